@@ -1,0 +1,72 @@
+//! What every command is given: the global flags, the project, and a way to ask.
+
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+
+use autodev_core::api::Project;
+use autodev_core::{Error, ErrorKind, Result};
+use include_dir::Dir;
+use serde::Serialize;
+
+use crate::output;
+
+pub struct Context {
+    pub folder: Option<PathBuf>,
+    pub yes: bool,
+    pub json: bool,
+    pub ui: &'static Dir<'static>,
+}
+
+impl Context {
+    /// The project, for a command that only reads.
+    pub fn project(&self) -> Result<Project> {
+        Project::open(self.folder.as_deref().unwrap_or(Path::new(".")))
+    }
+
+    /// The project, for a command that is the user's to give and not an agent's.
+    pub fn project_as_user(&self) -> Result<Project> {
+        let project = self.project()?;
+        let own = std::env::var_os("AUTODEV_PROJECT").and_then(|own| Project::open(own.as_ref()).ok());
+        if own.is_none_or(|own| own.path() == project.path()) {
+            self.refuse_agents()?;
+        }
+        Ok(project)
+    }
+
+    /// Stands before a change that is the user's to make.
+    pub fn refuse_agents(&self) -> Result<()> {
+        if std::env::var_os("AUTODEV_TURN").is_none_or(|turn| turn.is_empty()) {
+            return Ok(());
+        }
+        Err(Error::refused(
+            "This command is the user's, and AUTODEV_TURN says that an agent is giving it.",
+            "Ask the user with the `notice` or `request_gate` tool.",
+        ))
+    }
+
+    /// Whether a person is there to answer.
+    pub fn interactive(&self) -> bool {
+        std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
+    }
+
+    /// Asks a question. `--yes` answers it, and with no terminal it is an error.
+    pub fn confirm(&self, question: &str, default: bool) -> Result<bool> {
+        if self.yes {
+            return Ok(true);
+        }
+        if !self.interactive() {
+            return Err(Error::new(
+                ErrorKind::NeedsConfirmation,
+                format!("There is no terminal on which to ask: {question}"),
+                "Add `--yes` to agree.",
+            ));
+        }
+        let asked = dialoguer::Confirm::new().with_prompt(output::plain(question)).default(default);
+        Ok(asked.interact().map_err(std::io::Error::from)?)
+    }
+
+    /// Prints `value` as JSON under `--json`, and otherwise lets `for_people` print it.
+    pub fn show<T: Serialize>(&self, value: &T, for_people: impl FnOnce(&T)) {
+        if self.json { output::json(value) } else { for_people(value) }
+    }
+}

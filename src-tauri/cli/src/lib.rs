@@ -1,0 +1,41 @@
+//! The `autodev` command line, with the MCP server and the phone server.
+
+#![allow(dead_code)] // TEMPORARY: removed once every part is wired in
+
+mod commands;
+mod context;
+mod output;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+use include_dir::Dir;
+
+use context::Context;
+
+/// A team of agent CLIs works on your repository overnight, and proves what it finished.
+#[derive(Parser)]
+#[command(name = "autodev", version, max_term_width = 100)]
+struct Cli {
+    /// Act on the project of this folder
+    #[arg(short = 'C', global = true, value_name = "DIR", help_heading = "Global options")]
+    folder: Option<PathBuf>,
+    /// Answer yes to every question
+    #[arg(long, short, global = true, help_heading = "Global options")]
+    yes: bool,
+    /// Print the result as JSON
+    #[arg(long, global = true, help_heading = "Global options")]
+    json: bool,
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+/// Runs the command line. `ui` is the built web app, which `autodev serve` hands to phones.
+pub fn main(ui: &'static Dir<'static>) -> ExitCode {
+    let Cli { folder, yes, json, command } = Cli::parse();
+    command.run(&Context { folder, yes, json, ui }).unwrap_or_else(|error| {
+        output::error(&error);
+        ExitCode::FAILURE
+    })
+}

@@ -1,0 +1,15 @@
+//! Every user operation, once. The command line, the app and the phone server only adapt it.
+//!
+//! An operation is a function of a [`Project`], or of nothing, and one argument. Those listed in
+//! `operations.rs` can also be reached by name through [`call`], and have TypeScript types.
+
+pub mod feed;
+pub mod live;
+mod operations;
+mod project;
+pub mod thread;
+#[cfg(test)]
+mod typescript;
+
+pub use operations::{Caller, call, operation_names};
+pub use project::Project;

@@ -1,0 +1,99 @@
+//! The table of operations that the window and the phone call by name.
+
+use std::path::Path;
+
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::Value;
+use ts_rs::TS;
+
+use super::*;
+use crate::model::{Error, Result};
+
+use Caller::{Desktop, Phone};
+
+/// Each row names the least privileged caller that may use it.
+#[rustfmt::skip]
+pub(super) fn table() -> Vec<Operation> {
+    vec![
+        project("thread", Phone, thread::page),
+        project("feed", Phone, feed::page),
+    ]
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Caller {
+    Desktop,
+    /// Holds the pairing token: it steers runs, and cannot change what they may do.
+    Phone,
+}
+
+type Handler = Box<dyn Fn(Option<&Path>, Value) -> Result<Value>>;
+
+pub(super) struct Operation {
+    pub name: &'static str,
+    least: Caller,
+    handler: Handler,
+    #[cfg(test)]
+    pub signature: super::typescript::Signature,
+}
+
+/// Runs the operation `name`. `project` is the project's folder, for those that act on one.
+pub fn call(caller: Caller, name: &str, project: Option<&Path>, argument: Value) -> Result<Value> {
+    let operation = table().into_iter().find(|operation| operation.name == name).ok_or_else(|| {
+        Error::not_found(format!("There is no operation `{name}`."), "Reload the page.")
+    })?;
+    if caller == Phone && operation.least == Desktop {
+        return Err(Error::refused("The phone cannot do this.", "Use the app or the command line."));
+    }
+    (operation.handler)(project, argument)
+}
+
+pub fn operation_names() -> Vec<&'static str> {
+    table().iter().map(|operation| operation.name).collect()
+}
+
+fn project<A, R>(name: &'static str, least: Caller, run: fn(&Project, A) -> Result<R>) -> Operation
+where
+    A: DeserializeOwned + TS + 'static,
+    R: Serialize + TS + 'static,
+{
+    operation(name, least, true, move |folder, argument| {
+        let missing = || Error::invalid(format!("`{name}` needs a project."), "Name its folder.");
+        run(&Project::open(folder.ok_or_else(missing)?)?, argument)
+    })
+}
+
+fn machine<A, R>(name: &'static str, least: Caller, run: fn(A) -> Result<R>) -> Operation
+where
+    A: DeserializeOwned + TS + 'static,
+    R: Serialize + TS + 'static,
+{
+    operation(name, least, false, move |_, argument| run(argument))
+}
+
+#[cfg_attr(not(test), expect(unused_variables))]
+fn operation<A, R>(
+    name: &'static str,
+    least: Caller,
+    on_project: bool,
+    run: impl Fn(Option<&Path>, A) -> Result<R> + 'static,
+) -> Operation
+where
+    A: DeserializeOwned + TS + 'static,
+    R: Serialize + TS + 'static,
+{
+    let unfit = move |cause: serde_json::Error| {
+        Error::invalid(format!("The call to `{name}` is malformed: {cause}."), "Reload the page.")
+    };
+    let handler = Box::new(move |folder: Option<&Path>, argument| {
+        let answer = run(folder, serde_json::from_value(argument).map_err(unfit)?)?;
+        serde_json::to_value(answer).map_err(unfit)
+    });
+    Operation {
+        name,
+        least,
+        handler,
+        #[cfg(test)]
+        signature: super::typescript::Signature::of::<A, R>(on_project),
+    }
+}

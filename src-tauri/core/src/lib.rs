@@ -1,0 +1,13 @@
+//! Everything in AutoDev that knows no window and no terminal.
+//!
+//! This crate serves AutoDev's own programs. `docs/architecture.md` has the code map.
+
+#![allow(dead_code)] // TEMPORARY: removed once every part is wired in
+
+pub mod api;
+pub mod model;
+pub mod process;
+mod store;
+mod sys;
+
+pub use model::{Error, ErrorKind, Result};

@@ -1,0 +1,51 @@
+//! What other processes ask of the daemon, through `inbox.json` and `control.json`.
+
+use serde::{Deserialize, Serialize};
+
+use super::Timestamp;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Operation {
+    pub id: String,
+    pub ts: Timestamp,
+    #[serde(flatten)]
+    pub request: Request,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub(crate) enum Request {
+    /// Start or resume, with a deadline if one is given.
+    Start { until: Option<Timestamp> },
+    Message(Message),
+    Approve { id: String },
+    Deny { id: String, reason: Option<String> },
+    /// Tell the team something in AutoDev's voice, waking nobody.
+    Tell { text: String },
+    /// The user restored a checkpoint: `text` tells the team, and any claim is withdrawn.
+    Restored { text: String },
+    /// A participant left a notice that the user should hear of.
+    Noticed { from: String, text: String },
+    /// End the daemon if the run is at rest, leaving its status and reason as they are.
+    Retire,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Message {
+    pub text: String,
+    pub to: Option<String>,
+    /// End the open turn and resume it with this message.
+    pub now: bool,
+    pub attachments: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Command {
+    #[default]
+    None,
+    Pause,
+    Resume,
+    Stop,
+}

@@ -1,0 +1,162 @@
+//! The keys of both `config.json` files. Doc comments become the schema's descriptions.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+/// The settings of one project.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Settings {
+    /// Shell commands that must all exit 0 before an audit.
+    pub checks: Vec<String>,
+    pub limits: Limits,
+    pub retry: Retry,
+    pub gates: Gates,
+    pub git: GitSettings,
+    /// Your own providers, by id.
+    pub providers: BTreeMap<String, OwnProvider>,
+}
+
+/// What stops a run. `null` is no limit.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Limits {
+    /// Dollars billed in one run. Use that a subscription covers is not counted.
+    pub max_cost_usd: Option<f64>,
+    /// Input and output tokens in one run.
+    pub max_tokens: Option<u64>,
+    /// Minutes spent in turns and checks.
+    pub max_runtime_minutes: Option<f64>,
+    /// Turns that ended well.
+    pub max_turns: Option<u64>,
+    /// Minutes that one turn or one check may take.
+    pub turn_minutes: Option<f64>,
+    /// Minutes of waiting with no file changed in between.
+    pub max_wait_minutes: Option<f64>,
+    /// Turns in a row that post and change no file.
+    pub talk_turns: Option<u32>,
+    /// Turns in a row that only bring back files as they already were.
+    pub stuck_turns: Option<u32>,
+    /// Claims of done that the checks or an auditor may refuse.
+    pub audit_rounds: Option<u32>,
+    /// How full a provider's quota window may get before it counts as limited.
+    pub max_quota_percent: Option<f64>,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            max_cost_usd: Some(25.0),
+            max_tokens: Some(200_000_000),
+            max_runtime_minutes: Some(600.0),
+            max_turns: Some(200),
+            turn_minutes: Some(60.0),
+            max_wait_minutes: Some(360.0),
+            talk_turns: Some(10),
+            stuck_turns: Some(4),
+            audit_rounds: Some(5),
+            max_quota_percent: Some(100.0),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Retry {
+    /// Seconds before the first retry. It doubles each time, up to 60 times this.
+    pub base_seconds: f64,
+}
+
+impl Default for Retry {
+    fn default() -> Self {
+        Self { base_seconds: 5.0 }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Gates {
+    /// Exact commands that run without asking you.
+    pub auto_approve: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(default)]
+pub struct GitSettings {
+    /// Commit what each turn changed.
+    pub commit: bool,
+    /// Work on a new branch made from HEAD, or stay on the current one.
+    pub branch: BranchMode,
+}
+
+impl Default for GitSettings {
+    fn default() -> Self {
+        Self { commit: true, branch: BranchMode::New }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum BranchMode {
+    New,
+    Current,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
+pub struct OwnProvider {
+    /// A plain program that reads the prompt on stdin, or an ACP agent.
+    pub kind: OwnProviderKind,
+    /// The program and its arguments.
+    pub command: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum OwnProviderKind {
+    Command,
+    Acp,
+}
+
+/// The settings of this machine, which no repository can change.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(default, rename_all = "camelCase")]
+pub struct MachineSettings {
+    /// Suspend the machine a minute after a run completes, if no other run is active.
+    pub suspend_on_completion: bool,
+    pub notify: Notify,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(default)]
+pub struct Notify {
+    /// What you are told of.
+    pub on: Vec<NotifyKind>,
+    /// Show a system notification.
+    pub desktop: bool,
+    /// A URL that is sent each notification as JSON, by POST.
+    pub webhook: Option<String>,
+    /// A program and its arguments; it reads the same JSON on stdin.
+    pub command: Option<Vec<String>>,
+}
+
+impl Default for Notify {
+    fn default() -> Self {
+        use NotifyKind::*;
+        let on = vec![Turn, Gate, Notice, Completed, Paused, Error];
+        Self { on, desktop: true, webhook: None, command: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum NotifyKind {
+    Turn,
+    Gate,
+    Notice,
+    Completed,
+    Paused,
+    Error,
+}

@@ -1,0 +1,160 @@
+//! Where money and time went.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{Changes, Timestamp};
+
+/// What one turn used.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Usage {
+    /// `None` when the provider does not say.
+    pub cost_usd: Option<f64>,
+    /// A subscription covers it, so it is not billed.
+    pub covered: bool,
+    /// Cached tokens included.
+    pub input_tokens: u64,
+    pub output_tokens: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Spend {
+    /// Billed dollars, of the turns that reported a cost.
+    pub cost_usd: f64,
+    /// What the use covered by a subscription would have cost.
+    pub covered_usd: f64,
+    pub input_tokens: u64,
+    pub output_tokens: u64,
+    /// Turns whose cost is unknown, and so is missing from `cost_usd`.
+    pub unpriced_turns: u64,
+}
+
+impl Spend {
+    pub(crate) fn add(&mut self, usage: &Usage) {
+        // Whole billionths, so that ten turns of $0.10 reach a ceiling of $1.
+        let sum = |total: f64, cost: f64| ((total + cost.clamp(0.0, 1e9)) * 1e9).round() / 1e9;
+        match usage.cost_usd {
+            Some(cost) if usage.covered => self.covered_usd = sum(self.covered_usd, cost),
+            Some(cost) => self.cost_usd = sum(self.cost_usd, cost),
+            None => self.unpriced_turns += 1,
+        }
+        self.input_tokens = self.input_tokens.saturating_add(usage.input_tokens);
+        self.output_tokens = self.output_tokens.saturating_add(usage.output_tokens);
+    }
+
+    pub fn tokens(&self) -> u64 {
+        self.input_tokens.saturating_add(self.output_tokens)
+    }
+}
+
+/// One stretch of a run, and one line of `turns.jsonl`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub struct Span {
+    /// For a turn, what its posts hold in `turn`.
+    pub id: String,
+    pub kind: SpanKind,
+    pub started_at: Timestamp,
+    pub ended_at: Timestamp,
+    /// Time awake, which leaves out any sleep in between.
+    pub seconds: f64,
+    /// A turn that ended well, or a command that passed.
+    #[serde(default)]
+    pub ok: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub participant: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub provider: Option<String>,
+    /// The first line of a turn's post, a command, or the reason for a wait.
+    #[serde(default)]
+    pub label: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub usage: Option<Usage>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub changes: Option<Changes>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum SpanKind {
+    Turn,
+    Audit,
+    Check,
+    Gate,
+    Limited,
+    Waiting,
+}
+
+/// The sum of a run's spans.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Totals {
+    /// Turns that ended well.
+    pub turns: u64,
+    pub spend: Spend,
+    pub seconds: Seconds,
+    pub participants: BTreeMap<String, Share>,
+    /// How many spans are summed here, to compare with `turns.jsonl`.
+    pub spans: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Seconds {
+    pub working: f64,
+    pub checking: f64,
+    pub limited: f64,
+    pub waiting: f64,
+}
+
+impl Seconds {
+    /// What `limits.maxRuntimeMinutes` bounds.
+    pub fn runtime(&self) -> f64 {
+        self.working + self.checking
+    }
+}
+
+/// One participant's part of a run.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Share {
+    pub turns: u64,
+    pub seconds: f64,
+    pub spend: Spend,
+    /// The providers on which it worked.
+    pub providers: Vec<String>,
+}
+
+impl Totals {
+    pub fn add(&mut self, span: &Span) {
+        self.spans += 1;
+        *match span.kind {
+            SpanKind::Turn | SpanKind::Audit | SpanKind::Gate => &mut self.seconds.working,
+            SpanKind::Check => &mut self.seconds.checking,
+            SpanKind::Limited => &mut self.seconds.limited,
+            SpanKind::Waiting => &mut self.seconds.waiting,
+        } += span.seconds;
+        let (SpanKind::Turn | SpanKind::Audit, Some(id)) = (span.kind, &span.participant) else {
+            return;
+        };
+        let share = self.participants.entry(id.clone()).or_default();
+        share.seconds += span.seconds;
+        share.turns += u64::from(span.ok);
+        self.turns += u64::from(span.ok);
+        if let Some(usage) = &span.usage {
+            share.spend.add(usage);
+            self.spend.add(usage);
+        }
+        let worked = span.ok || span.changes.as_ref().is_some_and(Changes::any);
+        if let Some(provider) = span.provider.as_ref().filter(|_| worked)
+            && !share.providers.contains(provider)
+        {
+            share.providers.push(provider.clone());
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Cutting and wording text for people.
+
+use chrono::Local;
+
+use super::Timestamp;
+
+/// The first `chars` characters of `text`.
+pub(crate) fn first_chars(text: &str, chars: usize) -> &str {
+    text.char_indices().nth(chars).map_or(text, |(end, _)| &text[..end])
+}
+
+/// The first line that says something, ended by an ellipsis if it is longer than `chars`.
+pub(crate) fn headline(text: &str, chars: usize) -> String {
+    let line = text.lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or_default();
+    let line = line.replace(char::is_control, " ");
+    if line.chars().count() <= chars {
+        return line;
+    }
+    format!("{}…", first_chars(&line, chars - 1).trim_end())
+}
+
+/// At most `bytes` of `text`: its start and its end, around a marker that says what is missing.
+pub(crate) fn abridged(text: &str, bytes: usize, where_is_the_rest: &str) -> String {
+    if text.len() <= bytes {
+        return text.to_owned();
+    }
+    let head = text.floor_char_boundary(bytes / 2);
+    let tail = text.ceil_char_boundary(text.len() - bytes / 2);
+    let cut = tail - head;
+    format!("{}\n[… {cut} bytes cut; {where_is_the_rest} …]\n{}", &text[..head], &text[tail..])
+}
+
+/// `text` as a Markdown code block that nothing inside it can close.
+pub(crate) fn fenced(text: &str) -> String {
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat((longest + 1).max(3));
+    format!("{fence}\n{}\n{fence}", text.trim_end())
+}
+
+pub(crate) fn capitalised(text: &str) -> String {
+    let mut chars = text.chars();
+    chars.next().map(|first| first.to_uppercase().chain(chars).collect()).unwrap_or_default()
+}
+
+/// "1 turn", "3 turns".
+pub(crate) fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    match count.try_into().unwrap_or(u64::MAX) {
+        1 => format!("1 {noun}"),
+        count => format!("{count} {noun}s"),
+    }
+}
+
+/// "45 s", "12 min", "2 h 5 min".
+pub(crate) fn duration(seconds: f64) -> String {
+    let minutes = (seconds / 60.0).round() as u64;
+    match seconds {
+        ..9.95 => format!("{} s", (seconds * 10.0).round() / 10.0),
+        ..59.5 => format!("{seconds:.0} s"),
+        _ if minutes < 60 => format!("{minutes} min"),
+        _ if minutes.is_multiple_of(60) => format!("{} h", minutes / 60),
+        _ => format!("{} h {} min", minutes / 60, minutes % 60),
+    }
+}
+
+/// Dollars, with more digits for an amount that would round to nothing.
+pub(crate) fn dollars(usd: f64) -> String {
+    if usd > 0.0 && usd < 0.01 { format!("${usd:.4}") } else { format!("${usd:.2}") }
+}
+
+/// `time` on the user's clock, with its day unless that is the day of `now`.
+pub(crate) fn clock_time(time: Timestamp, now: Timestamp) -> String {
+    let local = time.with_timezone(&Local);
+    let today = local.date_naive() == now.with_timezone(&Local).date_naive();
+    local.format(if today { "%H:%M" } else { "%H:%M on %a %-d %b" }).to_string()
+}

@@ -1,0 +1,83 @@
+//! One turn: what its agent did through the tools, and how its process ended.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{Participant, Timestamp};
+
+/// `turn.json`: the daemon opens and closes it, and the tools fill it in.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct TurnRecord {
+    pub id: String,
+    pub open: bool,
+    pub participant: String,
+    pub provider: String,
+    pub audit: bool,
+    /// The ids that `next` may name.
+    pub team: Vec<String>,
+    pub posted: bool,
+    /// The first line of its post, which becomes the commit's subject.
+    pub headline: Option<String>,
+    pub next: Option<String>,
+    pub task: Option<String>,
+    pub ending: Option<Ending>,
+    pub writing_calls: u32,
+}
+
+/// What a turn asks for beyond handing over to a teammate. A turn holds at most one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub(crate) enum Ending {
+    Claim { summary: String },
+    Verdict { accept: bool, reason: String },
+    Gate { summary: String, command: Option<String> },
+    Proposal { reason: String, add: Vec<Participant>, remove: Vec<String> },
+    Wait { seconds: f64, reason: String },
+    HandOver { text: String },
+}
+
+/// How a provider's process ended, in terms that name no vendor.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Outcome {
+    Done,
+    /// A usage limit.
+    Limited { resets_at: Option<Timestamp>, message: String },
+    /// The service cannot be reached, or is overloaded.
+    Outage { message: String },
+    /// Logged out, out of credit or not installed; `mend` is a sentence with the command to run.
+    Unusable { message: String, mend: String },
+    /// The session is unknown to the CLI or has overflowed, and a fresh one may work.
+    SessionLost { message: String },
+    /// The CLI stopped at the budget that it was handed.
+    BudgetSpent,
+    Failed { message: String },
+}
+
+/// A provider's conversation, as `sessions.json` keeps it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Session {
+    pub id: String,
+    /// The last cumulative figures of a CLI that reports nothing else.
+    pub meter: super::Usage,
+}
+
+/// How full one of a provider's quota windows is.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct QuotaWindow {
+    pub name: String,
+    pub used_percent: f64,
+    pub resets_at: Option<Timestamp>,
+}
+
+/// `activity.json`: what the open job is doing now.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Activity {
+    /// The id of the job that it belongs to.
+    pub job: String,
+    pub text: String,
+    pub since: Timestamp,
+}

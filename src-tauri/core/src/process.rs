@@ -1,0 +1,3 @@
+//! The entry points of the processes that AutoDev starts for itself.
+
+pub use crate::sys::keeper::keep;

@@ -1,0 +1,17 @@
+//! The files in their three places: the repository, the project's machine folder and the machine.
+//!
+//! Reading needs a [`Store`] or a [`Machine`] and creates nothing. Writing needs a [`Held`].
+
+pub mod document;
+pub mod events;
+pub mod files;
+pub mod jsonl;
+pub mod ledger;
+mod machine;
+mod project;
+pub mod thread;
+pub mod trust;
+pub mod watch;
+
+pub use machine::Machine;
+pub use project::{Held, Store, TreeLock, fingerprint};

@@ -1,0 +1,139 @@
+//! Runs other people's programs so that none of their processes outlives its job.
+//!
+//! Each program starts under a keeper process, which ends every descendant once the program
+//! exits or the leash, a pipe from its owner, closes. An owner that is killed closes it too.
+
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+use std::io::{self, PipeWriter, Read};
+use std::process::{Child, ChildStdin, Command, ExitStatus, Stdio};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+#[cfg(unix)]
+use unix as os;
+#[cfg(windows)]
+use windows as os;
+
+pub use os::keep;
+
+use super::lock::Lock;
+use crate::model::Result;
+
+/// Starts kept programs for one job. Any clone can end them, from any thread.
+#[derive(Clone, Default)]
+pub struct Keeper {
+    /// Keepers hold it too, so that it outlives a killed owner until their last descendant is gone.
+    lock: Option<Arc<Lock>>,
+    leashes: Arc<Mutex<Leashes>>,
+}
+
+#[derive(Default)]
+struct Leashes {
+    cut: bool,
+    held: Vec<Leash>,
+}
+
+/// Ends one kept program and all its descendants.
+#[derive(Clone)]
+pub struct Leash(Arc<Mutex<Option<PipeWriter>>>);
+
+/// A running program. Its output ends once it and all its descendants are gone.
+pub struct Kept {
+    pub stdin: Option<ChildStdin>,
+    pub stdout: Option<Box<dyn Read + Send>>,
+    /// `None` when it is merged into `stdout`.
+    pub stderr: Option<Box<dyn Read + Send>>,
+    leash: Leash,
+    keeper: Child,
+}
+
+impl Keeper {
+    pub fn holding(lock: Arc<Lock>) -> Self {
+        Self { lock: Some(lock), ..Self::default() }
+    }
+
+    /// Starts the program, arguments, environment changes and folder of `command`, on three pipes.
+    /// A program that cannot be started exits 127, with the cause on stderr.
+    pub fn spawn(&self, command: &Command) -> Result<Kept> {
+        let ((stdout, stdout_end), (stderr, stderr_end)) = (io::pipe()?, io::pipe()?);
+        let mut kept = self.start(command, stdout_end, stderr_end)?;
+        (kept.stdout, kept.stderr) = (Some(Box::new(stdout)), Some(Box::new(stderr)));
+        Ok(kept)
+    }
+
+    /// Like [`Self::spawn`], with stderr merged into stdout in the order that it was written.
+    pub fn spawn_merged(&self, command: &Command) -> Result<Kept> {
+        let (output, end) = io::pipe()?;
+        let mut kept = self.start(command, end.try_clone()?, end)?;
+        kept.stdout = Some(Box::new(output));
+        Ok(kept)
+    }
+
+    fn start(&self, command: &Command, stdout: PipeWriter, stderr: PipeWriter) -> Result<Kept> {
+        let mut keeper = Command::new(super::process::autodev()?);
+        keeper.args(["internal", "keep", "--"]).arg(command.get_program()).args(command.get_args());
+        for (name, value) in command.get_envs() {
+            match value {
+                Some(value) => keeper.env(name, value),
+                None => keeper.env_remove(name),
+            };
+        }
+        if let Some(folder) = command.get_current_dir() {
+            keeper.current_dir(folder);
+        }
+        keeper.stdin(Stdio::piped()).stdout(stdout).stderr(stderr);
+        let (far_end, near_end) = io::pipe()?;
+        let mut keeper = os::start(keeper, far_end, self.lock.as_deref())?;
+        let leash = Leash(Arc::new(Mutex::new(Some(near_end))));
+        let mut leashes = locked(&self.leashes);
+        if leashes.cut {
+            leash.cut();
+        }
+        leashes.held.push(leash.clone());
+        Ok(Kept { stdin: keeper.stdin.take(), stdout: None, stderr: None, leash, keeper })
+    }
+
+    /// Ends all that it started, and all that it starts from now on.
+    pub fn cut(&self) {
+        let mut leashes = locked(&self.leashes);
+        leashes.cut = true;
+        leashes.held.drain(..).for_each(|leash| leash.cut());
+    }
+
+    pub fn is_cut(&self) -> bool {
+        locked(&self.leashes).cut
+    }
+}
+
+impl Leash {
+    pub fn cut(&self) {
+        locked(&self.0).take();
+    }
+}
+
+impl Kept {
+    pub fn leash(&self) -> Leash {
+        self.leash.clone()
+    }
+
+    /// Waits until the program and all its descendants are gone.
+    /// A program that a signal ended gives 128 plus the signal's number, as in a shell.
+    pub fn wait(&mut self) -> io::Result<ExitStatus> {
+        self.stdin = None;
+        self.keeper.wait()
+    }
+}
+
+impl Drop for Kept {
+    fn drop(&mut self) {
+        self.leash.cut();
+        let _ = self.wait();
+    }
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,141 @@
+//! The keeper process on Linux and macOS.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, PipeReader};
+use std::os::fd::{FromRawFd, OwnedFd, RawFd};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command};
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+use command_fds::{CommandFdExt, FdMapping};
+use rustix::io::{Errno, FdFlags, fcntl_setfd};
+use rustix::process::{self, Pid, Signal, WaitOptions};
+use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
+use signal_hook::iterator::Signals;
+
+use crate::sys::lock::Lock;
+
+const LEASH: RawFd = 3;
+const LOCK: RawFd = 4;
+/// Long enough for an agent CLI to save its session, and short enough to stop within ten seconds.
+const GRACE: Duration = Duration::from_secs(5);
+
+pub(super) fn start(mut keeper: Command, leash: PipeReader, lock: Option<&Lock>) -> io::Result<Child> {
+    let lock = lock.map_or_else(|| File::open("/dev/null"), |lock| lock.0.try_clone())?;
+    let leash = FdMapping { parent_fd: leash.into(), child_fd: LEASH };
+    let lock = FdMapping { parent_fd: lock.into(), child_fd: LOCK };
+    keeper.fd_mappings(vec![leash, lock]).map_err(io::Error::other)?.spawn()
+}
+
+enum Wake {
+    ChildEnded,
+    End,
+}
+
+/// The keeper's whole life: runs `argv`, ends what it leaves, and gives its exit code.
+pub fn keep(argv: &[OsString]) -> io::Result<i32> {
+    let (program, arguments) = argv.split_first().ok_or(io::ErrorKind::InvalidInput)?;
+    let (leash, _lock) = (inherit(LEASH)?, inherit(LOCK)?);
+    crate::sys::process::leave_terminal();
+    // Orphans become this process's children, so that `setsid` hides nothing from it.
+    #[cfg(target_os = "linux")]
+    process::set_child_subreaper(Some(process::getpid()))?;
+    let wakes = listen(leash)?;
+
+    let child = Command::new(program).args(arguments).process_group(0).spawn();
+    let child = Pid::from_child(&child.map_err(|error| {
+        io::Error::new(error.kind(), format!("cannot start {}: {error}", program.display()))
+    })?);
+    // A program that closes its stdin must not leave its owner writing to this copy of the pipe.
+    rustix::stdio::dup2_stdin(File::open("/dev/null")?)?;
+
+    let mut code = None;
+    while code.is_none() && matches!(wakes.recv(), Ok(Wake::ChildEnded)) {
+        reap(child, &mut code);
+    }
+    let started = Instant::now();
+    let mut asked = Vec::new();
+    while reap(child, &mut code) || group_lives(child) {
+        let impatient = started.elapsed() > GRACE;
+        for pid in descendants(process::getpid()) {
+            if impatient {
+                let _ = process::kill_process(pid, Signal::KILL);
+            } else if !asked.contains(&pid) {
+                asked.push(pid);
+                let _ = process::kill_process(pid, Signal::TERM);
+            }
+        }
+        if !cfg!(target_os = "linux") {
+            let signal = if impatient { Signal::KILL } else { Signal::TERM };
+            let _ = process::kill_process_group(child, signal);
+        }
+        let _ = wakes.recv_timeout(Duration::from_millis(50));
+    }
+    Ok(code.unwrap_or(1))
+}
+
+#[allow(unsafe_code)]
+fn inherit(fd: RawFd) -> io::Result<OwnedFd> {
+    // SAFETY: `start` put an open descriptor at this number, and this is its only owner.
+    let fd = unsafe { OwnedFd::from_raw_fd(fd) };
+    fcntl_setfd(&fd, FdFlags::CLOEXEC)?;
+    Ok(fd)
+}
+
+fn listen(leash: OwnedFd) -> io::Result<mpsc::Receiver<Wake>> {
+    let (sender, wakes) = mpsc::channel();
+    let mut signals = Signals::new([SIGCHLD, SIGTERM, SIGINT, SIGHUP])?;
+    let on_signal = sender.clone();
+    std::thread::spawn(move || {
+        for signal in &mut signals {
+            let _ = on_signal.send(if signal == SIGCHLD { Wake::ChildEnded } else { Wake::End });
+        }
+    });
+    std::thread::spawn(move || {
+        let _ = io::copy(&mut File::from(leash), &mut io::sink());
+        let _ = sender.send(Wake::End);
+    });
+    Ok(wakes)
+}
+
+/// Collects every child that has ended, and says whether any is left.
+fn reap(program: Pid, code: &mut Option<i32>) -> bool {
+    loop {
+        match process::wait(WaitOptions::NOHANG) {
+            Ok(Some((pid, status))) if pid == program => {
+                *code = status.exit_status().or(status.terminating_signal().map(|n| 128 + n));
+            }
+            Ok(Some(_)) | Err(Errno::INTR) => {}
+            Ok(None) => return true,
+            Err(_) => return false,
+        }
+    }
+}
+
+/// Without a subreaper, the program's group is all that can be found of its orphans.
+fn group_lives(program: Pid) -> bool {
+    !cfg!(target_os = "linux") && process::test_kill_process_group(program).is_ok()
+}
+
+/// Every process below `root`, as `/proc` lists them.
+fn descendants(root: Pid) -> Vec<Pid> {
+    let parent_of = |entry: io::Result<std::fs::DirEntry>| {
+        let entry = entry.ok()?;
+        let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
+        let stat = std::fs::read(entry.path().join("stat")).ok()?;
+        // The name before the fields may itself hold spaces and brackets.
+        let stat = String::from_utf8_lossy(&stat);
+        let parent = stat.rsplit_once(')')?.1.split_whitespace().nth(1)?.parse().ok()?;
+        Some((pid, Pid::from_raw(parent)?))
+    };
+    let all: Vec<_> = std::fs::read_dir("/proc").into_iter().flatten().filter_map(parent_of).collect();
+    let mut found = vec![root];
+    let mut next = 0;
+    while let Some(&parent) = found.get(next) {
+        found.extend(all.iter().filter(|(_, of)| *of == parent).map(|(pid, _)| *pid));
+        next += 1;
+    }
+    found.split_off(1)
+}

@@ -1,0 +1,8 @@
+//! All that touches the operating system: disk writes, locks, the clock and processes.
+
+pub mod clock;
+pub mod disk;
+mod fault;
+pub mod keeper;
+pub mod lock;
+pub mod process;

@@ -1,0 +1,64 @@
+//! Starting AutoDev's own processes, and shell commands.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::OnceLock;
+
+use crate::model::{Error, Result};
+
+/// The `autodev` program: this one, or the one beside this one, or the one on `PATH`.
+pub fn autodev() -> Result<PathBuf> {
+    // Remembered, because an upgrade during a run makes the system report a deleted file.
+    static FOUND: OnceLock<PathBuf> = OnceLock::new();
+    if let Some(found) = FOUND.get() {
+        return Ok(found.clone());
+    }
+    let name = format!("autodev{}", std::env::consts::EXE_SUFFIX);
+    let beside = std::env::current_exe()?.with_file_name(&name);
+    let found = which::which(&beside).or_else(|_| which::which(&name)).map_err(|_| {
+        Error::not_found(
+            format!("The `autodev` program is neither at {} nor on PATH.", beside.display()),
+            "Install AutoDev again: the app and the `autodev` program belong side by side.",
+        )
+    })?;
+    Ok(FOUND.get_or_init(|| found).clone())
+}
+
+/// `line` as the system's shell runs it.
+pub fn shell(line: &str) -> Command {
+    let (program, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("/bin/sh", "-c") };
+    let mut command = Command::new(program);
+    command.args([flag, line]);
+    command
+}
+
+/// Starts `command` so that it outlives this process, with its output appended to `log`.
+/// The child calls [`leave_terminal`]. The thread that is returned ends when the child does.
+pub fn detach(mut command: Command, log: &Path) -> io::Result<std::thread::JoinHandle<()>> {
+    let log = super::disk::open_for_appending(log)?.into_file();
+    command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
+    #[cfg(windows)]
+    {
+        const NO_WINDOW_AND_NEW_GROUP: u32 = 0x0800_0200;
+        std::os::windows::process::CommandExt::creation_flags(&mut command, NO_WINDOW_AND_NEW_GROUP);
+    }
+    let mut child = command.spawn()?;
+    // Reaped, or a long-lived parent such as the app would collect zombies.
+    Ok(std::thread::spawn(move || drop(child.wait())))
+}
+
+/// Moves this process to a session of its own, out of reach of its terminal's signals.
+pub fn leave_terminal() {
+    #[cfg(unix)]
+    let _ = rustix::process::setsid();
+}
+
+/// Ends this process and the helpers that it started directly, if it leads their group.
+pub fn exit_with_group(code: i32) -> ! {
+    #[cfg(unix)]
+    if rustix::process::getpgrp() == rustix::process::getpid() {
+        let _ = rustix::process::kill_current_process_group(rustix::process::Signal::TERM);
+    }
+    std::process::exit(code)
+}
