@@ -26,7 +26,8 @@ impl Context {
     /// The project, for a command that is the user's to give and not an agent's.
     pub fn project_as_user(&self) -> Result<Project> {
         let project = self.project()?;
-        let own = std::env::var_os("AUTODEV_PROJECT").and_then(|own| Project::open(own.as_ref()).ok());
+        let own =
+            std::env::var_os("AUTODEV_PROJECT").and_then(|own| Project::open(own.as_ref()).ok());
         if own.is_none_or(|own| own.path() == project.path()) {
             self.refuse_agents()?;
         }

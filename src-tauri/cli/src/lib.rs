@@ -1,6 +1,6 @@
 //! The `autodev` command line, with the MCP server and the phone server.
 
-#![allow(dead_code)] // TEMPORARY: removed once every part is wired in
+#![allow(dead_code, unused_imports)] // TEMPORARY: removed once every part is wired in
 
 mod commands;
 mod context;

@@ -2,7 +2,7 @@
 //!
 //! This crate serves AutoDev's own programs. `docs/architecture.md` has the code map.
 
-#![allow(dead_code)] // TEMPORARY: removed once every part is wired in
+#![allow(dead_code, unused_imports)] // TEMPORARY: removed once every part is wired in
 
 pub mod api;
 pub mod model;

@@ -51,11 +51,12 @@ impl Sandbox {
     /// An empty folder that is no repository and is not trusted.
     pub fn bare() -> Self {
         let folder = tempfile::Builder::new().prefix("autodev-test-").tempdir().unwrap();
-        let [home, project, scratch, bin, tmp] = ["home", "project", "scratch", "bin", "tmp"].map(|name| {
-            let path = folder.path().canonicalize().unwrap().join(name);
-            fs::create_dir(&path).unwrap();
-            path
-        });
+        let [home, project, scratch, bin, tmp] =
+            ["home", "project", "scratch", "bin", "tmp"].map(|name| {
+                let path = folder.path().canonicalize().unwrap().join(name);
+                fs::create_dir(&path).unwrap();
+                path
+            });
         let git = "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n";
         fs::write(home.join(".gitconfig"), git).unwrap();
         let show = |path: &Path| path.display().to_string();
@@ -124,7 +125,9 @@ impl Sandbox {
         fn merge(into: &mut Value, from: Value) {
             match (into, from) {
                 (Value::Object(into), Value::Object(from)) => {
-                    from.into_iter().for_each(|(key, from)| merge(into.entry(key).or_insert(Value::Null), from));
+                    from.into_iter().for_each(|(key, from)| {
+                        merge(into.entry(key).or_insert(Value::Null), from)
+                    });
                 }
                 (into, from) => *into = from,
             }
@@ -256,14 +259,23 @@ impl Drop for Sandbox {
 
 /// Runs `command` to its end with `input` on stdin.
 pub fn finish(mut command: Command, input: &[u8]) -> Output {
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     let mut stdin = child.stdin.take().unwrap();
     let output = std::thread::scope(|scope| {
         scope.spawn(move || stdin.write_all(input));
         child.wait_with_output().unwrap()
     });
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    Output { code: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    Output {
+        code: output.status.code(),
+        stdout: text(&output.stdout),
+        stderr: text(&output.stderr),
+    }
 }
 
 /// Polls until `ready` gives a value. The deadline is generous, since it only bounds a failure.

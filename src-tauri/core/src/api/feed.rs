@@ -60,7 +60,8 @@ impl FeedFilter {
 }
 
 pub fn page(project: &Project, query: FeedQuery) -> Result<FeedPage> {
-    let (filter, limit) = (query.filter.unwrap_or_default(), query.limit.unwrap_or(200).clamp(1, 1000));
+    let (filter, limit) =
+        (query.filter.unwrap_or_default(), query.limit.unwrap_or(200).clamp(1, 1000));
     let (log, forward) = (project.store.events(), query.after.is_some());
     let entries: Box<dyn Iterator<Item = _>> = match &query.after {
         Some(after) => Box::new(log.after(Some(after))),

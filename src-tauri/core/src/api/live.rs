@@ -67,7 +67,9 @@ impl Changes {
         }
         self.watch.cover(&folders);
         let mut changes = self.compare(projects);
-        if changes.is_empty() && self.paths.recv_timeout(SAFETY_POLL) != Err(RecvTimeoutError::Timeout) {
+        if changes.is_empty()
+            && self.paths.recv_timeout(SAFETY_POLL) != Err(RecvTimeoutError::Timeout)
+        {
             let first = Instant::now();
             while self.paths.recv_timeout(SETTLE.saturating_sub(first.elapsed())).is_ok() {}
             changes = self.compare(projects);
@@ -76,18 +78,30 @@ impl Changes {
     }
 
     fn compare(&mut self, projects: &[Project]) -> BTreeSet<Change> {
-        let own = ["trust.json", "workspaces.json", "providers.json", "quota.jsonl", "config.json", "serve.json", "team"];
+        let own = [
+            "trust.json",
+            "workspaces.json",
+            "providers.json",
+            "quota.jsonl",
+            "config.json",
+            "serve.json",
+            "team",
+        ];
         let own = own.iter().map(|name| stamp(&self.machine.file(name))).collect();
         let mut now = vec![(Change { project: None, topic: Topic::Machine }, (own, false))];
         for Project { store } in projects {
-            let state = |names: &[&str]| names.iter().map(|name| store.file(name)).collect::<Vec<_>>();
+            let state =
+                |names: &[&str]| names.iter().map(|name| store.file(name)).collect::<Vec<_>>();
             let repo = store.repo_dir();
             let mut setup = state(&["pinned.json"]);
             setup.extend(["config.json", "goal.md", "memory.md"].map(|name| repo.join(name)));
             let team = std::fs::read_dir(repo.join("participants")).into_iter().flatten().flatten();
             setup.extend(team.map(|entry| entry.path()));
             for (topic, files) in [
-                (Topic::Status, state(&["state.json", "activity.json", "inbox.json", "control.json"])),
+                (
+                    Topic::Status,
+                    state(&["state.json", "activity.json", "inbox.json", "control.json"]),
+                ),
                 (Topic::Thread, state(&["thread.jsonl", "turns.jsonl"])),
                 (Topic::Feed, state(&["events.jsonl"])),
                 (Topic::Notices, state(&["notices.json"])),
@@ -96,11 +110,18 @@ impl Changes {
             ] {
                 let project = Some(store.root().to_string_lossy().into_owned());
                 let alive = topic == Topic::Status && store.daemon_lives();
-                now.push((Change { project, topic }, (files.iter().map(|file| stamp(file)).collect(), alive)));
+                now.push((
+                    Change { project, topic },
+                    (files.iter().map(|file| stamp(file)).collect(), alive),
+                ));
             }
         }
         let seen = std::mem::replace(&mut self.seen, now);
-        self.seen.iter().filter(|now| !seen.contains(now)).map(|(change, _)| change.clone()).collect()
+        self.seen
+            .iter()
+            .filter(|now| !seen.contains(now))
+            .map(|(change, _)| change.clone())
+            .collect()
     }
 }
 

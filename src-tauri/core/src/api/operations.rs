@@ -39,11 +39,15 @@ pub(super) struct Operation {
 
 /// Runs the operation `name`. `project` is the project's folder, for those that act on one.
 pub fn call(caller: Caller, name: &str, project: Option<&Path>, argument: Value) -> Result<Value> {
-    let operation = table().into_iter().find(|operation| operation.name == name).ok_or_else(|| {
-        Error::not_found(format!("There is no operation `{name}`."), "Reload the page.")
-    })?;
+    let operation =
+        table().into_iter().find(|operation| operation.name == name).ok_or_else(|| {
+            Error::not_found(format!("There is no operation `{name}`."), "Reload the page.")
+        })?;
     if caller == Phone && operation.least == Desktop {
-        return Err(Error::refused("The phone cannot do this.", "Use the app or the command line."));
+        return Err(Error::refused(
+            "The phone cannot do this.",
+            "Use the app or the command line.",
+        ));
     }
     (operation.handler)(project, argument)
 }

@@ -1,6 +1,7 @@
 //! Generates the UI's types from the table of operations, and fails when the committed ones differ.
 
-use std::collections::BTreeMap;
+use std::any::TypeId;
+use std::collections::{BTreeMap, HashSet};
 
 use ts_rs::{Config, TS, TypeVisitor};
 
@@ -20,6 +21,7 @@ impl Signature {
 
 struct Declarations {
     config: Config,
+    visited: HashSet<TypeId>,
     by_name: BTreeMap<String, String>,
 }
 
@@ -32,11 +34,14 @@ impl Declarations {
 
 impl TypeVisitor for Declarations {
     fn visit<T: TS + 'static + ?Sized>(&mut self) {
+        if !self.visited.insert(TypeId::of::<T>()) {
+            return;
+        }
         if T::output_path().is_some() {
             let (name, docs) = (T::ident(&self.config), T::docs().unwrap_or_default());
             let declaration = format!("{docs}export {}\n", T::decl(&self.config));
             if let Some(earlier) = self.by_name.insert(name.clone(), declaration.clone()) {
-                return assert_eq!(earlier, declaration, "two wire types are named {name}");
+                assert_eq!(earlier, declaration, "two wire types are named {name}");
             }
         }
         T::visit_generics(self);
@@ -46,10 +51,12 @@ impl TypeVisitor for Declarations {
 
 fn generate() -> String {
     let config = Config::new().with_large_int("number");
-    let mut declarations = Declarations { config, by_name: BTreeMap::new() };
+    let mut declarations =
+        Declarations { config, visited: HashSet::new(), by_name: BTreeMap::new() };
     declarations.name::<crate::Error>();
     declarations.name::<live::Change>();
-    let mut text = String::from("// Generated from the Rust api by `make generate`. Do not edit.\n\n");
+    let mut text =
+        String::from("// Generated from the Rust api by `make generate`. Do not edit.\n\n");
     for (interface, on_project) in [("ProjectOperations", true), ("MachineOperations", false)] {
         text += &format!("export type {interface} = {{\n");
         for row in operations::table().iter().filter(|row| row.signature.on_project == on_project) {

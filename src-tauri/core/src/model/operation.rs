@@ -16,16 +16,30 @@ pub(crate) struct Operation {
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(crate) enum Request {
     /// Start or resume, with a deadline if one is given.
-    Start { until: Option<Timestamp> },
+    Start {
+        until: Option<Timestamp>,
+    },
     Message(Message),
-    Approve { id: String },
-    Deny { id: String, reason: Option<String> },
+    Approve {
+        id: String,
+    },
+    Deny {
+        id: String,
+        reason: Option<String>,
+    },
     /// Tell the team something in AutoDev's voice, waking nobody.
-    Tell { text: String },
+    Tell {
+        text: String,
+    },
     /// The user restored a checkpoint: `text` tells the team, and any claim is withdrawn.
-    Restored { text: String },
+    Restored {
+        text: String,
+    },
     /// A participant left a notice that the user should hear of.
-    Noticed { from: String, text: String },
+    Noticed {
+        from: String,
+        text: String,
+    },
     /// End the daemon if the run is at rest, leaving its status and reason as they are.
     Retire,
 }

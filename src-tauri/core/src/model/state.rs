@@ -203,8 +203,15 @@ pub(crate) enum Work {
     /// Checkpoint the files as they are, before deciding what is next.
     Look,
     Turn(OpenTurn),
-    Check { command: String, from: Snapshot },
-    Gate { command: String, asker: String, from: Snapshot },
+    Check {
+        command: String,
+        from: Snapshot,
+    },
+    Gate {
+        command: String,
+        asker: String,
+        from: Snapshot,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

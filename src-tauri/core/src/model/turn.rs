@@ -42,16 +42,28 @@ pub(crate) enum Ending {
 pub(crate) enum Outcome {
     Done,
     /// A usage limit.
-    Limited { resets_at: Option<Timestamp>, message: String },
+    Limited {
+        resets_at: Option<Timestamp>,
+        message: String,
+    },
     /// The service cannot be reached, or is overloaded.
-    Outage { message: String },
+    Outage {
+        message: String,
+    },
     /// Logged out, out of credit or not installed; `mend` is a sentence with the command to run.
-    Unusable { message: String, mend: String },
+    Unusable {
+        message: String,
+        mend: String,
+    },
     /// The session is unknown to the CLI or has overflowed, and a fresh one may work.
-    SessionLost { message: String },
+    SessionLost {
+        message: String,
+    },
     /// The CLI stopped at the budget that it was handed.
     BudgetSpent,
-    Failed { message: String },
+    Failed {
+        message: String,
+    },
 }
 
 /// A provider's conversation, as `sessions.json` keeps it.

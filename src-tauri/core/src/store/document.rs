@@ -59,7 +59,8 @@ pub(super) fn update<T: Serialize + DeserializeOwned + Default, R>(
         }
         keep_unknown(&mut new, raw, &known);
     }
-    let damage = damage.map(|damage| set_aside(path).map(|kept| format!("{damage} {kept}"))).transpose()?;
+    let damage =
+        damage.map(|damage| set_aside(path).map(|kept| format!("{damage} {kept}"))).transpose()?;
     disk::write_private(path, format!("{new:#}\n").as_bytes(), Durability::Synced)?;
     Ok((answer, damage))
 }
@@ -69,7 +70,8 @@ pub fn set_aside(path: &Path) -> Result<String> {
     let aside = disk::suffixed(path, ".damaged");
     let taken = |path: &Path| path.symlink_metadata().is_ok();
     if taken(&aside)
-        && let Some(older) = (1..).map(|n| disk::suffixed(&aside, &format!(".{n}"))).find(|older| !taken(older))
+        && let Some(older) =
+            (1..).map(|n| disk::suffixed(&aside, &format!(".{n}"))).find(|older| !taken(older))
     {
         disk::rename(&aside, &older)?;
     }
@@ -79,7 +81,10 @@ pub fn set_aside(path: &Path) -> Result<String> {
 
 pub(super) fn to_value(value: &impl Serialize) -> Result<Value> {
     serde_json::to_value(value).map_err(|cause| {
-        Error::system(format!("A record cannot be written as JSON: {cause}."), "Please report this as a bug.")
+        Error::system(
+            format!("A record cannot be written as JSON: {cause}."),
+            "Please report this as a bug.",
+        )
     })
 }
 
@@ -96,7 +101,8 @@ fn keep_unknown(new: &mut Value, raw: &Value, known: &Value) {
             }
         }
         (Value::Array(new), Value::Array(raw), Value::Array(known)) => {
-            let identity = |item: &Value| item.get("id").or(item.get("path")).unwrap_or(item).clone();
+            let identity =
+                |item: &Value| item.get("id").or(item.get("path")).unwrap_or(item).clone();
             for (raw, known) in raw.iter().zip(known).filter(|(raw, known)| raw != known) {
                 if let Some(new) = new.iter_mut().find(|new| identity(new) == identity(known)) {
                     keep_unknown(new, raw, known);

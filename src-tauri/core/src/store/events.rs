@@ -84,7 +84,8 @@ impl Log {
             let file = File::open(path).ok()?;
             let mut first = Vec::new();
             BufReader::new((&file).take(4096)).read_until(b'\n', &mut first).ok()?;
-            (!first.is_empty()).then(|| Generation { id: fingerprint(&first)[..12].to_owned(), file })
+            (!first.is_empty())
+                .then(|| Generation { id: fingerprint(&first)[..12].to_owned(), file })
         };
         Self([disk::suffixed(&newer, ".1"), newer].into_iter().filter_map(open).collect())
     }

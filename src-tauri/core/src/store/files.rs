@@ -109,7 +109,9 @@ impl Held<'_> {
     /// Adds an open notice under the next id, unless this very one is there already.
     pub fn add_notice(&self, notice: &Notice) -> Result<String> {
         self.update(|Notices { notices }| {
-            let same = |old: &&Notice| (old.ts, &old.from, &old.text) == (notice.ts, &notice.from, &notice.text);
+            let same = |old: &&Notice| {
+                (old.ts, &old.from, &old.text) == (notice.ts, &notice.from, &notice.text)
+            };
             if let Some(old) = notices.iter().find(same) {
                 return old.id.clone();
             }

@@ -16,7 +16,10 @@ impl Machine {
         let chosen = std::env::var_os("AUTODEV_HOME").filter(|dir| !dir.is_empty());
         let dir = chosen.map(PathBuf::from).or_else(|| Some(dirs::home_dir()?.join(".autodev")));
         let dir = dir.ok_or_else(|| {
-            Error::not_found("There is no home folder to keep state in.", "Set HOME or AUTODEV_HOME.")
+            Error::not_found(
+                "There is no home folder to keep state in.",
+                "Set HOME or AUTODEV_HOME.",
+            )
         })?;
         Ok(Self::at(std::path::absolute(dir)?))
     }

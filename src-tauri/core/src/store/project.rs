@@ -36,10 +36,14 @@ pub struct TreeLock(Arc<Lock>);
 impl Store {
     /// The project that `folder` belongs to.
     pub fn find(folder: &Path) -> Result<Self> {
-        let folder = dunce::canonicalize(folder).ok().filter(|folder| folder.is_dir()).ok_or_else(|| {
-            let message = format!("There is no folder at {}.", folder.display());
-            Error::not_found(message, "Check the path. If the project moved, open it where it is now.")
-        })?;
+        let folder =
+            dunce::canonicalize(folder).ok().filter(|folder| folder.is_dir()).ok_or_else(|| {
+                let message = format!("There is no folder at {}.", folder.display());
+                Error::not_found(
+                    message,
+                    "Check the path. If the project moved, open it where it is now.",
+                )
+            })?;
         let machine = Machine::locate()?;
         let home = dirs::home_dir().and_then(|home| dunce::canonicalize(home).ok());
         let too_wide = |dir: &Path| dir.parent().is_none() || Some(dir) == home.as_deref();
@@ -49,7 +53,8 @@ impl Store {
             !too_wide(dir) && own != machine.dir() && own.is_dir()
         };
         let within_git = |dir: &&Path| git_root.is_none_or(|top| dir.starts_with(top));
-        let root = folder.ancestors().take_while(within_git).find(marked).or(git_root).unwrap_or(&folder);
+        let root =
+            folder.ancestors().take_while(within_git).find(marked).or(git_root).unwrap_or(&folder);
         if too_wide(root) {
             return Err(Error::refused(
                 format!("{} is too wide to be a project.", root.display()),
@@ -159,7 +164,10 @@ impl Store {
     }
 
     /// Changes one of the machine's files, and logs any damage to it in this project.
-    pub fn update_machine<T: MachineDocument, R>(&self, change: impl FnOnce(&mut T) -> R) -> Result<R> {
+    pub fn update_machine<T: MachineDocument, R>(
+        &self,
+        change: impl FnOnce(&mut T) -> R,
+    ) -> Result<R> {
         let lock = self.machine.lock()?;
         let (answer, damage) = document::update(&self.machine.file(T::NAME), change)?;
         drop(lock);

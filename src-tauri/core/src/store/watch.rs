@@ -14,7 +14,8 @@ impl Watch {
     /// Calls `changed`, on another thread, with each file that changes in a watched folder.
     pub fn new(mut changed: impl FnMut(&Path) + Send + 'static) -> Self {
         let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-            let writes = event.into_iter().filter(|event| !matches!(event.kind, EventKind::Access(_)));
+            let writes =
+                event.into_iter().filter(|event| !matches!(event.kind, EventKind::Access(_)));
             writes.flat_map(|event| event.paths).for_each(|path| changed(&path));
         });
         let watcher = watcher.inspect_err(|cause| tracing::warn!("cannot watch files: {cause}"));
@@ -32,7 +33,9 @@ impl Watch {
             keep
         });
         for folder in folders {
-            if !self.watched.contains(folder) && watcher.watch(folder, RecursiveMode::NonRecursive).is_ok() {
+            if !self.watched.contains(folder)
+                && watcher.watch(folder, RecursiveMode::NonRecursive).is_ok()
+            {
                 self.watched.push(folder.clone());
             }
         }

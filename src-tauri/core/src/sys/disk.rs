@@ -139,7 +139,8 @@ fn make_dir(path: &Path, mode: u32) -> io::Result<()> {
 pub fn refuse_link(path: &Path) -> io::Result<()> {
     if path.is_symlink() {
         let path = path.display();
-        let cause = format!("`{path}` is a link, and AutoDev only writes to real files and folders");
+        let cause =
+            format!("`{path}` is a link, and AutoDev only writes to real files and folders");
         return Err(io::Error::other(cause));
     }
     Ok(())

@@ -41,7 +41,10 @@ pub fn detach(mut command: Command, log: &Path) -> io::Result<std::thread::JoinH
     #[cfg(windows)]
     {
         const NO_WINDOW_AND_NEW_GROUP: u32 = 0x0800_0200;
-        std::os::windows::process::CommandExt::creation_flags(&mut command, NO_WINDOW_AND_NEW_GROUP);
+        std::os::windows::process::CommandExt::creation_flags(
+            &mut command,
+            NO_WINDOW_AND_NEW_GROUP,
+        );
     }
     let mut child = command.spawn()?;
     // Reaped, or a long-lived parent such as the app would collect zombies.

@@ -8,7 +8,7 @@ mod unix;
 #[cfg(windows)]
 mod windows;
 
-use std::io::{self, PipeWriter, Read};
+use std::io::{self, PipeReader, PipeWriter};
 use std::process::{Child, ChildStdin, Command, ExitStatus, Stdio};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -43,9 +43,9 @@ pub struct Leash(Arc<Mutex<Option<PipeWriter>>>);
 /// A running program. Its output ends once it and all its descendants are gone.
 pub struct Kept {
     pub stdin: Option<ChildStdin>,
-    pub stdout: Option<Box<dyn Read + Send>>,
+    pub stdout: Option<PipeReader>,
     /// `None` when it is merged into `stdout`.
-    pub stderr: Option<Box<dyn Read + Send>>,
+    pub stderr: Option<PipeReader>,
     leash: Leash,
     keeper: Child,
 }
@@ -60,7 +60,7 @@ impl Keeper {
     pub fn spawn(&self, command: &Command) -> Result<Kept> {
         let ((stdout, stdout_end), (stderr, stderr_end)) = (io::pipe()?, io::pipe()?);
         let mut kept = self.start(command, stdout_end, stderr_end)?;
-        (kept.stdout, kept.stderr) = (Some(Box::new(stdout)), Some(Box::new(stderr)));
+        (kept.stdout, kept.stderr) = (Some(stdout), Some(stderr));
         Ok(kept)
     }
 
@@ -68,7 +68,7 @@ impl Keeper {
     pub fn spawn_merged(&self, command: &Command) -> Result<Kept> {
         let (output, end) = io::pipe()?;
         let mut kept = self.start(command, end.try_clone()?, end)?;
-        kept.stdout = Some(Box::new(output));
+        kept.stdout = Some(output);
         Ok(kept)
     }
 

@@ -22,7 +22,11 @@ const LOCK: RawFd = 4;
 /// Long enough for an agent CLI to save its session, and short enough to stop within ten seconds.
 const GRACE: Duration = Duration::from_secs(5);
 
-pub(super) fn start(mut keeper: Command, leash: PipeReader, lock: Option<&Lock>) -> io::Result<Child> {
+pub(super) fn start(
+    mut keeper: Command,
+    leash: PipeReader,
+    lock: Option<&Lock>,
+) -> io::Result<Child> {
     let lock = lock.map_or_else(|| File::open("/dev/null"), |lock| lock.0.try_clone())?;
     let leash = FdMapping { parent_fd: leash.into(), child_fd: LEASH };
     let lock = FdMapping { parent_fd: lock.into(), child_fd: LOCK };
@@ -130,7 +134,8 @@ fn descendants(root: Pid) -> Vec<Pid> {
         let parent = stat.rsplit_once(')')?.1.split_whitespace().nth(1)?.parse().ok()?;
         Some((pid, Pid::from_raw(parent)?))
     };
-    let all: Vec<_> = std::fs::read_dir("/proc").into_iter().flatten().filter_map(parent_of).collect();
+    let all: Vec<_> =
+        std::fs::read_dir("/proc").into_iter().flatten().filter_map(parent_of).collect();
     let mut found = vec![root];
     let mut next = 0;
     while let Some(&parent) = found.get(next) {

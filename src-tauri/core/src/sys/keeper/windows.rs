@@ -8,7 +8,11 @@ use crate::sys::lock::Lock;
 
 /// Windows passes a child no fourth pipe, so the owner watches the leash and holds the job.
 /// The job closes when the owner dies, which ends everything in it at once; no lock need outlive it.
-pub(super) fn start(mut keeper: Command, mut leash: PipeReader, _: Option<&Lock>) -> io::Result<Child> {
+pub(super) fn start(
+    mut keeper: Command,
+    mut leash: PipeReader,
+    _: Option<&Lock>,
+) -> io::Result<Child> {
     use std::os::windows::io::AsRawHandle;
     let job = job()?;
     let keeper = keeper.spawn()?;
@@ -33,5 +37,6 @@ pub fn keep(argv: &[OsString]) -> io::Result<i32> {
 
 fn job() -> io::Result<win32job::Job> {
     let mut limits = win32job::ExtendedLimitInfo::new();
-    win32job::Job::create_with_limit_info(limits.limit_kill_on_job_close()).map_err(io::Error::other)
+    win32job::Job::create_with_limit_info(limits.limit_kill_on_job_close())
+        .map_err(io::Error::other)
 }
