@@ -4,7 +4,9 @@
 
 mod commands;
 mod context;
+mod listing;
 mod output;
+mod wording;
 
 use std::path::PathBuf;
 use std::process::ExitCode;

@@ -6,6 +6,10 @@ export type ProjectOperations = {
 };
 
 export type MachineOperations = {
+  workspaces: { argument: null; result: Array<WorkspaceSummary> };
+  addWorkspace: { argument: WorkspacePath; result: WorkspaceSummary };
+  forgetWorkspace: { argument: WorkspacePath; result: null };
+  rebuildWorkspaces: { argument: null; result: Array<WorkspaceSummary> };
 };
 
 export type ApiError = { kind: ErrorKind,
@@ -116,6 +120,15 @@ key?: string, };
 
 export type PostKind = "claim" | "checks_passed" | "checks_failed" | "accepted" | "rejected" | "gate" | "proposal" | "wait" | "message";
 
+/**
+ * The event that stopped the run or made it wait.
+ */
+export type Reason = { type: string, message: string, ts: string,
+/**
+ * The config key whose limit was reached.
+ */
+key: string | null, };
+
 export type RunEvent = { ts: string, level: Level, type: string, message: string, role?: string, task?: string, data?: JsonValue, };
 
 /**
@@ -153,6 +166,22 @@ ok: boolean, participant?: string, provider?: string,
 label: string, usage?: Usage, changes?: Changes, };
 
 export type SpanKind = "turn" | "audit" | "check" | "gate" | "limited" | "waiting";
+
+export type Spend = {
+/**
+ * Billed dollars, of the turns that reported a cost.
+ */
+costUsd: number,
+/**
+ * What the use covered by a subscription would have cost.
+ */
+coveredUsd: number, inputTokens: number, outputTokens: number,
+/**
+ * Turns whose cost is unknown, and so is missing from `cost_usd`.
+ */
+unpricedTurns: number, };
+
+export type Status = "idle" | "running" | "waiting" | "paused" | "awaiting_user" | "gated" | "completed" | "stopped" | "crashed" | "interrupted";
 
 export type ThreadPage = {
 /**
@@ -200,3 +229,35 @@ covered: boolean,
  * Cached tokens included.
  */
 inputTokens: number, outputTokens: number, };
+
+export type WorkspacePath = { path: string, };
+
+export type WorkspaceSummary = {
+/**
+ * The project's folder.
+ */
+path: string, name: string, status: Status,
+/**
+ * Whose turn is open, or due.
+ */
+turn: string | null,
+/**
+ * Why the run is at rest or waiting.
+ */
+reason: Reason | null,
+/**
+ * Turns that ended well.
+ */
+turns: number, spend: Spend,
+/**
+ * When the run last did something; for a project with no run, when it was listed.
+ */
+updatedAt: string,
+/**
+ * The run cannot go on without the user, or has left them a notice.
+ */
+needsUser: boolean, openNotices: number,
+/**
+ * The folder is gone.
+ */
+missing: boolean, trusted: boolean, };

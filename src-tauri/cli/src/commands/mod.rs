@@ -1,6 +1,8 @@
 //! One file for each command: its `Args`, and a `run` that adapts the api to a terminal.
 
 mod internal;
+mod logs;
+mod thread;
 
 use std::process::ExitCode;
 
@@ -10,6 +12,10 @@ use crate::Context;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Show the posts of the team and your messages
+    Thread(thread::Args),
+    /// Show what AutoDev did, and why
+    Logs(logs::Args),
     #[command(hide = true, subcommand)]
     Internal(internal::Args),
 }
@@ -17,6 +23,8 @@ pub enum Command {
 impl Command {
     pub fn run(self, context: &Context) -> Result<ExitCode> {
         match self {
+            Self::Thread(args) => thread::run(context, args),
+            Self::Logs(args) => logs::run(context, args),
             Self::Internal(args) => internal::run(context, args),
         }
     }

@@ -43,7 +43,7 @@ pub struct FeedPage {
 }
 
 impl FeedFilter {
-    fn matches(&self, event: &Event) -> bool {
+    pub(super) fn matches(&self, event: &Event) -> bool {
         let in_family = |family: &String| {
             let rest = event.kind.strip_prefix(family.trim_end_matches(['.', '*']));
             rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))

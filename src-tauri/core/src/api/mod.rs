@@ -7,9 +7,11 @@ pub mod feed;
 pub mod live;
 mod operations;
 mod project;
+pub mod tail;
 pub mod thread;
 #[cfg(test)]
 mod typescript;
+pub mod workspaces;
 
 pub use operations::{Caller, call, operation_names};
 pub use project::Project;

@@ -17,6 +17,10 @@ pub(super) fn table() -> Vec<Operation> {
     vec![
         project("thread", Phone, thread::page),
         project("feed", Phone, feed::page),
+        machine("workspaces", Phone, workspaces::list),
+        machine("addWorkspace", Desktop, workspaces::add),
+        machine("forgetWorkspace", Desktop, workspaces::forget),
+        machine("rebuildWorkspaces", Desktop, workspaces::rebuild),
     ]
 }
 

@@ -37,6 +37,13 @@ impl Machine {
         self.dir.join(name)
     }
 
+    /// `<project>-<hash>`, for the project whose canonical folder is `root`.
+    pub(super) fn state_dir_of(&self, root: &Path) -> PathBuf {
+        let mut name = root.file_name().unwrap_or_default().to_owned();
+        name.push(format!("-{}", &super::fingerprint(root.as_os_str().as_encoded_bytes())[..8]));
+        self.dir.join(name)
+    }
+
     /// The path of a lock file, whose folder then exists.
     pub fn lock_file(&self, name: &str) -> Result<PathBuf> {
         disk::ensure_private_dir(&self.dir)?;

@@ -2,6 +2,7 @@
 //!
 //! Reading needs a [`Store`] or a [`Machine`] and creates nothing. Writing needs a [`Held`].
 
+mod archive;
 pub mod document;
 pub mod events;
 pub mod files;
@@ -9,9 +10,11 @@ pub mod jsonl;
 pub mod ledger;
 mod machine;
 mod project;
+pub mod tail;
 pub mod thread;
 pub mod trust;
 pub mod watch;
+pub mod workspaces;
 
 pub use machine::Machine;
 pub use project::{Held, Store, TreeLock, fingerprint};

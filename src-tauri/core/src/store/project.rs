@@ -70,9 +70,7 @@ impl Store {
         let state_dir = if split == "0" || split.eq_ignore_ascii_case("false") {
             root.join(FOLDER)
         } else {
-            let mut name = root.file_name().unwrap_or_default().to_owned();
-            name.push(format!("-{}", &fingerprint(root.as_os_str().as_encoded_bytes())[..8]));
-            machine.dir().join(name)
+            machine.state_dir_of(&root)
         };
         Self { root, state_dir, machine }
     }
