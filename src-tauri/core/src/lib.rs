@@ -7,6 +7,7 @@
 pub mod api;
 pub mod model;
 pub mod process;
+mod provider;
 mod store;
 mod sys;
 

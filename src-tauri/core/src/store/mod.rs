@@ -11,6 +11,7 @@ pub mod ledger;
 mod machine;
 mod project;
 pub mod tail;
+pub mod quota;
 pub mod thread;
 pub mod trust;
 pub mod watch;
