@@ -1,0 +1,87 @@
+import { ArrowDown } from "lucide-react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import { Virtuoso, type VirtuosoHandle } from "react-virtuoso";
+import type { Topic } from "@/api/generated";
+import { onChange } from "@/api/live";
+import type { LogWindow } from "@/lib/logWindow";
+import { useStore } from "@/lib/store";
+import { Button } from "./Button";
+import { ErrorNote } from "./Callout";
+import { Failed, Loading } from "./States";
+
+interface Props<Item, Cursor> {
+  label: string;
+  log: LogWindow<Item, Cursor>;
+  /** What announces new items. */
+  topic: Topic;
+  empty: ReactNode;
+  row(item: Item, next: Item | undefined): ReactNode;
+}
+
+const Margin = () => <div className="h-2" />;
+const margins = { Header: Margin, Footer: Margin };
+
+/** A live, virtualised log. It follows its end, and pages back as the reader scrolls up. */
+export function LogList<Item, Cursor>({ label, log, topic, empty, row }: Props<Item, Cursor>) {
+  const { items, first, generation, behind, error } = useStore(log.view);
+  const list = useRef<VirtuosoHandle>(null);
+  const lastTop = useRef(0);
+  const [away, setAway] = useState(false);
+
+  useEffect(() => {
+    log.newer();
+    return onChange([topic], log.newer);
+  }, [log, topic]);
+
+  const follow = (following: boolean) => {
+    log.following = following;
+    setAway(!following);
+  };
+  const toEnd = () => list.current?.scrollTo({ top: Number.MAX_SAFE_INTEGER });
+  // Only scrolling up leaves the end: a row that grows, or a shrinking window, does not.
+  const onScroll = ({ scrollTop, scrollHeight, clientHeight }: HTMLElement) => {
+    if (scrollHeight - scrollTop - clientHeight < 24) follow(true);
+    else if (scrollTop < lastTop.current) follow(false);
+    lastTop.current = scrollTop;
+  };
+  const keepUp = () => log.following && !behind && toEnd();
+  const jump = () => {
+    follow(true);
+    if (behind) log.latest();
+    else toEnd();
+  };
+
+  if (items.length === 0) {
+    if (error) return <Failed error={error} retry={log.latest} />;
+    return generation === 0 ? <Loading /> : empty;
+  }
+  return (
+    <div className="relative min-h-0 grow">
+      <Virtuoso
+        key={generation}
+        ref={list}
+        role="log"
+        aria-label={label}
+        className="overflow-x-hidden -outline-offset-2"
+        components={margins}
+        data={items}
+        firstItemIndex={first}
+        initialTopMostItemIndex={{ index: "LAST", align: "end" }}
+        increaseViewportBy={300}
+        startReached={log.older}
+        atBottomStateChange={(atBottom) => (atBottom ? behind && log.newer() : keepUp())}
+        totalListHeightChanged={keepUp}
+        onScroll={(event) => onScroll(event.currentTarget)}
+        itemContent={(number, item) => row(item, items[number - first + 1])}
+      />
+      <div className="pointer-events-none absolute inset-x-4 bottom-3 flex flex-col items-center gap-2 *:pointer-events-auto">
+        <ErrorNote error={error} />
+        {(away || behind) && (
+          <Button icon={ArrowDown} onClick={jump}>
+            Jump to latest
+          </Button>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,51 @@
+import { CircleAlert, CircleCheck, X } from "lucide-react";
+import { toApiError } from "@/api/errors";
+import { createStore, useStore } from "@/lib/store";
+import { IconButton } from "./Button";
+
+interface Toast {
+  title: string;
+  detail?: string;
+  failed?: boolean;
+}
+
+const SHOWN_MS = 5000;
+const current = createStore<Toast | null>(null);
+
+/** Confirms that something was done, for a few seconds. */
+export function toast(title: string, detail?: string) {
+  const shown = { title, detail };
+  current.set(shown);
+  setTimeout(() => current.get() === shown && current.set(null), SHOWN_MS);
+}
+
+/** Says what failed, until it is dismissed. */
+export function toastError(thrown: unknown) {
+  const { message, hint } = toApiError(thrown);
+  current.set({ title: message, detail: hint, failed: true });
+}
+
+export function Toasts() {
+  const shown = useStore(current);
+  return (
+    <div aria-live="polite" className="fixed right-4 bottom-20 z-50 max-sm:left-4 sm:bottom-4">
+      {shown && (
+        <div
+          role={shown.failed ? "alert" : "status"}
+          className="floating pointer-events-auto flex items-start gap-2.5 py-2 pr-2 pl-3.5 sm:w-96"
+        >
+          {shown.failed ? (
+            <CircleAlert className="mt-1.5 text-bad" />
+          ) : (
+            <CircleCheck className="mt-1.5 text-good" />
+          )}
+          <div className="max-h-64 min-w-0 grow overflow-y-auto py-1 wrap-anywhere">
+            <p className="font-medium">{shown.title}</p>
+            <p className="text-soft">{shown.detail}</p>
+          </div>
+          <IconButton label="Close message" icon={X} onClick={() => current.set(null)} />
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,30 @@
+import "./styles/index.css";
+import { QueryClientProvider } from "@tanstack/react-query";
+import { createRoot } from "react-dom/client";
+import { App } from "./App";
+import { onDesktop, shell } from "./api/desktop";
+import { toApiError } from "./api/errors";
+import { goLive } from "./api/live";
+import { queryClient } from "./api/queries";
+import { Boundary } from "./components/Boundary";
+import { Toasts } from "./components/Toasts";
+
+function report(thrown: unknown) {
+  console.error(thrown);
+  if (onDesktop) shell.logError(toApiError(thrown).message).catch(console.error);
+}
+
+addEventListener("error", ({ error }) => error && report(error));
+addEventListener("unhandledrejection", ({ reason }) => report(reason));
+
+// Listening comes before the first read, so that no change falls between the two.
+await goLive().catch(report);
+
+createRoot(document.getElementById("root") as HTMLElement, { onCaughtError: report }).render(
+  <QueryClientProvider client={queryClient}>
+    <Boundary>
+      <App />
+    </Boundary>
+    <Toasts />
+  </QueryClientProvider>,
+);
