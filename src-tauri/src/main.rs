@@ -1,1 +1,83 @@
-fn main() {}
+//! The desktop app: windows, tray and notifications around the core's operations.
+
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
+mod commands;
+mod launch;
+mod live;
+mod log;
+mod login_path;
+mod windows;
+
+use std::process::ExitCode;
+
+use autodev_core::api::app::AppLog;
+use autodev_core::api::live::Changes;
+use autodev_core::{Error, Result};
+use clap::Parser;
+use tauri::{App, AppHandle};
+
+use launch::{Arguments, Request};
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    match run(&arguments) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {}\n{}", error.message, error.hint);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(arguments: &Arguments) -> Result<()> {
+    let request = arguments.request(".".as_ref())?;
+    let log = AppLog::locate()?;
+    log::install(log.clone());
+    let changes = Changes::new()?;
+    let builder = tauri::Builder::default()
+        // First, so that a second instance hands its arguments over before it does anything else.
+        .plugin(tauri_plugin_single_instance::init(launch::forwarded))
+        .plugin(tauri_plugin_autostart::Builder::new().arg("--background").build())
+        .plugin(tauri_plugin_dialog::init())
+        .plugin(tauri_plugin_notification::init())
+        .plugin(windows::remembered_sizes())
+        .manage(log)
+        .manage(windows::OpenProjects::new(changes.waker()))
+        .manage(login_path::Adopted::default())
+        .invoke_handler(commands::handler())
+        .on_window_event(windows::on_event)
+        .setup(move |app| {
+            start(app.handle(), changes, request);
+            Ok(())
+        });
+    build(builder)?.run(|_, _| {});
+    Ok(())
+}
+
+fn build(builder: tauri::Builder<tauri::Wry>) -> Result<App> {
+    // GTK panics when it cannot reach a display.
+    let build = std::panic::AssertUnwindSafe(|| builder.build(tauri::generate_context!()));
+    let built = std::panic::catch_unwind(build).map_err(|_| {
+        Error::system(
+            "There is no display to open a window on.",
+            "Start the app in a graphical session, or use the command line: `autodev --help`.",
+        )
+    })?;
+    built.map_err(|cause| failure("The app could not start", cause))
+}
+
+fn start(app: &AppHandle, changes: Changes, request: Request) {
+    if request == Request::Quit {
+        return app.exit(0);
+    }
+    tracing::info!("AutoDev {} started", app.package_info().version);
+    login_path::adopt(app);
+    live::follow(app.clone(), changes);
+    request.carry_out(app);
+}
+
+/// An error of the window system, in the form that the page shows.
+fn failure(what: &str, cause: impl std::fmt::Display) -> Error {
+    Error::system(format!("{what}: {cause}."), "Try again, or restart the app.")
+}

@@ -43,8 +43,18 @@ pub struct Changes {
     machine: Machine,
     watch: Watch,
     paths: mpsc::Receiver<PathBuf>,
-    _open: mpsc::Sender<PathBuf>,
+    waker: Waker,
     seen: Vec<(Change, Stamp)>,
+}
+
+/// Ends the wait of [`Changes::next`] from another thread, which has other projects for it.
+#[derive(Clone)]
+pub struct Waker(mpsc::Sender<PathBuf>);
+
+impl Waker {
+    pub fn wake(&self) {
+        let _ = self.0.send(PathBuf::new());
+    }
 }
 
 /// All that a topic's answer depends on, in brief.
@@ -53,9 +63,13 @@ type Stamp = (Vec<Option<(u64, std::time::SystemTime)>>, bool);
 impl Changes {
     pub fn new() -> Result<Self> {
         let (sender, paths) = mpsc::channel();
-        let open = sender.clone();
+        let waker = Waker(sender.clone());
         let watch = Watch::new(move |path| drop(sender.send(path.to_owned())));
-        Ok(Self { machine: Machine::locate()?, watch, paths, _open: open, seen: Vec::new() })
+        Ok(Self { machine: Machine::locate()?, watch, paths, waker, seen: Vec::new() })
+    }
+
+    pub fn waker(&self) -> Waker {
+        self.waker.clone()
     }
 
     /// Waits a few seconds at most, and gives what has changed. All of a project is new the first time.

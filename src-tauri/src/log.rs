@@ -1,0 +1,24 @@
+//! The app's own log, apart from those of the projects.
+
+use std::fmt::Display;
+use std::sync::Mutex;
+
+use autodev_core::api::app::AppLog;
+use tracing::Level;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+/// Sends `tracing`'s events and every panic to `log`.
+pub fn install(log: AppLog) {
+    let wanted = Targets::new().with_target("autodev", Level::INFO).with_default(Level::WARN);
+    let lines = tracing_subscriber::fmt::layer().with_target(false).with_writer(Mutex::new(log));
+    tracing_subscriber::registry().with(lines).with(wanted).init();
+    std::panic::set_hook(Box::new(|panic| tracing::error!("{panic}")));
+}
+
+/// Logs the failure of something that nobody waits for.
+pub fn failed<E: Display>(prefix: &str, result: Result<(), E>) {
+    if let Err(cause) = result {
+        tracing::error!("{prefix}: {cause}");
+    }
+}
