@@ -3,7 +3,7 @@
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
-use autodev_core::api::Project;
+use autodev_core::api::{Migration, Project};
 use autodev_core::{Error, ErrorKind, Result};
 use include_dir::Dir;
 use serde::Serialize;
@@ -20,7 +20,11 @@ pub struct Context {
 impl Context {
     /// The project, for a command that only reads.
     pub fn project(&self) -> Result<Project> {
-        Project::open(self.folder.as_deref().unwrap_or(Path::new(".")))
+        let project = Project::open(self.folder.as_deref().unwrap_or(Path::new(".")))?;
+        let Migration { moved, warnings } = project.migration();
+        moved.iter().for_each(|moved| eprintln!("{}", output::plain(moved)));
+        warnings.iter().for_each(|warning| output::warning(warning));
+        Ok(project)
     }
 
     /// The project, for a command that is the user's to give and not an agent's.

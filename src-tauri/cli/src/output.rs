@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::Write;
 
 use autodev_core::Error;
-use console::style;
+use console::{Alignment, style};
 use serde::Serialize;
 
 /// Prints a line on stdout. Pass text from users or agents through [`plain`] first.
@@ -17,6 +17,25 @@ pub fn line(text: impl Display) {
 
 pub fn json(value: &impl Serialize) {
     line(format_args!("{:#}", serde_json::json!(value)));
+}
+
+/// Prints `rows` in columns under `headings`. Cells may be coloured.
+pub fn table(headings: &[&str], rows: &[Vec<String>]) {
+    let headings: Vec<String> = headings.iter().map(|it| style(it).dim().to_string()).collect();
+    let rows = || std::iter::once(&headings).chain(rows);
+    let width = |column| {
+        rows()
+            .filter_map(|row| row.get(column))
+            .map(|it: &String| console::measure_text_width(it))
+            .max()
+    };
+    let widths: Vec<usize> = (0..headings.len()).filter_map(width).collect();
+    for row in rows() {
+        let pad = |(cell, width): (&String, &usize)| {
+            console::pad_str(cell, *width, Alignment::Left, None).into_owned()
+        };
+        line(row.iter().zip(&widths).map(pad).collect::<Vec<_>>().join("  ").trim_end());
+    }
 }
 
 pub fn warning(text: &str) {

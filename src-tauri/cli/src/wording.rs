@@ -1,6 +1,8 @@
 //! How posts, events and a run's figures read in a terminal.
 
-use autodev_core::model::{AUTODEV, Event, Level, Post, PostKind, Timestamp, USER};
+use autodev_core::model::{
+    AUTODEV, Event, Level, Post, PostKind, Spend, Status, Timestamp, USER, text,
+};
 use chrono::Local;
 use console::{Style, style};
 
@@ -34,6 +36,26 @@ pub fn event(event: &Event) -> String {
     let line = plain(&event.log_line());
     let (ts, rest) = line.split_once(' ').unwrap_or_default();
     format!("{} {}", style(ts).dim(), level_style(event.level).apply_to(rest))
+}
+
+pub fn status(status: Status) -> String {
+    let style = match status {
+        Status::Running | Status::Completed => Style::new().green(),
+        Status::Waiting => Style::new().cyan(),
+        Status::Paused | Status::AwaitingUser | Status::Gated => Style::new().yellow(),
+        Status::Crashed | Status::Interrupted => Style::new().red(),
+        Status::Idle | Status::Stopped => Style::new(),
+    };
+    style.bold().apply_to(status.label()).to_string()
+}
+
+/// Billed dollars. A cost that no provider reported is never shown as nothing.
+pub fn cost(spend: &Spend) -> String {
+    match spend.unpriced_turns {
+        0 => text::dollars(spend.cost_usd),
+        _ if spend.cost_usd > 0.0 => format!("{} + unknown", text::dollars(spend.cost_usd)),
+        _ => "unknown".to_owned(),
+    }
 }
 
 pub fn level_style(level: Level) -> Style {

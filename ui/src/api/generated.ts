@@ -3,6 +3,10 @@
 export type ProjectOperations = {
   thread: { argument: ThreadQuery; result: ThreadPage };
   feed: { argument: FeedQuery; result: FeedPage };
+  newRun: { argument: NewRunRequest; result: NewRun };
+  pastRuns: { argument: null; result: Array<PastRun> };
+  pastRun: { argument: PastRunId; result: PastRunTexts };
+  pastThread: { argument: PastThreadQuery; result: ThreadPage };
 };
 
 export type MachineOperations = {
@@ -95,6 +99,58 @@ export type LogPosition = {
  * Names a file by its first line, which a rename does not change.
  */
 generation: string, offset: number, };
+
+export type NewRun = {
+/**
+ * The folder that holds the run which was put away.
+ */
+archive: string, warnings: Array<string>, };
+
+export type NewRunRequest = {
+/**
+ * Leave `memory.md` as it is. It is copied to the archive either way.
+ */
+keepMemory?: boolean, };
+
+export type PastRun = {
+/**
+ * The day on which it was put away, then `-2`, `-3` for later ones that day.
+ */
+id: string,
+/**
+ * Its folder.
+ */
+path: string,
+/**
+ * The first line of its goal.
+ */
+title: string, status: Status,
+/**
+ * The first line of its report: why it ended.
+ */
+headline: string, reason: Reason | null, startedAt: string | null, turns: number, spend: Spend, };
+
+export type PastRunId = { id: string, };
+
+export type PastRunTexts = { run: PastRun, goal: string, memory: string, };
+
+export type PastThreadQuery = {
+/**
+ * The past run.
+ */
+id: string,
+/**
+ * Only posts with a higher id.
+ */
+after?: number,
+/**
+ * Only posts with a lower id.
+ */
+before?: number,
+/**
+ * The newest this many of those; 50 unless given, and 500 at most.
+ */
+limit?: number, };
 
 export type Post = {
 /**

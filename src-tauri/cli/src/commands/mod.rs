@@ -2,7 +2,9 @@
 
 mod internal;
 mod logs;
+mod new_run;
 mod thread;
+mod workspaces;
 
 use std::process::ExitCode;
 
@@ -16,6 +18,10 @@ pub enum Command {
     Thread(thread::Args),
     /// Show what AutoDev did, and why
     Logs(logs::Args),
+    /// Put this run away, and begin again with an empty goal
+    NewRun(new_run::Args),
+    /// List the projects on this machine
+    Workspaces(workspaces::Args),
     #[command(hide = true, subcommand)]
     Internal(internal::Args),
 }
@@ -25,6 +31,8 @@ impl Command {
         match self {
             Self::Thread(args) => thread::run(context, args),
             Self::Logs(args) => logs::run(context, args),
+            Self::NewRun(args) => new_run::run(context, args),
+            Self::Workspaces(args) => workspaces::run(context, args),
             Self::Internal(args) => internal::run(context, args),
         }
     }

@@ -8,6 +8,7 @@ pub mod feed;
 pub mod live;
 mod operations;
 mod project;
+pub mod runs;
 pub mod tail;
 pub mod thread;
 #[cfg(test)]
@@ -15,4 +16,4 @@ mod typescript;
 pub mod workspaces;
 
 pub use operations::{Caller, call, operation_names};
-pub use project::Project;
+pub use project::{Migration, Project};

@@ -17,6 +17,10 @@ pub(super) fn table() -> Vec<Operation> {
     vec![
         project("thread", Phone, thread::page),
         project("feed", Phone, feed::page),
+        project("newRun", Desktop, runs::new_run),
+        project("pastRuns", Phone, runs::list),
+        project("pastRun", Phone, runs::texts),
+        project("pastThread", Phone, runs::thread),
         machine("workspaces", Phone, workspaces::list),
         machine("addWorkspace", Desktop, workspaces::add),
         machine("forgetWorkspace", Desktop, workspaces::forget),

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::model::Result;
+pub use crate::store::Migration;
 use crate::store::Store;
 
 #[derive(Clone, Debug)]
@@ -11,9 +12,15 @@ pub struct Project {
 }
 
 impl Project {
-    /// The project that `folder` belongs to. Opening one runs nothing in it.
+    /// The project that `folder` belongs to. Opening one runs nothing in it, and moves any state
+    /// that is still in `.autodev/` to the machine's side.
     pub fn open(folder: &Path) -> Result<Self> {
-        Ok(Self { store: Store::find(folder)? })
+        Ok(Self { store: Store::open(folder)? })
+    }
+
+    /// What opening it moved, and what it had to leave. Front ends show or log it.
+    pub fn migration(&self) -> &Migration {
+        self.store.migration()
     }
 
     /// Its canonical folder.

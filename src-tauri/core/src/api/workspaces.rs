@@ -47,7 +47,10 @@ pub fn list((): ()) -> Result<Vec<WorkspaceSummary>> {
     let listed = machine.read::<Index>().workspaces.into_iter();
     let mut workspaces: Vec<_> = listed
         .filter(|listing| listing.path.is_absolute())
-        .map(|listing| summary(&Store::at(listing.path, machine.clone()), listing.added_at))
+        .map(|listing| {
+            let store = Store::at(listing.path, machine.clone()).wherever_the_run_is();
+            summary(&store, listing.added_at)
+        })
         .collect();
     workspaces.sort_by_key(|it| {
         (it.missing, !it.needs_user, !it.status.is_active(), Reverse(it.updated_at))
@@ -64,6 +67,7 @@ pub fn add(WorkspacePath { path }: WorkspacePath) -> Result<WorkspaceSummary> {
 
 /// Takes a project off the list. Its files and its state stay.
 pub fn forget(WorkspacePath { path }: WorkspacePath) -> Result<()> {
+    let path = dunce::canonicalize(&path).or_else(|_| std::path::absolute(&path))?;
     Machine::locate()?.update(|index: &mut Index| index.workspaces.retain(|it| it.path != path))
 }
 

@@ -11,7 +11,7 @@ mod post;
 mod settings;
 mod spend;
 mod state;
-pub(crate) mod text;
+pub mod text;
 mod turn;
 
 pub use changes::*;

@@ -43,7 +43,7 @@ pub(crate) fn capitalised(text: &str) -> String {
 }
 
 /// "1 turn", "3 turns".
-pub(crate) fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     match count.try_into().unwrap_or(u64::MAX) {
         1 => format!("1 {noun}"),
         count => format!("{count} {noun}s"),
@@ -51,7 +51,7 @@ pub(crate) fn counted(count: impl TryInto<u64>, noun: &str) -> String {
 }
 
 /// "45 s", "12 min", "2 h 5 min".
-pub(crate) fn duration(seconds: f64) -> String {
+pub fn duration(seconds: f64) -> String {
     let minutes = (seconds / 60.0).round() as u64;
     match seconds {
         ..9.95 => format!("{} s", (seconds * 10.0).round() / 10.0),
@@ -63,12 +63,12 @@ pub(crate) fn duration(seconds: f64) -> String {
 }
 
 /// Dollars, with more digits for an amount that would round to nothing.
-pub(crate) fn dollars(usd: f64) -> String {
+pub fn dollars(usd: f64) -> String {
     if usd > 0.0 && usd < 0.01 { format!("${usd:.4}") } else { format!("${usd:.2}") }
 }
 
 /// `time` on the user's clock, with its day unless that is the day of `now`.
-pub(crate) fn clock_time(time: Timestamp, now: Timestamp) -> String {
+pub fn clock_time(time: Timestamp, now: Timestamp) -> String {
     let local = time.with_timezone(&Local);
     let today = local.date_naive() == now.with_timezone(&Local).date_naive();
     local.format(if today { "%H:%M" } else { "%H:%M on %a %-d %b" }).to_string()

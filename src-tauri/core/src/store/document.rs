@@ -28,6 +28,10 @@ pub struct Loaded<T> {
 
 pub(super) fn load<T: DeserializeOwned + Default>(path: &Path) -> Loaded<T> {
     let parse = || -> Result<Option<(T, Value)>, Box<dyn std::error::Error>> {
+        // A device or a pipe would never end.
+        if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+            return Err("it is not a file".into());
+        }
         let Some(text) = disk::read_text(path)? else { return Ok(None) };
         // Through a map, because serde would read a list as a struct's fields in order.
         let raw = Value::Object(serde_json::from_str(&text)?);

@@ -81,11 +81,13 @@ impl Log {
     fn open(store: &Store) -> Self {
         let newer = store.file(NAME);
         let open = |path: PathBuf| {
-            let file = File::open(path).ok()?;
+            let file = jsonl::open(&path)?;
             let mut first = Vec::new();
             BufReader::new((&file).take(4096)).read_until(b'\n', &mut first).ok()?;
-            (!first.is_empty())
-                .then(|| Generation { id: fingerprint(&first)[..12].to_owned(), file })
+            (!first.is_empty()).then(|| Generation {
+                id: fingerprint(first.trim_ascii_end())[..12].to_owned(),
+                file,
+            })
         };
         Self([disk::suffixed(&newer, ".1"), newer].into_iter().filter_map(open).collect())
     }

@@ -29,6 +29,9 @@ impl Document for Activity {
 #[serde(default)]
 pub struct Origin {
     pub path: String,
+    /// In `.autodev/`, shows that this machine wrote the state, and no clone brought it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seal: Option<String>,
 }
 
 impl Document for Origin {

@@ -26,15 +26,20 @@ pub fn append<T: Serialize>(path: &Path, records: &[T], durability: Durability) 
     Ok(disk::append(path, lines.collect::<Result<String>>()?.as_bytes(), durability)?)
 }
 
+/// Only a real file is opened: a device or a pipe would never end.
+pub fn open(path: &Path) -> Option<File> {
+    path.is_file().then(|| File::open(path).ok())?
+}
+
 /// The file's records, newest first. A file that is missing or unreadable has none.
 pub fn newest_first<T: DeserializeOwned>(path: &Path) -> impl Iterator<Item = T> + use<T> {
-    let lines = File::open(path).into_iter().flat_map(|file| backward(file, u64::MAX));
+    let lines = open(path).into_iter().flat_map(|file| backward(file, u64::MAX));
     lines.map(|line| line.record)
 }
 
 /// The file's records, oldest first.
 pub fn oldest_first<T: DeserializeOwned>(path: &Path) -> impl Iterator<Item = T> + use<T> {
-    File::open(path).into_iter().flat_map(|file| forward(file, 0)).map(|line| line.record)
+    open(path).into_iter().flat_map(|file| forward(file, 0)).map(|line| line.record)
 }
 
 /// The records that start at `start` or later.

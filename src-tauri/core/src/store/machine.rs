@@ -46,8 +46,15 @@ impl Machine {
 
     /// The path of a lock file, whose folder then exists.
     pub fn lock_file(&self, name: &str) -> Result<PathBuf> {
-        disk::ensure_private_dir(&self.dir)?;
+        self.ensure_dir()?;
         Ok(self.file(&format!("{name}.lock")))
+    }
+
+    /// Makes the folder, and makes it private even if the user made it first.
+    pub(super) fn ensure_dir(&self) -> Result<()> {
+        disk::ensure_private_dir(&self.dir)?;
+        disk::close_to_others(&self.dir);
+        Ok(())
     }
 
     /// The brief lock around every change to the machine's files. Take it after a project's.

@@ -3,12 +3,17 @@
 //! Reading needs a [`Store`] or a [`Machine`] and creates nothing. Writing needs a [`Held`].
 
 mod archive;
+mod contact;
 pub mod document;
 pub mod events;
 pub mod files;
+mod foreign;
 pub mod jsonl;
+mod layout;
 pub mod ledger;
 mod machine;
+mod migration;
+mod new_run;
 mod project;
 pub mod quota;
 pub mod tail;
@@ -18,4 +23,5 @@ pub mod watch;
 pub mod workspaces;
 
 pub use machine::Machine;
+pub use migration::Migration;
 pub use project::{Held, Store, TreeLock, fingerprint};

@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use sha1::{Digest, Sha1};
 
-use super::Machine;
 use super::document::{self, Document, Loaded, MachineDocument};
 use super::files::Origin;
+use super::{Machine, Migration, layout};
 use crate::model::{Error, ErrorKind, Level, Result};
 use crate::sys::{disk, keeper::Keeper, lock::Lock};
 
@@ -20,6 +20,7 @@ pub struct Store {
     root: PathBuf,
     state_dir: PathBuf,
     machine: Machine,
+    migration: Migration,
 }
 
 /// The brief lock around every append, rotation and read-modify-write of one project.
@@ -72,7 +73,33 @@ impl Store {
         } else {
             machine.state_dir_of(&root)
         };
-        Self { root, state_dir, machine }
+        Self { root, state_dir, machine, migration: Migration::default() }
+    }
+
+    /// Whether the state is on the machine's side, and not in `.autodev/`.
+    pub(super) fn is_split(&self) -> bool {
+        self.state_dir != self.repo_dir()
+    }
+
+    /// The same project as the other value of `AUTODEV_SPLIT_STATE` sees it.
+    pub(super) fn other_layout(&self) -> Self {
+        self.with_state_dir(match self.is_split() {
+            true => self.repo_dir(),
+            false => self.machine.state_dir_of(&self.root),
+        })
+    }
+
+    pub(super) fn with_state_dir(&self, state_dir: PathBuf) -> Self {
+        Self { state_dir, ..self.clone() }
+    }
+
+    pub(super) fn having(self, migration: Migration) -> Self {
+        Self { migration, ..self }
+    }
+
+    /// What [`Store::open`] moved, and what it left.
+    pub fn migration(&self) -> &Migration {
+        &self.migration
     }
 
     pub fn root(&self) -> &Path {
@@ -121,19 +148,22 @@ impl Store {
 
     /// The path of a lock file, whose folder then exists.
     pub fn lock_file(&self, name: &str) -> Result<PathBuf> {
+        if self.is_split() {
+            self.machine.ensure_dir()?;
+        }
         disk::ensure_private_dir(&self.state_dir)?;
-        disk::ensure_private_dir(&self.file("locks"))?;
+        disk::ensure_private_dir(&self.file(layout::LOCKS))?;
         Ok(self.lock_path(name))
     }
 
-    fn lock_path(&self, name: &str) -> PathBuf {
-        self.file("locks").join(format!("{name}.lock"))
+    pub(super) fn lock_path(&self, name: &str) -> PathBuf {
+        self.file(layout::LOCKS).join(format!("{name}.lock"))
     }
 
     pub fn lock(&self) -> Result<Held<'_>> {
         let held = Held { store: self, _lock: Lock::wait(&self.lock_file("write")?)? };
-        if !self.file(Origin::NAME).exists() {
-            held.write(&Origin { path: self.root.to_string_lossy().into_owned() })?;
+        if self.read::<Origin>().path.is_empty() {
+            held.write(&self.origin()?)?;
         }
         Ok(held)
     }

@@ -4,7 +4,7 @@
 //! `new-run` can make it lose or repeat a record.
 
 use std::collections::VecDeque;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use same_file::Handle;
 use serde::de::DeserializeOwned;
@@ -18,7 +18,7 @@ pub struct Tail {
     /// What is left to read, the oldest first. The last one stays, since it may grow.
     sources: VecDeque<Source>,
     /// The past runs that hold nothing new.
-    archives: Vec<PathBuf>,
+    past_runs: Vec<String>,
 }
 
 struct Source {
@@ -31,7 +31,7 @@ impl Tail {
     pub fn open(store: &Store, name: &'static str) -> Self {
         let _still = store.hold_still();
         let sources = generations(store.state_dir(), name).collect();
-        Self { store: store.clone(), name, sources, archives: store.archives() }
+        Self { store: store.clone(), name, sources, past_runs: store.past_runs() }
     }
 
     /// Skips all but the last `count` records that are `wanted`.
@@ -72,10 +72,11 @@ impl Tail {
 
     fn open_newer(&mut self) {
         let _still = self.store.hold_still();
-        let known = std::mem::replace(&mut self.archives, self.store.archives());
-        let archived = self.archives.iter().filter(|archive| !known.contains(archive));
-        let folders = archived.map(PathBuf::as_path).chain([self.store.state_dir()]);
-        let mut found: Vec<Source> = folders.flat_map(|dir| generations(dir, self.name)).collect();
+        let known = std::mem::replace(&mut self.past_runs, self.store.past_runs());
+        let archived = self.past_runs.iter().filter(|id| !known.contains(id));
+        let archives = archived.map(|id| self.store.archive_dir(id));
+        let folders = archives.chain([self.store.state_dir().to_owned()]);
+        let mut found: Vec<Source> = folders.flat_map(|dir| generations(&dir, self.name)).collect();
         let newest = self.sources.back().map(|source| &source.handle);
         if let Some(index) = found.iter().position(|source| Some(&source.handle) == newest) {
             found.drain(..=index);
@@ -99,6 +100,6 @@ impl Source {
 
 fn generations(folder: &Path, name: &str) -> impl Iterator<Item = Source> + use<> {
     let newer = folder.join(name);
-    let files = [disk::suffixed(&newer, ".1"), newer].into_iter().filter(|path| path.is_file());
-    files.filter_map(|path| Some(Source { handle: Handle::from_path(path).ok()?, offset: 0 }))
+    let files = [disk::suffixed(&newer, ".1"), newer].into_iter().filter_map(|it| jsonl::open(&it));
+    files.filter_map(|file| Some(Source { handle: Handle::from_file(file).ok()?, offset: 0 }))
 }

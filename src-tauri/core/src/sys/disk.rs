@@ -99,6 +99,49 @@ pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
     sync_parent(to)
 }
 
+/// Copies a file of any size to a new one, which takes the place of whatever is at `to`.
+pub fn copy(from: &Path, to: &Path) -> io::Result<()> {
+    let mut source = options(0).read(true).open(from)?;
+    remove_file(to)?;
+    let mut copy = options(0o600).write(true).create_new(true).open(to)?;
+    fault::point()?;
+    io::copy(&mut source, &mut copy)?;
+    copy.sync_data()
+}
+
+/// Removes whatever is at `path`, if anything. Of a link, only the link goes.
+pub fn remove_all(path: &Path) -> io::Result<()> {
+    if path.is_dir() { remove_dir_all(path) } else { remove_file(path) }
+}
+
+pub fn remove_dir_if_empty(path: &Path) -> io::Result<()> {
+    fault::point()?;
+    match missing_as_none(fs::remove_dir(path)) {
+        Err(error) if error.kind() != io::ErrorKind::DirectoryNotEmpty => Err(error),
+        _ => Ok(()),
+    }
+}
+
+/// Fails if no file can be made in `folder`.
+pub fn require_writable(folder: &Path) -> io::Result<()> {
+    tempfile::tempfile_in(folder).map(drop).map_err(|error| {
+        io::Error::new(error.kind(), format!("cannot write in `{}`: {error}", folder.display()))
+    })
+}
+
+/// Leaves a folder to its owner alone, where the system allows that. One that is meant to be
+/// shared, as its sticky bit says, stays so.
+pub fn close_to_others(folder: &Path) {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::PermissionsExt;
+        let mode = folder.metadata().map_or(0, |metadata| metadata.permissions().mode());
+        if mode & 0o077 != 0 && mode & 0o1000 == 0 {
+            let _ = fs::set_permissions(folder, PermissionsExt::from_mode(0o700));
+        }
+    }
+}
+
 /// Removes a file or a link. One that is already gone is no error.
 pub fn remove_file(path: &Path) -> io::Result<()> {
     fault::point()?;

@@ -1,0 +1,130 @@
+//! Putting a run away, and reading the runs that were.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::Project;
+use super::thread::{self, ThreadPage, ThreadQuery};
+use crate::model::{Error, Reason, Result, Spend, Status, Timestamp, text};
+use crate::store::Store;
+use crate::sys::disk;
+
+#[derive(Debug, Default, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub struct NewRunRequest {
+    /// Leave `memory.md` as it is. It is copied to the archive either way.
+    pub keep_memory: Option<bool>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct NewRun {
+    /// The folder that holds the run which was put away.
+    pub archive: String,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct PastRun {
+    /// The day on which it was put away, then `-2`, `-3` for later ones that day.
+    pub id: String,
+    /// Its folder.
+    pub path: String,
+    /// The first line of its goal.
+    pub title: String,
+    pub status: Status,
+    /// The first line of its report: why it ended.
+    pub headline: String,
+    pub reason: Option<Reason>,
+    pub started_at: Option<Timestamp>,
+    pub turns: u64,
+    pub spend: Spend,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct PastRunTexts {
+    pub run: PastRun,
+    pub goal: String,
+    pub memory: String,
+}
+
+#[derive(Debug, Deserialize, TS)]
+pub struct PastRunId {
+    pub id: String,
+}
+
+#[derive(Debug, Deserialize, TS)]
+pub struct PastThreadQuery {
+    /// The past run.
+    pub id: String,
+    #[serde(flatten)]
+    pub query: ThreadQuery,
+}
+
+/// Moves the run to an archive and empties the goal and the memory. It ends an idle daemon.
+pub fn new_run(project: &Project, request: NewRunRequest) -> Result<NewRun> {
+    let store = &project.store;
+    let busy = || {
+        Error::refused(
+            "The run is still going on.",
+            "Run `autodev stop`, or `autodev pause` and let the turn end, then try again.",
+        )
+    };
+    if store.daemon_lives() && store.state().value.status.is_active() {
+        return Err(busy());
+    }
+    // RETIRE
+    let _tree = store.lock_tree(Duration::from_secs(2))?;
+    let held = store.lock()?;
+    if store.daemon_lives() {
+        return Err(busy());
+    }
+    // PENDING
+    let warnings = Vec::new();
+    let archive = held.archive_run(request.keep_memory.unwrap_or(false))?;
+    Ok(NewRun { archive: archive.to_string_lossy().into_owned(), warnings })
+}
+
+/// The oldest first.
+pub fn list(project: &Project, (): ()) -> Result<Vec<PastRun>> {
+    let ids = project.store.past_runs().into_iter();
+    ids.map(|id| Ok(texts(project, PastRunId { id })?.run)).collect()
+}
+
+pub fn texts(project: &Project, PastRunId { id }: PastRunId) -> Result<PastRunTexts> {
+    let past = project.store.past_run(&id)?;
+    let read = |name| disk::read_text(&past.file(name)).ok().flatten().unwrap_or_default();
+    let (goal, memory) = (read("goal.md"), read("memory.md"));
+    Ok(PastRunTexts { run: summary(&past, id, &goal), goal, memory })
+}
+
+pub fn thread(project: &Project, request: PastThreadQuery) -> Result<ThreadPage> {
+    thread::page(&Project { store: project.store.past_run(&request.id)? }, request.query)
+}
+
+fn summary(past: &Store, id: String, goal: &str) -> PastRun {
+    let state = past.state().value;
+    let status = if state.status.is_active() { Status::Interrupted } else { state.status };
+    let reason = state.reason.filter(|_| status != Status::Interrupted);
+    let headline = match &reason {
+        Some(reason) => reason.message.clone(),
+        None if status == Status::Idle => "The run was never started.".to_owned(),
+        None => format!("The run was {} when it was put away.", status.label()),
+    };
+    // `send` writes each message under a heading with the time, which says nothing of the goal.
+    let first = goal.lines().find(|line| !line.trim().is_empty() && !line.starts_with('#'));
+    PastRun {
+        id,
+        path: past.state_dir().to_string_lossy().into_owned(),
+        title: text::headline(first.unwrap_or(goal), 120),
+        status,
+        headline,
+        reason,
+        started_at: state.started_at,
+        turns: state.totals.turns,
+        spend: state.totals.spend,
+    }
+}
