@@ -1,0 +1,87 @@
+# `make run` and `make test` install what they need on Debian or Ubuntu, given Rust and Node.js.
+
+CARGO ?= cargo
+export TAURI := npx --yes @tauri-apps/cli@2.13.0
+
+# Built once here. Left to build.rs, each of cargo's modes would install and build its own copy.
+export AUTODEV_UI_DIST := $(CURDIR)/ui/dist
+UI := ui/dist/index.html
+UI_SOURCES := $(shell find ui -mindepth 1 \( -name node_modules -o -name dist \) -prune -o -print)
+INSTALLED := node_modules/.package-lock.json
+
+PROFILE = dev
+bench package test-install: PROFILE = release
+PROGRAMS = target/$(if $(filter dev,$(PROFILE)),debug,$(PROFILE))
+
+.NOTPARALLEL:
+.PHONY: help run dev test lint test-ui test-rust test-app generate icons screenshots bench \
+	package test-install programs test-tools
+
+help:
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-13s %s\n", $$1, $$2 }' Makefile
+
+ifneq ($(DISPLAY)$(WAYLAND_DISPLAY)$(filter Darwin,$(shell uname)),)
+run: programs ## Build and open the app; with no display, run the demo in the terminal
+	$(PROGRAMS)/autodev-desktop
+else
+run: $(UI)
+	@scripts/system-packages cli
+	$(CARGO) build --locked --profile $(PROFILE) --no-default-features
+	$(PROGRAMS)/autodev demo
+endif
+
+dev: $(UI) ## Open the app on Vite's server, which reloads the page as you edit
+	@scripts/system-packages app
+	$(CARGO) build --no-default-features --features desktop
+	cd ui; node_modules/.bin/vite & trap "kill $$!" EXIT; sleep 1; ../target/debug/autodev-desktop
+
+test: lint test-ui test-rust test-app ## Run every linter and test
+
+lint: test-tools $(UI) ## rustfmt, clippy, Biome and tsc
+	$(CARGO) fmt --all --check
+	npm --prefix ui run lint
+	npm --prefix ui run typecheck
+	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
+
+test-ui: ui/$(INSTALLED) ## The web app's unit tests
+	npm --prefix ui test
+
+test-rust: test-tools $(UI) tests/agents/$(INSTALLED) tests/e2e/$(INSTALLED) ## The Rust tests
+	$(CARGO) test --locked --workspace --no-fail-fast
+
+# Built as the Rust tests build it, so that nothing is compiled twice.
+test-app: test-tools $(UI) tests/e2e/$(INSTALLED) ## The real app, over WebDriver
+	$(CARGO) test --locked --workspace --no-run
+	npm --prefix tests/e2e test
+
+generate: test-tools $(UI) ## Write the generated files again
+	AUTODEV_GENERATE=1 $(CARGO) test --workspace -- generated
+
+icons: ## Render the bitmap icons from their SVG sources
+	icons/render
+
+screenshots: test-tools programs tests/e2e/$(INSTALLED) ## Picture every screen, in target/screenshots
+	AUTODEV_PROGRAMS=$(PROGRAMS) node tests/e2e/screenshots.js
+
+bench: test-tools programs tests/e2e/$(INSTALLED) ## Measure the release build
+	AUTODEV_PROGRAMS=$(PROGRAMS) node tests/e2e/bench.js
+
+package: programs ## Build the .deb, in target/package
+	packaging/build-deb $(PROGRAMS)
+
+test-install: test-tools package tests/e2e/$(INSTALLED) ## Install in every way, and try each
+	scripts/test-install $(PROFILE) deb git headless
+
+programs: $(UI)
+	@scripts/system-packages app
+	$(CARGO) build --locked --profile $(PROFILE)
+
+test-tools:
+	@scripts/system-packages test
+
+$(UI): ui/$(INSTALLED) $(UI_SOURCES)
+	npm --prefix ui run build
+
+%/$(INSTALLED): %/package-lock.json
+	npm --prefix $* ci --include=dev --no-audit --no-fund
+	@touch $@
