@@ -5,6 +5,7 @@
 #![allow(dead_code, unused_imports)] // TEMPORARY: removed once every part is wired in
 
 pub mod api;
+mod config;
 pub mod model;
 pub mod process;
 mod provider;

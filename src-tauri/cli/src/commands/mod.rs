@@ -3,7 +3,9 @@
 mod internal;
 mod logs;
 mod new_run;
+mod send;
 mod thread;
+mod trust;
 mod workspaces;
 
 use std::process::ExitCode;
@@ -22,6 +24,10 @@ pub enum Command {
     NewRun(new_run::Args),
     /// List the projects on this machine
     Workspaces(workspaces::Args),
+    /// Allow AutoDev to run things in this folder, after seeing what would run
+    Trust(trust::Args),
+    /// Send the team a message, which is added to the goal
+    Send(send::Args),
     #[command(hide = true, subcommand)]
     Internal(internal::Args),
 }
@@ -33,6 +39,8 @@ impl Command {
             Self::Logs(args) => logs::run(context, args),
             Self::NewRun(args) => new_run::run(context, args),
             Self::Workspaces(args) => workspaces::run(context, args),
+            Self::Trust(args) => trust::run(context, args),
+            Self::Send(args) => send::run(context, args),
             Self::Internal(args) => internal::run(context, args),
         }
     }

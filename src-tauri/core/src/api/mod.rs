@@ -9,8 +9,10 @@ pub mod live;
 mod operations;
 mod project;
 pub mod runs;
+pub mod send;
 pub mod tail;
 pub mod thread;
+pub mod trust;
 #[cfg(test)]
 mod typescript;
 pub mod workspaces;

@@ -15,6 +15,11 @@ use Caller::{Desktop, Phone};
 #[rustfmt::skip]
 pub(super) fn table() -> Vec<Operation> {
     vec![
+        project("send", Phone, send::send),
+        project("trustPreview", Desktop, trust::preview),
+        project("trust", Desktop, trust::grant),
+        machine("revokeTrust", Desktop, trust::revoke),
+        machine("trustedFolders", Desktop, trust::list),
         project("thread", Phone, thread::page),
         project("feed", Phone, feed::page),
         project("newRun", Desktop, runs::new_run),

@@ -28,6 +28,11 @@ impl Project {
         self.store.root()
     }
 
+    /// Stands before a write that would otherwise turn any stray folder into a project.
+    pub(super) fn require_project(&self) -> Result<()> {
+        if self.store.repo_dir().is_dir() { Ok(()) } else { self.store.require_git() }
+    }
+
     pub fn name(&self) -> String {
         self.store.name()
     }

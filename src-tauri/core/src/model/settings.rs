@@ -11,6 +11,7 @@ use ts_rs::TS;
 #[serde(default, rename_all = "camelCase")]
 pub struct Settings {
     /// Shell commands that must all exit 0 before an audit.
+    #[schemars(inner(length(min = 1)))]
     pub checks: Vec<String>,
     pub limits: Limits,
     pub retry: Retry,
@@ -25,24 +26,32 @@ pub struct Settings {
 #[serde(default, rename_all = "camelCase")]
 pub struct Limits {
     /// Dollars billed in one run. Use that a subscription covers is not counted.
+    #[schemars(range(min = 0))]
     pub max_cost_usd: Option<f64>,
     /// Input and output tokens in one run.
     pub max_tokens: Option<u64>,
     /// Minutes spent in turns and checks.
+    #[schemars(range(min = 0))]
     pub max_runtime_minutes: Option<f64>,
     /// Turns that ended well.
     pub max_turns: Option<u64>,
     /// Minutes that one turn or one check may take.
+    #[schemars(extend("exclusiveMinimum" = 0))]
     pub turn_minutes: Option<f64>,
     /// Minutes of waiting with no file changed in between.
+    #[schemars(range(min = 0))]
     pub max_wait_minutes: Option<f64>,
     /// Turns in a row that post and change no file.
+    #[schemars(range(min = 1, max = u32::MAX))]
     pub talk_turns: Option<u32>,
     /// Turns in a row that only bring back files as they already were.
+    #[schemars(range(min = 1, max = u32::MAX))]
     pub stuck_turns: Option<u32>,
     /// Claims of done that the checks or an auditor may refuse.
+    #[schemars(range(min = 1, max = u32::MAX))]
     pub audit_rounds: Option<u32>,
     /// How full a provider's quota window may get before it counts as limited.
+    #[schemars(range(min = 0, max = 100))]
     pub max_quota_percent: Option<f64>,
 }
 
@@ -67,6 +76,7 @@ impl Default for Limits {
 #[serde(default, rename_all = "camelCase")]
 pub struct Retry {
     /// Seconds before the first retry. It doubles each time, up to 60 times this.
+    #[schemars(range(min = 0, max = 86_400))]
     pub base_seconds: f64,
 }
 
@@ -80,6 +90,7 @@ impl Default for Retry {
 #[serde(default, rename_all = "camelCase")]
 pub struct Gates {
     /// Exact commands that run without asking you.
+    #[schemars(inner(length(min = 1)))]
     pub auto_approve: Vec<String>,
 }
 
@@ -110,6 +121,7 @@ pub struct OwnProvider {
     /// A plain program that reads the prompt on stdin, or an ACP agent.
     pub kind: OwnProviderKind,
     /// The program and its arguments.
+    #[schemars(length(min = 1))]
     pub command: Vec<String>,
 }
 
@@ -137,8 +149,10 @@ pub struct Notify {
     /// Show a system notification.
     pub desktop: bool,
     /// A URL that is sent each notification as JSON, by POST.
+    #[schemars(pattern("^https?://"))]
     pub webhook: Option<String>,
     /// A program and its arguments; it reads the same JSON on stdin.
+    #[schemars(length(min = 1))]
     pub command: Option<Vec<String>>,
 }
 

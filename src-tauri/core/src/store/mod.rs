@@ -15,6 +15,7 @@ mod machine;
 mod migration;
 mod new_run;
 mod project;
+pub mod providers;
 pub mod quota;
 pub mod tail;
 pub mod thread;

@@ -1,0 +1,52 @@
+//! `autodev send`.
+
+use std::io::Read;
+use std::process::ExitCode;
+
+use autodev_core::Result;
+use autodev_core::api::send::{self, SendRequest};
+use autodev_core::model::limits;
+
+use crate::{Context, output};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The message; `-` reads it from stdin
+    #[arg(allow_hyphen_values = true, value_parser = not_a_flag)]
+    text: String,
+    /// Give the next turn to this participant
+    #[arg(long, value_name = "ID")]
+    to: Option<String>,
+    /// End the open turn, and resume it with this message
+    #[arg(long)]
+    now: bool,
+}
+
+pub fn run(context: &Context, Args { text, to, now }: Args) -> Result<ExitCode> {
+    let project = context.project_as_user()?;
+    let request = SendRequest { text: message(text)?, to, now, attachments: Vec::new() };
+    context.show(&send::send(&project, request)?, |sent| {
+        output::line(match sent.delivered {
+            true => "Added to the goal, and sent to the team.",
+            false => "Added to the goal, and queued: no run is going. `autodev start` delivers it.",
+        });
+    });
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The text that an argument stands for: itself, or all of stdin for `-`.
+pub fn message(argument: String) -> Result<String> {
+    if argument != "-" {
+        return Ok(argument);
+    }
+    let mut bytes = Vec::new();
+    std::io::stdin().take(limits::MESSAGE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    send::check_length(bytes.len())?;
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
+
+/// A message may open with a bullet, but a misspelt flag must not end up in the goal.
+fn not_a_flag(text: &str) -> Result<String, &'static str> {
+    let is_flag = text.len() > 1 && text.starts_with('-') && !text.contains(char::is_whitespace);
+    if is_flag { Err("there is no such flag") } else { Ok(text.to_owned()) }
+}

@@ -1,0 +1,90 @@
+//! Adding a message to `goal.md` and to the inbox: to both or to neither, whatever fails.
+//!
+//! The message is first staged in `inbox.json`, where the daemon does not see it. It counts as sent
+//! once `goal.md` holds it. One more write then moves it from the stage into the queue.
+
+use chrono::Local;
+use serde::{Deserialize, Serialize};
+
+use super::sources::{self, GOAL};
+use super::{edited, pin};
+use crate::model::{Message, Operation, Request, Result};
+use crate::store::Held;
+use crate::store::document::Document;
+use crate::store::files::Inbox;
+
+#[derive(Default, Serialize, Deserialize)]
+struct StagedInbox {
+    #[serde(flatten)]
+    inbox: Inbox,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    staged: Option<Staged>,
+}
+
+impl Document for StagedInbox {
+    const NAME: &str = Inbox::NAME;
+}
+
+#[derive(Serialize, Deserialize)]
+struct Staged {
+    operation: Operation,
+    /// The heading and the text. The goal did not hold this before, so finding it is proof.
+    entry: String,
+}
+
+/// Appends `message` to the goal, and queues it for the daemon.
+pub fn send(held: &Held, message: Message) -> Result<()> {
+    finish_pending(held)?;
+    held.repo_file(GOAL)?;
+    let goals = [written(held)?, pin::in_force(held).remove(GOAL).unwrap_or_default()];
+    let operation = Operation::new(Request::Message(message.clone()));
+    let time = operation.ts.with_timezone(&Local).format("%Y-%m-%d %H:%M:%S %:z");
+    let to = message.to.map(|to| format!(", to {to}")).unwrap_or_default();
+    let entry = (1..)
+        .map(|n| if n == 1 { String::new() } else { format!(" ({n})") })
+        .map(|count| edited::clean(&format!("## {time}{to}{count}\n\n{}", message.text.trim_end())))
+        .find(|entry| goals.iter().all(|goal| !goal.contains(entry)))
+        .unwrap_or_default();
+    let staged = Staged { operation, entry: entry.clone() };
+    held.update(|inbox: &mut StagedInbox| inbox.staged = Some(staged))?;
+    let sent = append(held, &entry).and_then(|()| unstage(held, true));
+    if let Err(cause) = sent {
+        if !written(held)?.contains(&entry) {
+            return Err(cause);
+        }
+        // It is in the goal, so it will be delivered: reporting a failure would get it sent twice.
+        let _ = finish_pending(held);
+    }
+    Ok(())
+}
+
+/// Completes a [`send`] that was cut short after the goal took the message, and forgets any other.
+pub fn finish_pending(held: &Held) -> Result<()> {
+    let Some(Staged { entry, .. }) = held.read::<StagedInbox>().staged else { return Ok(()) };
+    let sent = written(held).is_ok_and(|goal| goal.contains(&entry));
+    if sent {
+        append(held, &entry)?;
+    }
+    unstage(held, sent)
+}
+
+fn written(held: &Held) -> Result<String> {
+    Ok(edited::clean(&sources::read(held, GOAL)?.unwrap_or_default()))
+}
+
+fn append(held: &Held, entry: &str) -> Result<()> {
+    pin::edit(held, GOAL, |goal| {
+        let clean = edited::clean(goal);
+        if clean.contains(entry) {
+            return Ok(goal.to_owned());
+        }
+        let gap = if clean.is_empty() || clean.ends_with("\n\n") { "" } else { "\n" };
+        Ok(edited::appended(goal, &[gap, entry].concat()))
+    })
+}
+
+fn unstage(held: &Held, sent: bool) -> Result<()> {
+    held.update(|StagedInbox { inbox, staged }| {
+        inbox.operations.extend(staged.take().filter(|_| sent).map(|staged| staged.operation));
+    })
+}

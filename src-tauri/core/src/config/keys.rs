@@ -1,0 +1,145 @@
+//! Changing one key of a config, and leaving its comments and layout as they are.
+
+use jsonc_parser::cst::{CstInputValue, CstObject, CstObjectProp, CstRootNode};
+use serde_json::{Value, json};
+
+use super::schema::{self, Scope};
+use super::sources::{self, CONFIG};
+use super::{edited, pin, settings};
+use crate::model::{Error, Result};
+use crate::store::{Held, Machine};
+
+/// A change to one key that the schema allows.
+pub struct KeyChange<'a> {
+    path: Vec<&'a str>,
+    /// `None` removes the key.
+    value: Option<Value>,
+}
+
+impl<'a> KeyChange<'a> {
+    pub fn set(scope: Scope, key: &'a str, value: Value) -> Result<Self> {
+        let path = known(scope, key)?;
+        // A provider's `kind` alone is no provider, but may be meant for one that the file has.
+        let alone = path.iter().rev().fold(value.clone(), |inner, name| json!({*name: inner}));
+        let (_, problems) = settings::parse::<Value>(scope, CONFIG, &alone.to_string())?;
+        let own = |at: &String| at.starts_with(key);
+        match problems.into_iter().find(|problem| problem.key.as_ref().is_some_and(own)) {
+            Some(problem) => Err(Error::invalid(problem.message, "Nothing was changed.")),
+            None => Ok(Self { path, value: Some(value) }),
+        }
+    }
+
+    /// Any key can be removed, since a misspelt one is what people most want gone.
+    pub fn unset(key: &'a str) -> Self {
+        Self { path: key.split('.').collect(), value: None }
+    }
+
+    /// Changes the project's file and its pinned copy.
+    pub fn apply(&self, held: &Held) -> Result<()> {
+        let file = sources::shown(CONFIG);
+        pin::edit(held, CONFIG, |text| self.applied(Scope::Project, &file, text))
+    }
+
+    pub fn apply_to_machine(&self, machine: &Machine) -> Result<()> {
+        let _lock = machine.lock()?;
+        // Unlike a link inside a repository, one here is the user's own, and is kept.
+        let path = machine.file(CONFIG);
+        let path = dunce::canonicalize(&path).unwrap_or(path);
+        let file = path.display().to_string();
+        let text = edited::read_limited(&path, &file)?.unwrap_or_default();
+        edited::write(&path, &self.applied(Scope::Machine, &file, &text)?)
+    }
+
+    fn applied(&self, scope: Scope, file: &str, text: &str) -> Result<String> {
+        settings::object(file, text)?;
+        let root = CstRootNode::parse(text, &settings::SYNTAX)
+            .map_err(|cause| Error::invalid(format!("{file}: {cause}."), "Mend it first."))?;
+        let object = root.object_value_or_set();
+        match &self.value {
+            Some(value) => put(&object, &self.path, value),
+            None if remove(&object, &self.path) => {}
+            None => drop(known(scope, &self.path.join("."))?),
+        }
+        let text = root.to_string();
+        edited::check_size(file, text.len() as u64)?;
+        self.check_whole(scope, file, &text)?;
+        Ok(text)
+    }
+
+    /// Refuses to leave an own provider with only one of its two keys.
+    fn check_whole(&self, scope: Scope, file: &str, text: &str) -> Result<()> {
+        let ["providers", id, _] = self.path[..] else { return Ok(()) };
+        if settings::parse::<Value>(scope, file, text)?.0["providers"].get(id).is_some() {
+            return Ok(());
+        }
+        let whole = r#"{"kind": "command", "command": ["sh", "agent.sh"]}"#;
+        Err(Error::invalid(
+            format!("`providers.{id}` needs both a `kind` and a `command`."),
+            format!("Give both at once: `autodev config set providers.{id} '{whole}'`."),
+        ))
+    }
+}
+
+/// The parts of `key`, if the config has such a key.
+pub fn known(scope: Scope, key: &str) -> Result<Vec<&str>> {
+    let path: Vec<&str> = key.split('.').collect();
+    if scope.rule(&path).is_some() && !path.contains(&"") {
+        return Ok(path);
+    }
+    let (message, hint) = settings::unknown_key(scope, &path);
+    Err(Error::invalid(message, hint))
+}
+
+/// What was typed on a command line for `key`: JSON, or else a string without its quotes.
+pub fn typed_value(scope: Scope, key: &str, typed: &str) -> Value {
+    let path: Vec<&str> = key.split('.').collect();
+    let takes_text = scope.rule(&path).is_some_and(|rule| schema::allows(rule, "string"));
+    let json = serde_json::from_str::<Value>(typed).ok();
+    json.filter(|json| !takes_text || json.is_string() || json.is_null())
+        .unwrap_or_else(|| typed.into())
+}
+
+fn named(object: &CstObject, name: &str) -> Vec<CstObjectProp> {
+    let properties = object.properties().into_iter();
+    properties.filter(|property| property.decoded_name().as_deref() == Some(name)).collect()
+}
+
+fn put(object: &CstObject, path: &[&str], value: &Value) {
+    let Some((name, rest)) = path.split_first() else { return };
+    // Of a key that is given twice, the last counts.
+    let property =
+        named(object, name).pop().unwrap_or_else(|| object.append(name, CstInputValue::Null));
+    if rest.is_empty() {
+        property.set_value(input(value));
+    } else {
+        put(&property.object_value_or_set(), rest, value);
+    }
+}
+
+/// Gives whether there was such a key.
+fn remove(object: &CstObject, path: &[&str]) -> bool {
+    let Some((name, rest)) = path.split_first() else { return false };
+    let mut removed = false;
+    for property in named(object, name) {
+        if rest.is_empty() {
+            property.remove();
+            removed = true;
+        } else if let Some(inner) = property.object_value() {
+            removed |= remove(&inner, rest);
+        }
+    }
+    removed
+}
+
+fn input(value: &Value) -> CstInputValue {
+    match value {
+        Value::Null => CstInputValue::Null,
+        Value::Bool(flag) => CstInputValue::Bool(*flag),
+        Value::Number(number) => CstInputValue::Number(number.to_string()),
+        Value::String(text) => CstInputValue::String(text.clone()),
+        Value::Array(items) => CstInputValue::Array(items.iter().map(input).collect()),
+        Value::Object(members) => CstInputValue::Object(
+            members.iter().map(|(name, value)| (name.clone(), input(value))).collect(),
+        ),
+    }
+}

@@ -1,0 +1,123 @@
+//! `memory.md`: one line for each memory. Lines that a change does not name stay as typed.
+
+use super::{edited, sources};
+use crate::model::{Error, Result, limits, text};
+use crate::store::{Held, Store};
+
+pub const NAME: &str = "memory.md";
+const BLANK: &str = "# Memory\n\n";
+
+/// The memory as clean text. A file that cannot be read holds none.
+pub fn read(store: &Store) -> String {
+    edited::clean(&as_typed(store).unwrap_or_default())
+}
+
+/// Makes the file if there is none.
+pub fn ensure(held: &Held) -> Result<()> {
+    if held.repo_dir().join(NAME).symlink_metadata().is_ok() {
+        return Ok(());
+    }
+    write(held, BLANK)
+}
+
+/// Adds a memory, unless that very one is there.
+pub fn remember(held: &Held, text: &str) -> Result<()> {
+    let (memory, new) = (as_typed(held)?, one_line(text)?);
+    if memory.lines().any(|line| parts(line).1 == new) {
+        return Ok(());
+    }
+    write(held, &edited::appended(&memory, &format!("- {new}")))
+}
+
+/// Rewords the one memory that holds `wanted`, and keeps its bullet.
+pub fn revise(held: &Held, wanted: &str, text: &str) -> Result<()> {
+    let new = one_line(text)?;
+    replace_line(held, wanted, |line| {
+        let ending = &line[line.trim_end_matches(['\r', '\n']).len()..];
+        [parts(line).0, &new, ending].concat()
+    })
+}
+
+/// Removes the one memory that holds `wanted`.
+pub fn forget(held: &Held, wanted: &str) -> Result<()> {
+    replace_line(held, wanted, |_| String::new())
+}
+
+pub fn as_typed(store: &Store) -> Result<String> {
+    Ok(edited::read(&store.repo_dir().join(NAME), &sources::shown(NAME))?.unwrap_or_default())
+}
+
+pub fn write(held: &Held, text: &str) -> Result<()> {
+    edited::write(&held.repo_file(NAME)?, text)
+}
+
+fn replace_line(held: &Held, wanted: &str, new: impl FnOnce(&str) -> String) -> Result<()> {
+    let memory = as_typed(held)?;
+    let mut lines: Vec<&str> = memory.split_inclusive('\n').collect();
+    let index = pick(&lines, wanted)?;
+    let new = new(lines[index]);
+    lines[index] = &new;
+    write(held, &lines.concat())
+}
+
+/// The line that is `wanted`, or else the only one that holds it. Headings are no memories.
+fn pick(lines: &[&str], wanted: &str) -> Result<usize> {
+    let folded = parts(wanted).1.to_lowercase();
+    if folded.is_empty() {
+        return Err(Error::invalid("`match` is empty.", "Quote a part of the memory."));
+    }
+    let is_heading =
+        |line: &str| line.starts_with('#') && line.trim_start_matches('#').starts_with(' ');
+    let words = |index: usize| parts(lines[index]).1.to_lowercase();
+    let holding = |index: &usize| !is_heading(lines[*index]) && words(*index).contains(&folded);
+    let found: Vec<usize> = (0..lines.len()).filter(holding).collect();
+    let whole: Vec<usize> = found.iter().copied().filter(|index| words(*index) == folded).collect();
+    let wanted = text::headline(wanted, 80);
+    match (&found[..], &whole[..]) {
+        ([only], _) | (_, [only]) => Ok(*only),
+        ([], _) => Err(Error::not_found(
+            format!("No memory holds \"{wanted}\"."),
+            format!("Quote a part of one line of {}.", sources::shown(NAME)),
+        )),
+        _ => {
+            let quoted =
+                |index: &usize| format!("\"{}\"", text::headline(parts(lines[*index]).1, 80));
+            let some: Vec<String> = found.iter().take(3).map(quoted).collect();
+            Err(Error::invalid(
+                format!(
+                    "{} memories hold \"{wanted}\", such as {}.",
+                    found.len(),
+                    some.join(" and ")
+                ),
+                "Quote enough of one line to tell it from the others.",
+            ))
+        }
+    }
+}
+
+/// A line's indent and bullet, and its words.
+fn parts(line: &str) -> (&str, &str) {
+    let rest = line.trim_start();
+    let is_bullet = |word: &str| {
+        let number = word.strip_suffix(['.', ')']);
+        matches!(word, "-" | "*" | "+") || number.is_some_and(|number| number.parse::<u8>().is_ok())
+    };
+    let words = rest.split_once(' ').filter(|(first, _)| is_bullet(first));
+    let words = words.map_or(rest, |(_, words)| words.trim_start());
+    (&line[..line.len() - words.len()], words.trim_end())
+}
+
+fn one_line(text: &str) -> Result<String> {
+    let pieces = text.split(char::is_control).map(str::trim).filter(|piece| !piece.is_empty());
+    let line = pieces.collect::<Vec<_>>().join(" ");
+    let line = line.strip_prefix("- ").unwrap_or(&line);
+    let (length, limit) = (line.chars().count(), limits::MEMORY_LINE_CHARS);
+    match length {
+        0 => Err(Error::invalid("The memory is empty.", "Say what is worth remembering.")),
+        _ if length > limit => Err(Error::invalid(
+            format!("The memory has {length} characters, and the limit is {limit}."),
+            "Keep the decision and its reason, and leave the details in a file.",
+        )),
+        _ => Ok(line.to_owned()),
+    }
+}

@@ -1,0 +1,280 @@
+//! `pinned.json`: the machine's copy of the config, the team and the goal, which a run goes by.
+//!
+//! An edit made between turns is taken up. One that appears during a turn is held until the user
+//! accepts it, and so is a file that has gone missing.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::sources::{self, Source, Sources, Texts};
+use super::{Setup, edited, goal};
+use crate::model::{Error, ErrorKind, Level, Result, RunState, TurnRecord, Work};
+use crate::store::document::Document;
+use crate::store::{Held, Store, fingerprint};
+use crate::sys::disk;
+
+/// An edit that the run does not use until the user accepts it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct HeldEdit {
+    /// Such as `.autodev/config.json`.
+    pub file: String,
+    /// A unified diff, from what is in force to the file as it is now.
+    pub diff: String,
+}
+
+/// Who may have made the edits that are found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Editor {
+    /// No turn was open.
+    User,
+    /// A turn, a check or a gate's command was open.
+    Team,
+}
+
+impl Editor {
+    pub fn now(store: &Store) -> Self {
+        let working = store.read::<RunState>().job.is_some_and(|job| job.work != Work::Look);
+        if working || store.read::<TurnRecord>().open { Self::Team } else { Self::User }
+    }
+}
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct Pinned {
+    /// `None` until the daemon makes the copy.
+    files: Option<Texts>,
+    /// The files that differ from the copy and were not taken up.
+    held: BTreeMap<String, Hold>,
+}
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Hold {
+    /// The fingerprint of the file as it was last seen, so that one edit raises one notice.
+    seen: String,
+    /// It changed during a turn, so no later edit of it is taken up either.
+    in_turn: bool,
+}
+
+impl Document for Pinned {
+    const NAME: &str = "pinned.json";
+}
+
+/// The same again. Without it, damage to the copy would let every held edit through.
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Spare(Pinned);
+
+impl Document for Spare {
+    const NAME: &str = "pinned.spare.json";
+}
+
+impl Pinned {
+    /// The copy, and whether `pinned.json` itself holds it.
+    fn load(store: &Store) -> (Self, bool) {
+        let first = store.read::<Self>();
+        let intact = first.files.is_some();
+        let mut copy = if intact { first } else { store.read::<Spare>().0 };
+        copy.files.iter_mut().for_each(|files| files.retain(|name, _| sources::is_source(name)));
+        (copy, intact)
+    }
+
+    fn save(&self, held: &Held) -> Result<()> {
+        held.write(&Spare(self.clone()))?;
+        held.write(self)
+    }
+}
+
+/// The copy, compared with the files on disk.
+pub(super) struct Review {
+    stored: Pinned,
+    intact: bool,
+    disk: Sources,
+    /// The copy with the edits that are taken up.
+    texts: Texts,
+    holds: BTreeMap<String, Hold>,
+}
+
+pub(super) fn review(store: &Store, editor: Editor) -> Review {
+    let (stored, intact) = Pinned::load(store);
+    let disk = Sources::read(store);
+    let mut texts = stored.files.clone().unwrap_or_else(|| disk.usable());
+    let mut holds = BTreeMap::new();
+    let names: BTreeSet<String> = texts.keys().chain(disk.files.keys()).cloned().collect();
+    for name in names {
+        let source = disk.files.get(&name);
+        let seen = mark(source.map(|source| source.text.as_str()));
+        let before = stored.held.get(&name);
+        let changed = stored.files.is_some() && before.is_none_or(|hold| hold.seen != seen);
+        let in_turn = before.is_some_and(|hold| hold.in_turn) || changed && editor == Editor::Team;
+        let harmless = |text: &str| {
+            let pinned = texts.get(&name).map_or("", String::as_str);
+            sources::mean_the_same(&name, pinned, text)
+        };
+        match source {
+            Some(Source { text, fault: None }) if !in_turn || harmless(text) => {
+                texts.insert(name, text.clone());
+            }
+            _ => drop(holds.insert(name, Hold { seen, in_turn })),
+        }
+    }
+    Review { stored, intact, disk, texts, holds }
+}
+
+fn mark(text: Option<&str>) -> String {
+    text.map(|text| fingerprint(edited::clean(text).as_bytes())).unwrap_or_default()
+}
+
+impl Review {
+    pub(super) fn setup(&self, store: &Store) -> Setup {
+        let mut setup = Setup::of(store, &self.texts);
+        setup.problems.splice(..0, self.disk.problems().cloned());
+        setup.config_unparsable =
+            self.disk.files.get(sources::CONFIG).is_some_and(|source| source.fault.is_some());
+        setup.held = self.held().map(|name| self.edit_of(name)).collect();
+        setup
+    }
+
+    /// A file that the user broke is left out: it is a problem to mend, with nothing to accept.
+    fn held(&self) -> impl Iterator<Item = &String> {
+        let waits = |name, hold: &Hold| hold.in_turn || !self.disk.files.contains_key(name);
+        self.holds.iter().filter(move |(name, hold)| waits(*name, hold)).map(|(name, _)| name)
+    }
+
+    fn edit_of(&self, name: &str) -> HeldEdit {
+        let file = sources::shown(name);
+        let old = self.texts.get(name).map(String::as_str);
+        let new = self.disk.files.get(name).map(|source| source.text.as_str());
+        let label = |text: Option<&str>| if text.is_some() { file.as_str() } else { "/dev/null" };
+        let diff = similar::TextDiff::configure()
+            .timeout(Duration::from_secs(1))
+            .diff_lines(old.unwrap_or_default(), new.unwrap_or_default())
+            .unified_diff()
+            .header(label(old), label(new))
+            .to_string();
+        HeldEdit { file, diff }
+    }
+
+    /// The files of `shown`, if each is still held with the very edit that the user saw.
+    fn names_of(&self, shown: &[HeldEdit]) -> Result<Vec<String>> {
+        let name_of = |edit: &HeldEdit| {
+            let name = self.held().find(|name| sources::shown(name) == edit.file);
+            name.filter(|name| self.edit_of(name) == *edit).cloned().ok_or_else(|| {
+                let message = format!("{} changed again after its edit was shown.", edit.file);
+                Error::new(ErrorKind::Conflict, message, "Look at the held edits once more.")
+            })
+        };
+        shown.iter().map(name_of).collect()
+    }
+
+    /// Stores the edits that were taken up. New holds are left for [`sync`] to find and announce.
+    fn save(self, held: &Held) -> Result<()> {
+        let Self { mut stored, texts, holds, .. } = self;
+        if stored.files.is_none() {
+            return Ok(());
+        }
+        stored.files = Some(texts);
+        stored.held.retain(|name, _| holds.contains_key(name));
+        stored.save(held)
+    }
+
+    /// Notes that the user's own change turned the file from `old` into `new`.
+    fn follow(&mut self, name: &str, old: Option<&str>, new: &str) {
+        if let Some(hold) = self.stored.held.get_mut(name).filter(|hold| hold.seen == mark(old)) {
+            hold.seen = mark(Some(new));
+        }
+    }
+}
+
+/// Brings the copy up to date, or makes it. Also gives the edits that are held from now on.
+pub fn sync(held: &Held, editor: Editor) -> Result<(Setup, Vec<HeldEdit>)> {
+    goal::finish_pending(held)?;
+    let review = review(held, editor);
+    let copy = Pinned { files: Some(review.texts.clone()), held: review.holds.clone() };
+    if review.stored.files.is_none() && editor == Editor::Team {
+        let message = "The pinned copy was lost during a turn, and is made anew from the files as \
+                       they are. Check that the config, the team and the goal are still yours.";
+        held.log(Level::Warn, "config.repinned", message)?;
+    }
+    if !review.intact || copy != review.stored {
+        copy.save(held)?;
+    }
+    let is_new = |name: &&String| review.stored.held.get(*name) != copy.held.get(*name);
+    let newly_held = review.held().filter(is_new).map(|name| review.edit_of(name)).collect();
+    Ok((review.setup(held), newly_held))
+}
+
+/// The copy alone; the files, for as long as there is none.
+pub fn pinned(store: &Store) -> Setup {
+    match Pinned::load(store).0.files {
+        Some(texts) => Setup::of(store, &texts),
+        None => super::as_written(store),
+    }
+}
+
+/// The texts that a run would use now.
+pub fn in_force(store: &Store) -> Texts {
+    review(store, Editor::now(store)).texts
+}
+
+/// Makes the user's `change` to a file and, separately, to its copy, so that a held edit stays
+/// in the one and out of the other. A file that has gone missing starts again from its copy.
+pub fn edit(held: &Held, name: &str, change: impl Fn(&str) -> Result<String>) -> Result<()> {
+    let path = held.repo_file(name)?;
+    let mut review = review(held, Editor::now(held));
+    let old = sources::read(held, name)?;
+    let pinned = review.texts.get(name).map_or("", String::as_str);
+    let (new, copy) = (change(old.as_deref().unwrap_or(pinned))?, change(pinned)?);
+    if old.as_ref() != Some(&new) {
+        edited::write(&path, &new)?;
+    }
+    review.follow(name, old.as_deref(), &new);
+    review.texts.insert(name.to_owned(), edited::clean(&copy));
+    review.save(held)
+}
+
+/// Gives a file and its copy the same `text`, or removes both.
+pub fn replace(held: &Held, name: &str, text: Option<&str>) -> Result<()> {
+    let mut review = review(held, Editor::now(held));
+    put(held, name, text)?;
+    review.holds.remove(name);
+    match text {
+        Some(text) => review.texts.insert(name.to_owned(), edited::clean(text)),
+        None => review.texts.remove(name),
+    };
+    review.save(held)
+}
+
+/// Puts the `shown` edits in force.
+pub fn accept(held: &Held, shown: &[HeldEdit]) -> Result<()> {
+    let mut review = review(held, Editor::now(held));
+    for name in review.names_of(shown)? {
+        review.holds.remove(&name);
+        match review.disk.files.get(&name) {
+            Some(Source { fault: Some(fault), .. }) => return Err(fault.clone().into()),
+            Some(Source { text, .. }) => review.texts.insert(name, text.clone()),
+            None => review.texts.remove(&name),
+        };
+    }
+    review.save(held)
+}
+
+/// Undoes the `shown` edits: each file becomes its copy again.
+pub fn discard(held: &Held, shown: &[HeldEdit]) -> Result<()> {
+    let mut review = review(held, Editor::now(held));
+    for name in review.names_of(shown)? {
+        review.holds.remove(&name);
+        put(held, &name, review.texts.get(&name).map(String::as_str))?;
+    }
+    review.save(held)
+}
+
+fn put(held: &Held, name: &str, text: Option<&str>) -> Result<()> {
+    let path = held.repo_file(name)?;
+    match text {
+        Some(text) => edited::write(&path, text),
+        None => Ok(disk::remove_file(&path)?),
+    }
+}
