@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::{Map, Value};
 
 use super::document::{self, Document, MachineDocument};
 use super::files::{Inbox, Origin};
@@ -78,7 +79,9 @@ impl Store {
     pub(super) fn disarm(&self, name: &str, path: &Path) -> Result<bool> {
         match name {
             RunState::NAME => revise(path, disarm_state),
-            Inbox::NAME => revise(path, |inbox| self.disarm_inbox(inbox)),
+            Inbox::NAME => {
+                Ok(revise(path, |inbox| self.disarm_inbox(inbox))? | revise(path, disarm_stage)?)
+            }
             _ => Ok(false),
         }
     }
@@ -100,6 +103,14 @@ impl Store {
         }
         operations.len() < queued
     }
+}
+
+/// A `send` that was cut short leaves its operation staged beside the queue, to join it later.
+fn disarm_stage(inbox: &mut Map<String, Value>) -> bool {
+    let plain_message = inbox.get("staged").is_none_or(|staged| {
+        staged["operation"]["type"] == "message" && staged["operation"]["attachments"][0].is_null()
+    });
+    !plain_message && inbox.remove("staged").is_some()
 }
 
 fn disarm_state(state: &mut RunState) -> bool {

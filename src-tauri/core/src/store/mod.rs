@@ -18,6 +18,8 @@ mod project;
 pub mod providers;
 pub mod quota;
 pub mod tail;
+#[cfg(test)]
+mod tests;
 pub mod thread;
 pub mod trust;
 pub mod watch;
