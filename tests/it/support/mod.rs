@@ -1,5 +1,8 @@
 //! The sealed environment that every test of the programs runs in.
 
+mod background;
+mod faults;
 mod sandbox;
 
+pub use faults::*;
 pub use sandbox::*;

@@ -1,0 +1,49 @@
+//! The benchmarks. `cargo bench --bench bench -- [NAME]...` runs those named, or all of them,
+//! prints each figure beside its target, and fails if a target is missed.
+
+#![allow(clippy::unwrap_used)]
+
+mod figures;
+mod measure;
+mod reading;
+// The benchmarks use a part of what the tests do.
+#[allow(dead_code, unused_imports)]
+#[path = "../tests/it/support/mod.rs"]
+mod support;
+
+use std::process::ExitCode;
+
+use figures::Figures;
+
+/// A benchmark's name, what it measures, and the function that does.
+type Benchmark = (&'static str, &'static str, fn(&mut Figures));
+
+#[rustfmt::skip]
+const BENCHMARKS: &[Benchmark] = &[
+    ("reading", "Reading commands on a long run, against a nearly empty project", reading::run),
+];
+
+fn main() -> ExitCode {
+    let (flags, names): (Vec<_>, Vec<_>) =
+        std::env::args().skip(1).partition(|argument| argument.starts_with('-'));
+    // `cargo test --all-targets` runs this program too, without the flag that `cargo bench` adds.
+    if names.is_empty() && !flags.iter().any(|flag| flag == "--bench") {
+        return ExitCode::SUCCESS;
+    }
+    if let Some(unknown) = names.iter().find(|name| BENCHMARKS.iter().all(|it| it.0 != *name)) {
+        eprintln!("There is no benchmark `{unknown}`. These exist:");
+        BENCHMARKS.iter().for_each(|(name, about, _)| eprintln!("  {name:<14}{about}"));
+        return ExitCode::from(2);
+    }
+    if cfg!(debug_assertions) {
+        println!("This is a debug build, so its figures say little about a release.");
+    }
+    let mut figures = Figures::default();
+    for (name, about, run) in BENCHMARKS {
+        if names.is_empty() || names.iter().any(|named| named == name) {
+            println!("\n{name}: {about}");
+            run(&mut figures);
+        }
+    }
+    figures.verdict()
+}
