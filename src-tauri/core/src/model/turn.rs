@@ -75,6 +75,16 @@ pub(crate) struct Session {
     pub meter: super::Usage,
 }
 
+/// Whether an agent CLI has a credential. Only a turn shows that the credential works.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Login {
+    LoggedIn,
+    /// The CLI has no way to say.
+    Unknown,
+    LoggedOut,
+}
+
 /// How full one of a provider's quota windows is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]

@@ -29,8 +29,7 @@ struct Report {
 
 impl<'a> Plain<'a> {
     pub fn new(call: &Call<'a>) -> Self {
-        let name = format!("`{}`", call.provider);
-        Self { name, prompt: call.prompt, last_line: Report::default() }
+        Self { name: call.name(), prompt: call.prompt, last_line: Report::default() }
     }
 }
 

@@ -46,6 +46,10 @@ impl Step {
     pub fn activity(text: &str) -> Self {
         Self::Report(Progress::Activity(text::headline(text, 160)))
     }
+
+    pub fn warning(text: String) -> Self {
+        Self::Report(Progress::Warning(text))
+    }
 }
 
 impl Exit {
@@ -56,6 +60,18 @@ impl Exit {
             None => format!("exited with code {}", self.code),
         };
         Outcome::Failed { message: self.with_stderr(&format!("{name} {how}")) }
+    }
+
+    /// Like [`Self::failure`], for a CLI whose code 127 means that its `node` is missing.
+    pub fn failure_of_cli(&self, name: &str) -> Outcome {
+        if self.code != 127 {
+            return self.failure(name);
+        }
+        Outcome::Unusable {
+            message: self.with_stderr(&format!("{name} cannot start")),
+            mend: "Run `autodev doctor`, and start AutoDev from a terminal in which it works."
+                .into(),
+        }
     }
 
     pub fn with_stderr(&self, clause: &str) -> String {

@@ -1,5 +1,7 @@
 //! Cuts a stream into whole lines, in bounded memory.
 
+use serde_json::Value;
+
 use crate::model::limits::OUTPUT_LINE_BYTES;
 
 /// A line that is not parsed is only ever shown, so its start is enough.
@@ -81,6 +83,21 @@ pub fn each(lines: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
 /// The line as a `T`, if it is a JSON object of that shape.
 pub fn object<T: serde::de::DeserializeOwned>(line: &[u8]) -> Option<T> {
     line.starts_with(b"{").then(|| serde_json::from_slice(line).ok())?
+}
+
+/// The text at `pointer`, which is empty if there is none.
+pub fn text<'a>(value: &'a Value, pointer: &str) -> &'a str {
+    value.pointer(pointer).and_then(Value::as_str).unwrap_or_default()
+}
+
+/// The sum of those of `keys` that are counts.
+pub fn sum(value: &Value, keys: &[&str]) -> u64 {
+    keys.iter().filter_map(|key| value[key].as_u64()).fold(0, u64::saturating_add)
+}
+
+/// The items of a list, of which anything else has none.
+pub fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
 }
 
 /// The start of the line, as text without a terminal's colours.

@@ -3,32 +3,40 @@
 //! Each vendor is a command line and a [`dialogue::Dialogue`] that does no I/O.
 //! Nothing outside this folder knows a vendor.
 
+mod acp;
+mod activity;
+mod allowance;
+mod claude;
+mod codex;
 mod command;
 mod dialogue;
+#[cfg(test)]
+mod fixture;
 mod lines;
+mod locate;
+mod mcp;
+mod probe;
 mod process;
+mod trouble;
+mod vendor;
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+pub use mcp::MCP_JSON;
+pub use probe::{Found, probe};
+pub use vendor::{VENDORS, Vendor};
 
 use crate::model::{
-    Outcome, OwnProviderKind, Participant, QuotaWindow, Result, Session, Settings, Usage,
+    Error, Outcome, OwnProviderKind, Participant, QuotaWindow, Result, Session, Settings, Usage,
 };
 use crate::sys::keeper::Keeper;
-
-/// `.autodev/mcp.json`. It may be committed, so the program's path comes from the environment.
-pub const MCP_JSON: &str = r#"{
-  "mcpServers": {
-    "autodev": {
-      "command": "${AUTODEV_BIN:-autodev}",
-      "args": ["mcp"],
-      "alwaysLoad": true
-    }
-  }
-}
-"#;
+use dialogue::Dialogue;
+use vendor::Protocol;
 
 /// One turn, as a provider needs to know it.
+#[derive(Clone, Copy)]
 pub struct Call<'a> {
     pub provider: &'a str,
     pub settings: &'a Settings,
@@ -45,6 +53,30 @@ pub struct Call<'a> {
     pub budget_usd: Option<f64>,
     /// AutoDev's own variables, for the agent and for its MCP server.
     pub env: &'a [(String, OsString)],
+}
+
+impl<'a> Call<'a> {
+    fn model(&self) -> Option<&'a str> {
+        self.participant.model.as_deref().filter(|_| !self.is_fallback())
+    }
+
+    fn effort(&self) -> Option<&'a str> {
+        self.participant.effort.as_deref().filter(|_| !self.is_fallback())
+    }
+
+    /// One vendor's names for models and efforts mean nothing to another.
+    fn is_fallback(&self) -> bool {
+        self.participant.provider.as_ref().is_some_and(|own| own != self.provider)
+    }
+
+    fn attachments(&self) -> PathBuf {
+        self.state_dir.join("attachments")
+    }
+
+    /// The images that still exist: a removed one must not fail every turn.
+    fn images(&self) -> impl Iterator<Item = &'a str> {
+        self.images.iter().map(String::as_str).filter(|path| Path::new(path).is_file())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -73,23 +105,42 @@ impl From<Outcome> for Finished {
 
 /// Runs the turn, and returns once every process of it is gone. Cutting `keeper` ends it early.
 pub fn run(call: &Call, keeper: &Keeper, progress: &mut dyn FnMut(Progress)) -> Result<Finished> {
-    match call.settings.providers.get(call.provider) {
-        Some(own) if own.kind == OwnProviderKind::Command => {
-            let mut command = match process::own(call, &own.command) {
-                Ok(command) => command,
-                Err(unusable) => return Ok(unusable.into()),
-            };
-            command.current_dir(call.root).envs(call.env.iter().cloned());
-            process::converse(&command, Box::new(command::Plain::new(call)), keeper, progress)
-        }
-        _ => Ok(Outcome::Unusable {
-            message: format!("There is no provider `{}`.", call.provider),
-            mend: "Name one that `autodev providers` lists, or add it to `providers` in \
-                   .autodev/config.json."
-                .into(),
-        }
-        .into()),
+    if call.session.is_some_and(|session| session.id.is_empty() || session.id.starts_with('-')) {
+        let message = "The stored session id is not valid.".into();
+        return Ok(Outcome::SessionLost { message }.into());
     }
+    let (protocol, mut command) = match resolve(call.provider, call.settings, call.root) {
+        Ok(found) => found,
+        Err(Error { message, hint, .. }) => {
+            return Ok(Outcome::Unusable { message, mend: hint }.into());
+        }
+    };
+    command.current_dir(call.root).envs(call.env.iter().cloned());
+    let dialogue: Box<dyn Dialogue> = match protocol {
+        Protocol::Plain => Box::new(command::Plain::new(call)),
+        Protocol::Claude => return claude::run(call, &command, keeper, progress),
+        Protocol::Codex => Box::new(codex::prepare(call, &mut command)),
+        Protocol::Acp(profile) => Box::new(acp::prepare(call, profile, &mut command)),
+    };
+    process::converse(&command, dialogue, keeper, progress)
+}
+
+/// Fails, with the way to mend it, if the provider is unknown or its program is missing.
+pub fn require_program(provider: &str, settings: &Settings, root: &Path) -> Result<()> {
+    resolve(provider, settings, root).map(drop)
+}
+
+/// A provider of the project's own wins over a built-in one of the same id.
+fn resolve(id: &str, settings: &Settings, root: &Path) -> Result<(Protocol, Command)> {
+    let Some(own) = settings.providers.get(id) else {
+        let vendor = Vendor::named(id)?;
+        return Ok((vendor.protocol, locate::vendor(vendor)?));
+    };
+    let protocol = match own.kind {
+        OwnProviderKind::Command => Protocol::Plain,
+        OwnProviderKind::Acp => Protocol::Acp(&acp::profile::OWN),
+    };
+    Ok((protocol, locate::own(id, &own.command, root)?))
 }
 
 /// Whether the provider has sessions, and so remembers earlier turns.

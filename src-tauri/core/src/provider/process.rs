@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::dialogue::{Dialogue, Exit, Step};
 use super::lines::{self, Lines, Piece};
-use super::{Call, Finished, Progress};
+use super::{Finished, Progress};
 use crate::model::{Outcome, Result, limits};
 use crate::sys::keeper::{Keeper, Leash};
 
@@ -21,24 +21,6 @@ enum Heard {
     Stdout(Vec<u8>),
     Stderr(Vec<u8>),
     Exit(std::io::Result<std::process::ExitStatus>),
-}
-
-/// The command line of a provider from the project's config.
-pub fn own(call: &Call, argv: &[String]) -> Result<Command, Outcome> {
-    let program = argv.first().map_or("", String::as_str);
-    let found = which::which_in(program, std::env::var_os("PATH"), call.root);
-    let mut command = Command::new(found.map_err(|_| Outcome::Unusable {
-        message: format!(
-            "`{program}`, the program of `{}`, cannot be found or run.",
-            call.provider
-        ),
-        mend: format!(
-            "Install it, or mend `providers.{}.command` in .autodev/config.json.",
-            call.provider
-        ),
-    })?);
-    command.args(&argv[1..]);
-    Ok(command)
 }
 
 pub fn converse(

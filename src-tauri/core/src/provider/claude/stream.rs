@@ -1,0 +1,265 @@
+//! Reads Claude Code's `stream-json` events.
+
+use std::time::Duration;
+
+use serde_json::Value;
+
+use crate::model::{Outcome, QuotaWindow, Session, Usage};
+use crate::provider::activity::Doing;
+use crate::provider::dialogue::{Dialogue, Exit, Step};
+use crate::provider::lines::{self, items, sum, text};
+use crate::provider::trouble::{self, Trouble};
+use crate::provider::{Call, Finished, Progress, mcp};
+
+const INPUT: &[&str] = &["input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"];
+const MODEL_INPUT: &[&str] = &["inputTokens", "cacheReadInputTokens", "cacheCreationInputTokens"];
+
+pub struct Stream<'a> {
+    call: Call<'a>,
+    /// Its meter holds the session's cost so far, which is the only total that the CLI gives.
+    session: Option<Session>,
+    /// What `result` events have accounted for.
+    settled: Option<Usage>,
+    /// The tokens of the requests since then, and the id and tokens of the newest of them.
+    streamed: Usage,
+    request: (String, Usage),
+    /// The last `rate_limit_info`, which only a subscription has.
+    plan: Value,
+    billed: bool,
+    /// The kind of the last API error.
+    error: String,
+    result: Value,
+    began: bool,
+    tools_missing: bool,
+}
+
+impl<'a> Stream<'a> {
+    /// `earlier` is what an earlier process of the same turn used.
+    pub fn new(call: Call<'a>, earlier: Option<Usage>) -> Self {
+        Self {
+            call,
+            session: call.session.cloned(),
+            settled: earlier,
+            streamed: Usage::default(),
+            request: Default::default(),
+            plan: Value::Null,
+            billed: false,
+            error: String::new(),
+            result: Value::Null,
+            began: false,
+            tools_missing: false,
+        }
+    }
+
+    fn event(&mut self, mut event: Value, steps: &mut Vec<Step>) {
+        let root = self.call.root;
+        match (text(&event, "/type"), text(&event, "/subtype")) {
+            ("system", "init") => self.init(&event, steps),
+            ("system", "api_retry") => {
+                steps.push(Doing::Retrying(&text(&event, "/error").replace('_', " ")).step(root));
+            }
+            ("system", "model_fallback") => {
+                steps.push(Step::warning(format!("Claude Code: {}", text(&event, "/content"))));
+            }
+            ("assistant", _) if event["error"].is_string() => {
+                self.error = text(&event, "/error").to_owned();
+            }
+            ("assistant", _) => {
+                let blocks = items(&event["message"]["content"]);
+                steps.extend(blocks.iter().filter_map(doing).map(|doing| doing.step(root)));
+                self.count(text(&event, "/message/id"), &event["message"]["usage"]);
+            }
+            ("stream_event", _) => return self.partial(&event["event"], steps),
+            ("rate_limit_event", _) => {
+                self.plan = event["rate_limit_info"].take();
+                self.billed |= self.plan["isUsingOverage"] == true;
+            }
+            ("result", _) => {
+                self.settle(&event);
+                self.result = event;
+                steps.extend(self.usage().map(Progress::Usage).map(Step::Report));
+                steps.extend(self.session.clone().map(Progress::Session).map(Step::Report));
+                return steps.push(Step::EndWithin(Duration::from_secs(10)));
+            }
+            _ => return,
+        }
+        steps.extend(self.usage().map(Progress::Usage).map(Step::Report));
+    }
+
+    fn init(&mut self, event: &Value, steps: &mut Vec<Step>) {
+        self.began = true;
+        self.billed |= !matches!(text(event, "/apiKeySource"), "none" | "");
+        let id = text(event, "/session_id");
+        if self.session.as_ref().is_none_or(|session| session.id != id) {
+            let meter = Usage { cost_usd: Some(0.0), ..Usage::default() };
+            self.session = Some(Session { id: id.to_owned(), meter });
+        }
+        steps.extend(self.session.clone().map(Progress::Session).map(Step::Report));
+        let failed = |server: &Value| server["name"] == mcp::OURS && server["status"] == "failed";
+        // It would go on without the tools, and the turn would be paid for and lost.
+        if items(&event["mcp_servers"]).iter().any(failed) {
+            self.tools_missing = true;
+            steps.push(Step::EndWithin(Duration::ZERO));
+        }
+    }
+
+    fn partial(&mut self, event: &Value, steps: &mut Vec<Step>) {
+        match text(event, "/type") {
+            "message_start" => {
+                self.count(text(event, "/message/id"), &event["message"]["usage"]);
+                steps.push(Doing::Thinking.step(self.call.root));
+            }
+            "message_delta" => self.count(&self.request.0.clone(), &event["usage"]),
+            _ => return,
+        }
+        steps.extend(self.usage().map(Progress::Usage).map(Step::Report));
+    }
+
+    /// A request's tokens are told several times, each time as its total so far.
+    fn count(&mut self, id: &str, usage: &Value) {
+        if self.request.0 != id {
+            self.request = (id.to_owned(), Usage::default());
+        }
+        let known = &mut self.request.1;
+        let more = Usage {
+            input_tokens: sum(usage, INPUT).saturating_sub(known.input_tokens),
+            output_tokens: sum(usage, &["output_tokens"]).saturating_sub(known.output_tokens),
+            ..Usage::default()
+        };
+        *known = known.plus(more);
+        self.streamed = self.streamed.plus(more);
+    }
+
+    fn settle(&mut self, result: &Value) {
+        // By model, it includes the requests of subagents and of compaction, which `usage` lacks.
+        let models = result["model_usage_since_last_result"].as_object();
+        let by_model = models.into_iter().flatten().map(|(_, model)| Usage {
+            cost_usd: model["costUSD"].as_f64(),
+            covered: false,
+            input_tokens: sum(model, MODEL_INPUT),
+            output_tokens: sum(model, &["outputTokens"]),
+        });
+        let mut used = by_model.reduce(Usage::plus).unwrap_or_else(|| Usage {
+            input_tokens: sum(&result["usage"], INPUT),
+            output_tokens: sum(&result["usage"], &["output_tokens"]),
+            ..Usage::default()
+        });
+        // The total also holds what a turn that was ended early never reported.
+        if let (Some(session), Some(total)) = (&mut self.session, result["total_cost_usd"].as_f64())
+        {
+            let before = session.meter.cost_usd.replace(total).filter(|before| *before <= total);
+            let grown = before.map(|before| total - before);
+            let own = used.cost_usd;
+            used.cost_usd = grown.filter(|grown| *grown > own.unwrap_or(-1.0) + 1e-9).or(own);
+        }
+        self.settled = Some(self.settled.unwrap_or_default().plus(used));
+        self.streamed = Usage::default();
+    }
+
+    fn usage(&self) -> Option<Usage> {
+        let streamed = Some(self.streamed).filter(|usage| *usage != Usage::default());
+        let usage = self.settled.into_iter().chain(streamed).reduce(Usage::plus)?;
+        let subscribed = !self.plan.is_null() || self.settled.is_some_and(|usage| usage.covered);
+        Some(Usage { covered: subscribed && !self.billed, ..usage })
+    }
+
+    fn outcome(&self, exit: &Exit) -> Outcome {
+        let result = &self.result;
+        if self.tools_missing {
+            let message = "Claude Code could not start AutoDev's MCP server.".into();
+            return Outcome::Failed { message };
+        }
+        if result.is_null() {
+            return self.without_result(exit);
+        }
+        // `subtype` says "success" for most errors.
+        if result["is_error"] != true && !text(result, "/subtype").starts_with("error") {
+            return Outcome::Done;
+        }
+        let said = result["result"].as_str().unwrap_or_else(|| text(result, "/errors/0"));
+        let said = if said.is_empty() { text(result, "/subtype") } else { said };
+        if result["subtype"] == "error_max_budget_usd" {
+            return Outcome::BudgetSpent;
+        }
+        if self.call.session.is_some() && !self.began {
+            return Outcome::SessionLost { message: format!("Claude Code: {said}") };
+        }
+        let refused = self.plan["status"] == "rejected";
+        let resets_at = trouble::epoch(&self.plan["resetsAt"]).filter(|_| refused);
+        self.trouble(said).outcome(&self.call, said, resets_at)
+    }
+
+    fn without_result(&self, exit: &Exit) -> Outcome {
+        if !exit.stderr.contains("root/sudo") {
+            return exit.failure_of_cli("Claude Code");
+        }
+        Outcome::Unusable {
+            message: "Claude Code refuses `confinement: loose` to the root user.".into(),
+            mend: "Use `confinement: standard`, or run AutoDev as another user.".into(),
+        }
+    }
+
+    fn trouble(&self, said: &str) -> Trouble {
+        let status = self.result["api_error_status"].as_u64();
+        match (text(&self.result, "/terminal_reason"), self.error.as_str()) {
+            ("prompt_too_long", _) => Trouble::Overflow,
+            (_, "rate_limit") => Trouble::Limit,
+            (_, "billing_error") => Trouble::NoCredit,
+            (_, "authentication_failed") => Trouble::LoggedOut,
+            (_, "server_error") => Trouble::Outage,
+            (_, "model_not_found") => Trouble::NoSuchModel,
+            // Without an API error, `result` may be the model's own last words.
+            (reason, "") if reason != "api_error" && status.is_none() => Trouble::Other,
+            _ => Trouble::of(status, said),
+        }
+    }
+
+    fn windows(&self) -> Vec<QuotaWindow> {
+        let windows = self.plan["unifiedWindows"].as_object().into_iter().flatten();
+        let window = |(name, window): (&String, &Value)| {
+            Some(QuotaWindow {
+                name: name
+                    .replace("five_hour", "5 hours")
+                    .replace("seven_day", "7 days")
+                    .replace('_', " "),
+                used_percent: (window["utilization"].as_f64()? * 1e4).round() / 100.0,
+                resets_at: trouble::epoch(&window["resetsAt"]),
+            })
+        };
+        windows.filter_map(window).collect()
+    }
+}
+
+impl Dialogue for Stream<'_> {
+    fn open(&mut self, steps: &mut Vec<Step>) {
+        // A mention attaches the image, and lets the CLI shrink one that is too large to send.
+        let mentions: String = self.call.images().map(|path| format!("\n@\"{path}\"")).collect();
+        let prompt = [self.call.prompt, &mentions].concat();
+        steps.extend([Step::Write(prompt.into()), Step::CloseInput]);
+    }
+
+    fn hear(&mut self, output: &[u8], steps: &mut Vec<Step>) {
+        lines::each(output).filter_map(lines::object).for_each(|event| self.event(event, steps));
+    }
+
+    fn finish(self: Box<Self>, exit: &Exit) -> Finished {
+        let (outcome, usage, quota) = (self.outcome(exit), self.usage(), self.windows());
+        Finished { outcome, usage, quota, session: self.session }
+    }
+}
+
+fn doing(block: &Value) -> Option<Doing<'_>> {
+    let input = |key: &str| block["input"][key].as_str().unwrap_or_default();
+    Some(match (text(block, "/type"), text(block, "/name")) {
+        ("text", _) => Doing::Saying(text(block, "/text")),
+        ("tool_use", "Read") => Doing::Reading(input("file_path")),
+        ("tool_use", "Edit" | "Write") => Doing::Editing(input("file_path")),
+        ("tool_use", "NotebookEdit") => Doing::Editing(input("notebook_path")),
+        ("tool_use", "Bash") => Doing::Running(input("command")),
+        ("tool_use", "Grep" | "Glob") => Doing::Searching(input("pattern")),
+        ("tool_use", "WebSearch") => Doing::Searching(input("query")),
+        ("tool_use", "WebFetch") => Doing::Fetching(input("url")),
+        ("tool_use", tool) => Doing::Using(tool),
+        _ => return None,
+    })
+}

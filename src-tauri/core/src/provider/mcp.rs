@@ -1,0 +1,49 @@
+//! The MCP servers that a turn is given, in addition to the user's own.
+
+use serde_json::{Map, Value, json};
+
+use super::Call;
+
+/// The name of AutoDev's own server.
+pub const OURS: &str = "autodev";
+
+/// `.autodev/mcp.json`. It may be committed, so the program's path comes from the environment.
+pub const MCP_JSON: &str = r#"{
+  "mcpServers": {
+    "autodev": {
+      "command": "${AUTODEV_BIN:-autodev}",
+      "args": ["mcp"],
+      "alwaysLoad": true
+    }
+  }
+}
+"#;
+
+/// A server on stdio, whose tools are declared to the model and need no approval.
+pub struct Server {
+    pub name: &'static str,
+    pub command: String,
+    pub args: Vec<String>,
+    /// Named one by one, since some CLIs pass on none of their own environment.
+    pub env: Map<String, Value>,
+}
+
+pub fn servers(call: &Call) -> Vec<Server> {
+    let env: Map<_, _> = call
+        .env
+        .iter()
+        .map(|(name, value)| (name.clone(), value.to_string_lossy().into()))
+        .collect();
+    let command = env.get("AUTODEV_BIN").and_then(Value::as_str).unwrap_or("autodev").to_owned();
+    vec![Server { name: OURS, command, args: vec!["mcp".into()], env }]
+}
+
+/// `servers` in the shape of `mcp.json`, each with one vendor's `extra` keys.
+pub fn config<'a>(servers: impl IntoIterator<Item = &'a Server>, extra: &Value) -> String {
+    let entry = |Server { name, command, args, env }: &Server| {
+        let mut entry = extra.clone();
+        (entry["command"], entry["args"], entry["env"]) = (json!(command), json!(args), json!(env));
+        (name.to_string(), entry)
+    };
+    json!({"mcpServers": servers.into_iter().map(entry).collect::<Map<_, _>>()}).to_string()
+}
