@@ -1,8 +1,14 @@
 // Generated from the Rust api by `make generate`. Do not edit.
 
 export type ProjectOperations = {
+  send: { argument: SendRequest; result: Sent };
+  trustPreview: { argument: null; result: TrustPreview };
+  trust: { argument: null; result: null };
   thread: { argument: ThreadQuery; result: ThreadPage };
   feed: { argument: FeedQuery; result: FeedPage };
+  doctor: { argument: null; result: Array<Finding> };
+  attach: { argument: NewAttachment; result: Attachment };
+  attachment: { argument: AttachmentQuery; result: AttachedImage };
   newRun: { argument: NewRunRequest; result: NewRun };
   pastRuns: { argument: null; result: Array<PastRun> };
   pastRun: { argument: PastRunId; result: PastRunTexts };
@@ -10,11 +16,25 @@ export type ProjectOperations = {
 };
 
 export type MachineOperations = {
+  revokeTrust: { argument: TrustedFolder; result: Revoked };
+  trustedFolders: { argument: null; result: Array<string> };
+  providers: { argument: null; result: Array<ProviderInfo> };
+  adoptAllProviders: { argument: null; result: Array<ProviderInfo> };
+  adoptProvider: { argument: Adoption; result: Array<string> };
+  forgetProvider: { argument: ProviderId; result: Array<string> };
+  quota: { argument: null; result: Array<QuotaMeter> };
+  clearQuota: { argument: ProviderId; result: null };
   workspaces: { argument: null; result: Array<WorkspaceSummary> };
   addWorkspace: { argument: WorkspacePath; result: WorkspaceSummary };
   forgetWorkspace: { argument: WorkspacePath; result: null };
   rebuildWorkspaces: { argument: null; result: Array<WorkspaceSummary> };
 };
+
+export type Adoption = { id: string,
+/**
+ * Put it first, so that it serves every participant that names no provider.
+ */
+first?: boolean, };
 
 export type ApiError = { kind: ErrorKind,
 /**
@@ -25,6 +45,24 @@ message: string,
  * The next step, as a sentence.
  */
 hint: string, };
+
+export type AttachedImage = { mimeType: string, base64: string, };
+
+export type Attachment = {
+/**
+ * What `send` takes in `attachments`, and a post gives back.
+ */
+path: string, };
+
+export type AttachmentQuery = {
+/**
+ * As a post has it.
+ */
+path: string,
+/**
+ * The past run that the post belongs to, if it is not of the present one.
+ */
+run?: string, };
 
 export type Change = {
 /**
@@ -87,6 +125,18 @@ before?: LogPosition,
  */
 limit?: number, };
 
+export type Finding = {
+/**
+ * `git`, `providers`, a provider's id, `config`, `trust`, `team` or `checks`.
+ */
+subject: string, health: Health, message: string,
+/**
+ * The next step, as a sentence with any command in backticks; `null` when all is well.
+ */
+mend: string | null, };
+
+export type Health = "ok" | "warning" | "fault";
+
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
 export type Level = "info" | "warn" | "error";
@@ -99,6 +149,17 @@ export type LogPosition = {
  * Names a file by its first line, which a rename does not change.
  */
 generation: string, offset: number, };
+
+/**
+ * Whether an agent CLI has a credential. Only a turn shows that the credential works.
+ */
+export type Login = "logged_in" | "unknown" | "logged_out";
+
+export type NewAttachment = {
+/**
+ * The bytes of a PNG, JPEG, GIF or WebP image of at most 20 MiB, without a `data:` prefix.
+ */
+base64: string, };
 
 export type NewRun = {
 /**
@@ -176,6 +237,61 @@ key?: string, };
 
 export type PostKind = "claim" | "checks_passed" | "checks_failed" | "accepted" | "rejected" | "gate" | "proposal" | "wait" | "message";
 
+export type ProviderId = { id: string, };
+
+export type ProviderInfo = { id: string,
+/**
+ * Such as "Claude Code".
+ */
+name: string, installed: boolean, path: string | null,
+/**
+ * `null` if it is not installed, or does not run.
+ */
+version: string | null, testedVersion: string,
+/**
+ * It is older than the tested version, and may lack what AutoDev asks of it.
+ */
+outdated: boolean, login: Login, adopted: boolean,
+/**
+ * The first adopted, which serves every participant that names no provider.
+ */
+isDefault: boolean,
+/**
+ * The shell command that installs it, repairs it, logs in or updates it, if one is needed.
+ */
+mend: string | null, };
+
+export type QuotaMeter = { provider: string,
+/**
+ * When it was last called. Use outside AutoDev since then is not in these figures.
+ */
+measuredAt: string,
+/**
+ * Its last answer was a usage limit, or a window is full.
+ */
+limited: boolean,
+/**
+ * When that ends, if the provider said.
+ */
+resetsAt: string | null,
+/**
+ * Those that have not reset since. Only subscriptions to Claude Code and Codex have any.
+ */
+windows: Array<QuotaWindow>,
+/**
+ * In the last 24 hours.
+ */
+calls: number,
+/**
+ * In the last 24 hours.
+ */
+spend: Spend, };
+
+/**
+ * How full one of a provider's quota windows is.
+ */
+export type QuotaWindow = { name: string, usedPercent: number, resetsAt: string | null, };
+
 /**
  * The event that stopped the run or made it wait.
  */
@@ -185,7 +301,37 @@ export type Reason = { type: string, message: string, ts: string,
  */
 key: string | null, };
 
+export type Revoked = {
+/**
+ * Whether the folder itself was on the list.
+ */
+removed: boolean,
+/**
+ * A trusted folder above it, through which it is still trusted.
+ */
+stillTrustedBy: string | null, };
+
 export type RunEvent = { ts: string, level: Level, type: string, message: string, role?: string, task?: string, data?: JsonValue, };
+
+export type SendRequest = { text: string,
+/**
+ * The participant who gets the next turn; whoever is due, unless given.
+ */
+to?: string | null,
+/**
+ * End the open turn, and resume it with this message.
+ */
+now?: boolean,
+/**
+ * Paths of images that are already stored with the project.
+ */
+attachments?: Array<string>, };
+
+export type Sent = {
+/**
+ * A daemon lives and posts it at once. Otherwise it is queued until the run is started.
+ */
+delivered: boolean, };
 
 /**
  * The files at one moment.
@@ -269,6 +415,26 @@ limit?: number, };
 
 export type Topic = "status" | "thread" | "feed" | "notices" | "checkpoints" | "setup" | "machine";
 
+export type TrustPreview = {
+/**
+ * The folder that trust would cover, with all that is below it.
+ */
+folder: string,
+/**
+ * The trusted folder that covers this one, which may be itself; `None` if it is not trusted.
+ */
+trustedBy: string | null,
+/**
+ * All that the folder's files would have run. Every text comes from the folder.
+ */
+runs: Array<WouldRun>,
+/**
+ * Faults in its files, each with the next step.
+ */
+warnings: Array<string>, };
+
+export type TrustedFolder = { folder: string, };
+
 /**
  * What one turn used.
  */
@@ -317,3 +483,15 @@ needsUser: boolean, openNotices: number,
  * The folder is gone.
  */
 missing: boolean, trusted: boolean, };
+
+export type WouldRun = { kind: WouldRunKind,
+/**
+ * The participant's or provider's id, or the file; empty for a check or a gate.
+ */
+name: string,
+/**
+ * The exact command, or a description where there is none.
+ */
+what: string, };
+
+export type WouldRunKind = "participant" | "provider" | "check" | "gate" | "cli_file";

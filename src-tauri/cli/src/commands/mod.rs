@@ -1,8 +1,11 @@
 //! One file for each command: its `Args`, and a `run` that adapts the api to a terminal.
 
+mod doctor;
 mod internal;
 mod logs;
 mod new_run;
+mod providers;
+mod quota;
 mod send;
 mod thread;
 mod trust;
@@ -20,6 +23,12 @@ pub enum Command {
     Thread(thread::Args),
     /// Show what AutoDev did, and why
     Logs(logs::Args),
+    /// Show the agent CLIs on this machine, and adopt or forget them
+    Providers(providers::Args),
+    /// Show how much of each provider's quota is used, and when it resets
+    Quota(quota::Args),
+    /// Look for what would stop a run, and show how to mend it
+    Doctor,
     /// Put this run away, and begin again with an empty goal
     NewRun(new_run::Args),
     /// List the projects on this machine
@@ -37,6 +46,9 @@ impl Command {
         match self {
             Self::Thread(args) => thread::run(context, args),
             Self::Logs(args) => logs::run(context, args),
+            Self::Providers(args) => providers::run(context, args),
+            Self::Quota(args) => quota::run(context, args),
+            Self::Doctor => doctor::run(context),
             Self::NewRun(args) => new_run::run(context, args),
             Self::Workspaces(args) => workspaces::run(context, args),
             Self::Trust(args) => trust::run(context, args),

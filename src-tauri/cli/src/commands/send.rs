@@ -1,9 +1,11 @@
 //! `autodev send`.
 
 use std::io::Read;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use autodev_core::Result;
+use autodev_core::api::attachments;
 use autodev_core::api::send::{self, SendRequest};
 use autodev_core::model::limits;
 
@@ -20,11 +22,16 @@ pub struct Args {
     /// End the open turn, and resume it with this message
     #[arg(long)]
     now: bool,
+    /// Attach a PNG, JPEG, GIF or WebP image; may be given several times
+    #[arg(long, value_name = "IMAGE")]
+    attach: Vec<PathBuf>,
 }
 
-pub fn run(context: &Context, Args { text, to, now }: Args) -> Result<ExitCode> {
+pub fn run(context: &Context, Args { text, to, now, attach }: Args) -> Result<ExitCode> {
     let project = context.project_as_user()?;
-    let request = SendRequest { text: message(text)?, to, now, attachments: Vec::new() };
+    let stored = attach.iter().map(|image| Ok(attachments::add_file(&project, image)?.path));
+    let attachments = stored.collect::<Result<_>>()?;
+    let request = SendRequest { text: message(text)?, to, now, attachments };
     context.show(&send::send(&project, request)?, |sent| {
         output::line(match sent.delivered {
             true => "Added to the goal, and sent to the team.",

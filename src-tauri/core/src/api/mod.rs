@@ -4,10 +4,14 @@
 //! `operations.rs` can also be reached by name through [`call`], and have TypeScript types.
 
 pub mod app;
+pub mod attachments;
+pub mod doctor;
 pub mod feed;
 pub mod live;
 mod operations;
 mod project;
+pub mod providers;
+pub mod quota;
 pub mod runs;
 pub mod send;
 pub mod tail;

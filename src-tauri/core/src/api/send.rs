@@ -1,11 +1,9 @@
 //! Sending the team a message, which also becomes part of the goal.
 
-use std::path::Path;
-
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::Project;
+use super::{Project, attachments};
 use crate::config;
 use crate::model::{Error, Message, Result, limits};
 use crate::store::Store;
@@ -36,7 +34,7 @@ pub fn send(project: &Project, request: SendRequest) -> Result<Sent> {
     let (store, SendRequest { mut text, to, now, attachments }) = (&project.store, request);
     check_length(text.len())?;
     for path in &attachments {
-        check_stored(store, path)?;
+        attachments::stored(store, path)?;
         if !text.contains(path) {
             text = format!("{}\n\nAttached image: {path}", text.trim_end()).trim_start().into();
         }
@@ -63,14 +61,4 @@ pub fn check_length(bytes: usize) -> Result<()> {
 
 fn addressee(store: &Store, named: &str) -> Result<String> {
     Ok(config::team::find(&config::setup(store).team, named)?.id.clone())
-}
-
-/// The phone may send, and must not be able to hand a model any file of the machine.
-fn check_stored(store: &Store, path: &str) -> Result<()> {
-    let path = Path::new(path);
-    if path.parent() == Some(&store.file("attachments")) && path.is_file() {
-        return Ok(());
-    }
-    let message = format!("{} is not one of this project's attachments.", path.display());
-    Err(Error::invalid(message, "Attach the image again."))
 }

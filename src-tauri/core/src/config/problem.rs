@@ -34,7 +34,7 @@ impl Problem {
         Self { key: Some(key.to_owned()), ..self }
     }
 
-    fn cause(&self) -> String {
+    pub(crate) fn cause(&self) -> String {
         match self.line {
             Some(line) => format!("{}, line {line}: {}", self.file, self.message),
             None => format!("{}: {}", self.file, self.message),

@@ -88,6 +88,10 @@ impl Vendor {
         })
     }
 
+    pub fn require_installed(&self) -> Result<()> {
+        super::locate::vendor(self).map(drop)
+    }
+
     /// The command that installs it.
     pub fn install(&self) -> String {
         format!("npm install -g {}", self.package)
