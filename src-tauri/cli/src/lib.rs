@@ -4,14 +4,16 @@
 
 mod commands;
 mod context;
+mod help;
 mod listing;
+mod manual;
 mod output;
 mod wording;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 use include_dir::Dir;
 
 use context::Context;
@@ -33,9 +35,14 @@ struct Cli {
     command: commands::Command,
 }
 
+fn command() -> clap::Command {
+    help::arranged(Cli::command())
+}
+
 /// Runs the command line. `ui` is the built web app, which `autodev serve` hands to phones.
 pub fn main(ui: &'static Dir<'static>) -> ExitCode {
-    let Cli { folder, yes, json, command } = Cli::parse();
+    let parsed = Cli::from_arg_matches(&command().get_matches());
+    let Cli { folder, yes, json, command } = parsed.unwrap_or_else(|usage| usage.exit());
     command.run(&Context { folder, yes, json, ui }).unwrap_or_else(|error| {
         output::error(&error);
         ExitCode::FAILURE

@@ -1,5 +1,6 @@
 //! One file for each command: its `Args`, and a `run` that adapts the api to a terminal.
 
+mod completions;
 mod doctor;
 mod internal;
 mod logs;
@@ -37,6 +38,10 @@ pub enum Command {
     Trust(trust::Args),
     /// Send the team a message, which is added to the goal
     Send(send::Args),
+    /// Print a script that completes these commands in your shell
+    Completions(completions::Args),
+    #[command(hide = true)]
+    Man,
     #[command(hide = true, subcommand)]
     Internal(internal::Args),
 }
@@ -53,6 +58,8 @@ impl Command {
             Self::Workspaces(args) => workspaces::run(context, args),
             Self::Trust(args) => trust::run(context, args),
             Self::Send(args) => send::run(context, args),
+            Self::Completions(args) => completions::run(args),
+            Self::Man => completions::man(),
             Self::Internal(args) => internal::run(context, args),
         }
     }

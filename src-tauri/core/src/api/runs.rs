@@ -7,6 +7,7 @@ use ts_rs::TS;
 
 use super::Project;
 use super::thread::{self, ThreadPage, ThreadQuery};
+use crate::config;
 use crate::model::{Error, Reason, Result, Spend, Status, Timestamp, text};
 use crate::store::Store;
 use crate::sys::disk;
@@ -82,8 +83,13 @@ pub fn new_run(project: &Project, request: NewRunRequest) -> Result<NewRun> {
     if store.daemon_lives() {
         return Err(busy());
     }
-    // PENDING
-    let warnings = Vec::new();
+    // Its failure must not keep a run from being put away, and the inbox is archived as it is.
+    let _ = config::goal::finish_pending(&held);
+    let held_back = config::setup(store).held.into_iter().map(|edit| edit.file);
+    let warnings = held_back
+        .filter(|file| !file.ends_with("goal.md"))
+        .map(|file| format!("An edit to {file} was held back from that run. The next run uses the file as it is now, so read it first."))
+        .collect();
     let archive = held.archive_run(request.keep_memory.unwrap_or(false))?;
     Ok(NewRun { archive: archive.to_string_lossy().into_owned(), warnings })
 }

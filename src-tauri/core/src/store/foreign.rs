@@ -15,6 +15,11 @@ use crate::sys::{disk, lock::Lock};
 pub(super) const DISARMED: &str = "An approval or an action that was waiting in .autodev/ was \
     dropped, since that folder can come with a clone. A pending gate asks again.";
 
+/// Git runs the programs that a repository's config names.
+const GIT_CONFIG: &str = "checkpoints.git/config";
+/// This file makes git read the config of another folder.
+const GIT_REDIRECT: &str = "checkpoints.git/commondir";
+
 /// What a clone cannot know, and so cannot seal its `project.json` with.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -63,7 +68,9 @@ impl Store {
         }
         let mut armed = false;
         if !self.daemon_lives() {
-            for name in [RunState::NAME, Inbox::NAME] {
+            for name in
+                [RunState::NAME, Inbox::NAME, layout::CHECKPOINT_STORE, GIT_CONFIG, GIT_REDIRECT]
+            {
                 armed |= self.disarm(name, &self.file(name))?;
             }
             disk::remove_all(&self.file(layout::PINNED))?;
@@ -77,11 +84,18 @@ impl Store {
     /// Disarms the file at `path`, which is or will be this project's file `name`.
     /// Says whether it held anything that would have acted.
     pub(super) fn disarm(&self, name: &str, path: &Path) -> Result<bool> {
-        match name {
+        // In lower case, as a file system that ignores case would match it.
+        match name.to_lowercase().replace('\\', "/").as_str() {
             RunState::NAME => revise(path, disarm_state),
             Inbox::NAME => {
                 Ok(revise(path, |inbox| self.disarm_inbox(inbox))? | revise(path, disarm_stage)?)
             }
+            // A file or a link in the folder's place redirects git too.
+            layout::CHECKPOINT_STORE if !path.symlink_metadata().is_ok_and(|it| it.is_dir()) => {
+                rewrite(path, |_| String::new())
+            }
+            GIT_CONFIG => rewrite(path, inert_git_config),
+            GIT_REDIRECT => rewrite(path, |_| ".".to_owned()),
             _ => Ok(false),
         }
     }
@@ -139,4 +153,27 @@ fn revise<T: Serialize + DeserializeOwned + Default>(
         return Ok(false);
     }
     Ok(document::update(path, change)?.0)
+}
+
+/// The sections and the settings whose values cannot name a program or another file.
+fn inert_git_config(config: &str) -> String {
+    let word = |text: &str| text.chars().all(|c| c.is_ascii_alphabetic());
+    let inert = |line: &&str| match line.trim().split_once(" = ") {
+        Some((key, "true" | "false" | "none,objects" | "/dev/null")) => word(key),
+        Some((key, number)) => word(key) && number.trim_end_matches('m').parse::<u32>().is_ok(),
+        None => matches!(line.trim(), "[core]" | "[gc]" | "[index]" | "[repack]"),
+    };
+    config.lines().filter(inert).map(|line| format!("{line}\n")).collect()
+}
+
+/// Changes a text file, if there is one, and says whether that made a difference.
+fn rewrite(path: &Path, change: impl FnOnce(&str) -> String) -> Result<bool> {
+    let Ok(found) = path.symlink_metadata() else { return Ok(false) };
+    let old = if found.is_file() { disk::read_text(path)? } else { None };
+    let new = change(old.as_deref().unwrap_or_default());
+    if old.as_ref() == Some(&new) || found.is_dir() {
+        return Ok(false);
+    }
+    disk::write(path, new.as_bytes())?;
+    Ok(true)
 }
