@@ -6,6 +6,7 @@
 
 pub mod api;
 mod config;
+mod git;
 pub mod model;
 pub mod process;
 mod provider;

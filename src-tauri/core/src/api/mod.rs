@@ -5,8 +5,11 @@
 
 pub mod app;
 pub mod attachments;
+pub mod changes;
+pub mod checkpoints;
 pub mod doctor;
 pub mod feed;
+pub mod land;
 pub mod live;
 mod operations;
 mod project;
@@ -20,6 +23,7 @@ pub mod trust;
 #[cfg(test)]
 mod typescript;
 pub mod workspaces;
+pub mod worktree;
 
 pub use operations::{Caller, call, operation_names};
 pub use project::{Migration, Project};

@@ -240,6 +240,11 @@ impl Deref for Held<'_> {
 }
 
 impl TreeLock {
+    /// A handle that keeps this lock held for as long as any process has it open.
+    pub fn share(&self) -> std::io::Result<std::fs::File> {
+        self.0.share()
+    }
+
     /// A keeper whose processes keep this lock held for as long as any of them lives.
     pub fn keeper(&self) -> Keeper {
         Keeper::holding(self.0.clone())

@@ -35,6 +35,11 @@ impl Lock {
         clock::poll(limit, || file.try_lock_shared().ok()).map(|()| Self(file))
     }
 
+    /// Another handle on the lock, for a child to inherit.
+    pub fn share(&self) -> io::Result<File> {
+        self.0.try_clone()
+    }
+
     /// Whether somebody holds the lock. Asking holds it for a moment, so takers retry.
     pub fn is_held(path: &Path) -> bool {
         File::open(path)

@@ -3,6 +3,7 @@
 pub mod clock;
 pub mod disk;
 mod fault;
+pub mod files;
 pub mod keeper;
 pub mod lock;
 pub mod process;

@@ -1,0 +1,89 @@
+//! Putting a run on its branch. The index and the files stay as they are.
+
+use super::repository::{Head, Repository};
+use super::run::{Run, RunBranch};
+use crate::model::{BranchMode, Level, Result};
+use crate::store::Store;
+use crate::sys::{clock, disk};
+
+/// In the git folder of a worktree that AutoDev made: the branch that its runs land in.
+pub const BASE_FILE: &str = "autodev-base";
+
+/// Gives the run a branch unless it has one that still serves.
+pub fn settle(store: &Store, repository: &Repository, mode: BranchMode) -> Result<()> {
+    if repository.unfinished().is_some() {
+        return Ok(());
+    }
+    let head = repository.head()?;
+    let save = |branch: &RunBranch| {
+        store.lock()?.update(|run: &mut Run| run.branch = Some(branch.clone()))
+    };
+    if let Some(branch) = store.read::<Run>().branch
+        && branch.made == (mode == BranchMode::New)
+        && serves(repository, &branch, &head)?
+    {
+        return save(&RunBranch { entered: true, ..branch });
+    }
+    let start = head.commit.clone();
+    if mode == BranchMode::Current {
+        return save(&RunBranch { name: head.branch, entered: true, start, ..Default::default() });
+    }
+    let name = match store.read::<Run>().branch.filter(|begun| !begun.entered) {
+        Some(RunBranch { name: Some(name), .. }) if repository.tip(&name)? == start => name,
+        _ => free_name(
+            repository,
+            &clock::now().with_timezone(&chrono::Local).format("%F").to_string(),
+        )?,
+    };
+    let base = base_for(repository, &head)?;
+    let branch =
+        RunBranch { name: Some(name.clone()), made: true, base, start, ..Default::default() };
+    save(&branch)?;
+    enter(repository, &name, &head)?;
+    save(&RunBranch { entered: true, ..branch })?;
+    store.lock()?.log(Level::Info, "git.branch", format!("The run works on the branch {name}."))
+}
+
+/// Whether the run goes on with `branch`, which it does not once that is landed or deleted.
+fn serves(repository: &Repository, branch: &RunBranch, head: &Head) -> Result<bool> {
+    let Some(name) = branch.name.as_ref().filter(|_| head.branch != branch.name) else {
+        return Ok(true);
+    };
+    let Some(tip) = repository.tip(name)?.filter(|_| branch.entered) else { return Ok(false) };
+    let back_on_base = head.branch == branch.base && branch.start.as_ref() != Some(&tip);
+    let base_tip = head.commit.as_deref().filter(|_| branch.base.is_some() && back_on_base);
+    Ok(!branch.is_landed(repository, &tip, base_tip)?)
+}
+
+/// The branch that work begun at `head` lands in.
+pub fn base_for(repository: &Repository, head: &Head) -> Result<Option<String>> {
+    let on_ours = head.branch.as_ref().is_some_and(|name| name.starts_with("autodev"));
+    let noted = disk::read_text(&repository.git_dir.join(BASE_FILE))?.filter(|_| on_ours);
+    Ok(noted.map(|name| name.trim_end().to_owned()).or_else(|| head.branch.clone()))
+}
+
+/// `autodev/<stem>`, or the first of `-2`, `-3` and so on that no branch has.
+pub fn free_name(repository: &Repository, stem: &str) -> Result<String> {
+    let listing =
+        repository.git("for-each-ref").args(["--format=%(refname:lstrip=2)", "refs/heads"]);
+    let taken = listing.text()?;
+    let is_taken = |name: &str| taken.lines().any(|old| old == name);
+    // Git cannot have a branch `autodev` beside a branch `autodev/x`.
+    let first = format!("autodev{}{stem}", if is_taken("autodev") { '-' } else { '/' });
+    let later = (2..).map(|n| format!("{first}-{n}"));
+    Ok(std::iter::once(first.clone()).chain(later).find(|name| !is_taken(name)).unwrap_or_default())
+}
+
+fn enter(repository: &Repository, name: &str, head: &Head) -> Result<()> {
+    let reference = format!("refs/heads/{name}");
+    if let Some(commit) = &head.commit
+        && repository.tip(name)?.is_none()
+    {
+        let create = ["-m", "autodev: the run's branch", &reference, commit, ""];
+        repository.git("update-ref").args(create).run()?;
+    }
+    // Worded as git words it, so that `git switch -` leads back.
+    let from = head.branch.as_ref().or(head.commit.as_ref()).map_or("", String::as_str);
+    let reason = format!("checkout: moving from {from} to {name}");
+    repository.git("symbolic-ref").args(["-m", &reason, "HEAD", &reference]).run().map(drop)
+}

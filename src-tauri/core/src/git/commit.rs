@@ -1,0 +1,194 @@
+//! AutoDev's own commits: one piece of work's paths, and nothing of the user's.
+
+use std::path::{Path, PathBuf};
+
+use super::command::Git;
+use super::diff::Change;
+use super::ignore::{self, Rewrite};
+use super::path::{self, Paths, RepoPath};
+use super::repository::{Head, Repository};
+use super::scan::{Disk, Found, Skipped};
+use super::side_by_side;
+use super::vault::Vault;
+use crate::model::{Result, Timestamp};
+use crate::sys::{disk, files};
+
+/// Keeps the private index whole and in one file, however the user's is set up.
+const PRIVATE: [&str; 4] = [
+    "core.sparseCheckout=false",
+    "core.splitIndex=false",
+    "core.untrackedCache=false",
+    "index.sparse=false",
+];
+
+/// The paths of one commit.
+#[derive(Default)]
+pub struct Staging {
+    pub add: Vec<RepoPath>,
+    pub remove: Vec<RepoPath>,
+}
+
+impl Staging {
+    /// `changes`, less the files that are still there and that a checkpoint no longer holds.
+    pub fn of(changes: &[Change], skipped: &Skipped) -> Self {
+        let (add, remove): (Vec<_>, Vec<_>) = changes
+            .iter()
+            .filter(|change| skipped.reason(&change.path).is_none())
+            .partition(|change| change.new.is_some());
+        let paths = |changes: Vec<&Change>| changes.into_iter().map(|c| c.path.clone()).collect();
+        Self { add: paths(add), remove: paths(remove) }
+    }
+
+    /// `paths`, each as it is on disk.
+    pub fn as_on_disk(paths: Paths, skipped: &Skipped, root: &Path) -> Self {
+        let mut disk = Disk::new(root);
+        let (add, remove) = paths
+            .into_iter()
+            .filter(|path| skipped.reason(path).is_none())
+            .partition(|path| disk.obstacle(path).is_none() && disk.look(path).0 == Found::File);
+        Self { add, remove }
+    }
+
+    pub fn without(mut self, paths: &Paths) -> Self {
+        self.add.retain(|path| !path.overlaps(paths));
+        self.remove.retain(|path| !path.overlaps(paths));
+        self
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &RepoPath> {
+        self.add.iter().chain(&self.remove)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.paths().next().is_none()
+    }
+
+    fn apply(&self, update_index: impl Fn() -> Git) -> Result<()> {
+        let steps: [(_, &[&str]); 2] = [
+            (&self.remove, &["--force-remove"]),
+            (&self.add, &["--add", "--replace", "--ignore-skip-worktree-entries"]),
+        ];
+        for (paths, how) in steps.into_iter().filter(|(paths, _)| !paths.is_empty()) {
+            update_index().args(how).args(["-z", "--stdin"]).input(path::joined(paths)).run()?;
+        }
+        Ok(())
+    }
+}
+
+/// The files that look new only because the work took away the rule that ignored them, as a
+/// `.env` would. They are older than `began`, and they are the user's.
+pub fn uncovered(
+    repository: &Repository,
+    vault: &Vault,
+    changes: &[Change],
+    began: Option<Timestamp>,
+) -> Result<Paths> {
+    let old_rules: Vec<Rewrite> = changes
+        .iter()
+        .filter(|change| change.path.is_ignore_file())
+        .map(|change| (&change.path, change.old.as_deref()))
+        .collect();
+    if old_rules.is_empty() {
+        return Ok(Paths::new());
+    }
+    let is_old = |path: &&RepoPath| {
+        let metadata = path.under(&repository.root).symlink_metadata().ok();
+        let born = metadata.as_ref().and_then(|file| file.created().ok()).map(Timestamp::from);
+        let since = born.or_else(|| files::touched_at(&metadata?));
+        since.zip(began).is_none_or(|(since, began)| since <= began)
+    };
+    let added = changes.iter().filter(|change| change.old.is_none()).map(|change| &change.path);
+    ignore::ignored_after(repository, vault, &old_rules, &added.filter(is_old).collect::<Vec<_>>())
+}
+
+pub fn message(subject: &str, author: &str, turn: Option<&str>) -> String {
+    let turn = turn.map(|turn| format!("AutoDev-Turn: {turn}\n")).unwrap_or_default();
+    format!("{subject}\n\nAutoDev-Author: {author}\n{turn}")
+}
+
+/// Builds commits in a private index, with plumbing that runs no hook and signs nothing.
+pub struct Committer {
+    index: PathBuf,
+    /// The commit that the private index holds, and its tree.
+    holds: Option<(String, String)>,
+    /// Whether git knows who the user is.
+    identified: Option<bool>,
+}
+
+impl Committer {
+    pub fn new(vault: &Vault) -> Self {
+        Self { index: vault.dir.join("commit-index"), holds: None, identified: None }
+    }
+
+    /// Commits `staging` on top of `head`. Gives `None` if `head` already has those files.
+    pub fn commit(
+        &mut self,
+        repository: &Repository,
+        head: &Head,
+        staging: &Staging,
+        message: &str,
+    ) -> Result<Option<String>> {
+        repository.await_index()?;
+        // The user's index follows first. Were the branch to move without it, their next commit
+        // would take this one back.
+        let (built, followed) = side_by_side(
+            || self.build(repository, head, staging, message),
+            || staging.apply(|| repository.git("update-index")),
+        );
+        followed?;
+        let Some(commit) = built? else { return Ok(None) };
+        let reason = format!("autodev: {}", message.lines().next().unwrap_or_default());
+        let reference =
+            head.branch.as_ref().map_or("HEAD".into(), |name| format!("refs/heads/{name}"));
+        let old = head.commit.as_deref().unwrap_or_default();
+        repository.git("update-ref").args(["-m", &reason, &reference, &commit, old]).run()?;
+        Ok(Some(commit))
+    }
+
+    fn build(
+        &mut self,
+        repository: &Repository,
+        head: &Head,
+        staging: &Staging,
+        message: &str,
+    ) -> Result<Option<String>> {
+        let private = |verb| repository.git_with(&PRIVATE, verb).env("GIT_INDEX_FILE", &self.index);
+        let held = self.holds.take().filter(|(commit, _)| Some(commit) == head.commit.as_ref());
+        let old_tree = match held.filter(|_| self.index.exists()) {
+            Some((_, tree)) => tree,
+            None => {
+                disk::remove_file(&disk::suffixed(&self.index, ".lock"))?;
+                disk::remove_file(&self.index)?;
+                private("read-tree").arg(head.commit.as_deref().unwrap_or("--empty")).run()?;
+                private("write-tree").text()?
+            }
+        };
+        staging.apply(|| private("update-index"))?;
+        let tree = private("write-tree").text()?;
+        if tree == old_tree {
+            self.holds = head.commit.clone().map(|commit| (commit, tree));
+            return Ok(None);
+        }
+        let mut git = repository.git("commit-tree").args(["--no-gpg-sign", &tree]).input(message);
+        if !self.is_identified(repository)? {
+            git = git.as_autodev();
+        }
+        let commit = git.args(head.commit.iter().flat_map(|parent| ["-p", parent])).text()?;
+        self.holds = Some((commit.clone(), tree));
+        Ok(Some(commit))
+    }
+
+    fn is_identified(&mut self, repository: &Repository) -> Result<bool> {
+        let known = match self.identified {
+            Some(known) => known,
+            None => has_identity(repository)?,
+        };
+        Ok(*self.identified.insert(known))
+    }
+}
+
+/// Whether the user has told git who they are. A guess from the host's name does not count.
+pub fn has_identity(repository: &Repository) -> Result<bool> {
+    let knows = |who| repository.git_with(&["user.useConfigOnly=true"], "var").arg(who).succeeds();
+    Ok(knows("GIT_AUTHOR_IDENT")? && knows("GIT_COMMITTER_IDENT")?)
+}

@@ -1,0 +1,256 @@
+//! Merging the run's branch into its base, as the user would: with their hooks and signing.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::command::Git;
+use super::path::{self, RepoPath};
+use super::repository::{Head, Repository};
+use super::run::Run;
+use super::{commit, some_of};
+use crate::model::{Error, ErrorKind, Level, Result, text};
+use crate::store::{Store, TreeLock};
+use crate::sys::files;
+
+#[derive(Debug, Serialize, TS)]
+pub struct Landed {
+    pub branch: String,
+    pub base: String,
+    /// The commit that `base` now ends at.
+    pub commit: String,
+    /// How many commits were merged, or squashed into one.
+    pub commits: u64,
+    pub squashed: bool,
+    /// The checkout in which `base` is: the project's own, unless the run has a worktree.
+    pub folder: String,
+}
+
+/// One landing, in the checkout where it takes place.
+struct Landing<'a> {
+    repository: &'a Repository,
+    branch: &'a str,
+    tip: &'a str,
+    base: &'a str,
+    /// `None` if the run made the repository's first commit.
+    base_tip: Option<&'a str>,
+    /// The subject and body of a squashed commit; `None` merges.
+    squash: Option<String>,
+    identified: bool,
+}
+
+/// With `squash`, the branch becomes one commit with that subject.
+pub fn land(store: &Store, _lock: &TreeLock, squash: Option<&str>) -> Result<Landed> {
+    let repository = Repository::open(store)?;
+    let run = store.read::<Run>().branch.filter(|branch| branch.entered).ok_or_else(|| {
+        Error::refused("No run has made a branch here.", "Start one with `autodev run`.")
+    })?;
+    let (branch, base) = match (&run.name, &run.base) {
+        (Some(branch), Some(base)) => (branch, base),
+        (Some(branch), None) if run.made => {
+            let message = "The run began on a detached HEAD, so its branch has no base.";
+            return Err(Error::refused(
+                message,
+                format!("Switch to a branch and run `git merge {branch}`."),
+            ));
+        }
+        _ => return Err(nothing("git.branch is \"current\", so the run has no branch of its own")),
+    };
+    let tip = repository.tip(branch)?.filter(|tip| run.start.as_ref() != Some(tip));
+    let tip = tip.ok_or_else(|| nothing(&format!("{branch} has no commits")))?;
+    let base_tip = repository.tip(base)?;
+    if base_tip.is_none() && run.start.is_some() {
+        let hint = format!("Switch to the branch that you want and run `git merge {branch}`.");
+        return Err(Error::not_found(format!("The run's base, {base}, is gone."), hint));
+    }
+    if run.is_landed(&repository, &tip, base_tip.as_deref())? {
+        return Err(nothing(&format!("{branch} is already in {base}")));
+    }
+    let range = base_tip.as_ref().map_or(tip.clone(), |base| format!("{base}..{tip}"));
+    let list = ["--reverse", "--no-commit-header", "--format=- %s", &range, "--"];
+    let subjects = repository.git("rev-list").args(list).text()?;
+
+    let elsewhere = checkout_of(&repository, base)?
+        .map(|folder| enter(store, &repository, folder))
+        .transpose()?;
+    let landing = Landing {
+        repository: elsewhere.as_ref().map_or(&repository, |(there, _)| there),
+        branch,
+        tip: &tip,
+        base,
+        base_tip: base_tip.as_deref(),
+        squash: squash
+            .map(|subject| format!("{subject}\n\nThe commits of {branch}:\n\n{subjects}\n")),
+        identified: commit::has_identity(&repository)?,
+    };
+    landing.check()?;
+    landing.merge()?;
+
+    let landed = Landed {
+        branch: branch.clone(),
+        base: base.clone(),
+        commit: repository.tip(base)?.unwrap_or_default(),
+        commits: subjects.lines().count() as u64,
+        squashed: squash.is_some(),
+        folder: landing.repository.top.display().to_string(),
+    };
+    let held = store.lock()?;
+    held.update(|run: &mut Run| {
+        run.branch.iter_mut().for_each(|branch| branch.landed = Some(tip.clone()))
+    })?;
+    held.log(Level::Info, "git.landed", landed.describe())?;
+    Ok(landed)
+}
+
+impl Landed {
+    pub fn describe(&self) -> String {
+        let how = if self.squashed { "Squashed" } else { "Merged" };
+        let commits = text::counted(self.commits, "commit");
+        format!("{how} {commits} of {} into {}.", self.branch, self.base)
+    }
+}
+
+fn nothing(why: &str) -> Error {
+    Error::refused(
+        format!("There is nothing to land: {why}."),
+        "`autodev report` shows what the run did.",
+    )
+}
+
+/// The other worktree that has `branch` checked out, if one has.
+fn checkout_of(repository: &Repository, branch: &str) -> Result<Option<PathBuf>> {
+    let listing = repository.git("worktree").args(["list", "--porcelain", "-z"]).run()?;
+    let wanted = format!("branch refs/heads/{branch}");
+    let mut folder = None;
+    for field in path::fields(&listing) {
+        folder = field.strip_prefix(b"worktree ").or(folder);
+        if field == wanted.as_bytes() {
+            let folder =
+                folder.map(files::path_from_bytes).map(dunce::canonicalize).and_then(Result::ok);
+            return Ok(folder.filter(|folder| *folder != repository.top));
+        }
+    }
+    Ok(None)
+}
+
+/// The same project in another checkout, which has to be trusted and idle too.
+fn enter(store: &Store, repository: &Repository, top: PathBuf) -> Result<(Repository, TreeLock)> {
+    let root =
+        dunce::canonicalize(top.join(files::path_from_bytes(&repository.prefix))).unwrap_or(top);
+    let there = Store::at(root, store.machine().clone());
+    Ok((Repository::open(&there)?, there.lock_tree(Duration::from_secs(2))?))
+}
+
+impl Landing<'_> {
+    /// A command as the user would give it, so their hooks run and their commits are signed.
+    fn git(&self, verb: &'static str) -> Git {
+        let git = Git::new(&self.repository.top, &[], verb).env("GIT_EDITOR", ":");
+        if self.identified { git } else { git.as_autodev() }
+    }
+
+    /// Finds, before anything changes, what would stop the merge halfway.
+    fn check(&self) -> Result<()> {
+        let Self { repository, branch, base, .. } = self;
+        if let Some(what) = repository.unfinished() {
+            let message = format!("A {what} is in progress, so nothing was landed.");
+            return Err(Error::refused(message, "Finish or abort it, then try again."));
+        }
+        repository.await_index()?;
+        let forward =
+            self.base_tip.map_or(Ok(true), |old| repository.is_ancestor(old, self.tip))?;
+        if let Some(base_tip) = self.base_tip.filter(|_| !forward) {
+            let how = ["--write-tree", "-z", "--name-only", "--no-messages", base_tip, self.tip];
+            let (clean, output) = repository.git("merge-tree").args(how).answer()?;
+            if !clean {
+                let files = some_of(path::fields(&output).skip(1).map(RepoPath::from));
+                return Err(Error::new(
+                    ErrorKind::Conflict,
+                    format!("{branch} conflicts with {base} in {files}. Nothing was changed."),
+                    format!("On {branch}, run `git merge {base}` and resolve it, then land again."),
+                ));
+            }
+        }
+        let staged =
+            self.git("diff").args(["--cached", "--no-relative", "--name-only", "-z"]).run()?;
+        if !staged.is_empty() && (self.squash.is_some() || !forward) {
+            let files = some_of(path::fields(&staged).map(RepoPath::from));
+            return Err(Error::refused(
+                format!("You have staged changes in {files}, which the new commit would take in."),
+                "Commit or unstage them, then land again. Nothing was changed.",
+            ));
+        }
+        Ok(())
+    }
+
+    fn merge(&self) -> Result<()> {
+        let before = self.repository.head()?;
+        let Err(cause) = self.switch_and_merge(&before) else { return Ok(()) };
+        let outcome = match self.back_out(&before) {
+            Ok(()) => "Nothing was changed.".to_owned(),
+            Err(error) => format!("Going back failed too, so see `git status`. {}", error.message),
+        };
+        Err(Error {
+            message: format!("{} was not landed. {} {outcome}", self.branch, cause.message),
+            ..cause
+        })
+    }
+
+    fn switch_and_merge(&self, before: &Head) -> Result<()> {
+        if self.base_tip.is_none() {
+            // The base has no commit, so it starts with the files of the branch.
+            self.switch(&[self.branch])?;
+            return match &self.squash {
+                Some(message) => {
+                    self.git("checkout").args(["-q", "--orphan", self.base]).run()?;
+                    self.commit(message)
+                }
+                None => self.switch(&["--no-track", "--create", self.base]),
+            };
+        }
+        if before.branch.as_deref() != Some(self.base) {
+            self.switch(&[self.base])?;
+        }
+        let merge = self.git("merge").args(["-q", "--no-autostash", "--no-overwrite-ignore"]);
+        // The branch's short name makes git's usual message, unless a tag shares it.
+        let by_name = self.repository.resolve(self.branch)?.as_deref() == Some(self.tip);
+        let source = if by_name { self.branch } else { self.tip };
+        match &self.squash {
+            Some(message) => {
+                merge.args(["--squash", "--ff", source]).run()?;
+                self.commit(message)
+            }
+            None => merge.args(["--no-edit", "--no-squash", "--commit", source]).run().map(drop),
+        }
+    }
+
+    /// Git takes ignored files for expendable unless it is told otherwise.
+    fn switch(&self, to: &[&str]) -> Result<()> {
+        self.git("switch")
+            .args(["-q", "--no-guess", "--no-overwrite-ignore"])
+            .args(to)
+            .run()
+            .map(drop)
+    }
+
+    fn commit(&self, message: &str) -> Result<()> {
+        self.git("commit").args(["-q", "--allow-empty", "--file=-"]).input(message).run().map(drop)
+    }
+
+    /// Gives up a merge that a hook or a signature refused, and returns to where HEAD was.
+    fn back_out(&self, before: &Head) -> Result<()> {
+        let begun = |mark: &str| self.repository.git_dir.join(mark).exists();
+        if begun("MERGE_HEAD") {
+            self.git("merge").arg("--abort").run()?;
+        } else if self.squash.is_some() && begun("SQUASH_MSG") {
+            // This is what `merge --abort` does; git offers that only for a merge with parents.
+            self.git("reset").args(["-q", "--merge"]).run()?;
+        }
+        match (&before.branch, &before.commit) {
+            _ if self.repository.head()? == *before => Ok(()),
+            (Some(branch), _) => self.switch(&[branch]),
+            (None, commit) => self.switch(&["--detach", commit.as_deref().unwrap_or("HEAD")]),
+        }
+    }
+}

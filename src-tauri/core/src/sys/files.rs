@@ -1,0 +1,62 @@
+//! What differs between systems in the project's own files: names, times and permissions.
+
+use std::fs::Metadata;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use fs_err as fs;
+
+use super::fault;
+use crate::model::Timestamp;
+
+/// The path that git means by `bytes`.
+pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
+    #[cfg(unix)]
+    return <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into();
+    #[cfg(not(unix))]
+    return String::from_utf8_lossy(bytes).into_owned().into();
+}
+
+/// When the file was last written or moved, as far as the system tells.
+pub fn touched_at(metadata: &Metadata) -> Option<Timestamp> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        Timestamp::from_timestamp(metadata.ctime(), metadata.ctime_nsec().try_into().ok()?)
+    }
+    #[cfg(not(unix))]
+    metadata.modified().ok().map(Timestamp::from)
+}
+
+/// Gives a file that was replaced the access that `before` allowed, so that a private file stays
+/// private. Whether it is executable stays as it is now.
+pub fn keep_access(path: &Path, before: &Metadata) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::PermissionsExt;
+        let now = fs::symlink_metadata(path)?;
+        let (old, new) = (before.permissions().mode() & 0o777, now.permissions().mode() & 0o777);
+        let mode = match (old & 0o100 != 0, new & 0o100 != 0) {
+            (true, false) => old & 0o666,
+            (false, true) => old | (old & 0o444) >> 2,
+            _ => old,
+        };
+        if before.is_file() && now.is_file() && mode != new {
+            fs::set_permissions(path, PermissionsExt::from_mode(mode))?;
+        }
+    }
+    Ok(())
+}
+
+/// Copies a file together with its time of modification.
+pub fn copy_dated(from: &Path, to: &Path) -> io::Result<()> {
+    fault::point()?;
+    let (mut source, mut copy) = (fs::File::open(from)?, fs::File::create(to)?);
+    io::copy(&mut source, &mut copy)?;
+    copy.file().set_modified(source.metadata()?.modified()?)
+}
+
+/// Removes a folder if there is nothing in it, and tells whether it did.
+pub fn remove_if_empty(folder: &Path) -> bool {
+    fs::remove_dir(folder).is_ok()
+}
