@@ -38,6 +38,19 @@ pub fn table(headings: &[&str], rows: &[Vec<String>]) {
     }
 }
 
+/// Prints a unified diff.
+pub fn patch(diff: &str) {
+    for text in plain(diff).lines() {
+        match text.as_bytes() {
+            [b'-', b'-', b'-', b' ', ..] | [b'+', b'+', b'+', b' ', ..] => line(style(text).bold()),
+            [b'+', ..] => line(style(text).green()),
+            [b'-', ..] => line(style(text).red()),
+            [b'@', ..] => line(style(text).cyan()),
+            _ => line(text),
+        }
+    }
+}
+
 pub fn warning(text: &str) {
     eprintln!("{} {}", style("warning:").for_stderr().yellow().bold(), plain(text));
 }

@@ -4,20 +4,28 @@ export type ProjectOperations = {
   send: { argument: SendRequest; result: Sent };
   trustPreview: { argument: null; result: TrustPreview };
   trust: { argument: null; result: null };
+  initPlan: { argument: null; result: InitPlan };
+  init: { argument: InitRequest; result: Initialised };
+  config: { argument: null; result: Config<Settings> };
+  setConfig: { argument: SetKey; result: Config<Settings> };
+  unsetConfig: { argument: UnsetKey; result: Config<Settings> };
+  team: { argument: null; result: Team };
+  saveParticipant: { argument: SaveParticipant; result: Team };
+  removeParticipant: { argument: ParticipantId; result: Team };
+  saveDefaultTeam: { argument: null; result: DefaultTeam };
+  adoptDefaultTeam: { argument: null; result: Team };
+  goal: { argument: null; result: EditedText };
+  saveGoal: { argument: SaveText; result: EditedText };
+  memory: { argument: null; result: EditedText };
+  saveMemory: { argument: SaveText; result: EditedText };
+  heldEdits: { argument: null; result: Array<HeldEdit> };
+  acceptEdits: { argument: ShownEdits; result: Array<HeldEdit> };
+  discardEdits: { argument: ShownEdits; result: Array<HeldEdit> };
   thread: { argument: ThreadQuery; result: ThreadPage };
   feed: { argument: FeedQuery; result: FeedPage };
   doctor: { argument: null; result: Array<Finding> };
   attach: { argument: NewAttachment; result: Attachment };
   attachment: { argument: AttachmentQuery; result: AttachedImage };
-  changes: { argument: null; result: RunChanges };
-  diff: { argument: DiffQuery; result: Diff };
-  patch: { argument: PatchQuery; result: Patch };
-  checkpoints: { argument: null; result: Checkpoints };
-  checkpoint: { argument: NewCheckpoint; result: Checkpoint };
-  restorePreview: { argument: RestoreTarget; result: Restore };
-  restore: { argument: RestoreTarget; result: Restore };
-  land: { argument: LandRequest; result: Landed };
-  worktree: { argument: NewWorktree; result: Worktree };
   newRun: { argument: NewRunRequest; result: NewRun };
   pastRuns: { argument: null; result: Array<PastRun> };
   pastRun: { argument: PastRunId; result: PastRunTexts };
@@ -27,6 +35,11 @@ export type ProjectOperations = {
 export type MachineOperations = {
   revokeTrust: { argument: TrustedFolder; result: Revoked };
   trustedFolders: { argument: null; result: Array<string> };
+  machineConfig: { argument: null; result: Config<MachineSettings> };
+  setMachineConfig: { argument: SetKey; result: Config<MachineSettings> };
+  unsetMachineConfig: { argument: UnsetKey; result: Config<MachineSettings> };
+  configSchema: { argument: SchemaRequest; result: JsonValue };
+  defaultTeam: { argument: null; result: DefaultTeam };
   providers: { argument: null; result: Array<ProviderInfo> };
   adoptAllProviders: { argument: null; result: Array<ProviderInfo> };
   adoptProvider: { argument: Adoption; result: Array<string> };
@@ -38,6 +51,8 @@ export type MachineOperations = {
   forgetWorkspace: { argument: WorkspacePath; result: null };
   rebuildWorkspaces: { argument: null; result: Array<WorkspaceSummary> };
 };
+
+export type Access = "read" | "write";
 
 export type Adoption = { id: string,
 /**
@@ -73,6 +88,8 @@ path: string,
  */
 run?: string, };
 
+export type BranchMode = "new" | "current";
+
 export type Change = {
 /**
  * The project's folder; `None` for the machine's own files.
@@ -84,76 +101,60 @@ project: string | null, topic: Topic, };
  */
 export type Changes = { from: Snapshot, to: Snapshot, stat: DiffStat, commit: string | null, };
 
+export type Config<T> = {
 /**
- * The project's files at one moment, which a restore can bring back.
+ * The file's full path. It need not exist.
  */
-export type Checkpoint = { id: string, ts: string,
+file: string,
 /**
- * Its name for people: the user's label, the first line of a turn's post, or the like.
+ * What is in force: every key, with its default where the file has no good value.
  */
-label: string, kind: CheckpointKind,
+values: T, problems: Array<Problem>,
 /**
- * A hash of the files: equal trees are equal files.
+ * The file does not parse. No key can be changed until it is mended in an editor.
  */
-tree: string,
+unparsable: boolean,
 /**
- * The files before the changes that `stat` counts. The first checkpoint has none.
+ * The file has an edit that `values` leaves out until it is accepted; see `heldEdits`.
  */
-from?: Snapshot, stat: DiffStat,
-/**
- * How many paths it does not hold, such as files over 10 MiB.
- */
-skipped: number,
-/**
- * Who made the changes.
- */
-author?: string,
-/**
- * The turn that made them.
- */
-turn?: string,
-/**
- * The commit that the repository was at.
- */
-head?: string, };
-
-export type CheckpointKind = "start" | "work" | "labelled" | "safety" | "restored" | "edits";
-
-export type Checkpoints = {
-/**
- * Oldest first.
- */
-checkpoints: Array<Checkpoint>,
-/**
- * The last restore, while it can be undone.
- */
-undo: Undo | null, };
-
-export type Commit = { id: string, ts: string, subject: string, };
+held: boolean, };
 
 /**
- * How two states of the files differ.
+ * Which of the two `config.json` files is meant.
  */
-export type Diff = {
-/**
- * The tree before; with `to`, it is what `patch` takes.
- */
-from: string, to: string, stat: DiffStat,
-/**
- * Changed tests first, then the rest, each by path.
- */
-files: Array<FileChange>, };
+export type ConfigScope = "project" | "machine";
 
 /**
- * Which changes to show. A checkpoint is named by its id or its label.
+ * How tightly the vendor's own guards are set; `docs/providers.md` has each vendor's meaning.
  */
-export type DiffQuery = { "type": "run" } | { "type": "checkpoint", id: string, } | { "type": "turn", id: string, } | { "type": "range", from: string, to: string | null, };
+export type Confinement = "tight" | "standard" | "loose";
+
+export type DefaultTeam = { participants: Array<Participant>,
+/**
+ * The user has saved no team, so this is AutoDev's own.
+ */
+builtIn: boolean, problems: Array<Problem>, };
 
 export type DiffStat = { files: number,
 /**
  * How many of `files` did not exist before.
  */
 created: number, insertions: number, deletions: number, };
+
+export type EditedText = {
+/**
+ * The file as it is on disk, with line feeds; empty if there is none.
+ */
+text: string,
+/**
+ * Names this text; a save hands it back.
+ */
+version: string,
+/**
+ * The file has an edit that is not in force, and cannot be saved until that is accepted or
+ * discarded; see `heldEdits`. Never so for the memory.
+ */
+held: boolean, };
 
 export type ErrorKind = "invalid" | "not_found" | "untrusted" | "refused" | "needs_confirmation" | "ceiling" | "busy" | "conflict" | "disk_full" | "system";
 
@@ -199,14 +200,6 @@ before?: LogPosition,
  */
 limit?: number, };
 
-export type FileChange = { path: string, status: FileStatus, insertions: number, deletions: number, isTest: boolean, binary: boolean,
-/**
- * It is or was over 10 MiB, so one side is in no checkpoint and there is no patch.
- */
-tooLarge: boolean, };
-
-export type FileStatus = "added" | "modified" | "deleted";
-
 export type Finding = {
 /**
  * `git`, `providers`, a provider's id, `config`, `trust`, `team` or `checks`.
@@ -217,44 +210,138 @@ subject: string, health: Health, message: string,
  */
 mend: string | null, };
 
+export type Gates = {
+/**
+ * Exact commands that run without asking you.
+ */
+autoApprove: Array<string>, };
+
+export type GitSettings = {
+/**
+ * Commit what each turn changed.
+ */
+commit: boolean,
+/**
+ * Work on a new branch made from HEAD, or stay on the current one.
+ */
+branch: BranchMode, };
+
 export type Health = "ok" | "warning" | "fault";
+
+/**
+ * An edit that the run does not use until the user accepts it.
+ */
+export type HeldEdit = {
+/**
+ * Such as `.autodev/config.json`.
+ */
+file: string,
+/**
+ * A unified diff, from what is in force to the file as it is now.
+ */
+diff: string, };
+
+/**
+ * What a project has, and what it would be offered.
+ */
+export type InitPlan = { inGit: boolean, trusted: boolean, hasConfig: boolean,
+/**
+ * It has participant files, which `init` keeps.
+ */
+hasTeam: boolean, hasGoal: boolean,
+/**
+ * The checks in force.
+ */
+checks: Array<string>,
+/**
+ * The checks that the repository's files suggest.
+ */
+suggestedChecks: Array<string>,
+/**
+ * The ceilings in force.
+ */
+limits: Limits,
+/**
+ * What it gets if it has no team.
+ */
+defaultTeam: DefaultTeam, };
+
+export type InitRequest = {
+/**
+ * Outside git, make a repository. Without it, such a folder is refused.
+ */
+gitInit?: boolean,
+/**
+ * Set the checks to these. Unless given, they stay as they are.
+ */
+checks?: Array<string>,
+/**
+ * If there is no team, take the built-in one even though the user has saved a default.
+ */
+builtInTeam?: boolean, };
+
+export type Initialised = {
+/**
+ * The files that it made, from the project's folder.
+ */
+created: Array<string>,
+/**
+ * The adopted providers.
+ */
+adopted: Array<string>,
+/**
+ * What stands in a run's way, each with the next step.
+ */
+warnings: Array<string>, };
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
-export type LandRequest = {
-/**
- * Make one commit of the whole run.
- */
-squash: boolean,
-/**
- * The subject of that commit. Unless given, it is the first line of what the team says it did.
- */
-subject?: string, };
-
-export type Landed = { branch: string, base: string,
-/**
- * The commit that `base` now ends at.
- */
-commit: string,
-/**
- * How many commits were merged, or squashed into one.
- */
-commits: number, squashed: boolean,
-/**
- * The checkout in which `base` is: the project's own, unless the run has a worktree.
- */
-folder: string, };
-
-/**
- * A file that was left alone.
- */
-export type LeftOut = { path: string,
-/**
- * Why, in a few words that follow the path: "larger than 10 MiB".
- */
-reason: string, };
-
 export type Level = "info" | "warn" | "error";
+
+/**
+ * What stops a run. `null` is no limit.
+ */
+export type Limits = {
+/**
+ * Dollars billed in one run. Use that a subscription covers is not counted.
+ */
+maxCostUsd: number | null,
+/**
+ * Input and output tokens in one run.
+ */
+maxTokens: number | null,
+/**
+ * Minutes spent in turns and checks.
+ */
+maxRuntimeMinutes: number | null,
+/**
+ * Turns that ended well.
+ */
+maxTurns: number | null,
+/**
+ * Minutes that one turn or one check may take.
+ */
+turnMinutes: number | null,
+/**
+ * Minutes of waiting with no file changed in between.
+ */
+maxWaitMinutes: number | null,
+/**
+ * Turns in a row that post and change no file.
+ */
+talkTurns: number | null,
+/**
+ * Turns in a row that only bring back files as they already were.
+ */
+stuckTurns: number | null,
+/**
+ * Claims of done that the checks or an auditor may refuse.
+ */
+auditRounds: number | null,
+/**
+ * How full a provider's quota window may get before it counts as limited.
+ */
+maxQuotaPercent: number | null, };
 
 /**
  * A place in the log that stays right when the log rotates.
@@ -270,13 +357,20 @@ generation: string, offset: number, };
  */
 export type Login = "logged_in" | "unknown" | "logged_out";
 
+/**
+ * The settings of this machine, which no repository can change.
+ */
+export type MachineSettings = {
+/**
+ * Suspend the machine a minute after a run completes, if no other run is active.
+ */
+suspendOnCompletion: boolean, notify: Notify, };
+
 export type NewAttachment = {
 /**
  * The bytes of a PNG, JPEG, GIF or WebP image of at most 20 MiB, without a `data:` prefix.
  */
 base64: string, };
-
-export type NewCheckpoint = { label?: string, };
 
 export type NewRun = {
 /**
@@ -290,11 +384,53 @@ export type NewRunRequest = {
  */
 keepMemory?: boolean, };
 
-export type NewWorktree = {
+export type Notify = {
 /**
- * Letters and digits, joined by `-` or `_`.
+ * What you are told of.
  */
-name: string, };
+on: Array<NotifyKind>,
+/**
+ * Show a system notification.
+ */
+desktop: boolean,
+/**
+ * A URL that is sent each notification as JSON, by POST.
+ */
+webhook: string | null,
+/**
+ * A program and its arguments; it reads the same JSON on stdin.
+ */
+command: Array<string> | null, };
+
+export type NotifyKind = "turn" | "gate" | "notice" | "completed" | "paused" | "error";
+
+export type OwnProvider = {
+/**
+ * A plain program that reads the prompt on stdin, or an ACP agent.
+ */
+kind: OwnProviderKind,
+/**
+ * The program and its arguments.
+ */
+command: Array<string>, };
+
+export type OwnProviderKind = "command" | "acp";
+
+export type Participant = {
+/**
+ * The file's name without `.md`.
+ */
+id: string, name: string | null,
+/**
+ * `None` is the first adopted provider.
+ */
+provider: string | null, model: string | null, effort: string | null, fallback: Array<string>, access: Access, confinement: Confinement, auditor: boolean, browser: boolean,
+/**
+ * The body of the file.
+ */
+role: string, };
+
+export type ParticipantId = { id: string, };
 
 export type PastRun = {
 /**
@@ -336,29 +472,6 @@ before?: number,
  */
 limit?: number, };
 
-/**
- * One file's unified diff, as git writes it.
- */
-export type Patch = { text: string,
-/**
- * It was cut at 512 KiB.
- */
-truncated: boolean, };
-
-export type PatchQuery = {
-/**
- * The `from` of a diff.
- */
-from: string,
-/**
- * Its `to`.
- */
-to: string,
-/**
- * The `path` of one of its files.
- */
-path: string, };
-
 export type Post = {
 /**
  * Rises by one with each post; the store assigns it.
@@ -382,6 +495,23 @@ attachments?: Array<string>,
 key?: string, };
 
 export type PostKind = "claim" | "checks_passed" | "checks_failed" | "accepted" | "rejected" | "gate" | "proposal" | "wait" | "message";
+
+/**
+ * A fault in a config or a participant file.
+ */
+export type Problem = { file: string, line: number | null,
+/**
+ * The key at fault, such as `limits.maxTurns`.
+ */
+key: string | null,
+/**
+ * The cause, as a sentence.
+ */
+message: string,
+/**
+ * The next step, as a sentence.
+ */
+hint: string, };
 
 export type ProviderId = { id: string, };
 
@@ -447,33 +577,11 @@ export type Reason = { type: string, message: string, ts: string,
  */
 key: string | null, };
 
+export type Retry = {
 /**
- * What a restore does to each file, or would do.
+ * Seconds before the first retry. It doubles each time, up to 60 times this.
  */
-export type Restore = {
-/**
- * The checkpoint whose files come back.
- */
-target: Checkpoint, written: Array<string>, deleted: Array<string>,
-/**
- * Left as they are, although the checkpoint has them otherwise or does not have them.
- */
-kept: Array<LeftOut>,
-/**
- * The id of the checkpoint that an undo returns to. A preview has none, and neither has a
- * restore that found nothing to change.
- */
-safety: string | null,
-/**
- * The commit that records it, if it was done on the run's branch.
- */
-commit: string | null,
-/**
- * What went wrong after the files were back.
- */
-warnings: Array<string>, };
-
-export type RestoreTarget = { "type": "checkpoint", id: string, } | { "type": "undo" };
+baseSeconds: number, };
 
 export type Revoked = {
 /**
@@ -485,48 +593,22 @@ removed: boolean,
  */
 stillTrustedBy: string | null, };
 
-/**
- * What a run has done to the repository. Each list holds at most 200 entries.
- */
-export type RunChanges = {
-/**
- * The branch that the run commits to.
- */
-branch: string | null,
-/**
- * The branch that `land` merges it into.
- */
-base: string | null,
-/**
- * Its commits are in `base`.
- */
-landed: boolean,
-/**
- * There are commits for `land` to merge.
- */
-canLand: boolean, commitCount: number,
-/**
- * The newest of them, oldest first.
- */
-commits: Array<Commit>,
-/**
- * From the run's first checkpoint to where the team left the files.
- */
-stat: DiffStat, changedTests: Array<string>,
-/**
- * Files that changed during the run and are in no commit.
- */
-uncommitted: Array<LeftOut>,
-/**
- * Files that no checkpoint holds, and therefore no commit of AutoDev's.
- */
-skipped: Array<LeftOut>,
-/**
- * Why the rest is incomplete, if it is: the folder is not trusted, or git failed.
- */
-unavailable: string | null, };
-
 export type RunEvent = { ts: string, level: Level, type: string, message: string, role?: string, task?: string, data?: JsonValue, };
+
+export type SaveParticipant = { participant: Participant,
+/**
+ * The participant as it was read before the edit; null to add one. If it has changed since,
+ * the save fails with `conflict`.
+ */
+base: Participant | null, };
+
+export type SaveText = { text: string,
+/**
+ * The version that was edited. If the file has changed since, the save fails with `conflict`.
+ */
+version: string, };
+
+export type SchemaRequest = { scope: ConfigScope, };
 
 export type SendRequest = { text: string,
 /**
@@ -547,6 +629,32 @@ export type Sent = {
  * A daemon lives and posts it at once. Otherwise it is queued until the run is started.
  */
 delivered: boolean, };
+
+export type SetKey = {
+/**
+ * Such as `limits.maxTurns`, `checks` or `providers.local`.
+ */
+key: string, value: JsonValue, };
+
+/**
+ * The settings of one project.
+ */
+export type Settings = {
+/**
+ * Shell commands that must all exit 0 before an audit.
+ */
+checks: Array<string>, limits: Limits, retry: Retry, gates: Gates, git: GitSettings,
+/**
+ * Your own providers, by id.
+ */
+providers: { [key in string]: OwnProvider }, };
+
+export type ShownEdits = {
+/**
+ * Some or all of `heldEdits`, exactly as they were shown. If a file has changed since, nothing
+ * is done and the call fails with `conflict`.
+ */
+edits: Array<HeldEdit>, };
 
 /**
  * The files at one moment.
@@ -600,6 +708,20 @@ unpricedTurns: number, };
 
 export type Status = "idle" | "running" | "waiting" | "paused" | "awaiting_user" | "gated" | "completed" | "stopped" | "crashed" | "interrupted";
 
+export type Team = {
+/**
+ * Those in force, in id order. `provider` is null where the file names none.
+ */
+participants: Array<Participant>,
+/**
+ * The provider of those that name none; null if none is adopted.
+ */
+defaultProvider: string | null, problems: Array<Problem>,
+/**
+ * The ids whose files have an edit that is not in force; see `heldEdits`.
+ */
+held: Array<string>, };
+
 export type ThreadPage = {
 /**
  * Oldest first.
@@ -650,24 +772,7 @@ warnings: Array<string>, };
 
 export type TrustedFolder = { folder: string, };
 
-export type Undo = {
-/**
- * The checkpoint that was restored.
- */
-restored: Checkpoint,
-/**
- * The files just before that.
- */
-safety: Checkpoint,
-/**
- * It was an undo itself, so undoing it restores once more.
- */
-redo: boolean,
-/**
- * If it was killed halfway, a sentence that says so and how to go on. Restoring `restored`
- * finishes it.
- */
-interrupted: string | null, };
+export type UnsetKey = { key: string, };
 
 /**
  * What one turn used.
@@ -717,12 +822,6 @@ needsUser: boolean, openNotices: number,
  * The folder is gone.
  */
 missing: boolean, trusted: boolean, };
-
-export type Worktree = {
-/**
- * The new project's folder.
- */
-path: string, branch: string, };
 
 export type WouldRun = { kind: WouldRunKind,
 /**

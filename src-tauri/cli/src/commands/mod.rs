@@ -1,13 +1,17 @@
 //! One file for each command: its `Args`, and a `run` that adapts the api to a terminal.
 
+mod accept;
 mod completions;
+mod config;
 mod doctor;
+mod init;
 mod internal;
 mod logs;
 mod new_run;
 mod providers;
 mod quota;
 mod send;
+mod team;
 mod thread;
 mod trust;
 mod workspaces;
@@ -42,6 +46,14 @@ pub enum Command {
     Completions(completions::Args),
     #[command(hide = true)]
     Man,
+    /// Set this project up: config, checks, team and memory
+    Init(init::Args),
+    /// Show the edits of config, team and goal that were held back, and apply them
+    Accept(accept::Args),
+    /// Show and change the participants
+    Team(team::Args),
+    /// Show and change the settings of this project or this machine
+    Config(config::Args),
     #[command(hide = true, subcommand)]
     Internal(internal::Args),
 }
@@ -60,6 +72,10 @@ impl Command {
             Self::Send(args) => send::run(context, args),
             Self::Completions(args) => completions::run(args),
             Self::Man => completions::man(),
+            Self::Init(args) => init::run(context, args),
+            Self::Accept(args) => accept::run(context, args),
+            Self::Team(args) => team::run(context, args),
+            Self::Config(args) => config::run(context, args),
             Self::Internal(args) => internal::run(context, args),
         }
     }

@@ -1,6 +1,7 @@
 //! The files that people edit: both configs, the participants, the goal and the memory,
 //! and the pinned copy that keeps a team from loosening its own rules.
 
+pub mod default_team;
 pub mod edited;
 pub mod goal;
 pub mod keys;
@@ -11,6 +12,7 @@ mod problem;
 pub mod schema;
 pub mod settings;
 pub mod sources;
+pub mod suggest;
 pub mod team;
 
 pub use pin::{Editor, HeldEdit};

@@ -23,7 +23,7 @@ pub fn of(texts: &Texts, settings: &Settings, problems: &mut Vec<Problem>) -> Ve
     team
 }
 
-pub(super) fn parsed(
+fn parsed(
     id: &str,
     file: &str,
     text: &str,
@@ -33,18 +33,19 @@ pub(super) fn parsed(
     let parsed = participant::parse(id, file, text);
     let (mut participant, found) = parsed.map_err(|fault| problems.push(fault)).ok()?;
     problems.extend(found);
-    for named in participant.provider.iter_mut().chain(&mut participant.fallback) {
-        *named = provider_id(named, settings);
-    }
+    spell_providers(&mut participant, settings);
     Some(participant)
 }
 
-/// A provider's id as it is spelt: an own provider's as in the config, any other in lower case.
-pub fn provider_id(named: &str, settings: &Settings) -> String {
-    let own = || settings.providers.keys();
-    let exact = own().find(|id| *id == named);
-    let spelt = exact.or_else(|| own().find(|id| id.eq_ignore_ascii_case(named)));
-    spelt.cloned().unwrap_or_else(|| named.to_lowercase())
+/// Spells an own provider's id as the config does, and any other in lower case.
+pub fn spell_providers(participant: &mut Participant, settings: &Settings) {
+    let own = &settings.providers;
+    for named in participant.provider.iter_mut().chain(&mut participant.fallback) {
+        if !own.contains_key(named) {
+            let spelt = own.keys().find(|id| id.eq_ignore_ascii_case(named));
+            *named = spelt.cloned().unwrap_or_else(|| named.to_lowercase());
+        }
+    }
 }
 
 /// The participant that the user means by `id`.

@@ -74,6 +74,7 @@ impl Store {
                 armed |= self.disarm(name, &self.file(name))?;
             }
             disk::remove_all(&self.file(layout::PINNED))?;
+            disk::remove_all(&self.file(layout::PINNED_SPARE))?;
             disk::remove_all(&self.file(Unfinished::NAME))?;
         }
         let origin = self.origin()?;

@@ -6,6 +6,7 @@ pub(super) const LOCKS: &str = "locks";
 pub(super) const BROWSER_PROFILE: &str = "browser-profile";
 pub(super) const CHECKPOINT_STORE: &str = "checkpoints.git";
 pub(super) const PINNED: &str = "pinned.json";
+pub(super) const PINNED_SPARE: &str = "pinned.spare.json";
 
 /// Everything that a state folder can hold.
 const MACHINE_FILES: &[&str] = &[
@@ -26,6 +27,7 @@ const MACHINE_FILES: &[&str] = &[
     "new-run.json",
     "notices.json",
     PINNED,
+    PINNED_SPARE,
     "project.json",
     "reserve",
     "sessions.json",

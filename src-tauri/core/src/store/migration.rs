@@ -20,7 +20,8 @@ use crate::sys::{disk, lock::Lock};
 
 /// What describes the old folder and not the run. The pinned copy is among them because it is
 /// what a run obeys, and the trust prompt shows the files instead.
-const DISCARDED: [&str; 4] = [layout::PINNED, Origin::NAME, Unfinished::NAME, layout::LOCKS];
+const DISCARDED: [&str; 5] =
+    [layout::PINNED, layout::PINNED_SPARE, Origin::NAME, Unfinished::NAME, layout::LOCKS];
 
 /// What opening a project found in the other layout.
 #[derive(Clone, Debug, Default)]

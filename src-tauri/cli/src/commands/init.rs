@@ -1,0 +1,95 @@
+//! `autodev init`.
+
+use std::process::ExitCode;
+
+use autodev_core::Result;
+use autodev_core::api::Project;
+use autodev_core::api::init::{self, InitPlan, InitRequest, Initialised};
+use console::style;
+
+use crate::Context;
+use crate::output::{self, plain};
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(context: &Context, Args {}: Args) -> Result<ExitCode> {
+    let project = context.project_as_user()?;
+    let request = ask(context, &project, init::plan(&project, ())?)?;
+    let done = init::apply(&project, request)?;
+    if context.json {
+        output::json(&done);
+        return Ok(ExitCode::SUCCESS);
+    }
+    let mut plan = init::plan(&project, ())?;
+    summarise(&project, &done, &plan);
+    // `--yes` must not trust: the folder may be a clone whose config nobody has read.
+    if !plan.trusted && context.interactive() && !context.yes {
+        output::line("");
+        plan.trusted = super::trust::ask(context, &project)?;
+    }
+    output::line(format_args!("\n{}", style("Next").bold()));
+    if !plan.trusted {
+        output::line("  autodev trust         see what would run here, and allow it");
+    }
+    output::line(match plan.has_goal {
+        true => "  autodev run           set the team to work on the goal",
+        false => "  autodev run \"GOAL\"    say what you want, and watch the team work",
+    });
+    Ok(ExitCode::SUCCESS)
+}
+
+fn ask(context: &Context, project: &Project, plan: InitPlan) -> Result<InitRequest> {
+    let mut request = InitRequest::default();
+    if !plan.in_git {
+        let question = format!(
+            "{} is not in a git repository. Run `git init` there?",
+            project.path().display()
+        );
+        request.git_init = Some(context.confirm(&question, true)?);
+        if request.git_init == Some(false) {
+            return Ok(request);
+        }
+    }
+    if !plan.has_config {
+        let mut checks = Vec::new();
+        for check in plan.suggested_checks {
+            // A script gets the suggestions unasked: they are printed, and trust shows them again.
+            let question = format!("Must `{check}` pass before work counts as done?");
+            if !context.interactive() || context.confirm(&question, true)? {
+                checks.push(check);
+            }
+        }
+        request.checks = Some(checks).filter(|checks| !checks.is_empty());
+    }
+    if !plan.has_team {
+        let offered = plan.default_team;
+        offered.problems.iter().for_each(|problem| output::warning(&problem.to_string()));
+        let ids: Vec<String> = offered.participants.into_iter().map(|member| member.id).collect();
+        let question = format!("Use your default team ({})?", ids.join(", "));
+        request.built_in_team = Some(offered.built_in || !context.confirm(&question, true)?);
+    }
+    Ok(request)
+}
+
+fn summarise(project: &Project, done: &Initialised, plan: &InitPlan) {
+    let folder = plain(&project.path().display().to_string());
+    match done.created.is_empty() {
+        true => output::line(format_args!("{folder} is set up already.")),
+        false => output::line(format_args!("Set up {folder}:")),
+    }
+    done.created.iter().for_each(|file| output::line(format_args!("  {}", plain(file))));
+    if !done.adopted.is_empty() {
+        output::line(format_args!("Agent CLIs: {}", plain(&done.adopted.join(", "))));
+    }
+    if plan.checks.is_empty() {
+        let example =
+            serde_json::json!([plan.suggested_checks.first().map_or("make test", String::as_str)]);
+        output::line(format_args!(
+            "Checks: none. Add some with `autodev config set checks '{example}'`."
+        ));
+    } else {
+        output::line(format_args!("Checks: {}", plain(&plan.checks.join("; "))));
+    }
+    done.warnings.iter().for_each(|warning| output::warning(warning));
+}

@@ -1,0 +1,85 @@
+//! The team that a new project is offered: the user's own in `~/.autodev/team/`, or the built-in one.
+
+use super::sources::{self, Texts};
+use super::{Problem, edited, participant, pin, team};
+use crate::model::{Access, Participant, Result};
+use crate::store::providers::Adopted;
+use crate::store::{Held, Machine};
+use crate::sys::disk;
+
+const FOLDER: &str = "team";
+
+/// The saved team's files, under the names that they get in a project, and those that are unusable.
+pub fn saved(machine: &Machine) -> (Texts, Vec<Problem>) {
+    let folder = machine.file(FOLDER);
+    let (ids, mut problems) = sources::participant_ids(&folder, &folder.display().to_string());
+    let mut texts = Texts::new();
+    for id in ids {
+        let path = folder.join(format!("{id}.md"));
+        let file = path.display().to_string();
+        let read = edited::read_limited(&path, &file).map(Option::unwrap_or_default);
+        match read.and_then(|text| Ok((participant::parse(&id, &file, &text)?.1, text))) {
+            Ok((found, text)) => {
+                problems.extend(found);
+                texts.insert(sources::participant_name(&id), edited::clean(&text));
+            }
+            Err(fault) => problems.push(fault),
+        }
+    }
+    (texts, problems)
+}
+
+/// A builder and a read-only auditor. A second vendor is less likely to share the first one's
+/// blind spots, so with two adopted they differ, and each stands in for the other.
+pub fn built_in(machine: &Machine) -> Texts {
+    let Adopted { adopted, .. } = machine.read();
+    let member = |id: &str, role: &str, own: usize| {
+        let pair = adopted.get(..2);
+        Participant {
+            id: id.to_owned(),
+            name: Some(crate::model::text::capitalised(id)),
+            provider: pair.map(|pair| pair[own].clone()),
+            fallback: pair.map(|pair| pair[1 - own].clone()).into_iter().collect(),
+            role: role.to_owned(),
+            ..Participant::default()
+        }
+    };
+    let builder = member("builder", include_str!("roles/builder.md"), 0);
+    let auditor = member("auditor", include_str!("roles/auditor.md"), 1);
+    [builder, Participant { access: Access::Read, auditor: true, ..auditor }]
+        .iter()
+        .map(|member| (sources::participant_name(&member.id), participant::render(member)))
+        .collect()
+}
+
+/// Makes the participants in `texts` the default team, in place of any other.
+pub fn save(machine: &Machine, texts: &Texts) -> Result<()> {
+    let _lock = machine.lock()?;
+    // The folder may be the user's own link into their dotfiles.
+    let folder = machine.file(FOLDER);
+    let folder = dunce::canonicalize(&folder).unwrap_or(folder);
+    disk::ensure_private_dir(&folder)?;
+    let path = |id: &str| folder.join(format!("{id}.md"));
+    for (name, text) in texts {
+        if let Some(id) = sources::participant_id(name) {
+            edited::write(&path(id), text)?;
+        }
+    }
+    let (ids, _) = sources::participant_ids(&folder, FOLDER);
+    for id in ids.iter().filter(|id| !texts.contains_key(&sources::participant_name(id))) {
+        disk::remove_file(&path(id))?;
+    }
+    Ok(())
+}
+
+/// Makes the participants in `texts` the project's team, in place of any other.
+pub fn adopt(held: &Held, texts: &Texts) -> Result<()> {
+    team::check_size(texts.len())?;
+    let present = pin::in_force(held);
+    for (name, text) in texts {
+        pin::replace(held, name, Some(text))?;
+    }
+    let leaves =
+        |name: &&String| sources::participant_id(name).is_some() && !texts.contains_key(*name);
+    present.keys().filter(leaves).try_for_each(|name| pin::replace(held, name, None))
+}
