@@ -26,6 +26,15 @@ export type ProjectOperations = {
   doctor: { argument: null; result: Array<Finding> };
   attach: { argument: NewAttachment; result: Attachment };
   attachment: { argument: AttachmentQuery; result: AttachedImage };
+  changes: { argument: null; result: RunChanges };
+  diff: { argument: DiffQuery; result: Diff };
+  patch: { argument: PatchQuery; result: Patch };
+  checkpoints: { argument: null; result: Checkpoints };
+  checkpoint: { argument: NewCheckpoint; result: Checkpoint };
+  restorePreview: { argument: RestoreTarget; result: Restore };
+  restore: { argument: RestoreTarget; result: Restore };
+  land: { argument: LandRequest; result: Landed };
+  worktree: { argument: NewWorktree; result: Worktree };
   newRun: { argument: NewRunRequest; result: NewRun };
   pastRuns: { argument: null; result: Array<PastRun> };
   pastRun: { argument: PastRunId; result: PastRunTexts };
@@ -101,6 +110,53 @@ project: string | null, topic: Topic, };
  */
 export type Changes = { from: Snapshot, to: Snapshot, stat: DiffStat, commit: string | null, };
 
+/**
+ * The project's files at one moment, which a restore can bring back.
+ */
+export type Checkpoint = { id: string, ts: string,
+/**
+ * Its name for people: the user's label, the first line of a turn's post, or the like.
+ */
+label: string, kind: CheckpointKind,
+/**
+ * A hash of the files: equal trees are equal files.
+ */
+tree: string,
+/**
+ * The files before the changes that `stat` counts. The first checkpoint has none.
+ */
+from?: Snapshot, stat: DiffStat,
+/**
+ * How many paths it does not hold, such as files over 10 MiB.
+ */
+skipped: number,
+/**
+ * Who made the changes.
+ */
+author?: string,
+/**
+ * The turn that made them.
+ */
+turn?: string,
+/**
+ * The commit that the repository was at.
+ */
+head?: string, };
+
+export type CheckpointKind = "start" | "work" | "labelled" | "safety" | "restored" | "edits";
+
+export type Checkpoints = {
+/**
+ * Oldest first.
+ */
+checkpoints: Array<Checkpoint>,
+/**
+ * The last restore, while it can be undone.
+ */
+undo: Undo | null, };
+
+export type Commit = { id: string, ts: string, subject: string, };
+
 export type Config<T> = {
 /**
  * The file's full path. It need not exist.
@@ -134,6 +190,24 @@ export type DefaultTeam = { participants: Array<Participant>,
  * The user has saved no team, so this is AutoDev's own.
  */
 builtIn: boolean, problems: Array<Problem>, };
+
+/**
+ * How two states of the files differ.
+ */
+export type Diff = {
+/**
+ * The tree before; with `to`, it is what `patch` takes.
+ */
+from: string, to: string, stat: DiffStat,
+/**
+ * Changed tests first, then the rest, each by path.
+ */
+files: Array<FileChange>, };
+
+/**
+ * Which changes to show. A checkpoint is named by its id or its label.
+ */
+export type DiffQuery = { "type": "run" } | { "type": "checkpoint", id: string, } | { "type": "turn", id: string, } | { "type": "range", from: string, to: string | null, };
 
 export type DiffStat = { files: number,
 /**
@@ -199,6 +273,14 @@ before?: LogPosition,
  * 200 unless given, and 1,000 at most.
  */
 limit?: number, };
+
+export type FileChange = { path: string, status: FileStatus, insertions: number, deletions: number, isTest: boolean, binary: boolean,
+/**
+ * It is or was over 10 MiB, so one side is in no checkpoint and there is no patch.
+ */
+tooLarge: boolean, };
+
+export type FileStatus = "added" | "modified" | "deleted";
 
 export type Finding = {
 /**
@@ -296,6 +378,39 @@ warnings: Array<string>, };
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
+export type LandRequest = {
+/**
+ * Make one commit of the whole run.
+ */
+squash: boolean,
+/**
+ * The subject of that commit. Unless given, it is the first line of what the team says it did.
+ */
+subject?: string, };
+
+export type Landed = { branch: string, base: string,
+/**
+ * The commit that `base` now ends at.
+ */
+commit: string,
+/**
+ * How many commits were merged, or squashed into one.
+ */
+commits: number, squashed: boolean,
+/**
+ * The checkout in which `base` is: the project's own, unless the run has a worktree.
+ */
+folder: string, };
+
+/**
+ * A file that was left alone.
+ */
+export type LeftOut = { path: string,
+/**
+ * Why, in a few words that follow the path: "larger than 10 MiB".
+ */
+reason: string, };
+
 export type Level = "info" | "warn" | "error";
 
 /**
@@ -372,6 +487,8 @@ export type NewAttachment = {
  */
 base64: string, };
 
+export type NewCheckpoint = { label?: string, };
+
 export type NewRun = {
 /**
  * The folder that holds the run which was put away.
@@ -383,6 +500,12 @@ export type NewRunRequest = {
  * Leave `memory.md` as it is. It is copied to the archive either way.
  */
 keepMemory?: boolean, };
+
+export type NewWorktree = {
+/**
+ * Letters and digits, joined by `-` or `_`.
+ */
+name: string, };
 
 export type Notify = {
 /**
@@ -471,6 +594,29 @@ before?: number,
  * The newest this many of those; 50 unless given, and 500 at most.
  */
 limit?: number, };
+
+/**
+ * One file's unified diff, as git writes it.
+ */
+export type Patch = { text: string,
+/**
+ * It was cut at 512 KiB.
+ */
+truncated: boolean, };
+
+export type PatchQuery = {
+/**
+ * The `from` of a diff.
+ */
+from: string,
+/**
+ * Its `to`.
+ */
+to: string,
+/**
+ * The `path` of one of its files.
+ */
+path: string, };
 
 export type Post = {
 /**
@@ -577,6 +723,34 @@ export type Reason = { type: string, message: string, ts: string,
  */
 key: string | null, };
 
+/**
+ * What a restore does to each file, or would do.
+ */
+export type Restore = {
+/**
+ * The checkpoint whose files come back.
+ */
+target: Checkpoint, written: Array<string>, deleted: Array<string>,
+/**
+ * Left as they are, although the checkpoint has them otherwise or does not have them.
+ */
+kept: Array<LeftOut>,
+/**
+ * The id of the checkpoint that an undo returns to. A preview has none, and neither has a
+ * restore that found nothing to change.
+ */
+safety: string | null,
+/**
+ * The commit that records it, if it was done on the run's branch.
+ */
+commit: string | null,
+/**
+ * What went wrong after the files were back.
+ */
+warnings: Array<string>, };
+
+export type RestoreTarget = { "type": "checkpoint", id: string, } | { "type": "undo" };
+
 export type Retry = {
 /**
  * Seconds before the first retry. It doubles each time, up to 60 times this.
@@ -592,6 +766,47 @@ removed: boolean,
  * A trusted folder above it, through which it is still trusted.
  */
 stillTrustedBy: string | null, };
+
+/**
+ * What a run has done to the repository. Each list holds at most 200 entries.
+ */
+export type RunChanges = {
+/**
+ * The branch that the run commits to.
+ */
+branch: string | null,
+/**
+ * The branch that `land` merges it into.
+ */
+base: string | null,
+/**
+ * Its commits are in `base`.
+ */
+landed: boolean,
+/**
+ * There are commits for `land` to merge.
+ */
+canLand: boolean, commitCount: number,
+/**
+ * The newest of them, oldest first.
+ */
+commits: Array<Commit>,
+/**
+ * From the run's first checkpoint to where the team left the files.
+ */
+stat: DiffStat, changedTests: Array<string>,
+/**
+ * Files that changed during the run and are in no commit.
+ */
+uncommitted: Array<LeftOut>,
+/**
+ * Files that no checkpoint holds, and therefore no commit of AutoDev's.
+ */
+skipped: Array<LeftOut>,
+/**
+ * Why the rest is incomplete, if it is: the folder is not trusted, or git failed.
+ */
+unavailable: string | null, };
 
 export type RunEvent = { ts: string, level: Level, type: string, message: string, role?: string, task?: string, data?: JsonValue, };
 
@@ -772,6 +987,25 @@ warnings: Array<string>, };
 
 export type TrustedFolder = { folder: string, };
 
+export type Undo = {
+/**
+ * The checkpoint that was restored.
+ */
+restored: Checkpoint,
+/**
+ * The files just before that.
+ */
+safety: Checkpoint,
+/**
+ * It was an undo itself, so undoing it restores once more.
+ */
+redo: boolean,
+/**
+ * If it was killed halfway, a sentence that says so and how to go on. Restoring `restored`
+ * finishes it.
+ */
+interrupted: string | null, };
+
 export type UnsetKey = { key: string, };
 
 /**
@@ -822,6 +1056,12 @@ needsUser: boolean, openNotices: number,
  * The folder is gone.
  */
 missing: boolean, trusted: boolean, };
+
+export type Worktree = {
+/**
+ * The new project's folder.
+ */
+path: string, branch: string, };
 
 export type WouldRun = { kind: WouldRunKind,
 /**
