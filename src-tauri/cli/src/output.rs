@@ -62,9 +62,5 @@ pub fn error(error: &Error) {
 
 /// `text` with every character that a terminal would obey replaced by a visible one.
 pub fn plain(text: &str) -> String {
-    let obeyed = |c: char| {
-        let reorders = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        reorders || c.is_control() && !matches!(c, '\n' | '\t')
-    };
-    text.replace("\r\n", "\n").replace(obeyed, "\u{fffd}")
+    text.replace("\r\n", "\n").replace(autodev_core::model::text::is_unseen, "\u{fffd}")
 }

@@ -98,3 +98,15 @@ fn name(id: &str) -> String {
     };
     style.apply_to(inline(id)).to_string()
 }
+
+pub fn mark(good: bool) -> console::StyledObject<&'static str> {
+    if good { style("✓").green() } else { style("✗").red() }
+}
+
+/// What was `done`, and whether it has reached a daemon.
+pub fn heard(done: &str, heard: autodev_core::api::control::Heard) -> String {
+    match heard.delivered {
+        true => format!("{done}."),
+        false => format!("{done}, and queued: no run is going. `autodev start` delivers it."),
+    }
+}

@@ -6,11 +6,16 @@
 
 pub mod api;
 mod config;
+mod daemon;
 mod git;
 pub mod model;
+mod notify;
 pub mod process;
+mod prompt;
 mod provider;
+mod rules;
 mod store;
 mod sys;
+pub mod tools;
 
 pub use model::{Error, ErrorKind, Result};

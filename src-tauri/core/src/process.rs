@@ -1,3 +1,4 @@
 //! The entry points of the processes that AutoDev starts for itself.
 
+pub use crate::daemon::{run as daemon, supervise};
 pub use crate::sys::keeper::keep;

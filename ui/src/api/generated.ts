@@ -4,23 +4,19 @@ export type ProjectOperations = {
   send: { argument: SendRequest; result: Sent };
   trustPreview: { argument: null; result: TrustPreview };
   trust: { argument: null; result: null };
-  initPlan: { argument: null; result: InitPlan };
-  init: { argument: InitRequest; result: Initialised };
-  config: { argument: null; result: Config<Settings> };
-  setConfig: { argument: SetKey; result: Config<Settings> };
-  unsetConfig: { argument: UnsetKey; result: Config<Settings> };
-  team: { argument: null; result: Team };
-  saveParticipant: { argument: SaveParticipant; result: Team };
-  removeParticipant: { argument: ParticipantId; result: Team };
-  saveDefaultTeam: { argument: null; result: DefaultTeam };
-  adoptDefaultTeam: { argument: null; result: Team };
-  goal: { argument: null; result: EditedText };
-  saveGoal: { argument: SaveText; result: EditedText };
-  memory: { argument: null; result: EditedText };
-  saveMemory: { argument: SaveText; result: EditedText };
-  heldEdits: { argument: null; result: Array<HeldEdit> };
-  acceptEdits: { argument: ShownEdits; result: Array<HeldEdit> };
-  discardEdits: { argument: ShownEdits; result: Array<HeldEdit> };
+  status: { argument: null; result: RunStatus };
+  start: { argument: StartRequest; result: null };
+  pause: { argument: null; result: Heard };
+  stop: { argument: null; result: Heard };
+  approve: { argument: Answer; result: Heard };
+  deny: { argument: Answer; result: Heard };
+  notices: { argument: null; result: Array<Notice> };
+  answerNotice: { argument: NoticeAnswer; result: Heard };
+  holdNotice: { argument: NoticeId; result: Heard };
+  dismissNotice: { argument: NoticeId; result: Heard };
+  report: { argument: null; result: Report };
+  timeline: { argument: null; result: Array<Span> };
+  check: { argument: null; result: Array<CheckResult> };
   thread: { argument: ThreadQuery; result: ThreadPage };
   feed: { argument: FeedQuery; result: FeedPage };
   doctor: { argument: null; result: Array<Finding> };
@@ -44,11 +40,8 @@ export type ProjectOperations = {
 export type MachineOperations = {
   revokeTrust: { argument: TrustedFolder; result: Revoked };
   trustedFolders: { argument: null; result: Array<string> };
-  machineConfig: { argument: null; result: Config<MachineSettings> };
-  setMachineConfig: { argument: SetKey; result: Config<MachineSettings> };
-  unsetMachineConfig: { argument: UnsetKey; result: Config<MachineSettings> };
-  configSchema: { argument: SchemaRequest; result: JsonValue };
-  defaultTeam: { argument: null; result: DefaultTeam };
+  createDemo: { argument: null; result: string };
+  testNotification: { argument: null; result: Array<string> };
   providers: { argument: null; result: Array<ProviderInfo> };
   adoptAllProviders: { argument: null; result: Array<ProviderInfo> };
   adoptProvider: { argument: Adoption; result: Array<string> };
@@ -63,11 +56,30 @@ export type MachineOperations = {
 
 export type Access = "read" | "write";
 
+/**
+ * `activity.json`: what the open job is doing now.
+ */
+export type Activity = {
+/**
+ * The id of the job that it belongs to.
+ */
+job: string, text: string, since: string, };
+
 export type Adoption = { id: string,
 /**
  * Put it first, so that it serves every participant that names no provider.
  */
 first?: boolean, };
+
+export type Answer = {
+/**
+ * The gate or proposal that the user was shown; without it, the one that is pending now.
+ */
+id?: string,
+/**
+ * For `deny`: what the team is told.
+ */
+reason?: string, };
 
 export type ApiError = { kind: ErrorKind,
 /**
@@ -97,8 +109,6 @@ path: string,
  */
 run?: string, };
 
-export type BranchMode = "new" | "current";
-
 export type Change = {
 /**
  * The project's folder; `None` for the machine's own files.
@@ -109,6 +119,16 @@ project: string | null, topic: Topic, };
  * The files after a piece of work, and how that work changed them.
  */
 export type Changes = { from: Snapshot, to: Snapshot, stat: DiffStat, commit: string | null, };
+
+export type CheckResult = { command: string,
+/**
+ * `None` if it was ended, or could not start.
+ */
+exitCode: number | null,
+/**
+ * The end of its output.
+ */
+output: string, seconds: number, checkpoint: string | null, };
 
 /**
  * The project's files at one moment, which a restore can bring back.
@@ -155,41 +175,23 @@ checkpoints: Array<Checkpoint>,
  */
 undo: Undo | null, };
 
+/**
+ * A participant's word that the goal is met.
+ */
+export type Claim = { from: string, provider: string, summary: string, };
+
 export type Commit = { id: string, ts: string, subject: string, };
-
-export type Config<T> = {
-/**
- * The file's full path. It need not exist.
- */
-file: string,
-/**
- * What is in force: every key, with its default where the file has no good value.
- */
-values: T, problems: Array<Problem>,
-/**
- * The file does not parse. No key can be changed until it is mended in an editor.
- */
-unparsable: boolean,
-/**
- * The file has an edit that `values` leaves out until it is accepted; see `heldEdits`.
- */
-held: boolean, };
-
-/**
- * Which of the two `config.json` files is meant.
- */
-export type ConfigScope = "project" | "machine";
 
 /**
  * How tightly the vendor's own guards are set; `docs/providers.md` has each vendor's meaning.
  */
 export type Confinement = "tight" | "standard" | "loose";
 
-export type DefaultTeam = { participants: Array<Participant>,
+export type DaemonStatus = { alive: boolean,
 /**
- * The user has saved no team, so this is AutoDev's own.
+ * The supervisor's.
  */
-builtIn: boolean, problems: Array<Problem>, };
+pid: number | null, };
 
 /**
  * How two states of the files differ.
@@ -215,22 +217,28 @@ export type DiffStat = { files: number,
  */
 created: number, insertions: number, deletions: number, };
 
-export type EditedText = {
-/**
- * The file as it is on disk, with line feeds; empty if there is none.
- */
-text: string,
-/**
- * Names this text; a save hands it back.
- */
-version: string,
-/**
- * The file has an edit that is not in force, and cannot be saved until that is accepted or
- * discarded; see `heldEdits`. Never so for the memory.
- */
-held: boolean, };
-
 export type ErrorKind = "invalid" | "not_found" | "untrusted" | "refused" | "needs_confirmation" | "ceiling" | "busy" | "conflict" | "disk_full" | "system";
+
+/**
+ * What was proved about one state of the files.
+ */
+export type Evidence = {
+/**
+ * The files as the last check left them, which is what the auditors saw.
+ */
+files: Snapshot, checks: Array<CheckResult>, verdicts: Array<Verdict>,
+/**
+ * The claim that it was gathered for, unless a ceiling asked for it.
+ */
+claim: Claim | null,
+/**
+ * The checks were run a second time, because files were edited during the first.
+ */
+repeated: boolean,
+/**
+ * Files were edited while these checks ran.
+ */
+disturbed: boolean, };
 
 export type FeedFilter = {
 /**
@@ -292,23 +300,20 @@ subject: string, health: Health, message: string,
  */
 mend: string | null, };
 
-export type Gates = {
+export type Gate = { id: string, from: string, summary: string, command: string | null,
 /**
- * Exact commands that run without asking you.
+ * Approved, and its command runs as soon as the run goes on.
  */
-autoApprove: Array<string>, };
+approved: boolean, };
 
-export type GitSettings = {
-/**
- * Commit what each turn changed.
- */
-commit: boolean,
-/**
- * Work on a new branch made from HEAD, or stay on the current one.
- */
-branch: BranchMode, };
+export type Halt = "pause" | "stop";
 
 export type Health = "ok" | "warning" | "fault";
+
+/**
+ * Whether a daemon was there to act on a request. Otherwise it is queued, or had nothing to act on.
+ */
+export type Heard = { delivered: boolean, };
 
 /**
  * An edit that the run does not use until the user accepts it.
@@ -323,58 +328,17 @@ file: string,
  */
 diff: string, };
 
-/**
- * What a project has, and what it would be offered.
- */
-export type InitPlan = { inGit: boolean, trusted: boolean, hasConfig: boolean,
-/**
- * It has participant files, which `init` keeps.
- */
-hasTeam: boolean, hasGoal: boolean,
-/**
- * The checks in force.
- */
-checks: Array<string>,
-/**
- * The checks that the repository's files suggest.
- */
-suggestedChecks: Array<string>,
-/**
- * The ceilings in force.
- */
-limits: Limits,
-/**
- * What it gets if it has no team.
- */
-defaultTeam: DefaultTeam, };
+export type JobKind = "checkpoint" | "turn" | "audit" | "check" | "gate";
 
-export type InitRequest = {
+export type JobStatus = { kind: JobKind, participant: string | null, provider: string | null,
 /**
- * Outside git, make a repository. Without it, such a folder is refused.
+ * A user's message that is newer than this has not been read by the open turn.
  */
-gitInit?: boolean,
+startedAt: string,
 /**
- * Set the checks to these. Unless given, they stay as they are.
+ * Such as "Editing src/main.rs".
  */
-checks?: Array<string>,
-/**
- * If there is no team, take the built-in one even though the user has saved a default.
- */
-builtInTeam?: boolean, };
-
-export type Initialised = {
-/**
- * The files that it made, from the project's folder.
- */
-created: Array<string>,
-/**
- * The adopted providers.
- */
-adopted: Array<string>,
-/**
- * What stands in a run's way, each with the next step.
- */
-warnings: Array<string>, };
+activity: Activity | null, };
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
@@ -472,15 +436,6 @@ generation: string, offset: number, };
  */
 export type Login = "logged_in" | "unknown" | "logged_out";
 
-/**
- * The settings of this machine, which no repository can change.
- */
-export type MachineSettings = {
-/**
- * Suspend the machine a minute after a run completes, if no other run is active.
- */
-suspendOnCompletion: boolean, notify: Notify, };
-
 export type NewAttachment = {
 /**
  * The bytes of a PNG, JPEG, GIF or WebP image of at most 20 MiB, without a `data:` prefix.
@@ -507,37 +462,13 @@ export type NewWorktree = {
  */
 name: string, };
 
-export type Notify = {
-/**
- * What you are told of.
- */
-on: Array<NotifyKind>,
-/**
- * Show a system notification.
- */
-desktop: boolean,
-/**
- * A URL that is sent each notification as JSON, by POST.
- */
-webhook: string | null,
-/**
- * A program and its arguments; it reads the same JSON on stdin.
- */
-command: Array<string> | null, };
+export type Notice = { id: string, ts: string, from: string, text: string, options: Array<string>, status: NoticeStatus, answer: string | null, };
 
-export type NotifyKind = "turn" | "gate" | "notice" | "completed" | "paused" | "error";
+export type NoticeAnswer = { id: string, text: string, };
 
-export type OwnProvider = {
-/**
- * A plain program that reads the prompt on stdin, or an ACP agent.
- */
-kind: OwnProviderKind,
-/**
- * The program and its arguments.
- */
-command: Array<string>, };
+export type NoticeId = { id: string, };
 
-export type OwnProviderKind = "command" | "acp";
+export type NoticeStatus = "open" | "answered" | "held" | "dismissed";
 
 export type Participant = {
 /**
@@ -552,8 +483,6 @@ provider: string | null, model: string | null, effort: string | null, fallback: 
  * The body of the file.
  */
 role: string, };
-
-export type ParticipantId = { id: string, };
 
 export type PastRun = {
 /**
@@ -642,22 +571,7 @@ key?: string, };
 
 export type PostKind = "claim" | "checks_passed" | "checks_failed" | "accepted" | "rejected" | "gate" | "proposal" | "wait" | "message";
 
-/**
- * A fault in a config or a participant file.
- */
-export type Problem = { file: string, line: number | null,
-/**
- * The key at fault, such as `limits.maxTurns`.
- */
-key: string | null,
-/**
- * The cause, as a sentence.
- */
-message: string,
-/**
- * The next step, as a sentence.
- */
-hint: string, };
+export type Proposal = { id: string, from: string, reason: string, add: Array<Participant>, remove: Array<string>, };
 
 export type ProviderId = { id: string, };
 
@@ -723,6 +637,40 @@ export type Reason = { type: string, message: string, ts: string,
  */
 key: string | null, };
 
+export type Report = {
+/**
+ * The last stop's message, or the present status if the run has gone on since.
+ */
+headline: string, status: Status, reason: Reason | null,
+/**
+ * The run is complete, and a check or an auditor stands behind that.
+ */
+verified: boolean,
+/**
+ * The latest checks and verdicts.
+ */
+evidence: Evidence | null,
+/**
+ * What weakens the evidence, a sentence each.
+ */
+caveats: Array<string>,
+/**
+ * `None` when it cannot be read; a caveat then says why.
+ */
+changes: RunChanges | null,
+/**
+ * The latest turns that changed files, oldest first.
+ */
+work: Array<Span>,
+/**
+ * Those that are open or held.
+ */
+notices: Array<Notice>, gate: Gate | null, proposal: Proposal | null,
+/**
+ * The files whose edits await `accept`.
+ */
+heldEdits: Array<string>, startedAt: string | null, turns: number, spend: Spend, seconds: Seconds, participants: { [key in string]: Share }, limits: Limits, };
+
 /**
  * What a restore does to each file, or would do.
  */
@@ -750,12 +698,6 @@ commit: string | null,
 warnings: Array<string>, };
 
 export type RestoreTarget = { "type": "checkpoint", id: string, } | { "type": "undo" };
-
-export type Retry = {
-/**
- * Seconds before the first retry. It doubles each time, up to 60 times this.
- */
-baseSeconds: number, };
 
 export type Revoked = {
 /**
@@ -810,20 +752,69 @@ unavailable: string | null, };
 
 export type RunEvent = { ts: string, level: Level, type: string, message: string, role?: string, task?: string, data?: JsonValue, };
 
-export type SaveParticipant = { participant: Participant,
+export type RunStatus = { status: Status,
 /**
- * The participant as it was read before the edit; null to add one. If it has changed since,
- * the save fails with `conflict`.
+ * Whose turn is open, or due.
  */
-base: Participant | null, };
-
-export type SaveText = { text: string,
+turn: string | null,
 /**
- * The version that was edited. If the file has changed since, the save fails with `conflict`.
+ * Why the run is at rest or waiting.
  */
-version: string, };
+reason: Reason | null,
+/**
+ * Turns that ended well.
+ */
+turns: number,
+/**
+ * With what the open turn has reported so far.
+ */
+spend: Spend, daemon: DaemonStatus,
+/**
+ * The gate that awaits an answer.
+ */
+gate: Gate | null, proposal: Proposal | null, stateDir: string, warnings: Array<string>,
+/**
+ * The project's folder.
+ */
+path: string, name: string, trusted: boolean, hasGoal: boolean, hasTeam: boolean,
+/**
+ * `start` then needs `confirm`.
+ */
+configUnparsable: boolean,
+/**
+ * The limits in force.
+ */
+limits: Limits, runtimeSeconds: number, startedAt: string | null,
+/**
+ * The stop time.
+ */
+until: string | null,
+/**
+ * What is being done now.
+ */
+job: JobStatus | null,
+/**
+ * When a wait, or the backoff after a failure, ends.
+ */
+waitingUntil: string | null,
+/**
+ * A pause or a stop that takes effect once the job ends.
+ */
+halt: Halt | null,
+/**
+ * When the machine suspends, unless `stop` cancels that.
+ */
+suspendAt: string | null,
+/**
+ * Messages that no daemon has put in the thread yet. Their `id` is 0.
+ */
+queued: Array<Post>,
+/**
+ * Edits that the run ignores until `accept`.
+ */
+held: Array<HeldEdit>, openNotices: number, };
 
-export type SchemaRequest = { scope: ConfigScope, };
+export type Seconds = { working: number, checking: number, limited: number, waiting: number, };
 
 export type SendRequest = { text: string,
 /**
@@ -845,31 +836,14 @@ export type Sent = {
  */
 delivered: boolean, };
 
-export type SetKey = {
 /**
- * Such as `limits.maxTurns`, `checks` or `providers.local`.
+ * One participant's part of a run.
  */
-key: string, value: JsonValue, };
-
+export type Share = { turns: number, seconds: number, spend: Spend,
 /**
- * The settings of one project.
+ * The providers on which it worked.
  */
-export type Settings = {
-/**
- * Shell commands that must all exit 0 before an audit.
- */
-checks: Array<string>, limits: Limits, retry: Retry, gates: Gates, git: GitSettings,
-/**
- * Your own providers, by id.
- */
-providers: { [key in string]: OwnProvider }, };
-
-export type ShownEdits = {
-/**
- * Some or all of `heldEdits`, exactly as they were shown. If a file has changed since, nothing
- * is done and the call fails with `conflict`.
- */
-edits: Array<HeldEdit>, };
+providers: Array<string>, };
 
 /**
  * The files at one moment.
@@ -921,21 +895,17 @@ coveredUsd: number, inputTokens: number, outputTokens: number,
  */
 unpricedTurns: number, };
 
-export type Status = "idle" | "running" | "waiting" | "paused" | "awaiting_user" | "gated" | "completed" | "stopped" | "crashed" | "interrupted";
+export type StartRequest = {
+/**
+ * The stop time as `HH:MM`, on the machine's clock.
+ */
+until: string | null,
+/**
+ * The user agrees to start although `config.json` does not parse.
+ */
+confirm: boolean, };
 
-export type Team = {
-/**
- * Those in force, in id order. `provider` is null where the file names none.
- */
-participants: Array<Participant>,
-/**
- * The provider of those that name none; null if none is adopted.
- */
-defaultProvider: string | null, problems: Array<Problem>,
-/**
- * The ids whose files have an edit that is not in force; see `heldEdits`.
- */
-held: Array<string>, };
+export type Status = "idle" | "running" | "waiting" | "paused" | "awaiting_user" | "gated" | "completed" | "stopped" | "crashed" | "interrupted";
 
 export type ThreadPage = {
 /**
@@ -1006,8 +976,6 @@ redo: boolean,
  */
 interrupted: string | null, };
 
-export type UnsetKey = { key: string, };
-
 /**
  * What one turn used.
  */
@@ -1024,6 +992,8 @@ covered: boolean,
  * Cached tokens included.
  */
 inputTokens: number, outputTokens: number, };
+
+export type Verdict = { auditor: string, provider: string, accept: boolean, reason: string, };
 
 export type WorkspacePath = { path: string, };
 

@@ -1,18 +1,24 @@
 //! One file for each command: its `Args`, and a `run` that adapts the api to a terminal.
 
 mod accept;
+mod approve;
+mod check;
 mod completions;
 mod config;
 mod doctor;
 mod init;
 mod internal;
 mod logs;
+mod mcp;
 mod new_run;
+mod notices;
 mod providers;
 mod quota;
+mod report;
 mod send;
 mod team;
 mod thread;
+mod tool;
 mod trust;
 mod workspaces;
 
@@ -54,6 +60,20 @@ pub enum Command {
     Team(team::Args),
     /// Show and change the settings of this project or this machine
     Config(config::Args),
+    /// Say why the run ended, what was proved and what it cost
+    Report(report::Args),
+    /// Run the project's checks now
+    Check,
+    /// Allow the pending gate or change of team
+    Approve(approve::Args),
+    /// Refuse the pending gate or change of team
+    Deny(approve::DenyArgs),
+    /// List the team's notices, or answer one
+    Notices(notices::Args),
+    /// Serve the agents' tools over MCP, on stdin and stdout
+    Mcp,
+    /// Call one of the agents' tools, from an agent without MCP
+    Tool(tool::Args),
     #[command(hide = true, subcommand)]
     Internal(internal::Args),
 }
@@ -76,6 +96,13 @@ impl Command {
             Self::Accept(args) => accept::run(context, args),
             Self::Team(args) => team::run(context, args),
             Self::Config(args) => config::run(context, args),
+            Self::Report(args) => report::run(context, args),
+            Self::Check => check::run(context),
+            Self::Approve(args) => approve::approve(context, args),
+            Self::Deny(args) => approve::deny(context, args),
+            Self::Notices(args) => notices::run(context, args),
+            Self::Mcp => mcp::run(),
+            Self::Tool(args) => tool::run(args),
             Self::Internal(args) => internal::run(context, args),
         }
     }

@@ -99,6 +99,7 @@ impl Changes {
             "quota.jsonl",
             "config.json",
             "serve.json",
+            "notifications.json",
             "team",
         ];
         let own = own.iter().map(|name| stamp(&self.machine.file(name))).collect();

@@ -78,9 +78,8 @@ pub fn rebuild((): ()) -> Result<Vec<WorkspaceSummary>> {
 }
 
 fn summary(store: &Store, listed_at: Timestamp) -> WorkspaceSummary {
-    let state = store.state().value;
-    let interrupted = state.status.is_active() && !store.daemon_lives();
-    let status = if interrupted { Status::Interrupted } else { state.status };
+    let state = store.run();
+    let status = state.status;
     let notices = store.read::<Notices>().notices;
     let open_notices = notices.iter().filter(|notice| notice.status == NoticeStatus::Open).count();
     let missing = !store.root().is_dir();

@@ -39,3 +39,21 @@ pub struct Notification {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub url: Option<String>,
 }
+
+impl Notice {
+    /// Whether it still awaits an answer.
+    pub fn is_pending(&self) -> bool {
+        matches!(self.status, NoticeStatus::Open | NoticeStatus::Held)
+    }
+}
+
+impl Notification {
+    /// The start of the text, escaped where the desktop would read it as markup.
+    pub fn desktop_body(&self) -> String {
+        let text = super::text::first_chars(&self.text, 400).replace(super::text::is_unseen, " ");
+        if cfg!(any(target_os = "macos", windows)) {
+            return text;
+        }
+        text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    }
+}

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Timestamp;
+use super::{Post, PostKind, Timestamp, USER};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Operation {
@@ -52,6 +52,18 @@ pub(crate) struct Message {
     /// End the open turn and resume it with this message.
     pub now: bool,
     pub attachments: Vec<String>,
+}
+
+impl Message {
+    /// The post that it becomes, named by the id of its operation.
+    pub fn into_post(self, key: String, ts: Timestamp) -> Post {
+        Post {
+            next: self.to,
+            attachments: Some(self.attachments).filter(|attachments| !attachments.is_empty()),
+            key: Some(key),
+            ..Post::new(ts, USER, PostKind::Message, self.text)
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -91,6 +91,32 @@ pub struct Span {
     pub changes: Option<Changes>,
 }
 
+impl Span {
+    pub(crate) fn new(
+        id: String,
+        kind: SpanKind,
+        started_at: Timestamp,
+        ended_at: Timestamp,
+        seconds: f64,
+    ) -> Self {
+        let (participant, provider, usage, changes) = (None, None, None, None);
+        let (ok, label, seconds) = (false, String::new(), (seconds * 1e3).ceil() / 1e3);
+        Self {
+            id,
+            kind,
+            started_at,
+            ended_at,
+            seconds,
+            ok,
+            participant,
+            provider,
+            label,
+            usage,
+            changes,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
 pub enum SpanKind {

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{
-    Event, Notice, NotifyKind, Participant, Post, Snapshot, Span, Timestamp, Totals, Usage,
+    AUTODEV, Event, Level, Notice, NotifyKind, Participant, Post, Snapshot, Span, Timestamp,
+    Totals, Usage, text,
 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -84,6 +85,26 @@ pub(crate) struct RunState {
     pub taken: Vec<String>,
     /// Effects that were decided and may not have been carried out.
     pub owed: Vec<Effect>,
+}
+
+impl RunState {
+    pub fn open_turn(&self) -> Option<&OpenTurn> {
+        match &self.job.as_ref()?.work {
+            Work::Turn(open) => Some(open),
+            _ => None,
+        }
+    }
+
+    /// The totals, with what the open job has used so far.
+    pub fn running_totals(&self) -> Totals {
+        let mut totals = self.totals.clone();
+        totals.seconds.working += self.job.as_ref().map_or(0.0, |job| job.seconds);
+        if let Some(usage) = self.open_turn().and_then(|open| open.usage) {
+            totals.spend.add(&usage);
+            totals.spend.unpriced_turns = self.totals.spend.unpriced_turns;
+        }
+        totals
+    }
 }
 
 /// The event that stopped the run or made it wait.
@@ -173,6 +194,30 @@ impl CheckResult {
     pub fn passed(&self) -> bool {
         self.exit_code == Some(0)
     }
+
+    /// The level and the type of its event.
+    pub(crate) fn event_kind(&self) -> (Level, &'static str) {
+        if self.passed() { (Level::Info, "check.passed") } else { (Level::Warn, "check.failed") }
+    }
+
+    /// The command and how it ended, in one sentence of Markdown.
+    pub fn headline(&self) -> String {
+        let (command, took) =
+            (text::code(&text::headline(&self.command, 200)), text::duration(self.seconds));
+        match self.exit_code {
+            Some(0) => format!("{command} passed in {took}."),
+            Some(code) => format!("{command} failed with exit code {code} after {took}."),
+            None => format!("{command} did not run to its end."),
+        }
+    }
+
+    /// The headline, and the end of the output.
+    pub(crate) fn report(&self) -> String {
+        match self.output.trim() {
+            "" => self.headline(),
+            _ => format!("{}\n\n{}", self.headline(), text::fenced(&self.output)),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -212,6 +257,29 @@ pub(crate) enum Work {
         asker: String,
         from: Snapshot,
     },
+}
+
+impl Work {
+    /// What to record the files as, once this work has changed them.
+    pub fn unrecorded(&self) -> Option<Unrecorded> {
+        let (from, author, subject) = match self {
+            Self::Look => return None,
+            Self::Turn(open) => {
+                (&open.from, open.participant.as_str(), format!("Work by {}", open.participant))
+            }
+            Self::Check { command, from } => {
+                (from, AUTODEV, format!("Changes made by the check: {command}"))
+            }
+            Self::Gate { command, asker, from } => {
+                (from, asker.as_str(), format!("Run the approved command: {command}"))
+            }
+        };
+        Some(Unrecorded {
+            from: from.clone(),
+            author: author.to_owned(),
+            subject: text::headline(&subject, 100),
+        })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -19,6 +19,24 @@ pub(crate) fn headline(text: &str, chars: usize) -> String {
     format!("{}…", first_chars(&line, chars - 1).trim_end())
 }
 
+/// The start of `text` on one line, closed like a sentence, so that another can follow it.
+pub fn sentence(text: &str) -> String {
+    let words: Vec<&str> = first_chars(text, 1_000).split_whitespace().collect();
+    let line = headline(&words.join(" "), 400);
+    if line.ends_with(['.', '!', '?', '…']) { line } else { line + "." }
+}
+
+/// `text` as Markdown code within a line, which nothing inside it can close.
+pub fn code(text: &str) -> String {
+    let ticks = "`".repeat(longest_backtick_run(text) + 1);
+    let pad = if ticks.len() > 1 { " " } else { "" };
+    format!("{ticks}{pad}{}{pad}{ticks}", text.replace('\n', " "))
+}
+
+fn longest_backtick_run(text: &str) -> usize {
+    text.split(|c| c != '`').map(str::len).max().unwrap_or(0)
+}
+
 /// At most `bytes` of `text`: its start and its end, around a marker that says what is missing.
 pub(crate) fn abridged(text: &str, bytes: usize, where_is_the_rest: &str) -> String {
     if text.len() <= bytes {
@@ -32,8 +50,7 @@ pub(crate) fn abridged(text: &str, bytes: usize, where_is_the_rest: &str) -> Str
 
 /// `text` as a Markdown code block that nothing inside it can close.
 pub(crate) fn fenced(text: &str) -> String {
-    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat((longest + 1).max(3));
+    let fence = "`".repeat((longest_backtick_run(text) + 1).max(3));
     format!("{fence}\n{}\n{fence}", text.trim_end())
 }
 
@@ -72,4 +89,10 @@ pub fn clock_time(time: Timestamp, now: Timestamp) -> String {
     let local = time.with_timezone(&Local);
     let today = local.date_naive() == now.with_timezone(&Local).date_naive();
     local.format(if today { "%H:%M" } else { "%H:%M on %a %-d %b" }).to_string()
+}
+
+/// Whether a reader would miss `c`, or a terminal or a page obey it.
+pub fn is_unseen(c: char) -> bool {
+    let reorders = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    reorders || c.is_control() && !matches!(c, '\n' | '\t')
 }

@@ -54,6 +54,20 @@ pub struct Inbox {
     pub operations: Vec<Operation>,
 }
 
+impl Inbox {
+    /// Whether the operation `id` is still queued.
+    pub fn holds(&self, id: &str) -> bool {
+        self.operations.iter().any(|operation| operation.id == id)
+    }
+
+    /// Whether an answer to this gate or proposal is queued.
+    pub fn answers(&self, gate: &str) -> bool {
+        self.operations.iter().any(|operation| {
+            matches!(&operation.request, Request::Approve { id } | Request::Deny { id, .. } if id == gate)
+        })
+    }
+}
+
 impl Document for Inbox {
     const NAME: &str = "inbox.json";
 }

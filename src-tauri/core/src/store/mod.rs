@@ -17,6 +17,7 @@ mod new_run;
 mod project;
 pub mod providers;
 pub mod quota;
+mod run;
 pub mod tail;
 #[cfg(test)]
 mod tests;

@@ -6,4 +6,6 @@ mod fault;
 pub mod files;
 pub mod keeper;
 pub mod lock;
+pub mod power;
 pub mod process;
+pub mod shell;

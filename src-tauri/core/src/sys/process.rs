@@ -1,8 +1,8 @@
-//! Starting AutoDev's own processes, and shell commands.
+//! Starting AutoDev's own processes.
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::OnceLock;
 
 use crate::model::{Error, Result};
@@ -23,14 +23,6 @@ pub fn autodev() -> Result<PathBuf> {
         )
     })?;
     Ok(FOUND.get_or_init(|| found).clone())
-}
-
-/// `line` as the system's shell runs it.
-pub fn shell(line: &str) -> Command {
-    let (program, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("/bin/sh", "-c") };
-    let mut command = Command::new(program);
-    command.args([flag, line]);
-    command
 }
 
 /// Starts `command` so that it outlives this process, with its output appended to `log`.
@@ -64,4 +56,45 @@ pub fn exit_with_group(code: i32) -> ! {
         let _ = rustix::process::kill_current_process_group(rustix::process::Signal::TERM);
     }
     std::process::exit(code)
+}
+
+/// A child that leads a process group, with the helpers that it starts directly.
+pub struct Group(u32);
+
+pub fn spawn_group(command: &mut Command) -> io::Result<(Child, Group)> {
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(command, 0);
+    let child = command.spawn()?;
+    let group = Group(child.id());
+    Ok((child, group))
+}
+
+impl Group {
+    pub fn kill(&self) {
+        #[cfg(unix)]
+        if let Some(leader) = rustix::process::Pid::from_raw(self.0 as i32) {
+            let _ = rustix::process::kill_process_group(leader, rustix::process::Signal::KILL);
+        }
+        #[cfg(windows)]
+        let _ = Command::new("taskkill").args(["/F", "/T", "/PID", &self.0.to_string()]).output();
+    }
+}
+
+/// Makes this process print to the file that is at `log` now.
+pub fn send_output_to(log: &Path) {
+    #[cfg(unix)]
+    if let Ok(log) = super::disk::open_for_appending(log) {
+        let _ = rustix::stdio::dup2_stdout(log.file()).and(rustix::stdio::dup2_stderr(log.file()));
+    }
+}
+
+/// Makes a panic on any thread end the process, with its message in `log`.
+/// A supervised process that died is started again; one that lost a thread would only hang.
+pub fn exit_on_panic(log: PathBuf) {
+    let print = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        send_output_to(&log);
+        print(panic);
+        std::process::exit(101);
+    }));
 }

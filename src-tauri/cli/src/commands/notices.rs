@@ -1,0 +1,79 @@
+//! `autodev notices`.
+
+use std::process::ExitCode;
+
+use autodev_core::Result;
+use autodev_core::api::notices::{self, NoticeAnswer, NoticeId};
+use autodev_core::model::{Notice, NoticeStatus};
+use console::style;
+
+use crate::{Context, output, wording};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Option<Action>,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Post an answer to the thread
+    Answer {
+        id: String,
+        /// The answer; `-` reads it from stdin
+        #[arg(allow_hyphen_values = true)]
+        text: String,
+    },
+    /// Tell the team to leave the matter alone until you answer
+    Hold { id: String },
+    /// Close a notice, and tell nobody
+    Dismiss { id: String },
+}
+
+pub fn run(context: &Context, Args { action }: Args) -> Result<ExitCode> {
+    let Some(action) = action else {
+        context.show(&notices::list(&context.project()?, ())?, |notices| list(notices));
+        return Ok(ExitCode::SUCCESS);
+    };
+    let project = context.project_as_user()?;
+    let (done, heard) = match action {
+        Action::Answer { id, text } => (
+            "Answered",
+            notices::answer(&project, NoticeAnswer { id, text: super::send::message(text)? }),
+        ),
+        Action::Hold { id } => ("Put on hold", notices::hold(&project, NoticeId { id })),
+        Action::Dismiss { id } => ("Dismissed", notices::dismiss(&project, NoticeId { id })),
+    };
+    context.show(&heard?, |heard| output::line(wording::heard(done, *heard)));
+    Ok(ExitCode::SUCCESS)
+}
+
+fn list(notices: &[Notice]) {
+    for notice in notices {
+        let status = match notice.status {
+            NoticeStatus::Open => style("open").yellow(),
+            NoticeStatus::Held => style("held").cyan(),
+            NoticeStatus::Answered => style("answered").dim(),
+            NoticeStatus::Dismissed => style("dismissed").dim(),
+        };
+        let (id, from) = (style(wording::inline(&notice.id)).bold(), wording::inline(&notice.from));
+        output::line(format_args!(
+            "{id} {status} · {from} · {}",
+            style(wording::time(notice.ts)).dim()
+        ));
+        output::line(wording::indented(&notice.text));
+        if let Some(answer) = &notice.answer {
+            output::line(wording::indented(&format!("Your answer: {answer}")));
+        } else if !notice.options.is_empty() {
+            output::line(wording::indented(&format!("Options: {}", notice.options.join(" | "))));
+        }
+        output::line("");
+    }
+    if notices.is_empty() {
+        output::line("The team has left no notices.");
+    } else if notices.iter().any(Notice::is_pending) {
+        output::line(
+            style("Reply with `autodev notices answer ID TEXT`, `hold ID` or `dismiss ID`.").dim(),
+        );
+    }
+}

@@ -1,0 +1,31 @@
+#!/bin/sh
+# A scripted agent. Like a real one it reads its prompt, edits files and calls AutoDev's tools.
+set -e
+prompt=$(cat)
+tool() { "$AUTODEV_BIN" tool "$@" >/dev/null; }
+# The pauses only give a person the time to read along.
+doing() { echo "$1"; sleep 1; }
+rewrite() { printf '#!/bin/sh\n# Prints the slug of a title.\n%s\n' "$1" >slugify.sh; }
+
+if ! grep -q upper slugify.sh; then
+  doing "Reading slugify.sh"
+  doing "Editing slugify.sh"
+  rewrite "printf '%s\\n' \"\$1\" | tr '[:upper:]' '[:lower:]' | tr ' ' '-'"
+  tool post '{"text": "Make slugs lower case\n\n`Hello World` kept its capitals. I have not run the test, but that should do it.", "task": "Mend slugify"}'
+  tool propose_done '{"summary": "Slugs are lower case now."}'
+elif printf '%s' "$prompt" | grep -q 'FAIL  Ready' && ! sh test.sh >/dev/null; then
+  doing "Reading the failed check"
+  doing "Editing slugify.sh"
+  rewrite "printf '%s\\n' \"\$1\" |
+  tr '[:upper:]' '[:lower:]' |
+  sed -e 's/[^a-z0-9]\\{1,\\}/-/g' -e 's/^-//' -e 's/-\$//'"
+  doing "Running sh test.sh"
+  sh test.sh >/dev/null
+  tool remember '{"text": "Run `sh test.sh` before claiming done: it also covers punctuation."}'
+  tool post '{"text": "Turn each run of punctuation into one dash\n\nThe check showed that `Ready, set... go!` kept its punctuation. Now:\n\n- every run of other characters becomes one dash\n- dashes at either end are dropped\n\n`sh test.sh` passes all three cases.", "task": "Mend slugify"}'
+  tool notice '{"text": "A title with accents, such as *Café*, loses those letters. Should they be transliterated? The goal does not say, so I left it.", "options": ["Transliterate them", "Leave it"]}'
+  tool propose_done '{"summary": "`slugify.sh` handles capitals and punctuation, and `sh test.sh` passes."}'
+else
+  tool post '{"text": "I am only a script, and my lines end here. Open a project of your own to work with real agents.", "next": "user"}'
+fi
+echo '{"costUsd": 0}'

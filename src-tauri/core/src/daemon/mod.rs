@@ -1,0 +1,290 @@
+//! The daemon: it feeds the rules what happens, stores what they decide, and runs their jobs.
+//!
+//! The loop itself never waits for an agent, git or the network, so it can always hear a stop.
+
+mod commit;
+mod errands;
+mod supervisor;
+mod turn;
+mod worker;
+
+use std::path::Path;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::{Duration, Instant};
+
+pub use supervisor::supervise;
+
+use crate::config::{self, Editor, Setup, pin};
+use crate::model::{
+    Command, Error, ErrorKind, Request, Result, RunState, Status, TurnRecord, Usage, Work, text,
+};
+use crate::rules::{self, Facts, Input, JobEnd};
+use crate::store::files::{Control, Inbox};
+use crate::store::{Held, Store, quota, watch::Watch};
+use crate::sys::clock::{self, Stopwatch};
+use crate::sys::{lock::Lock, process};
+use commit::Committer;
+use errands::Errands;
+use worker::Worker;
+
+const HEARTBEAT: Duration = Duration::from_secs(5);
+const SUSPEND_AFTER: Duration = Duration::from_secs(60);
+
+/// What wakes the loop before its next tick.
+enum Wake {
+    /// The inbox, the control file or the pinned copy changed.
+    Files,
+    Usage(Usage),
+    Ended {
+        job: String,
+        end: Box<JobEnd>,
+        bench: Box<worker::Bench>,
+    },
+    Errand,
+}
+
+struct Daemon<'a> {
+    store: &'a Store,
+    state: RunState,
+    setup: Setup,
+    quota: quota::Limits,
+    committer: Committer,
+    worker: Worker,
+    errands: Errands,
+    stopwatch: Stopwatch,
+    last_beat: Option<Instant>,
+    /// Heard, and not yet given to the rules.
+    inputs: Vec<Input>,
+    retiring: bool,
+}
+
+/// The daemon's whole life. Its stdin is a pipe from the supervisor, and it ends when that closes.
+pub fn run(root: &Path) -> Result<()> {
+    let store = Store::find(root)?;
+    process::exit_on_panic(store.log_file("daemon.log")?);
+    std::thread::spawn(|| {
+        let _ = std::io::copy(&mut std::io::stdin(), &mut std::io::sink());
+        process::exit_with_group(0);
+    });
+    let life = store.lock_file("daemon")?;
+    let _alive = Lock::within(&life, Duration::from_secs(5))?.ok_or_else(|| {
+        Error::new(ErrorKind::Busy, "Another daemon has this project.", "Run `autodev stop`.")
+    })?;
+
+    let (wake, wakes) = mpsc::channel();
+    let on_change = wake.clone();
+    let mut watch = Watch::new(move |path| {
+        if ["inbox.json", "control.json", "pinned.json"].iter().any(|name| path.ends_with(name)) {
+            let _ = on_change.send(Wake::Files);
+        }
+    });
+    watch.cover(&[store.state_dir().to_owned()]);
+
+    let mut daemon = Daemon::recover(&store, wake)?;
+    let mut woken = true;
+    // With its folders deleted, no command could reach the daemon to end it.
+    while life.exists() && store.root().exists() {
+        daemon.cycle(woken);
+        if daemon.is_finished() {
+            return daemon.committer.close(&store.lock()?, &daemon.state);
+        }
+        woken = daemon.listen(&wakes);
+    }
+    Ok(())
+}
+
+impl<'a> Daemon<'a> {
+    fn recover(store: &'a Store, wake: Sender<Wake>) -> Result<Self> {
+        let held = store.lock()?;
+        let mut state: RunState = held.read();
+        store.restore_totals(&mut state.totals);
+        Ok(Self {
+            store,
+            setup: pin::pinned(store),
+            quota: quota::Limits::new(store.machine()),
+            committer: Committer::new(&held),
+            worker: Worker::new(store.clone(), state.job.as_ref(), wake.clone()),
+            errands: Errands::new(store.clone(), wake),
+            stopwatch: Stopwatch::start(),
+            last_beat: None,
+            inputs: Vec::new(),
+            retiring: false,
+            state,
+        })
+    }
+
+    /// Sleeps until something happens or a tick is due, and says whether something happened.
+    fn listen(&mut self, wakes: &Receiver<Wake>) -> bool {
+        let beat = clock::patience(HEARTBEAT)
+            .saturating_sub(self.last_beat.map_or(Duration::ZERO, |at| at.elapsed()));
+        let tick = match (&self.state.job, &self.state.wait) {
+            (Some(_), _) => Duration::from_millis(100),
+            (None, Some(_)) => Duration::from_secs(1),
+            (None, None) => HEARTBEAT,
+        };
+        let due = self.state.wait.as_ref().map(|wait| wait.until).or(self.state.suspend_at);
+        let due = due.map_or(tick, |due| (due - clock::now()).to_std().unwrap_or_default());
+        let first = wakes.recv_timeout(tick.min(beat).min(due).max(Duration::from_millis(1))).ok();
+        let woken = first.is_some();
+        for wake in first.into_iter().chain(wakes.try_iter()) {
+            match wake {
+                Wake::Usage(usage) => self.inputs.push(Input::Usage(usage)),
+                Wake::Ended { job, end, bench } => {
+                    self.worker.take_back(bench);
+                    if self.state.job.as_ref().is_some_and(|open| open.id == job) {
+                        self.inputs.push(Input::Ended(end));
+                    }
+                }
+                Wake::Files | Wake::Errand => {}
+            }
+        }
+        woken
+    }
+
+    fn cycle(&mut self, woken: bool) {
+        let lap = self.stopwatch.lap();
+        let beat = self.last_beat.is_none_or(|at| at.elapsed() >= clock::patience(HEARTBEAT));
+        self.inputs.insert(0, Input::Tick { seconds: lap.seconds, slept: lap.slept });
+        if beat {
+            self.last_beat = Some(Instant::now());
+            self.state.heartbeat = Some(clock::now());
+            // The log may have rotated away from under this process's own output.
+            let _ = self.store.log_file("daemon.log").map(|log| process::send_output_to(&log));
+        }
+        // A bare tick reads no file and takes no lock, unless it makes the rules decide something.
+        if woken || beat || self.decide() {
+            let failure = self.store.lock().and_then(|held| self.exchange(&held, beat));
+            if let Err(error) = failure {
+                self.survive(error);
+            }
+        }
+        if self.committer.is_stored() {
+            self.worker.follow(&self.state, &self.setup);
+        } else {
+            self.worker.obey_cut(&self.state);
+        }
+        self.errands.keep_awake(self.state.status.is_active());
+    }
+
+    /// Reads, decides and writes under one hold, so that no message slips in before `completed`.
+    fn exchange(&mut self, held: &Held, beat: bool) -> Result<()> {
+        let mut inputs = self.drain(held);
+        let news = !inputs.is_empty()
+            || self.inputs.iter().any(|input| !matches!(input, Input::Tick { .. }));
+        if news || self.state.status.is_active() {
+            inputs.extend(self.refresh_setup(held)?);
+        }
+        // Before a job's end, so that a message sent during the job is known when it is judged.
+        let news = news || !inputs.is_empty();
+        let after_tick = usize::from(matches!(self.inputs.first(), Some(Input::Tick { .. })));
+        self.inputs.splice(after_tick..after_tick, inputs);
+        if self.decide() || news || beat || !self.committer.is_stored() {
+            let errands = self.committer.commit(held, &mut self.state, &self.setup)?;
+            self.errands.run(errands);
+        }
+        Ok(())
+    }
+
+    fn drain(&mut self, held: &Held) -> Vec<Input> {
+        if let Err(error) = config::goal::finish_pending(held) {
+            tracing::warn!("{error}");
+        }
+        let operations = held.read::<Inbox>().operations;
+        self.state.taken.retain(|id| operations.iter().any(|operation| operation.id == *id));
+        for operation in &operations {
+            match operation.request {
+                Request::Retire => self.retiring = true,
+                Request::Start { .. } => self.retiring = false,
+                _ => {}
+            }
+        }
+        let command =
+            Some(held.read::<Control>().command).filter(|command| *command != Command::None);
+        operations.into_iter().map(Input::Operation).chain(command.map(Input::Command)).collect()
+    }
+
+    /// Takes up the user's edits, and holds back those made while the team's work was running.
+    fn refresh_setup(&mut self, held: &Held) -> Result<Vec<Input>> {
+        let ended = self.inputs.iter().any(|input| matches!(input, Input::Ended(_)));
+        let editor = match self.state.job.as_ref().map(|job| &job.work) {
+            // A turn that is open only there was left by a daemon whose state has been lost.
+            None if held.read::<TurnRecord>().open => Editor::Team,
+            None | Some(Work::Look) => Editor::User,
+            Some(_) if ended => Editor::Team,
+            Some(_) => {
+                self.setup = pin::pinned(held);
+                return Ok(Vec::new());
+            }
+        };
+        let (setup, newly_held) = pin::sync(held, editor)?;
+        self.setup = setup;
+        let notice = |edit: config::HeldEdit| {
+            Input::Notice(format!(
+                "{} was edited during a turn, so the run keeps the earlier version. Apply the edit with `autodev accept`.\n\n{}",
+                text::code(&edit.file),
+                text::fenced(&text::abridged(
+                    &edit.diff,
+                    16 * 1024,
+                    "`autodev accept` shows all of it"
+                ))
+            ))
+        };
+        Ok(newly_held.into_iter().map(notice).collect())
+    }
+
+    /// Gives the rules what was heard, and says whether they decided anything that must be stored.
+    fn decide(&mut self) -> bool {
+        let outline = |state: &RunState| {
+            let job = state.job.as_ref().map(|job| (job.id.clone(), job.cut));
+            (state.status, job, state.wait.is_some(), state.suspend_at, state.owed.len())
+        };
+        let before = outline(&self.state);
+        let now = clock::now();
+        let limited = self.quota.limited(self.setup.settings.limits.max_quota_percent, now);
+        let may_complete = self.state.claim.is_some()
+            || self.inputs.iter().any(|input| matches!(input, Input::Ended(_)));
+        let suspend =
+            may_complete && config::machine_settings(self.store.machine()).0.suspend_on_completion;
+        let facts = Facts {
+            now,
+            settings: &self.setup.settings,
+            team: &self.setup.team,
+            limited: &limited,
+            suspend_after: suspend.then(|| clock::patience(SUSPEND_AFTER)),
+        };
+        rules::step(&mut self.state, self.inputs.drain(..), &facts);
+        let decided = outline(&self.state) != before;
+        self.committer.mark_unstored(decided);
+        decided
+    }
+
+    /// A write failed. No job begins until its record is on disk, and the run says why if it can.
+    fn survive(&mut self, error: Error) {
+        tracing::error!("{error}");
+        self.committer.mark_unstored(true);
+        self.committer.make_room(self.store, &error);
+        if self.worker.is_yet_to_begin(&self.state) {
+            self.inputs.push(Input::Unstored(error));
+            self.decide();
+            if let Ok(errands) = self
+                .store
+                .lock()
+                .and_then(|held| self.committer.commit(&held, &mut self.state, &self.setup))
+            {
+                self.errands.run(errands);
+            }
+        }
+    }
+
+    fn is_finished(&mut self) -> bool {
+        let status = self.state.status;
+        self.retiring &= !status.is_active();
+        let over =
+            matches!(status, Status::Idle | Status::Completed | Status::Stopped | Status::Crashed);
+        (over || self.retiring)
+            && self.state.job.is_none()
+            && self.state.suspend_at.is_none()
+            && self.committer.is_stored()
+            && (status == Status::Stopped || self.errands.are_done())
+    }
+}

@@ -1,0 +1,92 @@
+//! The supervisor: it starts the daemon, and starts it again when it dies or falls silent.
+
+use std::collections::VecDeque;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use super::errands;
+use crate::model::{Level, NotifyKind, Result, RunState, Status};
+use crate::store::Store;
+use crate::sys::{clock, disk, lock::Lock, process};
+
+const POLL: Duration = Duration::from_secs(5);
+/// Counted in the supervisor's own polls and not by the clock, so that sleep trips nothing.
+const SILENT_POLLS: u32 = 12;
+const DEATHS: usize = 5;
+const DEATHS_WITHIN: Duration = Duration::from_secs(10 * 60);
+
+/// The supervisor's whole life. It ends when the daemon has finished, or has died too often.
+pub fn supervise(root: &Path) -> Result<()> {
+    process::leave_terminal();
+    let store = Store::find(root)?;
+    process::exit_on_panic(store.log_file("daemon.log")?);
+    let Some(_alive) = Lock::within(&store.lock_file("supervisor")?, Duration::from_secs(1))?
+    else {
+        return Ok(());
+    };
+    let pid_file = store.file("daemon.pid");
+    disk::write(&pid_file, format!("{}\n", std::process::id()).as_bytes())?;
+    let mut deaths = VecDeque::new();
+    while let Some(cause) =
+        watch(&store).unwrap_or_else(|error| Some(format!("could not start: {}", error.message)))
+    {
+        deaths.retain(|death: &Instant| death.elapsed() < DEATHS_WITHIN);
+        deaths.push_back(Instant::now());
+        store.note(Level::Error, "loop.error", format!("The daemon {cause}."));
+        if deaths.len() == DEATHS {
+            give_up(&store)?;
+            break;
+        }
+        let message = format!("Starting the daemon again (death {} of {DEATHS}).", deaths.len());
+        store.note(Level::Warn, "supervisor.restart", message);
+    }
+    Ok(disk::remove_file(&pid_file)?)
+}
+
+/// Runs one daemon to its end, and gives the cause if that was not its own wish.
+fn watch(store: &Store) -> Result<Option<String>> {
+    let mut command = Command::new(process::autodev()?);
+    command.args(["internal", "daemon"]).arg(store.root()).stdin(Stdio::piped());
+    let (mut daemon, group): (Child, _) = process::spawn_group(&mut command)?;
+    let _lifeline = daemon.stdin.take();
+    let (ended, end) = mpsc::channel();
+    std::thread::spawn(move || ended.send(daemon.wait()));
+
+    let (mut heartbeat, mut silent_polls) = (None, 0);
+    let status = loop {
+        match end.recv_timeout(clock::patience(POLL)) {
+            Ok(status) => break status?,
+            Err(RecvTimeoutError::Disconnected) => return Ok(Some("was lost from sight".into())),
+            Err(RecvTimeoutError::Timeout) => {}
+        }
+        let _ = store.log_file("daemon.log").map(|log| process::send_output_to(&log));
+        let now = store.read::<RunState>().heartbeat;
+        silent_polls = if now == heartbeat { silent_polls + 1 } else { 0 };
+        heartbeat = now;
+        if silent_polls == SILENT_POLLS {
+            group.kill();
+        }
+    };
+    // A git command of the daemon's must not run on into the next daemon's work.
+    group.kill();
+    Ok(match status {
+        _ if status.success() => None,
+        _ if silent_polls >= SILENT_POLLS => {
+            Some("gave no heartbeat for a minute, and was ended".into())
+        }
+        _ => Some(format!("died ({status})")),
+    })
+}
+
+fn give_up(store: &Store) -> Result<()> {
+    let message = format!(
+        "The daemon died {DEATHS} times in 10 minutes, so it is not started again. Read {}, then run `autodev start`.",
+        store.log_file("daemon.log")?.display()
+    );
+    let rested =
+        store.lock()?.rest_unattended(Status::Crashed, Level::Error, "supervisor.giveup", &message);
+    errands::notify_user(store, NotifyKind::Error, "The run crashed", message);
+    rested
+}

@@ -1,0 +1,278 @@
+//! Taking one turn: its prompt, its provider's process, its session and its line in the quota ledger.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use super::Wake;
+use super::worker::Order;
+use crate::config::memory;
+use crate::model::{
+    Access, Error, Level, NoticeStatus, OpenTurn, Outcome, Participant, Post, Result, Session,
+    TurnRecord,
+};
+use crate::prompt::{self, Audit, Brief};
+use crate::provider::{self, Call, Finished, Progress};
+use crate::rules::TurnEnd;
+use crate::store::files::{Cursors, Notices, OwnedSession, Sessions};
+use crate::store::fingerprint;
+use crate::sys::{clock, disk, process};
+use crate::{git, tools};
+
+struct Turn<'a> {
+    order: &'a Order,
+    open: &'a OpenTurn,
+    /// The session that it goes on with, if it has one on this provider.
+    earlier: Option<OwnedSession>,
+    /// The provider keeps sessions. One that does not is told the goal every time.
+    remembers: bool,
+}
+
+/// The end of a turn that a dead daemon left open: a failure, whose spend and posts stand.
+pub(super) fn settle(order: &Order) -> TurnEnd {
+    failed(order, "AutoDev was interrupted in the middle of it.".into())
+}
+
+pub(super) fn take(order: &Order, open: &OpenTurn, allowed: bool) -> TurnEnd {
+    if !allowed {
+        return failed(order, "It was not allowed to begin.".into());
+    }
+    let earlier = order.store.read::<Sessions>().0.remove(&open.participant);
+    let earlier = earlier.filter(|earlier| earlier.provider == open.provider && !open.audit);
+    let remembers = provider::remembers(&open.provider, &order.setup.settings);
+    Turn { order, open, earlier, remembers }
+        .run()
+        .unwrap_or_else(|error| failed(order, error.to_string()))
+}
+
+fn failed(order: &Order, message: String) -> TurnEnd {
+    TurnEnd {
+        outcome: Outcome::Failed { message },
+        usage: None,
+        record: record(order),
+        read_up_to: None,
+    }
+}
+
+fn record(order: &Order) -> TurnRecord {
+    Some(order.store.read::<TurnRecord>())
+        .filter(|record| record.id == order.job.id)
+        .unwrap_or_default()
+}
+
+impl Turn<'_> {
+    fn run(&self) -> Result<TurnEnd> {
+        let Order { store, setup, state, .. } = self.order;
+        let mut me = setup
+            .team
+            .iter()
+            .find(|member| member.id == self.open.participant)
+            .cloned()
+            .ok_or_else(|| {
+            Error::not_found(
+                format!("{} has left the team.", self.open.participant),
+                "The turn goes to the next.",
+            )
+        })?;
+        if self.open.audit {
+            me.access = Access::Read;
+        }
+        // A model's name means nothing to another vendor.
+        if me.provider.as_ref() != Some(&self.open.provider) {
+            (me.model, me.effort) = (None, None);
+        }
+        let (posts, older_posts) = self.posts();
+        let images: Vec<String> =
+            posts.iter().flat_map(|post| post.attachments.clone()).flatten().collect();
+        let session = self
+            .earlier
+            .as_ref()
+            .map(|earlier| &earlier.session)
+            .filter(|session| !session.id.is_empty());
+        let budget =
+            setup.settings.limits.max_cost_usd.map(|ceiling| ceiling - state.totals.spend.cost_usd);
+        let call = Call {
+            provider: &self.open.provider,
+            settings: &setup.settings,
+            participant: &me,
+            root: store.root(),
+            state_dir: store.state_dir(),
+            mcp_config: &self.prepare_repo_files()?,
+            prompt: &self.prompt(&me, &posts, older_posts)?,
+            session,
+            images: &images,
+            budget_usd: budget,
+            env: &self.environment()?,
+        };
+        let finished =
+            provider::run(&call, &self.order.keeper, &mut |progress| self.hear(progress))?;
+        self.account_for(&finished);
+
+        let Finished { mut outcome, usage, session: ended_in, .. } = finished;
+        match &outcome {
+            // A fresh session that overflows at once would do so for ever.
+            Outcome::SessionLost { message } => {
+                self.keep_session(None, false);
+                if session.is_none() {
+                    outcome = Outcome::Failed { message: message.clone() };
+                }
+            }
+            Outcome::Done if !self.order.keeper.is_cut() => {
+                self.keep_session(Some(ended_in.or(session.cloned()).unwrap_or_default()), true)
+            }
+            _ if ended_in.is_some() => self.keep_session(ended_in, false),
+            _ => {}
+        }
+        let read_up_to = posts.last().map(|post| post.id).filter(|_| !self.open.audit);
+        Ok(TurnEnd { outcome, usage, record: record(self.order), read_up_to })
+    }
+
+    /// The posts that it has not seen, or the recent ones for a new session; and whether there are more.
+    fn posts(&self) -> (Vec<Post>, bool) {
+        let cursor =
+            self.order.store.read::<Cursors>().0.remove(&self.open.participant).unwrap_or(0);
+        let is_new = self.earlier.as_ref().is_none_or(|earlier| earlier.goal.is_empty());
+        let unseen = |post: &Post| post.id > cursor && !self.open.audit;
+        let mut posts = Vec::new();
+        let mut more = false;
+        for post in self.order.store.posts_newest_first() {
+            let wanted = unseen(&post) || (is_new && posts.len() < prompt::RECENT_POSTS);
+            if !wanted || posts.len() == prompt::POSTS {
+                more = wanted || is_new;
+                break;
+            }
+            posts.push(prompt::shortened(post));
+        }
+        posts.reverse();
+        (posts, more)
+    }
+
+    fn prompt(&self, me: &Participant, posts: &[Post], older_posts: bool) -> Result<String> {
+        let Order { store, setup, state, .. } = self.order;
+        let has_read_goal = self.remembers
+            && self.earlier.as_ref().is_some_and(|earlier| earlier.goal == self.goal_mark());
+        let mut held = store.read::<Notices>().notices;
+        held.retain(|notice| notice.status == NoticeStatus::Held);
+        let diff = self
+            .open
+            .audit
+            .then(|| git::audit_diff(store, &self.open.from, prompt::PATCH_BYTES))
+            .transpose()?;
+        let audit = diff.as_ref().zip(state.claim.as_ref().zip(state.evidence.as_ref())).map(
+            |(diff, (claim, evidence))| Audit {
+                claim,
+                evidence,
+                files: &diff.files,
+                changed_tests: &diff.changed_tests,
+                patch: &diff.patch,
+            },
+        );
+        let last_turn = store.spans_newest_first().take(20).find(|span| span.participant.is_some());
+        Ok(prompt::build(&Brief {
+            me,
+            team: &setup.team,
+            checks: &setup.settings.checks,
+            memory: &memory::read(store),
+            goal: (!has_read_goal).then_some(&setup.goal),
+            posts,
+            older_posts,
+            held: &held,
+            away_until: state.until,
+            now: clock::now(),
+            remind: state.counters.silent.contains_key(&me.id),
+            resumed: last_turn.is_some_and(|turn| !turn.ok),
+            tool_list: (!provider::has_mcp(&self.open.provider, &setup.settings))
+                .then(tools::listing)
+                .as_deref(),
+            audit,
+        }))
+    }
+
+    fn goal_mark(&self) -> String {
+        fingerprint(self.order.setup.goal.as_bytes())
+    }
+
+    /// Makes sure of `memory.md` and `mcp.json`, and gives the path of the latter.
+    fn prepare_repo_files(&self) -> Result<PathBuf> {
+        let held = self.order.store.lock()?;
+        memory::ensure(&held)?;
+        let path = held.repo_file("mcp.json")?;
+        // Anything else in it could be a server that an agent or a clone put there.
+        if disk::read_text(&path)?.as_deref() != Some(provider::MCP_JSON) {
+            disk::write(&path, provider::MCP_JSON.as_bytes())?;
+        }
+        Ok(path)
+    }
+
+    fn environment(&self) -> Result<Vec<(String, OsString)>> {
+        let own = [
+            ("AUTODEV_PROJECT", self.order.store.root().into()),
+            ("AUTODEV_PARTICIPANT", (&self.open.participant).into()),
+            ("AUTODEV_TURN", (&self.order.job.id).into()),
+            ("AUTODEV_BIN", process::autodev()?.into()),
+        ];
+        let passed_on = ["AUTODEV_HOME", "AUTODEV_SPLIT_STATE"]
+            .into_iter()
+            .filter_map(|name| Some((name, std::env::var_os(name)?)));
+        Ok(own.into_iter().chain(passed_on).map(|(name, value)| (name.to_owned(), value)).collect())
+    }
+
+    fn hear(&self, progress: Progress) {
+        match progress {
+            Progress::Activity(text) => self.order.show(&text),
+            Progress::Usage(usage) => drop(self.order.wake.send(Wake::Usage(usage))),
+            // At once, so that a turn that is killed can still be resumed.
+            Progress::Session(session) => self.keep_session(Some(session), false),
+            Progress::Warning(text) => self.order.store.note(Level::Warn, "provider.warning", text),
+        }
+    }
+
+    fn account_for(&self, Finished { outcome, usage, quota, .. }: &Finished) {
+        let store = &self.order.store;
+        // Stored while the checkpoint is made, so that a crash there loses no spend.
+        usage.inspect(|usage| self.hear(Progress::Usage(*usage)));
+        if let Err(error) = store.machine().record_quota(
+            &self.open.provider,
+            store.root(),
+            outcome,
+            usage.as_ref(),
+            quota,
+        ) {
+            let message = format!(
+                "The quota ledger could not be written, and the turn still counts. {error}"
+            );
+            store.note(Level::Warn, "quota.record_failed", message);
+        }
+    }
+
+    /// Stores or forgets the participant's session. An audit's is never resumed, so it is not kept.
+    fn keep_session(&self, session: Option<Session>, has_read_goal: bool) {
+        if self.open.audit {
+            return;
+        }
+        let same = |earlier: &&OwnedSession| {
+            session.as_ref().is_some_and(|session| session.id == earlier.session.id)
+        };
+        let earlier_goal = self.earlier.as_ref().filter(same).map(|earlier| earlier.goal.clone());
+        let goal = if has_read_goal { self.goal_mark() } else { earlier_goal.unwrap_or_default() };
+        let owned = session.map(|session| OwnedSession {
+            provider: self.open.provider.clone(),
+            session,
+            goal,
+        });
+        let id = self.open.participant.clone();
+        let kept = self.order.store.lock().and_then(|held| {
+            held.update(|Sessions(sessions)| match owned {
+                Some(owned) => drop(sessions.insert(id, owned)),
+                None => drop(sessions.remove(&id)),
+            })
+        });
+        // The next turn then starts a fresh session, which costs tokens and loses nothing.
+        if let Err(error) = kept {
+            self.order.store.note(
+                Level::Warn,
+                "step.error",
+                format!("The session was not saved. {error}"),
+            );
+        }
+    }
+}
