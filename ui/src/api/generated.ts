@@ -4,6 +4,23 @@ export type ProjectOperations = {
   send: { argument: SendRequest; result: Sent };
   trustPreview: { argument: null; result: TrustPreview };
   trust: { argument: null; result: null };
+  initPlan: { argument: null; result: InitPlan };
+  init: { argument: InitRequest; result: Initialised };
+  config: { argument: null; result: Config<Settings> };
+  setConfig: { argument: SetKey; result: Config<Settings> };
+  unsetConfig: { argument: UnsetKey; result: Config<Settings> };
+  team: { argument: null; result: Team };
+  saveParticipant: { argument: SaveParticipant; result: Team };
+  removeParticipant: { argument: ParticipantId; result: Team };
+  saveDefaultTeam: { argument: null; result: DefaultTeam };
+  adoptDefaultTeam: { argument: null; result: Team };
+  goal: { argument: null; result: EditedText };
+  saveGoal: { argument: SaveText; result: EditedText };
+  memory: { argument: null; result: EditedText };
+  saveMemory: { argument: SaveText; result: EditedText };
+  heldEdits: { argument: null; result: Array<HeldEdit> };
+  acceptEdits: { argument: ShownEdits; result: Array<HeldEdit> };
+  discardEdits: { argument: ShownEdits; result: Array<HeldEdit> };
   status: { argument: null; result: RunStatus };
   start: { argument: StartRequest; result: null };
   pause: { argument: null; result: Heard };
@@ -40,6 +57,11 @@ export type ProjectOperations = {
 export type MachineOperations = {
   revokeTrust: { argument: TrustedFolder; result: Revoked };
   trustedFolders: { argument: null; result: Array<string> };
+  machineConfig: { argument: null; result: Config<MachineSettings> };
+  setMachineConfig: { argument: SetKey; result: Config<MachineSettings> };
+  unsetMachineConfig: { argument: UnsetKey; result: Config<MachineSettings> };
+  configSchema: { argument: SchemaRequest; result: JsonValue };
+  defaultTeam: { argument: null; result: DefaultTeam };
   createDemo: { argument: null; result: string };
   testNotification: { argument: null; result: Array<string> };
   providers: { argument: null; result: Array<ProviderInfo> };
@@ -108,6 +130,8 @@ path: string,
  * The past run that the post belongs to, if it is not of the present one.
  */
 run?: string, };
+
+export type BranchMode = "new" | "current";
 
 export type Change = {
 /**
@@ -182,6 +206,29 @@ export type Claim = { from: string, provider: string, summary: string, };
 
 export type Commit = { id: string, ts: string, subject: string, };
 
+export type Config<T> = {
+/**
+ * The file's full path. It need not exist.
+ */
+file: string,
+/**
+ * What is in force: every key, with its default where the file has no good value.
+ */
+values: T, problems: Array<Problem>,
+/**
+ * The file does not parse. No key can be changed until it is mended in an editor.
+ */
+unparsable: boolean,
+/**
+ * The file has an edit that `values` leaves out until it is accepted; see `heldEdits`.
+ */
+held: boolean, };
+
+/**
+ * Which of the two `config.json` files is meant.
+ */
+export type ConfigScope = "project" | "machine";
+
 /**
  * How tightly the vendor's own guards are set; `docs/providers.md` has each vendor's meaning.
  */
@@ -192,6 +239,12 @@ export type DaemonStatus = { alive: boolean,
  * The supervisor's.
  */
 pid: number | null, };
+
+export type DefaultTeam = { participants: Array<Participant>,
+/**
+ * The user has saved no team, so this is AutoDev's own.
+ */
+builtIn: boolean, problems: Array<Problem>, };
 
 /**
  * How two states of the files differ.
@@ -216,6 +269,21 @@ export type DiffStat = { files: number,
  * How many of `files` did not exist before.
  */
 created: number, insertions: number, deletions: number, };
+
+export type EditedText = {
+/**
+ * The file as it is on disk, with line feeds; empty if there is none.
+ */
+text: string,
+/**
+ * Names this text; a save hands it back.
+ */
+version: string,
+/**
+ * The file has an edit that is not in force, and cannot be saved until that is accepted or
+ * discarded; see `heldEdits`. Never so for the memory.
+ */
+held: boolean, };
 
 export type ErrorKind = "invalid" | "not_found" | "untrusted" | "refused" | "needs_confirmation" | "ceiling" | "busy" | "conflict" | "disk_full" | "system";
 
@@ -306,6 +374,22 @@ export type Gate = { id: string, from: string, summary: string, command: string 
  */
 approved: boolean, };
 
+export type Gates = {
+/**
+ * Exact commands that run without asking you.
+ */
+autoApprove: Array<string>, };
+
+export type GitSettings = {
+/**
+ * Commit what each turn changed.
+ */
+commit: boolean,
+/**
+ * Work on a new branch made from HEAD, or stay on the current one.
+ */
+branch: BranchMode, };
+
 export type Halt = "pause" | "stop";
 
 export type Health = "ok" | "warning" | "fault";
@@ -327,6 +411,59 @@ file: string,
  * A unified diff, from what is in force to the file as it is now.
  */
 diff: string, };
+
+/**
+ * What a project has, and what it would be offered.
+ */
+export type InitPlan = { inGit: boolean, trusted: boolean, hasConfig: boolean,
+/**
+ * It has participant files, which `init` keeps.
+ */
+hasTeam: boolean, hasGoal: boolean,
+/**
+ * The checks in force.
+ */
+checks: Array<string>,
+/**
+ * The checks that the repository's files suggest.
+ */
+suggestedChecks: Array<string>,
+/**
+ * The ceilings in force.
+ */
+limits: Limits,
+/**
+ * What it gets if it has no team.
+ */
+defaultTeam: DefaultTeam, };
+
+export type InitRequest = {
+/**
+ * Outside git, make a repository. Without it, such a folder is refused.
+ */
+gitInit?: boolean,
+/**
+ * Set the checks to these. Unless given, they stay as they are.
+ */
+checks?: Array<string>,
+/**
+ * If there is no team, take the built-in one even though the user has saved a default.
+ */
+builtInTeam?: boolean, };
+
+export type Initialised = {
+/**
+ * The files that it made, from the project's folder.
+ */
+created: Array<string>,
+/**
+ * The adopted providers.
+ */
+adopted: Array<string>,
+/**
+ * What stands in a run's way, each with the next step.
+ */
+warnings: Array<string>, };
 
 export type JobKind = "checkpoint" | "turn" | "audit" | "check" | "gate";
 
@@ -436,6 +573,15 @@ generation: string, offset: number, };
  */
 export type Login = "logged_in" | "unknown" | "logged_out";
 
+/**
+ * The settings of this machine, which no repository can change.
+ */
+export type MachineSettings = {
+/**
+ * Suspend the machine a minute after a run completes, if no other run is active.
+ */
+suspendOnCompletion: boolean, notify: Notify, };
+
 export type NewAttachment = {
 /**
  * The bytes of a PNG, JPEG, GIF or WebP image of at most 20 MiB, without a `data:` prefix.
@@ -470,6 +616,38 @@ export type NoticeId = { id: string, };
 
 export type NoticeStatus = "open" | "answered" | "held" | "dismissed";
 
+export type Notify = {
+/**
+ * What you are told of.
+ */
+on: Array<NotifyKind>,
+/**
+ * Show a system notification.
+ */
+desktop: boolean,
+/**
+ * A URL that is sent each notification as JSON, by POST.
+ */
+webhook: string | null,
+/**
+ * A program and its arguments; it reads the same JSON on stdin.
+ */
+command: Array<string> | null, };
+
+export type NotifyKind = "turn" | "gate" | "notice" | "completed" | "paused" | "error";
+
+export type OwnProvider = {
+/**
+ * A plain program that reads the prompt on stdin, or an ACP agent.
+ */
+kind: OwnProviderKind,
+/**
+ * The program and its arguments.
+ */
+command: Array<string>, };
+
+export type OwnProviderKind = "command" | "acp";
+
 export type Participant = {
 /**
  * The file's name without `.md`.
@@ -483,6 +661,8 @@ provider: string | null, model: string | null, effort: string | null, fallback: 
  * The body of the file.
  */
 role: string, };
+
+export type ParticipantId = { id: string, };
 
 export type PastRun = {
 /**
@@ -570,6 +750,23 @@ attachments?: Array<string>,
 key?: string, };
 
 export type PostKind = "claim" | "checks_passed" | "checks_failed" | "accepted" | "rejected" | "gate" | "proposal" | "wait" | "message";
+
+/**
+ * A fault in a config or a participant file.
+ */
+export type Problem = { file: string, line: number | null,
+/**
+ * The key at fault, such as `limits.maxTurns`.
+ */
+key: string | null,
+/**
+ * The cause, as a sentence.
+ */
+message: string,
+/**
+ * The next step, as a sentence.
+ */
+hint: string, };
 
 export type Proposal = { id: string, from: string, reason: string, add: Array<Participant>, remove: Array<string>, };
 
@@ -699,6 +896,12 @@ warnings: Array<string>, };
 
 export type RestoreTarget = { "type": "checkpoint", id: string, } | { "type": "undo" };
 
+export type Retry = {
+/**
+ * Seconds before the first retry. It doubles each time, up to 60 times this.
+ */
+baseSeconds: number, };
+
 export type Revoked = {
 /**
  * Whether the folder itself was on the list.
@@ -814,6 +1017,21 @@ queued: Array<Post>,
  */
 held: Array<HeldEdit>, openNotices: number, };
 
+export type SaveParticipant = { participant: Participant,
+/**
+ * The participant as it was read before the edit; null to add one. If it has changed since,
+ * the save fails with `conflict`.
+ */
+base: Participant | null, };
+
+export type SaveText = { text: string,
+/**
+ * The version that was edited. If the file has changed since, the save fails with `conflict`.
+ */
+version: string, };
+
+export type SchemaRequest = { scope: ConfigScope, };
+
 export type Seconds = { working: number, checking: number, limited: number, waiting: number, };
 
 export type SendRequest = { text: string,
@@ -836,6 +1054,25 @@ export type Sent = {
  */
 delivered: boolean, };
 
+export type SetKey = {
+/**
+ * Such as `limits.maxTurns`, `checks` or `providers.local`.
+ */
+key: string, value: JsonValue, };
+
+/**
+ * The settings of one project.
+ */
+export type Settings = {
+/**
+ * Shell commands that must all exit 0 before an audit.
+ */
+checks: Array<string>, limits: Limits, retry: Retry, gates: Gates, git: GitSettings,
+/**
+ * Your own providers, by id.
+ */
+providers: { [key in string]: OwnProvider }, };
+
 /**
  * One participant's part of a run.
  */
@@ -844,6 +1081,13 @@ export type Share = { turns: number, seconds: number, spend: Spend,
  * The providers on which it worked.
  */
 providers: Array<string>, };
+
+export type ShownEdits = {
+/**
+ * Some or all of `heldEdits`, exactly as they were shown. If a file has changed since, nothing
+ * is done and the call fails with `conflict`.
+ */
+edits: Array<HeldEdit>, };
 
 /**
  * The files at one moment.
@@ -906,6 +1150,20 @@ until: string | null,
 confirm: boolean, };
 
 export type Status = "idle" | "running" | "waiting" | "paused" | "awaiting_user" | "gated" | "completed" | "stopped" | "crashed" | "interrupted";
+
+export type Team = {
+/**
+ * Those in force, in id order. `provider` is null where the file names none.
+ */
+participants: Array<Participant>,
+/**
+ * The provider of those that name none; null if none is adopted.
+ */
+defaultProvider: string | null, problems: Array<Problem>,
+/**
+ * The ids whose files have an edit that is not in force; see `heldEdits`.
+ */
+held: Array<string>, };
 
 export type ThreadPage = {
 /**
@@ -975,6 +1233,8 @@ redo: boolean,
  * finishes it.
  */
 interrupted: string | null, };
+
+export type UnsetKey = { key: string, };
 
 /**
  * What one turn used.
