@@ -6,6 +6,14 @@ export default defineConfig({
   plugins: [react(), tailwind()],
   resolve: { tsconfigPaths: true },
   server: { port: 1420, strictPort: true },
-  // The content security policy refuses fonts in `data:` URLs.
-  build: { assetsInlineLimit: 0, reportCompressedSize: false, chunkSizeWarningLimit: 800 },
+  build: {
+    // The content security policy refuses fonts in `data:` URLs.
+    assetsInlineLimit: 0,
+    reportCompressedSize: false,
+    chunkSizeWarningLimit: 800,
+    // All that the first paint needs comes in one file.
+    rolldownOptions: {
+      output: { codeSplitting: { groups: [{ name: "app", tags: ["$initial"] }] } },
+    },
+  },
 });

@@ -1,28 +1,23 @@
-import { useState } from "react";
-import { call } from "@/api/call";
-import { LogList } from "@/components/LogList";
-import { Markdown } from "@/components/Markdown";
-import { threadSource } from "@/features/thread/threadSource";
-import { LogWindow } from "@/lib/logWindow";
+import { Suspense } from "react";
+import { pageProject } from "@/api/call";
+import { ErrorNote } from "@/components/Callout";
+import { Connection } from "@/features/phone/Connection";
+import { ProjectPage } from "@/features/project/ProjectPage";
+import { useAppInfo } from "@/features/settings/useAppInfo";
+import { lazyNamed } from "@/lib/lazy";
+
+const HomePage = lazyNamed("HomePage", () => import("@/features/home/HomePage"));
 
 export function App() {
-  const [log] = useState(
-    () =>
-      new LogWindow(
-        threadSource((query) => call("thread", query)),
-        300,
-      ),
-  );
+  const problem = useAppInfo().data?.problem;
   return (
-    <main className="flex h-full flex-col">
-      <h1>AutoDev</h1>
-      <LogList
-        label="Posts"
-        log={log}
-        topic="thread"
-        empty="No posts yet"
-        row={({ post }) => <Markdown text={post.text} />}
-      />
-    </main>
+    <Connection>
+      {problem && (
+        <div className="px-2 pt-2">
+          <ErrorNote error={problem} />
+        </div>
+      )}
+      <Suspense>{pageProject ? <ProjectPage /> : <HomePage />}</Suspense>
+    </Connection>
   );
 }

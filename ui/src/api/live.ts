@@ -1,12 +1,10 @@
 import { transport } from "./call";
 import type { Topic } from "./generated";
 
-type Follower = { topics: readonly Topic[] | "all"; notify(topic: Topic | null): void };
+const followers = new Set<{ topics: readonly Topic[]; notify(): void }>();
 
-const followers = new Set<Follower>();
-
-/** Calls `notify` when one of `topics` changes, or with `null` when anything may have. */
-export function onChange(topics: Follower["topics"], notify: Follower["notify"]): () => void {
+/** Calls `notify` when one of `topics` changes, or may have. */
+export function onChange(topics: readonly Topic[], notify: () => void): () => void {
   const follower = { topics, notify };
   followers.add(follower);
   return () => followers.delete(follower);
@@ -15,9 +13,7 @@ export function onChange(topics: Follower["topics"], notify: Follower["notify"])
 export function goLive(): Promise<void> {
   return transport.listen((change) => {
     for (const { topics, notify } of followers) {
-      if (!change || topics === "all" || topics.includes(change.topic)) {
-        notify(change?.topic ?? null);
-      }
+      if (!change || topics.includes(change.topic)) notify();
     }
   });
 }

@@ -2,6 +2,7 @@ import clsx from "clsx";
 import { CircleAlert, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ApiError } from "@/api/generated";
+import { Prose } from "./Prose";
 import { type Tone, toneText, toneTint } from "./tone";
 
 interface Props {
@@ -38,8 +39,14 @@ export function Callout({ tone, icon: Icon, title, role, actions, children }: Pr
 export function ErrorNote({ error, actions }: { error: ApiError | null; actions?: ReactNode }) {
   if (!error) return null;
   return (
-    <Callout role="alert" tone="bad" icon={CircleAlert} title={error.message} actions={actions}>
-      {error.hint}
+    <Callout
+      role="alert"
+      tone="bad"
+      icon={CircleAlert}
+      title={<Prose>{error.message}</Prose>}
+      actions={actions}
+    >
+      <Prose>{error.hint}</Prose>
     </Callout>
   );
 }

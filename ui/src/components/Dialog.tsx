@@ -18,8 +18,7 @@ export function Modal({ onClose, className, children }: ModalProps) {
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
-        {/* Radix's own overlay injects a style element, which the content security policy refuses. */}
-        <div className="pointer-events-auto fixed inset-0 z-40 flex items-start justify-center bg-scrim p-3 pt-[10vh]">
+        <Radix.Overlay className="fixed inset-0 z-40 flex items-start justify-center bg-scrim p-3 pt-[10vh]">
           <Radix.Content
             aria-describedby={undefined}
             className={clsx("floating flex max-h-[82vh] w-full flex-col", className)}
@@ -33,7 +32,7 @@ export function Modal({ onClose, className, children }: ModalProps) {
           >
             {children}
           </Radix.Content>
-        </div>
+        </Radix.Overlay>
       </Radix.Portal>
     </Radix.Root>
   );

@@ -18,13 +18,18 @@ export function TextArea({ className, ...rest }: ComponentProps<"textarea">) {
   return <textarea className={clsx("control block w-full resize-y py-2", className)} {...rest} />;
 }
 
-interface SelectProps<T> extends Omit<ComponentProps<"select">, "onChange"> {
-  value: T & string;
-  options: readonly (readonly [value: T & string, label: string])[];
+interface SelectProps<T extends string> extends Omit<ComponentProps<"select">, "onChange"> {
+  value: T;
+  options: readonly (readonly [value: T, label: string])[];
   onChange(value: T): void;
 }
 
-export function Select<T>({ options, onChange, className, ...rest }: SelectProps<T>) {
+export function Select<T extends string>({
+  options,
+  onChange,
+  className,
+  ...rest
+}: SelectProps<T>) {
   return (
     <span className={clsx("relative inline-flex min-w-0 items-center", className)}>
       <select

@@ -41,8 +41,21 @@ export function Rows({ children }: { children: ReactNode }) {
   return <div className="card divide-y overflow-hidden">{children}</div>;
 }
 
-export function Row({ className, children }: { className?: string; children: ReactNode }) {
-  return <div className={clsx("flex items-center gap-3 px-4 py-2.5", className)}>{children}</div>;
+interface RowProps {
+  /** Line its parts up at the top, for text that may wrap. */
+  top?: boolean;
+  className?: string;
+  children: ReactNode;
+}
+
+export function Row({ top, className, children }: RowProps) {
+  return (
+    <div
+      className={clsx("flex gap-3 px-4 py-2.5", top ? "items-start" : "items-center", className)}
+    >
+      {children}
+    </div>
+  );
 }
 
 export function Toolbar({ children }: { children: ReactNode }) {

@@ -5,6 +5,7 @@ import { CircleAlert, type LucideIcon, RotateCw } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ApiError } from "@/api/generated";
 import { Button } from "./Button";
+import { Prose } from "./Prose";
 
 interface EmptyProps {
   icon: LucideIcon;
@@ -45,7 +46,7 @@ export function Failed({ error, retry }: { error: ApiError; retry(): void }) {
   return (
     <div role="alert" className="flex grow">
       <Empty icon={CircleAlert} title={error.message} actions={again}>
-        {error.hint}
+        <Prose>{error.hint}</Prose>
       </Empty>
     </div>
   );

@@ -2,6 +2,7 @@ import { CircleAlert, CircleCheck, X } from "lucide-react";
 import { toApiError } from "@/api/errors";
 import { createStore, useStore } from "@/lib/store";
 import { IconButton } from "./Button";
+import { Prose } from "./Prose";
 
 interface Toast {
   title: string;
@@ -40,8 +41,12 @@ export function Toasts() {
             <CircleCheck className="mt-1.5 text-good" />
           )}
           <div className="max-h-64 min-w-0 grow overflow-y-auto py-1 wrap-anywhere">
-            <p className="font-medium">{shown.title}</p>
-            <p className="text-soft">{shown.detail}</p>
+            <p className="font-medium">
+              <Prose>{shown.title}</Prose>
+            </p>
+            <p className="text-soft">
+              <Prose>{shown.detail ?? ""}</Prose>
+            </p>
           </div>
           <IconButton label="Close message" icon={X} onClick={() => current.set(null)} />
         </div>

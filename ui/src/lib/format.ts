@@ -1,3 +1,5 @@
+import type { Spend } from "@/api/generated";
+
 const SECONDS = { minute: 60, hour: 3600, day: 86_400 };
 
 const cents = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD" });
@@ -9,6 +11,12 @@ const monthAndDay = new Intl.DateTimeFormat(undefined, { month: "short", day: "n
 /** Spend. Something that was billed never reads as nothing. */
 export function dollars(amount: number): string {
   return amount > 0 && amount < 0.005 ? "<$0.01" : cents.format(amount);
+}
+
+/** What was billed. Turns of unknown cost make it a lower bound, and never read as free. */
+export function billed({ costUsd, unpricedTurns }: Spend): string {
+  if (unpricedTurns === 0) return dollars(costUsd);
+  return costUsd > 0 ? `${dollars(costUsd)}+` : "Cost unknown";
 }
 
 /** A ceiling, which people set in round figures. */
@@ -64,4 +72,10 @@ export function baseName(path: string): string {
 
 export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** A stop's message without its advice for the terminal, in whose place the app has buttons. */
+export function withoutCommands(message: string): string {
+  const [cause, ...rest] = message.split(/(?<=[.!?])\s+(?=[A-Z`])/);
+  return [cause, ...rest.filter((sentence) => !sentence.includes("`autodev "))].join(" ");
 }

@@ -29,7 +29,7 @@ pub(super) fn table() -> Vec<Operation> {
         machine("setMachineConfig", Desktop, settings::set_machine),
         machine("unsetMachineConfig", Desktop, settings::unset_machine),
         machine("configSchema", Desktop, settings::schema),
-        project("team", Desktop, team::read),
+        project("team", Phone, team::read),
         project("saveParticipant", Desktop, team::save),
         project("removeParticipant", Desktop, team::remove),
         machine("defaultTeam", Desktop, team::default),

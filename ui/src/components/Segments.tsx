@@ -1,0 +1,33 @@
+import * as Tabs from "@radix-ui/react-tabs";
+import type { ReactNode } from "react";
+
+interface Props {
+  label: string;
+  /** Each pane under its tab's name. */
+  panes: Record<string, ReactNode>;
+}
+
+/** A row of small tabs over their panes. */
+export function Segments({ label, panes }: Props) {
+  const names = Object.keys(panes);
+  return (
+    <Tabs.Root defaultValue={names[0]} className="flex min-h-0 grow flex-col">
+      <Tabs.List aria-label={label} className="flex h-11 shrink-0 items-center gap-1 border-b px-4">
+        {names.map((name) => (
+          <Tabs.Trigger
+            key={name}
+            value={name}
+            className="h-7 rounded-md px-2.5 font-medium text-muted hover:text-ink aria-selected:bg-hover aria-selected:text-ink"
+          >
+            {name}
+          </Tabs.Trigger>
+        ))}
+      </Tabs.List>
+      {names.map((name) => (
+        <Tabs.Content key={name} value={name} tabIndex={-1} className="pane">
+          {panes[name]}
+        </Tabs.Content>
+      ))}
+    </Tabs.Root>
+  );
+}

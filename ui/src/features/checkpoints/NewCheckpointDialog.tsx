@@ -1,0 +1,40 @@
+import { useState } from "react";
+import { useAction } from "@/api/queries";
+import { Dialog } from "@/components/Dialog";
+import { Field, Input } from "@/components/Fields";
+import { toast } from "@/components/Toasts";
+
+export function NewCheckpointDialog({ onClose }: { onClose(): void }) {
+  const [label, setLabel] = useState("");
+  const create = useAction("checkpoint", {
+    inline: true,
+    onSuccess(checkpoint) {
+      toast("Checkpoint made", checkpoint.label);
+      onClose();
+    },
+  });
+  return (
+    <Dialog
+      title="Make a checkpoint"
+      description="It holds the files as they are now, and is never pruned."
+      onClose={onClose}
+      error={create.error}
+      confirm={{
+        label: "Make checkpoint",
+        busy: create.isPending,
+        run: () => create.mutate({ label: label.trim() || undefined }),
+      }}
+    >
+      <Field label="Label">
+        {(id) => (
+          <Input
+            id={id}
+            placeholder="Before the refactor"
+            value={label}
+            onChange={(event) => setLabel(event.target.value)}
+          />
+        )}
+      </Field>
+    </Dialog>
+  );
+}

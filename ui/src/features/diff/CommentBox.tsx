@@ -1,0 +1,56 @@
+import { MessageSquare, Pencil, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { Button, IconButton } from "@/components/Button";
+import { TextArea } from "@/components/Fields";
+import { submitOnCommandEnter } from "@/lib/keys";
+import { type LineComment, type Place, setComment } from "./comments";
+
+const frame = "border-y bg-sunken px-3 py-2 font-sans text-base";
+
+export function SavedComment({ comment, onEdit }: { comment: LineComment; onEdit(): void }) {
+  return (
+    <div className={`${frame} flex items-start gap-2`}>
+      <MessageSquare className="mt-1.5 text-accent" />
+      <p className="grow whitespace-pre-wrap py-1 wrap-anywhere">{comment.text}</p>
+      <IconButton label="Edit comment" icon={Pencil} onClick={onEdit} />
+      <IconButton label="Delete comment" icon={Trash2} onClick={() => setComment(comment, "")} />
+    </div>
+  );
+}
+
+interface EditorProps {
+  place: Place;
+  initial: string;
+  onClose(): void;
+}
+
+export function CommentEditor({ place, initial, onClose }: EditorProps) {
+  const [text, setText] = useState(initial);
+  return (
+    <form
+      className={`${frame} space-y-2`}
+      onKeyDown={(event) => event.key === "Escape" && onClose()}
+      onSubmit={(event) => {
+        event.preventDefault();
+        setComment(place, text);
+        onClose();
+      }}
+    >
+      <TextArea
+        autoFocus
+        rows={2}
+        aria-label="Comment"
+        placeholder="What should the team change here?"
+        value={text}
+        onChange={(event) => setText(event.target.value)}
+        onKeyDown={submitOnCommandEnter}
+      />
+      <div className="flex justify-end gap-2">
+        <Button onClick={onClose}>Cancel</Button>
+        <Button type="submit" variant="primary" disabled={!text.trim()}>
+          Add comment
+        </Button>
+      </div>
+    </form>
+  );
+}

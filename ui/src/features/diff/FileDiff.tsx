@@ -1,0 +1,93 @@
+import clsx from "clsx";
+import { ChevronRight, FlaskConical } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Diff, FileChange } from "@/api/generated";
+import { useRead } from "@/api/queries";
+import { Badge } from "@/components/Badge";
+import { ErrorNote } from "@/components/Callout";
+import { DiffStat } from "@/components/DiffStat";
+import { plural } from "@/lib/format";
+import { Patch } from "./Patch";
+
+/** A file with more changed lines than this starts folded. */
+const UNFOLDED_LINES = 500;
+/** More lines than this would freeze the window. */
+const DRAWN_LINES = 3000;
+const LINE_PIXELS = 20;
+
+export function startsOpen(file: FileChange): boolean {
+  return file.insertions + file.deletions <= UNFOLDED_LINES;
+}
+
+function Note({ children }: { children: ReactNode }) {
+  return <p className="bg-sunken px-4 py-3 text-muted">{children}</p>;
+}
+
+interface LinesProps {
+  diff: Diff;
+  file: FileChange;
+  commentable?: boolean;
+}
+
+function Lines({ diff: { from, to }, file, commentable }: LinesProps) {
+  const { data, error } = useRead("patch", { from, to, path: file.path }, { keep: true });
+  if (error) return <ErrorNote error={error} />;
+  if (!data) {
+    // Room for the lines to come keeps the list from asking for every file's at once.
+    const height = Math.min(file.insertions + file.deletions + 6, UNFOLDED_LINES) * LINE_PIXELS;
+    return <div role="status" aria-label="Loading" style={{ height }} />;
+  }
+  const lines = data.text.split("\n");
+  const cut = data.truncated || lines.length > DRAWN_LINES;
+  const drawn = lines.slice(0, DRAWN_LINES);
+  return (
+    <>
+      <Patch path={file.path} patch={drawn.join("\n")} commentable={commentable} />
+      {cut && (
+        <Note>
+          This diff is too long to show whole. It ends here after {plural(drawn.length, "line")}.
+        </Note>
+      )}
+    </>
+  );
+}
+
+function Body(props: LinesProps) {
+  const { tooLarge, binary, insertions, deletions } = props.file;
+  if (tooLarge) return <Note>This file is over 10 MiB, so there are no lines to compare.</Note>;
+  if (binary) return <Note>This is a binary file, so there are no lines to compare.</Note>;
+  if (insertions + deletions === 0) return <Note>No lines changed.</Note>;
+  return <Lines {...props} />;
+}
+
+export function FileDiff({
+  open,
+  onToggle,
+  ...props
+}: LinesProps & { open: boolean; onToggle(): void }) {
+  const { file } = props;
+  return (
+    <section aria-label={file.path} className="px-4 pt-3">
+      <div className="overflow-clip rounded-lg border">
+        <button
+          type="button"
+          aria-expanded={open}
+          onClick={onToggle}
+          className={clsx(
+            "sticky top-0 z-20 flex h-9 w-full items-center gap-2 bg-raised pr-3 pl-2.5 text-left -outline-offset-2 hover:bg-hover",
+            open && "border-b",
+          )}
+        >
+          <ChevronRight className={clsx("size-3.5 text-muted", open && "rotate-90")} />
+          <span className="truncate font-medium font-mono text-sm">{file.path}</span>
+          {file.isTest && <Badge icon={FlaskConical}>Test</Badge>}
+          {file.status === "added" && <Badge tone="good">New</Badge>}
+          {file.status === "deleted" && <Badge tone="bad">Deleted</Badge>}
+          <span className="grow" />
+          {!file.binary && !file.tooLarge && <DiffStat stat={file} />}
+        </button>
+        {open && <Body {...props} />}
+      </div>
+    </section>
+  );
+}

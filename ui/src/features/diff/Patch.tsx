@@ -1,0 +1,109 @@
+import "./diff.css";
+import { Plus } from "lucide-react";
+import { type ReactNode, useMemo, useRef, useState } from "react";
+import {
+  type ChangeData,
+  Decoration,
+  Diff,
+  type GutterOptions,
+  getChangeKey,
+  Hunk,
+  parseDiff,
+} from "react-diff-view";
+import { moveFocusWithArrows } from "@/lib/keys";
+import { useStore } from "@/lib/store";
+import { CommentEditor, SavedComment } from "./CommentBox";
+import { type Place, review, samePlace } from "./comments";
+import { highlight } from "./highlight";
+
+/** Only the hunks are parsed, so no file name, however odd, can confuse the parser. */
+function parseHunks(patch: string) {
+  const start = patch.search(/^@@ /m);
+  if (start < 0) return [];
+  return parseDiff(`diff --git a/f b/f\n--- a/f\n+++ b/f\n${patch.slice(start)}`)[0]?.hunks ?? [];
+}
+
+function placeOf(path: string, change: ChangeData): Place {
+  const line = change.type === "normal" ? change.newLineNumber : change.lineNumber;
+  return { path, line, removed: change.type === "delete", code: change.content };
+}
+
+interface Props {
+  path: string;
+  patch: string;
+  commentable?: boolean;
+}
+
+/** One file's hunks, highlighted. */
+export function Patch({ path, patch, commentable }: Props) {
+  const hunks = useMemo(() => parseHunks(patch), [patch]);
+  const tokens = useMemo(() => highlight(path, hunks, patch.length), [path, hunks, patch]);
+  const comments = useStore(review);
+  const [editing, setEditing] = useState<Place | null>(null);
+  const opener = useRef<HTMLElement>(null);
+  const closeEditor = () => {
+    setEditing(null);
+    opener.current?.focus();
+  };
+
+  const widgets: Record<string, ReactNode> = {};
+  for (const change of commentable ? hunks.flatMap((hunk) => hunk.changes) : []) {
+    const place = placeOf(path, change);
+    const saved = comments.find((comment) => samePlace(comment, place));
+    if (editing && samePlace(editing, place)) {
+      widgets[getChangeKey(change)] = (
+        <CommentEditor place={place} initial={saved?.text ?? ""} onClose={closeEditor} />
+      );
+    } else if (saved) {
+      widgets[getChangeKey(change)] = (
+        <SavedComment comment={saved} onEdit={() => setEditing(place)} />
+      );
+    }
+  }
+
+  const gutter = ({ change, side, renderDefault }: GutterOptions) => {
+    const place = placeOf(path, change);
+    return (
+      <>
+        {renderDefault()}
+        {commentable && side === "new" && (
+          <button
+            type="button"
+            data-line
+            // A file is one tab stop, and the arrows move between its lines.
+            tabIndex={change === hunks[0]?.changes[0] ? 0 : -1}
+            aria-label={`Comment on ${place.removed ? "removed " : ""}line ${place.line}`}
+            className="absolute top-px -right-3 z-10 grid size-4.5 place-items-center rounded-sm bg-solid text-on-solid opacity-0 focus-visible:opacity-100 [tr:hover_&]:opacity-100"
+            onClick={(event) => {
+              opener.current = event.currentTarget;
+              setEditing(place);
+            }}
+          >
+            <Plus className="size-3 stroke-3" />
+          </button>
+        )}
+      </>
+    );
+  };
+
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys of its buttons
+    <div onKeyDown={moveFocusWithArrows("[data-line]")}>
+      <Diff
+        viewType="unified"
+        diffType="modify"
+        hunks={hunks}
+        tokens={tokens}
+        widgets={widgets}
+        renderGutter={gutter}
+      >
+        {(shown) =>
+          shown.flatMap((hunk) => [
+            <Decoration key={`at ${hunk.content}`}>{hunk.content}</Decoration>,
+            <Hunk key={hunk.content} hunk={hunk} />,
+          ])
+        }
+      </Diff>
+    </div>
+  );
+}

@@ -1,0 +1,21 @@
+import { expect, test } from "vitest";
+import { review, reviewMessage, setComment } from "./comments";
+
+test("comments become one message in file order, each at its line", () => {
+  const late = { path: "src/b.rs", line: 3, removed: true, code: "  ```" };
+  const early = { path: "src/a.rs", line: 12, removed: false, code: "let x = 1;" };
+  setComment(late, "Keep this.");
+  setComment(early, "first try");
+  setComment(early, " Name it. ");
+  setComment({ ...early, line: 13 }, "withdrawn");
+  setComment({ ...early, line: 13 }, "");
+  expect(reviewMessage(review.get()).split("\n\n")).toEqual([
+    "Review comments on the changes:",
+    "`src/a.rs:12`",
+    "    let x = 1;",
+    "Name it.",
+    "`src/b.rs:3` (removed line)",
+    "    ```",
+    "Keep this.",
+  ]);
+});

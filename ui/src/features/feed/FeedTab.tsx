@@ -1,0 +1,91 @@
+import { ListFilter, Rss, Search } from "lucide-react";
+import { useDeferredValue, useMemo, useState } from "react";
+import type { FeedFilter, Level } from "@/api/generated";
+import { Button } from "@/components/Button";
+import { Input, Select } from "@/components/Fields";
+import { Toolbar } from "@/components/Layout";
+import { LogList } from "@/components/LogList";
+import { Empty } from "@/components/States";
+import { useTeam } from "@/features/project/useNames";
+import { LogWindow } from "@/lib/logWindow";
+import { EventRow } from "./EventRow";
+import { feedSource } from "./feedSource";
+
+const EVENTS_HELD = 2000;
+
+const levels: [Level | "", string][] = [
+  ["", "All levels"],
+  ["warn", "Warnings and errors"],
+  ["error", "Errors"],
+];
+
+const families =
+  "audit check checkpoint daemon failover gate git goal loop memory migration notice notify provider restore serve step store supervisor team thread turn".split(
+    " ",
+  );
+const types = [["", "All types"] as const, ...families.map((family) => [family, family] as const)];
+
+export function FeedTab() {
+  const team = useTeam();
+  const [filter, setFilter] = useState<FeedFilter>({});
+  const applied = useDeferredValue(filter);
+  const log = useMemo(() => new LogWindow(feedSource(applied), EVENTS_HELD), [applied]);
+  const narrow = (key: keyof FeedFilter) => (value: string) =>
+    setFilter({ ...filter, [key]: value || undefined });
+
+  const empty = Object.values(applied).some(Boolean) ? (
+    <Empty
+      icon={ListFilter}
+      title="No event matches"
+      actions={<Button onClick={() => setFilter({})}>Clear filters</Button>}
+    />
+  ) : (
+    <Empty icon={Rss} title="No events yet">
+      Every turn, check, commit and stop is recorded here as it happens.
+    </Empty>
+  );
+
+  return (
+    <>
+      <Toolbar>
+        <span className="relative flex min-w-32 grow items-center">
+          <Search className="absolute left-2 size-3.5 text-muted" />
+          <Input
+            type="search"
+            aria-label="Search events"
+            placeholder="Search events"
+            className="w-full pl-7"
+            value={filter.search ?? ""}
+            onChange={(event) => narrow("search")(event.target.value)}
+          />
+        </span>
+        <Select
+          aria-label="Level"
+          options={levels}
+          value={filter.level ?? ""}
+          onChange={narrow("level")}
+        />
+        <Select
+          aria-label="Type"
+          options={types}
+          value={filter.type ?? ""}
+          onChange={narrow("type")}
+        />
+        <Select
+          aria-label="Participant"
+          options={[["", "Everyone"], ...team]}
+          value={filter.participant ?? ""}
+          onChange={narrow("participant")}
+        />
+      </Toolbar>
+      <LogList
+        key={JSON.stringify(applied)}
+        label="Events"
+        log={log}
+        topic="feed"
+        empty={empty}
+        row={(event) => <EventRow event={event} />}
+      />
+    </>
+  );
+}

@@ -1,0 +1,63 @@
+import clsx from "clsx";
+import { Bell, FolderX, ListX, Lock } from "lucide-react";
+import { onDesktop } from "@/api/desktop";
+import type { WorkspaceSummary } from "@/api/generated";
+import { openProject } from "@/api/navigation";
+import { useAction } from "@/api/queries";
+import { Badge } from "@/components/Badge";
+import { Menu } from "@/components/Menu";
+import { StatusBadge } from "@/components/StatusBadge";
+import { toastError } from "@/components/Toasts";
+import { age, billed, plural, withoutCommands } from "@/lib/format";
+
+function lastWord({ missing, path, reason, status, turn }: WorkspaceSummary): string {
+  if (missing) return `${path} was moved or deleted.`;
+  if (status === "running" && turn) return `It is ${turn}'s turn.`;
+  return reason ? withoutCommands(reason.message).replaceAll("`", "") : path;
+}
+
+export function WorkspaceRow({ workspace }: { workspace: WorkspaceSummary }) {
+  const { path, name, status, missing, trusted, openNotices, turns, spend, updatedAt } = workspace;
+  const forget = useAction("forgetWorkspace");
+  return (
+    <div className={clsx("flex items-center hover:bg-hover", onDesktop && "pr-2")}>
+      <button
+        type="button"
+        data-workspace
+        title={path}
+        onClick={() => openProject(path).catch(toastError)}
+        className="grid min-w-0 grow grid-cols-[1fr_auto] items-center gap-x-4 gap-y-0.5 px-4 py-3 text-left -outline-offset-2"
+      >
+        <span className="flex min-w-0 items-center gap-x-2 gap-y-1 max-sm:flex-wrap">
+          <span className="truncate font-medium text-prose">{name}</span>
+          {missing ? (
+            <Badge tone="bad" icon={FolderX}>
+              Folder missing
+            </Badge>
+          ) : (
+            <StatusBadge status={status} />
+          )}
+          {openNotices > 0 && <Badge icon={Bell}>{plural(openNotices, "notice")}</Badge>}
+          {!trusted && !missing && <Badge icon={Lock}>Read-only</Badge>}
+        </span>
+        <span className="text-right text-soft tabular-nums">
+          {(turns > 0 || spend.costUsd > 0) && billed(spend)}
+        </span>
+        <span className="line-clamp-2 text-muted wrap-anywhere sm:line-clamp-1">
+          {lastWord(workspace)}
+        </span>
+        <time dateTime={updatedAt} className="text-right text-muted text-sm">
+          {age(updatedAt)}
+        </time>
+      </button>
+      {onDesktop && (
+        <Menu
+          label={`More for ${name}`}
+          items={[
+            { label: "Remove from this list", icon: ListX, run: () => forget.mutate({ path }) },
+          ]}
+        />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,61 @@
+/** What the team has asked leave for. */
+
+import { ShieldQuestionMark, Users } from "lucide-react";
+import type { Gate, Participant, Proposal } from "@/api/generated";
+import { Callout } from "@/components/Callout";
+import { Verbatim } from "@/components/Layout";
+import { useNames } from "@/features/project/useNames";
+import { ApproveOrDeny } from "./ApproveOrDeny";
+
+export function GateCard({ gate }: { gate: Gate }) {
+  const nameOf = useNames();
+  const title = `${nameOf(gate.from)} asks ${gate.command ? "to run a command" : "for your approval"}`;
+  return (
+    <Callout
+      tone="warn"
+      icon={ShieldQuestionMark}
+      title={title}
+      actions={<ApproveOrDeny id={gate.id} />}
+    >
+      <p className="whitespace-pre-wrap">{gate.summary}</p>
+      {gate.command && <Verbatim label="The exact command">{gate.command}</Verbatim>}
+    </Callout>
+  );
+}
+
+function describe({
+  id,
+  provider,
+  model,
+  access,
+  confinement,
+  auditor,
+  browser,
+  role,
+}: Participant) {
+  const traits = [
+    provider,
+    model,
+    `${access} access`,
+    `${confinement} confinement`,
+    auditor && "auditor",
+    browser && "browser",
+  ];
+  return `Add ${id} (${traits.filter(Boolean).join(", ")})\n${role.trim()}`;
+}
+
+export function ProposalCard({ proposal }: { proposal: Proposal }) {
+  const nameOf = useNames();
+  const changes = [...proposal.add.map(describe), ...proposal.remove.map((id) => `Remove ${id}`)];
+  return (
+    <Callout
+      tone="warn"
+      icon={Users}
+      title={`${nameOf(proposal.from)} proposes a change to the team`}
+      actions={<ApproveOrDeny id={proposal.id} />}
+    >
+      <p className="whitespace-pre-wrap">{proposal.reason}</p>
+      <Verbatim label="The change">{changes.join("\n\n")}</Verbatim>
+    </Callout>
+  );
+}

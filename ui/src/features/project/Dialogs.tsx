@@ -1,0 +1,24 @@
+import type { RunStatus } from "@/api/generated";
+import { LandDialog } from "@/features/changes/Land";
+import { NewCheckpointDialog } from "@/features/checkpoints/NewCheckpointDialog";
+import { NewRunDialog } from "@/features/goal/NewRunDialog";
+import { TrustDialog } from "@/features/trust/TrustDialog";
+import { useStore } from "@/lib/store";
+import { StartDialog } from "./StartDialog";
+import { closeDialog, view } from "./view";
+
+const dialogs = {
+  trust: TrustDialog,
+  start: StartDialog,
+  land: LandDialog,
+  checkpoint: NewCheckpointDialog,
+  newRun: NewRunDialog,
+};
+
+/** The dialogs that more than one place can open. */
+export function Dialogs({ run }: { run: RunStatus }) {
+  const { dialog } = useStore(view);
+  if (!dialog) return null;
+  const Shown = dialogs[dialog];
+  return <Shown run={run} onClose={closeDialog} />;
+}

@@ -1,0 +1,90 @@
+import * as Tabs from "@radix-ui/react-tabs";
+import { FolderX, House, Lock, RotateCw } from "lucide-react";
+import { Suspense, useEffect, useState } from "react";
+import { onDesktop } from "@/api/desktop";
+import type { ApiError, RunStatus } from "@/api/generated";
+import { openHome } from "@/api/navigation";
+import { useRead } from "@/api/queries";
+import { Boundary } from "@/components/Boundary";
+import { Button } from "@/components/Button";
+import { Prose } from "@/components/Prose";
+import { Empty, Loading } from "@/components/States";
+import { NeedsYou } from "@/features/needs/NeedsYou";
+import { useStore } from "@/lib/store";
+import { Dialogs } from "./Dialogs";
+import { Header } from "./Header";
+import { Sidebar } from "./Sidebar";
+import { firstTab, tabs } from "./tabs";
+import { showDialog, showTab, type TabName, view } from "./view";
+
+function Frame({ run }: { run: RunStatus }) {
+  const [opened] = useState(run);
+  const tab = useStore(view).tab ?? firstTab(opened);
+  useEffect(() => {
+    if (onDesktop && !opened.trusted) showDialog("trust");
+  }, [opened]);
+
+  return (
+    <Tabs.Root
+      value={tab}
+      onValueChange={(name) => showTab(name as TabName)}
+      orientation={onDesktop ? "vertical" : "horizontal"}
+      className="flex min-h-0 grow max-sm:flex-col-reverse"
+    >
+      <Sidebar run={run} />
+      <div className="pane overflow-hidden bg-surface sm:my-2 sm:mr-2 sm:rounded-lg sm:border sm:shadow-control">
+        <Header run={run} />
+        <main className="pane">
+          <NeedsYou run={run} tab={tab} />
+          {tabs.map(({ name, Panel, needsTrust }) => (
+            <Tabs.Content key={name} value={name} tabIndex={-1} className="pane">
+              <Boundary>
+                <Suspense fallback={<Loading />}>
+                  {needsTrust && !run.trusted ? (
+                    <Empty icon={Lock} title="Trust this folder to see this">
+                      It takes git, and nothing runs in a folder that is open read-only.
+                    </Empty>
+                  ) : (
+                    <Panel run={run} />
+                  )}
+                </Suspense>
+              </Boundary>
+            </Tabs.Content>
+          ))}
+        </main>
+      </div>
+      <Dialogs run={run} />
+    </Tabs.Root>
+  );
+}
+
+function Unopened({ error, retry }: { error: ApiError; retry(): void }) {
+  const actions = (
+    <>
+      <Button icon={RotateCw} onClick={() => retry()}>
+        Try again
+      </Button>
+      <Button icon={House} onClick={openHome}>
+        Workspaces
+      </Button>
+    </>
+  );
+  return (
+    <main className="pane bg-surface">
+      <Empty icon={FolderX} title="This project cannot be opened" actions={actions}>
+        <p role="alert">
+          <Prose>{`${error.message} ${error.hint}`}</Prose>
+        </p>
+      </Empty>
+    </main>
+  );
+}
+
+export function ProjectPage() {
+  const { data: run, error, refetch } = useRead("status", null, { fresh: true });
+  // A phone that is out of touch keeps what it last saw.
+  if (error && (!run || onDesktop || error.kind !== "system")) {
+    return <Unopened error={error} retry={refetch} />;
+  }
+  return run ? <Frame run={run} /> : <Loading />;
+}

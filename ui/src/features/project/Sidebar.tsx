@@ -1,0 +1,52 @@
+import * as Tabs from "@radix-ui/react-tabs";
+import { House } from "lucide-react";
+import { onDesktop } from "@/api/desktop";
+import type { RunStatus } from "@/api/generated";
+import { openHome } from "@/api/navigation";
+import { Button } from "@/components/Button";
+import { Logo } from "@/components/Logo";
+import { PaletteButton } from "@/features/palette/PaletteButton";
+import { tabs } from "./tabs";
+import { useProjectCommands } from "./useProjectCommands";
+
+/** The tabs: down the side of a window, and along the bottom of a phone. */
+export function Sidebar({ run }: { run: RunStatus }) {
+  const commands = useProjectCommands(run);
+  return (
+    <nav
+      aria-label="Project"
+      className="flex shrink-0 flex-col max-sm:border-t max-sm:pb-[env(safe-area-inset-bottom)] sm:w-44 sm:p-2 lg:w-52"
+    >
+      <div className="mb-1 flex h-12 shrink-0 items-center gap-2 px-1.5 max-sm:hidden">
+        <Logo className="size-6" />
+        <h1 title={run.path} className="truncate font-semibold text-prose">
+          {run.name}
+        </h1>
+      </div>
+      <Tabs.List aria-label="Views" className="flex gap-px sm:flex-col">
+        {tabs.map(({ name, icon: Icon }) => (
+          <Tabs.Trigger
+            key={name}
+            value={name}
+            aria-label={name}
+            className="group relative flex items-center font-medium text-soft -outline-offset-2 max-sm:h-14 max-sm:grow max-sm:basis-0 max-sm:flex-col max-sm:justify-center max-sm:gap-1 max-sm:text-xs max-sm:aria-selected:text-accent sm:h-7.5 sm:gap-2.5 sm:rounded-md sm:px-2.5 sm:aria-selected:bg-selected sm:aria-selected:text-ink sm:hover:bg-ink/5"
+          >
+            <Icon className="text-muted group-aria-selected:text-inherit max-sm:size-5" />
+            {name}
+            {name === "Notices" && run.openNotices > 0 && (
+              <span className="ml-auto min-w-4.5 rounded-full bg-solid px-1 text-on-solid text-xs/4.5 max-sm:absolute max-sm:top-1 max-sm:left-1/2">
+                {run.openNotices}
+              </span>
+            )}
+          </Tabs.Trigger>
+        ))}
+      </Tabs.List>
+      <div className="mt-auto flex flex-col gap-px max-sm:hidden">
+        {onDesktop && <PaletteButton groups={commands} />}
+        <Button variant="ghost" icon={House} className="gap-2.5" onClick={openHome}>
+          <span className="grow text-left">Workspaces</span>
+        </Button>
+      </div>
+    </nav>
+  );
+}

@@ -1,0 +1,32 @@
+import { FieldRow, Select } from "@/components/Fields";
+import { clock } from "@/lib/format";
+
+const halfHours = Array.from({ length: 48 }, (_, half) => {
+  const time = new Date(2000, 0, 1, 0, half * 30);
+  return [time.toTimeString().slice(0, 5), clock(time.getTime())] as const;
+});
+
+interface Props {
+  /** `HH:MM`. */
+  value: string | null;
+  onChange(value: string | null): void;
+}
+
+export function StopTimeField({ value, onChange }: Props) {
+  return (
+    <FieldRow
+      label="Stop time"
+      hint="Until then you count as away: the team leaves questions as notices and goes on."
+    >
+      {(id) => (
+        <Select
+          id={id}
+          className="w-32 shrink-0"
+          options={[["", "None"], ...halfHours]}
+          value={value ?? ""}
+          onChange={(time) => onChange(time || null)}
+        />
+      )}
+    </FieldRow>
+  );
+}

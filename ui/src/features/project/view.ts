@@ -1,0 +1,29 @@
+import type { Span } from "@/api/generated";
+import { createStore } from "@/lib/store";
+
+export type TabName =
+  | "Thread"
+  | "Report"
+  | "Changes"
+  | "Checkpoints"
+  | "Feed"
+  | "Notices"
+  | "Goal"
+  | "Team"
+  | "Settings";
+
+interface View {
+  /** `null` until one is chosen. */
+  tab: TabName | null;
+  /** The turn that Changes opens on, instead of the whole run. */
+  turn?: string;
+  dialog?: "trust" | "start" | "land" | "checkpoint" | "newRun";
+}
+
+/** What a project's window shows. Any part of it can lead to any other. */
+export const view = createStore<View>({ tab: null });
+
+export const showTab = (tab: TabName) => view.set({ tab });
+export const showTurn = (turn: Span) => view.set({ tab: "Changes", turn: turn.id });
+export const showDialog = (dialog: View["dialog"]) => view.set({ ...view.get(), dialog });
+export const closeDialog = () => showDialog(undefined);

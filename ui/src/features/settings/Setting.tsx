@@ -1,0 +1,121 @@
+/** One key of a config, as a row of a form. Each change is saved when its field is left. */
+
+import clsx from "clsx";
+import { type ReactNode, useState } from "react";
+import { call } from "@/api/call";
+import type { ConfigScope, JsonValue } from "@/api/generated";
+import { refresh, useRead, useTask } from "@/api/queries";
+import { FieldRow, Input, Switch, TextArea } from "@/components/Fields";
+import { Prose } from "@/components/Prose";
+import { limit, lines } from "./parse";
+
+const operations = {
+  project: { read: "config", set: "setConfig" },
+  machine: { read: "machineConfig", set: "setMachineConfig" },
+} as const;
+
+export interface Key {
+  /** Such as `limits.maxTurns`. */
+  name: string;
+  label: string;
+  scope?: ConfigScope;
+  /** Follows the schema's description. */
+  note?: string;
+}
+
+type Rule = { description?: string; properties?: Record<string, Rule> };
+type Save = (value: JsonValue, done?: () => void) => void;
+
+interface SettingProps extends Key {
+  stacked?: boolean;
+  children(id: string, save: Save): ReactNode;
+}
+
+export function Setting({ name, label, scope = "project", note, stacked, children }: SettingProps) {
+  const schema = useRead("configSchema", { scope }).data as Rule | undefined;
+  const rule = name.split(".").reduce((rule, part) => rule?.properties?.[part], schema);
+  const { read, set } = operations[scope];
+  const task = useTask(
+    (value: JsonValue) => call(set, { key: name, value }).then(() => refresh(read)),
+    { inline: true },
+  );
+  const hint = task.error ? (
+    <span role="alert" className="text-bad">
+      <Prose>{`${task.error.message} ${task.error.hint}`}</Prose>
+    </span>
+  ) : (
+    <Prose>{[rule?.description, note].filter(Boolean).join(" ")}</Prose>
+  );
+  return (
+    <FieldRow label={label} hint={hint} stacked={stacked}>
+      {(id) => children(id, (value, onSuccess) => task.mutate(value, { onSuccess }))}
+    </FieldRow>
+  );
+}
+
+interface TypedProps extends Key {
+  value: string;
+  parse(text: string): JsonValue;
+  shape: "number" | "line" | "lines";
+  placeholder: string;
+}
+
+export function TypedSetting({ value, parse, shape, placeholder, ...key }: TypedProps) {
+  const [typed, setTyped] = useState<string | null>(null);
+  const text = typed ?? value;
+  return (
+    <Setting {...key} stacked={shape !== "number"}>
+      {(id, save) => {
+        const commit = () =>
+          typed !== null &&
+          save(parse(typed), () => setTyped((now) => (now === typed ? null : now)));
+        const field = {
+          id,
+          placeholder,
+          value: text,
+          onBlur: commit,
+          onChange: (event: { target: { value: string } }) => setTyped(event.target.value),
+        };
+        return shape === "lines" ? (
+          <TextArea
+            {...field}
+            spellCheck={false}
+            rows={Math.max(2, text.split("\n").length)}
+            className="font-mono text-sm/5"
+          />
+        ) : (
+          <Input
+            {...field}
+            className={clsx(shape === "number" && "w-32 shrink-0 text-right tabular-nums")}
+            onKeyDown={(event) => event.key === "Enter" && commit()}
+          />
+        );
+      }}
+    </Setting>
+  );
+}
+
+export function NumberSetting({ value, ...key }: Key & { value: number | null }) {
+  const text = value?.toLocaleString("en-US", { maximumFractionDigits: 10 }) ?? "";
+  return <TypedSetting {...key} shape="number" placeholder="No limit" value={text} parse={limit} />;
+}
+
+export function LinesSetting({ value, ...key }: Key & { value: string[]; placeholder: string }) {
+  return (
+    <TypedSetting
+      note="One on each line."
+      {...key}
+      shape="lines"
+      value={value.join("\n")}
+      parse={lines}
+    />
+  );
+}
+
+export function SwitchSetting({ value, ...key }: Key & { value: boolean }) {
+  return (
+    <Setting {...key}>
+      {(id, save) => <Switch id={id} checked={value} onCheckedChange={(on) => save(on)} />}
+    </Setting>
+  );
+}

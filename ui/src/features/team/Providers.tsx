@@ -1,0 +1,91 @@
+import { ListX, RotateCw, Star } from "lucide-react";
+import type { ProviderInfo, QuotaMeter } from "@/api/generated";
+import { refresh, useAction, useRead } from "@/api/queries";
+import { Badge } from "@/components/Badge";
+import { Button } from "@/components/Button";
+import { CopyLine } from "@/components/CopyLine";
+import { Rows, Section } from "@/components/Layout";
+import { Menu } from "@/components/Menu";
+import { Loaded } from "@/components/States";
+import { Quota } from "./Quota";
+
+function State({ provider: { installed, version, login, outdated } }: { provider: ProviderInfo }) {
+  if (!installed) return <Badge>Not installed</Badge>;
+  if (!version) return <Badge tone="bad">Does not run</Badge>;
+  if (login === "logged_out") return <Badge tone="warn">Logged out</Badge>;
+  if (outdated) return <Badge tone="warn">Outdated</Badge>;
+  return <Badge tone="good">{login === "logged_in" ? "Logged in" : "Found"}</Badge>;
+}
+
+function Provider({ provider, meter }: { provider: ProviderInfo; meter?: QuotaMeter }) {
+  const { id, name, version, adopted, isDefault, mend } = provider;
+  const again = { onSuccess: () => refresh("providers") };
+  const adopt = useAction("adoptProvider", again);
+  const forget = useAction("forgetProvider", again);
+  const more = [
+    { label: "Make it the default", icon: Star, run: () => adopt.mutate({ id, first: true }) },
+    { label: "Stop using it", icon: ListX, run: () => forget.mutate({ id }) },
+  ];
+  return (
+    <div className="space-y-1.5 px-4 py-2">
+      <div className="flex min-h-7 items-center gap-2">
+        <span className="font-medium">{name}</span>
+        <span className="grow truncate text-muted text-sm">{version}</span>
+        {adopted && <Badge tone="accent">{isDefault ? "Default" : "In use"}</Badge>}
+        <State provider={provider} />
+        {adopted && <Menu label={`More for ${name}`} items={more.slice(isDefault ? 1 : 0)} />}
+        {!adopted && version && (
+          <Button
+            aria-label={`Use ${name}`}
+            busy={adopt.isPending}
+            onClick={() => adopt.mutate({ id })}
+          >
+            Use
+          </Button>
+        )}
+      </div>
+      {mend && <CopyLine label={`the command for ${name}`}>{mend}</CopyLine>}
+      {meter && <Quota meter={meter} />}
+    </div>
+  );
+}
+
+/** The agent CLIs of this machine, each with the command that mends it if one is needed. */
+export function Providers({ title, hint }: { title: string; hint: string }) {
+  const query = useRead("providers", null);
+  const { data: meters = [] } = useRead("quota", null);
+  const again = (
+    <Button icon={RotateCw} busy={query.isFetching} onClick={() => query.refetch()}>
+      Look again
+    </Button>
+  );
+  return (
+    <Section title={title} hint={hint} actions={again}>
+      <Rows>
+        <Loaded query={query}>
+          {(providers) => (
+            <>
+              {providers
+                .toSorted((a, b) => Number(b.installed) - Number(a.installed))
+                .map((provider) => (
+                  <Provider
+                    key={provider.id}
+                    provider={provider}
+                    meter={meters.find((meter) => meter.provider === provider.id)}
+                  />
+                ))}
+              {meters
+                .filter((meter) => !providers.some(({ id }) => id === meter.provider))
+                .map((meter) => (
+                  <div key={meter.provider} className="space-y-1 px-4 py-2.5">
+                    <p className="font-medium">{meter.provider}</p>
+                    <Quota meter={meter} />
+                  </div>
+                ))}
+            </>
+          )}
+        </Loaded>
+      </Rows>
+    </Section>
+  );
+}

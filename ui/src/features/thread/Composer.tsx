@@ -1,0 +1,131 @@
+import { ArrowUp, ImagePlus, X, Zap } from "lucide-react";
+import { type KeyboardEvent, type SyntheticEvent, useLayoutEffect, useRef } from "react";
+import { onDesktop } from "@/api/desktop";
+import { useAction, useTask } from "@/api/queries";
+import { Button, IconButton } from "@/components/Button";
+import { Select } from "@/components/Fields";
+import { useTeam } from "@/features/project/useNames";
+import { useStore } from "@/lib/store";
+import { Thumbnail } from "./Attachments";
+import { attach, draft, editDraft, emptyDraft } from "./draft";
+
+/** `turnOpen`: an agent is at work, so a message waits for it unless it interrupts. */
+export function Composer({ turnOpen }: { turnOpen: boolean }) {
+  const { text, to, attachments } = useStore(draft);
+  const team = useTeam();
+  const field = useRef<HTMLTextAreaElement>(null);
+  const picker = useRef<HTMLInputElement>(null);
+  const send = useAction("send");
+  const adding = useTask(attach);
+  const ready = (text.trim() !== "" || attachments.length > 0) && !adding.isPending;
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the text decides the height
+  useLayoutEffect(() => {
+    if (!field.current) return;
+    field.current.style.height = "auto";
+    field.current.style.height = `${field.current.scrollHeight}px`;
+  }, [text]);
+
+  const submit = (now: boolean) => {
+    if (!ready) return;
+    // Emptied at once, so that the next message can be typed; a refused one is put back.
+    draft.set(emptyDraft);
+    const putBack = () => draft.set({ text: text + draft.get().text, to, attachments });
+    send.mutateAsync({ text, to: to || null, now, attachments }).catch(putBack);
+    field.current?.focus();
+  };
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (!onDesktop || event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing)
+      return;
+    event.preventDefault();
+    submit(false);
+  };
+  const take = (event: SyntheticEvent, files: FileList | null) => {
+    if (!files?.length) return;
+    event.preventDefault();
+    adding.mutate([...files]);
+  };
+
+  return (
+    <form
+      aria-label="Write to the team"
+      className="rounded-xl border border-edge bg-raised shadow-control has-[textarea:focus]:border-solid"
+      onSubmit={(event) => {
+        event.preventDefault();
+        submit(false);
+      }}
+      onDragOver={(event) => event.preventDefault()}
+      onDrop={(event) => take(event, event.dataTransfer.files)}
+    >
+      {attachments.length > 0 && (
+        <ul className="flex flex-wrap gap-2 px-3 pt-3">
+          {attachments.map((path) => (
+            <li key={path} className="flex items-start">
+              <Thumbnail path={path} />
+              <IconButton
+                label="Remove image"
+                icon={X}
+                onClick={() =>
+                  editDraft({ attachments: attachments.filter((other) => other !== path) })
+                }
+              />
+            </li>
+          ))}
+        </ul>
+      )}
+      <textarea
+        ref={field}
+        rows={1}
+        aria-label="Message"
+        placeholder="Message the team…"
+        className="block max-h-[30vh] w-full resize-none px-3.5 pt-3 pb-1 outline-none sm:text-prose"
+        value={text}
+        onChange={(event) => editDraft({ text: event.target.value })}
+        onKeyDown={onKeyDown}
+        onPaste={(event) => take(event, event.clipboardData.files)}
+      />
+      <div className="flex items-center gap-1.5 p-2">
+        <input
+          ref={picker}
+          hidden
+          multiple
+          type="file"
+          accept="image/png,image/jpeg,image/gif,image/webp"
+          onChange={(event) => {
+            take(event, event.target.files);
+            event.target.value = "";
+          }}
+        />
+        <IconButton
+          label="Attach an image"
+          icon={ImagePlus}
+          busy={adding.isPending}
+          onClick={() => picker.current?.click()}
+        />
+        <Select
+          aria-label="Recipient"
+          className="mr-auto *:border-transparent *:text-soft *:shadow-none"
+          options={[
+            ["", "To whoever is next"],
+            ...team.map(([id, name]) => [id, `To ${name}`] as const),
+          ]}
+          value={to}
+          onChange={(to) => editDraft({ to })}
+        />
+        {turnOpen && (
+          <Button
+            icon={Zap}
+            title="End the open turn, and resume it with this message"
+            disabled={!ready}
+            onClick={() => submit(true)}
+          >
+            <span className="max-sm:sr-only">Interrupt</span>
+          </Button>
+        )}
+        <Button type="submit" variant="primary" icon={ArrowUp} disabled={!ready}>
+          Send
+        </Button>
+      </div>
+    </form>
+  );
+}

@@ -1,0 +1,39 @@
+import { type ReactNode, useState } from "react";
+import type { Span, ThreadPage, ThreadQuery } from "@/api/generated";
+import { LogList } from "@/components/LogList";
+import { LogWindow } from "@/lib/logWindow";
+import { PostRow } from "./PostRow";
+import { TurnSummary } from "./TurnSummary";
+import { threadSource } from "./threadSource";
+
+const POSTS_HELD = 300;
+
+interface Props {
+  read(query: ThreadQuery): Promise<ThreadPage>;
+  empty: ReactNode;
+  /** The open turn began then, so it has not seen what the user wrote since. */
+  unreadSince?: string;
+  onShowTurn?(turn: Span): void;
+}
+
+/** The posts of this run, or of a past one. */
+export function Posts({ read, empty, unreadSince, onShowTurn }: Props) {
+  const [log] = useState(() => new LogWindow(threadSource(read), POSTS_HELD));
+  return (
+    <LogList
+      label="Posts"
+      log={log}
+      topic="thread"
+      empty={empty}
+      row={({ post, turn }, next) => (
+        <PostRow
+          post={post}
+          queued={post.from === "user" && Date.parse(post.ts) > Date.parse(unreadSince ?? "")}
+          footer={
+            turn && next?.post.turn !== post.turn && <TurnSummary turn={turn} onShow={onShowTurn} />
+          }
+        />
+      )}
+    />
+  );
+}

@@ -1,0 +1,49 @@
+import { MessagesSquare, Target } from "lucide-react";
+import { call } from "@/api/call";
+import { onDesktop } from "@/api/desktop";
+import type { RunStatus } from "@/api/generated";
+import { Empty } from "@/components/States";
+import { needsSetUp } from "@/features/project/useRunControls";
+import { showTurn } from "@/features/project/view";
+import { lazyNamed } from "@/lib/lazy";
+import { Composer } from "./Composer";
+import { Posts } from "./Posts";
+import { Presence } from "./Presence";
+import { Queued } from "./Queued";
+
+const FirstRun = lazyNamed("FirstRun", () => import("../setup/FirstRun"));
+
+function NoPosts({ run }: { run: RunStatus }) {
+  if (!run.hasGoal) {
+    return (
+      <Empty icon={Target} title="What should the team do?">
+        Write the goal below, with how to tell that it is met. Then press Start.
+      </Empty>
+    );
+  }
+  return (
+    <Empty icon={MessagesSquare} title={run.job ? "The first turn is under way" : "Ready to start"}>
+      The team posts here as it works. The run goes on when you close this window.
+    </Empty>
+  );
+}
+
+export function ThreadTab({ run }: { run: RunStatus }) {
+  const turnOpen = run.job?.participant != null;
+  if (needsSetUp(run)) return <FirstRun run={run} />;
+  return (
+    <>
+      <Posts
+        read={(query) => call("thread", query)}
+        empty={<NoPosts run={run} />}
+        unreadSince={turnOpen ? run.job?.startedAt : undefined}
+        onShowTurn={onDesktop ? showTurn : undefined}
+      />
+      <div className="column shrink-0 pt-2 pb-3 sm:pb-4">
+        <Queued posts={run.queued} />
+        <Presence run={run} />
+        <Composer turnOpen={turnOpen} />
+      </div>
+    </>
+  );
+}

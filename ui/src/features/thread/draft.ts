@@ -1,0 +1,43 @@
+import { call } from "@/api/call";
+import type { ApiError } from "@/api/generated";
+import { createStore } from "@/lib/store";
+
+interface Draft {
+  text: string;
+  /** A participant's id; empty for whoever is due. */
+  to: string;
+  /** The paths of images that are stored already. */
+  attachments: string[];
+}
+
+const IMAGE_BYTES = 20 * 1024 * 1024;
+
+export const emptyDraft: Draft = { text: "", to: "", attachments: [] };
+
+/** The message being written. It outlasts a change of tab. */
+export const draft = createStore(emptyDraft);
+
+export function editDraft(change: Partial<Draft>) {
+  draft.set({ ...draft.get(), ...change });
+}
+
+function toBase64(file: File): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).replace(/^[^,]*,/, ""));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(file);
+  });
+}
+
+export async function attach(files: File[]) {
+  for (const file of files) {
+    // The api refuses it too, but only after all of it has been read and sent.
+    if (file.size > IMAGE_BYTES) {
+      const message = `${file.name} is larger than 20 MiB.`;
+      throw { kind: "invalid", message, hint: "Attach a smaller image." } satisfies ApiError;
+    }
+    const { path } = await call("attach", { base64: await toBase64(file) });
+    editDraft({ attachments: [...new Set([...draft.get().attachments, path])] });
+  }
+}
