@@ -1,7 +1,6 @@
 # `make run` and `make test` install what they need on Debian or Ubuntu, given Rust and Node.js.
 
 CARGO ?= cargo
-export TAURI := npx --yes @tauri-apps/cli@2.13.0
 
 # Built once here. Left to build.rs, each of cargo's modes would install and build its own copy.
 export AUTODEV_UI_DIST := $(CURDIR)/ui/dist
@@ -63,8 +62,10 @@ icons: ## Render the bitmap icons from their SVG sources
 screenshots: test-tools programs tests/e2e/$(INSTALLED) ## Picture every screen, in target/screenshots
 	AUTODEV_PROGRAMS=$(PROGRAMS) node tests/e2e/screenshots.js
 
-bench: test-tools programs tests/e2e/$(INSTALLED) ## Measure the release build
-	AUTODEV_PROGRAMS=$(PROGRAMS) node tests/e2e/bench.js
+# A missed target fails it, but only after every figure is out.
+bench: test-tools $(UI) tests/e2e/$(INSTALLED) ## Measure the release build
+	$(CARGO) bench --locked --profile $(PROFILE) --bench bench; met=$$?; \
+	AUTODEV_PROGRAMS=$(PROGRAMS) node tests/e2e/bench.js && exit $$met
 
 package: programs ## Build the .deb, in target/package
 	packaging/build-deb $(PROGRAMS)
