@@ -11,7 +11,7 @@ use tauri::{AppHandle, Manager, Url, WebviewWindow, command};
 use tauri_plugin_autostart::ManagerExt;
 use tauri_plugin_dialog::DialogExt;
 
-use crate::{failure, login_path, windows};
+use crate::{failure, log, login_path, windows};
 
 const LOGGED_CHARS: usize = 4000;
 
@@ -47,13 +47,14 @@ async fn call(
     blocking(move || {
         login_path::wait(&app);
         api::call(Caller::Desktop, &name, project.as_deref(), argument.unwrap_or_default())
+            .inspect_err(|error| log::operation_failed(&name, error))
     })
     .await
 }
 
 #[command]
 async fn open_project(app: AppHandle, path: PathBuf) -> Result<()> {
-    blocking(move || windows::open_project(&app, Project::open(&path)?.path())).await
+    blocking(move || windows::open_project(&app, &Project::locate(&path)?)).await
 }
 
 #[command]

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use autodev_core::api::Project;
 use autodev_core::{Error, Result};
 use clap::Parser;
+use serde::{Deserialize, Serialize};
 use tauri::AppHandle;
 
-use crate::{log, windows};
+use crate::{log, tray, windows};
 
 /// The AutoDev app. If it already runs, that instance opens the window.
 #[derive(Parser)]
@@ -24,7 +25,7 @@ pub struct Arguments {
     quit: bool,
 }
 
-#[derive(PartialEq)]
+#[derive(PartialEq, Serialize, Deserialize)]
 pub enum Request {
     Home,
     Project(PathBuf),
@@ -36,7 +37,7 @@ impl Arguments {
     /// `from` is the working directory of the process that was given them.
     pub fn request(&self, from: &Path) -> Result<Request> {
         Ok(match &self.folder {
-            Some(folder) => Request::Project(Project::open(&from.join(folder))?.path().to_owned()),
+            Some(folder) => Request::Project(Project::locate(&from.join(folder))?),
             None if self.background => Request::Background,
             None if self.quit => Request::Quit,
             None => Request::Home,
@@ -49,9 +50,9 @@ impl Request {
         let app = app.clone();
         // On Windows, making a window from within an event handler deadlocks.
         std::thread::spawn(move || match self {
-            Self::Home => log::failed("window", windows::open_home(&app)),
             Self::Project(folder) => log::failed("window", windows::open_project(&app, &folder)),
-            Self::Background => {}
+            Self::Background if tray::exists(&app) => {}
+            Self::Home | Self::Background => log::failed("window", windows::open_home(&app)),
             Self::Quit => app.exit(0),
         });
     }

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::sync::Mutex;
 
 use autodev_core::api::app::AppLog;
+use autodev_core::{Error, ErrorKind};
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
@@ -21,4 +22,18 @@ pub fn failed<E: Display>(prefix: &str, result: Result<(), E>) {
     if let Err(cause) = result {
         tracing::error!("{prefix}: {cause}");
     }
+}
+
+/// The page shows every failure. The log keeps those of work that it asks for unbidden, and faults
+/// of the system; a refusal of the user's own input is no news.
+pub fn operation_failed(name: &str, error: &Error) {
+    let prefix = match name {
+        "status" => "status tick",
+        "workspaces" => "fleet tick",
+        "providers" | "doctor" => "probe",
+        _ if name.to_ascii_lowercase().contains("pair") => "pairing",
+        _ if matches!(error.kind, ErrorKind::System | ErrorKind::DiskFull) => name,
+        _ => return,
+    };
+    tracing::error!("{prefix}: {error}");
 }

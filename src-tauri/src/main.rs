@@ -7,6 +7,8 @@ mod launch;
 mod live;
 mod log;
 mod login_path;
+mod notifications;
+mod tray;
 mod windows;
 
 use std::process::ExitCode;
@@ -15,7 +17,7 @@ use autodev_core::api::app::AppLog;
 use autodev_core::api::live::Changes;
 use autodev_core::{Error, Result};
 use clap::Parser;
-use tauri::{App, AppHandle};
+use tauri::{App, AppHandle, RunEvent};
 
 use launch::{Arguments, Request};
 
@@ -51,7 +53,14 @@ fn run(arguments: &Arguments) -> Result<()> {
             start(app.handle(), changes, request);
             Ok(())
         });
-    build(builder)?.run(|_, _| {});
+    build(builder)?.run(|app, event| {
+        // With no code, the last window closed.
+        if let RunEvent::ExitRequested { code: None, api, .. } = event
+            && tray::exists(app)
+        {
+            api.prevent_exit();
+        }
+    });
     Ok(())
 }
 
@@ -73,6 +82,7 @@ fn start(app: &AppHandle, changes: Changes, request: Request) {
     }
     tracing::info!("AutoDev {} started", app.package_info().version);
     login_path::adopt(app);
+    tray::install(app);
     live::follow(app.clone(), changes);
     request.carry_out(app);
 }

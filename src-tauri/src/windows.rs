@@ -6,6 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use autodev_core::Result;
 use autodev_core::api::live::Waker;
+use autodev_core::api::{Migration, Project};
 use tauri::plugin::TauriPlugin;
 use tauri::webview::NewWindowResponse;
 use tauri::{AppHandle, Manager, Url, WebviewUrl, WebviewWindowBuilder, Window, WindowEvent, Wry};
@@ -52,6 +53,7 @@ pub fn open_home(app: &AppHandle) -> Result<()> {
 
 /// `folder` is canonical. If it is gone, the page says so.
 pub fn open_project(app: &AppHandle, folder: &Path) -> Result<()> {
+    migrate(folder);
     let label = label(folder);
     let projects = app.state::<OpenProjects>();
     projects.lock().insert(label.clone(), folder.to_owned());
@@ -60,6 +62,18 @@ pub fn open_project(app: &AppHandle, folder: &Path) -> Result<()> {
     let query = form_urlencoded::byte_serialize(folder.as_os_str().as_encoded_bytes());
     let page = format!("index.html?project={}", query.collect::<String>());
     open(app, &label, &title, page, (1200.0, 820.0))
+}
+
+/// Every operation would do it too, but here there is a log to tell.
+fn migrate(folder: &Path) {
+    match Project::open(folder) {
+        Ok(project) => {
+            let Migration { moved, warnings } = project.migration();
+            moved.iter().for_each(|moved| tracing::info!("migrate: {moved}"));
+            warnings.iter().for_each(|warning| tracing::warn!("migrate: {warning}"));
+        }
+        Err(error) => tracing::error!("migrate: {error}"),
+    }
 }
 
 fn open(app: &AppHandle, label: &str, title: &str, page: String, size: (f64, f64)) -> Result<()> {

@@ -1,10 +1,10 @@
 //! The project that an operation acts on.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::model::Result;
 pub use crate::store::Migration;
-use crate::store::Store;
+use crate::store::{Machine, Store};
 
 #[derive(Clone, Debug)]
 pub struct Project {
@@ -16,6 +16,16 @@ impl Project {
     /// that is still in `.autodev/` to the machine's side.
     pub fn open(folder: &Path) -> Result<Self> {
         Ok(Self { store: Store::open(folder)? })
+    }
+
+    /// The canonical folder of the project that `folder` belongs to. It moves nothing.
+    pub fn locate(folder: &Path) -> Result<PathBuf> {
+        Ok(Store::find(folder)?.root().to_owned())
+    }
+
+    /// The project whose canonical folder is, or was, `root`: enough to watch it. It moves nothing.
+    pub fn at(root: PathBuf) -> Result<Self> {
+        Ok(Self { store: Store::at(root, Machine::locate()?) })
     }
 
     /// What opening it moved, and what it had to leave. Front ends show or log it.
