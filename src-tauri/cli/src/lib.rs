@@ -6,8 +6,10 @@ mod commands;
 mod context;
 mod help;
 mod listing;
+mod live;
 mod manual;
 mod output;
+mod standing;
 mod wording;
 
 use std::path::PathBuf;

@@ -38,6 +38,12 @@ pub fn event(event: &Event) -> String {
     format!("{} {}", style(ts).dim(), level_style(event.level).apply_to(rest))
 }
 
+/// An event as it reads between posts.
+pub fn news(event: &Event) -> String {
+    let message = level_style(event.level).apply_to(inline(&event.message));
+    format!("{} {message}\n", style(time(event.ts)).dim())
+}
+
 pub fn status(status: Status) -> String {
     let style = match status {
         Status::Running | Status::Completed => Style::new().green(),
@@ -58,7 +64,7 @@ pub fn cost(spend: &Spend) -> String {
     }
 }
 
-pub fn level_style(level: Level) -> Style {
+fn level_style(level: Level) -> Style {
     match level {
         Level::Info => Style::new(),
         Level::Warn => Style::new().yellow(),

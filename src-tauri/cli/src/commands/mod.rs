@@ -12,10 +12,15 @@ mod logs;
 mod mcp;
 mod new_run;
 mod notices;
+mod pause;
 mod providers;
 mod quota;
 mod report;
+mod run;
 mod send;
+mod start;
+pub mod status;
+mod stop;
 mod team;
 mod thread;
 mod tool;
@@ -30,6 +35,18 @@ use crate::Context;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Start the run, and watch it until it needs you or ends
+    Run(run::Args),
+    /// Start the run in the background
+    Start(start::Args),
+    /// Pause the run when its open turn has ended
+    Pause,
+    /// Go on with a run; the same as start
+    Resume(start::Args),
+    /// Stop the run now, and keep its work so far
+    Stop,
+    /// Show where the run stands, and what it has spent
+    Status,
     /// Show the posts of the team and your messages
     Thread(thread::Args),
     /// Show what AutoDev did, and why
@@ -81,6 +98,11 @@ pub enum Command {
 impl Command {
     pub fn run(self, context: &Context) -> Result<ExitCode> {
         match self {
+            Self::Run(args) => run::run(context, args),
+            Self::Start(args) | Self::Resume(args) => start::run(context, args),
+            Self::Pause => pause::run(context),
+            Self::Stop => stop::run(context),
+            Self::Status => status::run(context),
             Self::Thread(args) => thread::run(context, args),
             Self::Logs(args) => logs::run(context, args),
             Self::Providers(args) => providers::run(context, args),

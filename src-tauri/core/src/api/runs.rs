@@ -74,10 +74,10 @@ pub fn new_run(project: &Project, request: NewRunRequest) -> Result<NewRun> {
             "Run `autodev stop`, or `autodev pause` and let the turn end, then try again.",
         )
     };
-    if store.daemon_lives() && store.state().value.status.is_active() {
+    if store.run().status.is_active() {
         return Err(busy());
     }
-    // RETIRE
+    super::control::retire(project, ())?;
     let _tree = store.lock_tree(Duration::from_secs(2))?;
     let held = store.lock()?;
     if store.daemon_lives() {

@@ -1,0 +1,33 @@
+//! `autodev status`
+
+use std::process::ExitCode;
+
+use autodev_core::Result;
+use autodev_core::api::{self, Project};
+
+use crate::{Context, output, standing};
+
+pub fn run(context: &Context) -> Result<ExitCode> {
+    show(context, &context.project()?, |status| {
+        format!("{}\n\n{}", standing::summary(status), standing::details(status))
+    })
+}
+
+/// Prints where the run stands: as JSON, or as `text` words it, after its warnings.
+pub fn show(
+    context: &Context,
+    project: &Project,
+    text: impl FnOnce(&api::status::RunStatus) -> String,
+) -> Result<ExitCode> {
+    context.show(&api::status::status(project, ())?, |status| {
+        warn(project, status);
+        output::line(text(status));
+    });
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Prints the warnings that opening the project has not printed already.
+pub fn warn(project: &Project, status: &api::status::RunStatus) {
+    let new = status.warnings.iter().filter(|it| !project.migration().warnings.contains(it));
+    new.for_each(|warning| output::warning(warning));
+}
