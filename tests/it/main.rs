@@ -3,4 +3,6 @@
 #![allow(clippy::unwrap_used)]
 #![allow(dead_code, unused_imports)] // TEMPORARY: removed once every part is wired in
 
+mod run;
+mod store;
 mod support;
