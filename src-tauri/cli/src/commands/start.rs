@@ -10,6 +10,7 @@ use super::{status, trust};
 use crate::{Context, output, standing};
 
 #[derive(Default, clap::Args)]
+#[group(skip)]
 pub struct Args {
     /// Pause at this time of day; until then the team decides without you
     #[arg(long, value_name = "HH:MM")]
