@@ -112,10 +112,7 @@ pub fn start(project: &Project, request: StartRequest) -> Result<()> {
 fn launch(store: &Store) -> Result<std::thread::JoinHandle<()>> {
     let mut command = Process::new(process::autodev()?);
     command.args(["internal", "supervise"]).arg(store.root()).current_dir(store.root());
-    if std::env::var_os("AUTODEV_HOME").is_some() {
-        // Absolute, since it may have been given relative to another folder.
-        command.env("AUTODEV_HOME", store.machine().dir());
-    }
+    store.machine().pass_on(&mut command);
     Ok(process::detach(command, &store.log_file("daemon.log")?)?)
 }
 

@@ -5,6 +5,7 @@
 
 pub mod app;
 pub mod attachments;
+pub mod browser;
 pub mod changes;
 pub mod check;
 pub mod checkpoints;
@@ -19,12 +20,15 @@ pub mod live;
 pub mod notices;
 pub mod notifications;
 mod operations;
+pub mod pairing;
+mod phone;
 mod project;
 pub mod providers;
 pub mod quota;
 pub mod report;
 pub mod runs;
 pub mod send;
+pub mod serving;
 pub mod settings;
 pub mod status;
 pub mod tail;

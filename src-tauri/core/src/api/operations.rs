@@ -59,7 +59,7 @@ pub(super) fn table() -> Vec<Operation> {
         machine("testNotification", Desktop, notifications::test),
         project("thread", Phone, thread::page),
         project("feed", Phone, feed::page),
-        machine("providers", Phone, providers::detect),
+        machine("providers", Desktop, providers::detect),
         machine("adoptAllProviders", Desktop, providers::adopt_all),
         machine("adoptProvider", Desktop, providers::adopt),
         machine("forgetProvider", Desktop, providers::forget),
@@ -85,6 +85,11 @@ pub(super) fn table() -> Vec<Operation> {
         machine("addWorkspace", Desktop, workspaces::add),
         machine("forgetWorkspace", Desktop, workspaces::forget),
         machine("rebuildWorkspaces", Desktop, workspaces::rebuild),
+        machine("pairing", Desktop, pairing::state),
+        machine("startServer", Desktop, pairing::start),
+        machine("stopServer", Desktop, pairing::stop),
+        machine("rotateToken", Desktop, pairing::rotate),
+        project("browserLogin", Desktop, browser::login),
     ]
 }
 
@@ -116,6 +121,9 @@ pub fn call(caller: Caller, name: &str, project: Option<&Path>, argument: Value)
             "The phone cannot do this.",
             "Use the app or the command line.",
         ));
+    }
+    if let (Phone, Some(folder)) = (caller, project) {
+        phone::permit(name, folder)?;
     }
     (operation.handler)(project, argument)
 }

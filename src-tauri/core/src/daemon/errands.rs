@@ -64,13 +64,9 @@ pub(super) fn notify_user(store: &Store, kind: NotifyKind, title: &str, text: St
         return;
     }
     let project = store.root().to_string_lossy().into_owned();
-    let notification = Notification {
-        kind,
-        project,
-        title: format!("{}: {title}", store.name()),
-        text,
-        url: None,
-    };
+    let url = store.machine().server().map(|server| server.page_of(&project));
+    let notification =
+        Notification { kind, project, title: format!("{}: {title}", store.name()), text, url };
     for failure in notify::deliver(store.machine(), &settings, &notification) {
         store.note(Level::Warn, "notify.failed", failure);
     }

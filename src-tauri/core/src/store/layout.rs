@@ -3,7 +3,7 @@
 use std::path::Path;
 
 pub(super) const LOCKS: &str = "locks";
-pub(super) const BROWSER_PROFILE: &str = "browser-profile";
+pub const BROWSER_PROFILE: &str = "browser-profile";
 pub(super) const CHECKPOINT_STORE: &str = "checkpoints.git";
 pub(super) const PINNED: &str = "pinned.json";
 pub(super) const PINNED_SPARE: &str = "pinned.spare.json";

@@ -37,6 +37,13 @@ impl Machine {
         self.dir.join(name)
     }
 
+    /// Makes a child that starts in another folder find this machine, given a relative `AUTODEV_HOME`.
+    pub fn pass_on(&self, command: &mut std::process::Command) {
+        if std::env::var_os("AUTODEV_HOME").is_some() {
+            command.env("AUTODEV_HOME", &self.dir);
+        }
+    }
+
     /// `<project>-<hash>`, for the project whose canonical folder is `root`.
     pub(super) fn state_dir_of(&self, root: &Path) -> PathBuf {
         let mut name = root.file_name().unwrap_or_default().to_owned();

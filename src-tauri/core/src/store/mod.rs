@@ -18,6 +18,7 @@ mod project;
 pub mod providers;
 pub mod quota;
 mod run;
+pub mod serve;
 pub mod tail;
 #[cfg(test)]
 mod tests;
@@ -26,6 +27,7 @@ pub mod trust;
 pub mod watch;
 pub mod workspaces;
 
+pub use layout::BROWSER_PROFILE;
 pub use machine::Machine;
 pub use migration::Migration;
 pub use project::{Held, Store, TreeLock, fingerprint};

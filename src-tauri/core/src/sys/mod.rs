@@ -1,5 +1,6 @@
 //! All that touches the operating system: disk writes, locks, the clock and processes.
 
+pub mod chromium;
 pub mod clock;
 pub mod disk;
 mod fault;
