@@ -9,6 +9,7 @@ mod listing;
 mod live;
 mod manual;
 mod output;
+mod serve;
 mod standing;
 mod wording;
 

@@ -2,3 +2,4 @@
 
 pub use crate::daemon::{run as daemon, supervise};
 pub use crate::sys::keeper::keep;
+pub use crate::sys::process::leave_terminal;

@@ -52,6 +52,7 @@ export type ProjectOperations = {
   pastRuns: { argument: null; result: Array<PastRun> };
   pastRun: { argument: PastRunId; result: PastRunTexts };
   pastThread: { argument: PastThreadQuery; result: ThreadPage };
+  browserLogin: { argument: BrowserLogin; result: null };
 };
 
 export type MachineOperations = {
@@ -74,6 +75,10 @@ export type MachineOperations = {
   addWorkspace: { argument: WorkspacePath; result: WorkspaceSummary };
   forgetWorkspace: { argument: WorkspacePath; result: null };
   rebuildWorkspaces: { argument: null; result: Array<WorkspaceSummary> };
+  pairing: { argument: null; result: Pairing | null };
+  startServer: { argument: ServeRequest; result: Pairing };
+  stopServer: { argument: null; result: boolean };
+  rotateToken: { argument: null; result: Pairing | null };
 };
 
 export type Access = "read" | "write";
@@ -132,6 +137,12 @@ path: string,
 run?: string, };
 
 export type BranchMode = "new" | "current";
+
+export type BrowserLogin = {
+/**
+ * The page to open: an `http` or `https` address.
+ */
+url: string, };
 
 export type Change = {
 /**
@@ -648,6 +659,23 @@ command: Array<string>, };
 
 export type OwnProviderKind = "command" | "acp";
 
+/**
+ * The running phone server. A change to it is a change of the topic `machine`.
+ */
+export type Pairing = {
+/**
+ * Its address, without the token.
+ */
+url: string, port: number,
+/**
+ * The address with the token: a secret.
+ */
+link: string,
+/**
+ * `link` as a QR code: an SVG data URL, black on white, with its margin.
+ */
+qrCode: string, lan: boolean, tunnel: Tunnel, warnings: Array<string>, };
+
 export type Participant = {
 /**
  * The file's name without `.md`.
@@ -1054,6 +1082,20 @@ export type Sent = {
  */
 delivered: boolean, };
 
+export type ServeRequest = {
+/**
+ * Listen on the local network, unencrypted, and not only on loopback.
+ */
+lan: boolean,
+/**
+ * Open a tunnel with the user's `cloudflared`.
+ */
+tunnel: boolean, port?: number,
+/**
+ * The project that gets the server's events and log.
+ */
+project?: string, };
+
 export type SetKey = {
 /**
  * Such as `limits.maxTurns`, `checks` or `providers.local`.
@@ -1214,6 +1256,8 @@ runs: Array<WouldRun>,
 warnings: Array<string>, };
 
 export type TrustedFolder = { folder: string, };
+
+export type Tunnel = { "state": "off" } | { "state": "opening" } | { "state": "up", url: string, } | { "state": "down", cause: string, };
 
 export type Undo = {
 /**

@@ -4,9 +4,10 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use autodev_core::api::Project;
 use autodev_core::{Result, process};
 
-use crate::Context;
+use crate::{Context, serve};
 
 #[derive(clap::Subcommand)]
 pub enum Args {
@@ -16,14 +17,25 @@ pub enum Args {
     Daemon {
         project: PathBuf,
     },
+    Serve {
+        #[command(flatten)]
+        reach: serve::Reach,
+        project: Option<PathBuf>,
+    },
+    Within {
+        #[arg(id = "within")]
+        folder: PathBuf,
+        #[arg(last = true, required = true)]
+        argv: Vec<OsString>,
+    },
     Keep {
         #[arg(last = true)]
         argv: Vec<OsString>,
     },
 }
 
-pub fn run(_context: &Context, args: Args) -> Result<ExitCode> {
-    // Their stderr is the project's `daemon.log`.
+pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
+    // Their stderr is the project's `daemon.log`, or `serve.log`.
     let log = || tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).init();
     match args {
         Args::Supervise { project } => {
@@ -33,6 +45,18 @@ pub fn run(_context: &Context, args: Args) -> Result<ExitCode> {
         Args::Daemon { project } => {
             log();
             process::daemon(&project)?;
+        }
+        Args::Serve { reach, project } => {
+            log();
+            process::leave_terminal();
+            let project = project.as_deref().map(Project::open).transpose()?;
+            serve::run(project.as_ref(), reach, context.ui, || {})?;
+        }
+        Args::Within { folder, argv } => {
+            let mut command = std::process::Command::new(&argv[0]);
+            std::process::exit(
+                command.args(&argv[1..]).current_dir(folder).status()?.code().unwrap_or(1),
+            );
         }
         Args::Keep { argv } => std::process::exit(process::keep(&argv).unwrap_or_else(|cause| {
             eprintln!("autodev: {cause}");

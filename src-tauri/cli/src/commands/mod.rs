@@ -2,6 +2,7 @@
 
 mod accept;
 mod approve;
+mod browser;
 mod check;
 mod completions;
 mod config;
@@ -18,6 +19,7 @@ mod quota;
 mod report;
 mod run;
 mod send;
+mod serve;
 mod start;
 pub mod status;
 mod stop;
@@ -87,6 +89,11 @@ pub enum Command {
     Deny(approve::DenyArgs),
     /// List the team's notices, or answer one
     Notices(notices::Args),
+    /// Follow and steer every run from a phone
+    Serve(serve::Args),
+    /// Log in to sites for the agents' browser
+    #[command(subcommand)]
+    Browser(browser::Args),
     /// Serve the agents' tools over MCP, on stdin and stdout
     Mcp,
     /// Call one of the agents' tools, from an agent without MCP
@@ -123,6 +130,8 @@ impl Command {
             Self::Approve(args) => approve::approve(context, args),
             Self::Deny(args) => approve::deny(context, args),
             Self::Notices(args) => notices::run(context, args),
+            Self::Serve(args) => serve::run(context, args),
+            Self::Browser(args) => browser::run(context, args),
             Self::Mcp => mcp::run(),
             Self::Tool(args) => tool::run(args),
             Self::Internal(args) => internal::run(context, args),

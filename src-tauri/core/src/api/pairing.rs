@@ -75,6 +75,14 @@ pub fn state((): ()) -> Result<Option<Pairing>> {
     Machine::locate()?.server().map(Pairing::of).transpose()
 }
 
+/// Like [`state`], after waiting at most `limit` for a server or a tunnel that is just starting.
+pub fn settled(limit: Duration) -> Result<Option<Pairing>> {
+    let machine = Machine::locate()?;
+    let starting = || machine.descriptor().is_none_or(|server| server.tunnel == Tunnel::Opening);
+    clock::poll(limit, || (!machine.server_lives() || !starting()).then_some(()));
+    state(())
+}
+
 /// Starts a server that outlives this process. One that already runs is left as it is.
 pub fn start(request: ServeRequest) -> Result<Pairing> {
     let machine = Machine::locate()?;

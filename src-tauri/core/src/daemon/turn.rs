@@ -96,6 +96,7 @@ impl Turn<'_> {
             participant: &me,
             root: store.root(),
             state_dir: store.state_dir(),
+            browser_profile: &store.file(crate::store::BROWSER_PROFILE),
             mcp_config: &self.prepare_repo_files()?,
             prompt: &self.prompt(&me, &posts, older_posts)?,
             session,

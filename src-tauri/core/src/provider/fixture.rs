@@ -36,6 +36,7 @@ impl Fixture {
             participant: &self.participant,
             root: Path::new("/repo"),
             state_dir: Path::new("/state"),
+            browser_profile: Path::new("/state/browser-profile"),
             mcp_config: Path::new("/repo/.autodev/mcp.json"),
             prompt: "You are the builder.",
             session: self.session.as_ref(),

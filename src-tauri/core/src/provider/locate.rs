@@ -27,6 +27,16 @@ const VERSION_MANAGERS: &[(&str, &str)] = &[
 ];
 
 pub fn vendor(vendor: &Vendor) -> Result<Command> {
+    installed(vendor.id).ok_or_else(|| {
+        Error::not_found(
+            format!("{} is not installed: `{}` cannot be found.", vendor.name, vendor.id),
+            format!("Install it with `{}`.", vendor.install()),
+        )
+    })
+}
+
+/// A program that npm or an installer put somewhere, with a `PATH` on which it finds `node`.
+pub fn installed(name: &str) -> Option<Command> {
     // A relative entry would let the project's folder supply the program.
     let path = env::var_os("PATH").unwrap_or_default();
     let on_path: Vec<PathBuf> = env::split_paths(&path).filter(|dir| dir.is_absolute()).collect();
@@ -34,12 +44,7 @@ pub fn vendor(vendor: &Vendor) -> Result<Command> {
     let find = |name: &str| {
         on_path.iter().chain(&elsewhere).find_map(|dir| which::which(dir.join(name)).ok())
     };
-    let program = find(vendor.id).ok_or_else(|| {
-        Error::not_found(
-            format!("{} is not installed: `{}` cannot be found.", vendor.name, vendor.id),
-            format!("Install it with `{}`.", vendor.install()),
-        )
-    })?;
+    let program = find(name)?;
     let mut command = Command::new(&program);
     // A script needs `node`, and best the one that it was installed with.
     let beside = program.parent().filter(|dir| !on_path.iter().any(|known| known == dir));
@@ -47,7 +52,7 @@ pub fn vendor(vendor: &Vendor) -> Result<Command> {
     let node = node.filter(|dir| !on_path.contains(dir));
     let folders = beside.map(Path::to_owned).into_iter().chain(env::split_paths(&path)).chain(node);
     command.env("PATH", env::join_paths(folders).unwrap_or_else(|_| path.clone()));
-    Ok(command)
+    Some(command)
 }
 
 /// The command line of a provider from the project's config.

@@ -35,7 +35,9 @@ pub fn servers(call: &Call) -> Vec<Server> {
         .map(|(name, value)| (name.clone(), value.to_string_lossy().into()))
         .collect();
     let command = env.get("AUTODEV_BIN").and_then(Value::as_str).unwrap_or("autodev").to_owned();
-    vec![Server { name: OURS, command, args: vec!["mcp".into()], env }]
+    let browser = super::browser::server(call, &command);
+    let ours = Server { name: OURS, command, args: vec!["mcp".into()], env };
+    std::iter::once(ours).chain(browser).collect()
 }
 
 /// `servers` in the shape of `mcp.json`, each with one vendor's `extra` keys.

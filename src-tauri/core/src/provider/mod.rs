@@ -6,6 +6,7 @@
 mod acp;
 mod activity;
 mod allowance;
+mod browser;
 mod claude;
 mod codex;
 mod command;
@@ -44,6 +45,7 @@ pub struct Call<'a> {
     pub participant: &'a Participant,
     pub root: &'a Path,
     pub state_dir: &'a Path,
+    pub browser_profile: &'a Path,
     pub mcp_config: &'a Path,
     /// Never starts with a user's text, which a CLI would run if it began with a slash.
     pub prompt: &'a str,
@@ -109,7 +111,9 @@ pub fn run(call: &Call, keeper: &Keeper, progress: &mut dyn FnMut(Progress)) -> 
         let message = "The stored session id is not valid.".into();
         return Ok(Outcome::SessionLost { message }.into());
     }
-    let (protocol, mut command) = match resolve(call.provider, call.settings, call.root) {
+    let ready = resolve(call.provider, call.settings, call.root)
+        .and_then(|found| browser::prepare(call, progress).map(|()| found));
+    let (protocol, mut command) = match ready {
         Ok(found) => found,
         Err(Error { message, hint, .. }) => {
             return Ok(Outcome::Unusable { message, mend: hint }.into());

@@ -49,6 +49,22 @@ pub fn leave_terminal() {
     let _ = rustix::process::setsid();
 }
 
+/// Calls `end`, on a thread of its own, in place of dying of Ctrl-C, `kill` or a closed terminal.
+pub fn on_termination(end: impl Fn() + Send + 'static) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+        // Under `nohup` there is no terminal, and a hang-up must stay ignored.
+        let hang_up = io::IsTerminal::is_terminal(&io::stdout()).then_some(SIGHUP);
+        let mut signals =
+            signal_hook::iterator::Signals::new(hang_up.into_iter().chain([SIGINT, SIGTERM]))?;
+        std::thread::spawn(move || signals.forever().for_each(|_| end()));
+    }
+    #[cfg(not(unix))]
+    drop(end);
+    Ok(())
+}
+
 /// Ends this process and the helpers that it started directly, if it leads their group.
 pub fn exit_with_group(code: i32) -> ! {
     #[cfg(unix)]

@@ -10,7 +10,7 @@ use crate::model::{Event, Level, Result};
 pub use crate::store::serve::Descriptor;
 use crate::store::{Machine, Store, workspaces::Index};
 use crate::sys::disk::{self, Durability};
-use crate::sys::{clock, lock::Lock};
+use crate::sys::{clock, lock::Lock, process};
 pub use tunnel::OpenTunnel;
 
 /// Where the server's events go: to `serve.log`, and to the project that it was started in.
@@ -59,8 +59,10 @@ impl Serving {
         &self.journal
     }
 
-    /// Writes `serve.json`, adding the token and the pid.
+    /// Writes `serve.json`, adding the token and the pid. A signal to end withdraws it.
     pub fn announce(&self, descriptor: Descriptor) -> Result<()> {
+        let machine = self.journal.machine.clone();
+        process::on_termination(move || drop(machine.withdraw_server()))?;
         let url = descriptor.direct_url.clone();
         self.journal.note(Level::Info, "serve.started", &format!("The phone server is at {url}."));
         self.journal.machine.announce_server(Descriptor {
