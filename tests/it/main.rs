@@ -5,4 +5,5 @@
 
 mod run;
 mod store;
+mod config;
 mod support;

@@ -10,7 +10,7 @@ use crate::config::keys::KeyChange;
 use crate::config::schema::Scope;
 use crate::config::sources::{self, CONFIG, PARTICIPANTS};
 use crate::config::{self, default_team, edited, memory, pin, suggest};
-use crate::model::{Error, Limits, Result};
+use crate::model::{Limits, Result};
 use crate::store::providers::Adopted;
 use crate::store::{Held, Store};
 
@@ -83,7 +83,7 @@ pub fn apply(project: &Project, request: InitRequest) -> Result<Initialised> {
         request.checks.map(|checks| KeyChange::set(Scope::Project, "checks", json!(checks)));
     let checks = checks.transpose()?;
     if store.require_git().is_err() && request.git_init == Some(true) {
-        git_init(store)?;
+        crate::git::init(store.root())?;
     }
     store.require_git()?;
     let mut adopted = store.machine().read::<Adopted>().adopted;
@@ -108,22 +108,6 @@ pub fn apply(project: &Project, request: InitRequest) -> Result<Initialised> {
 
     let created = missing.into_iter().filter(|name| exists(store, name)).map(sources::shown);
     Ok(Initialised { created: created.collect(), adopted, warnings: warnings(project)? })
-}
-
-/// The one git command that an untrusted folder sees: it holds no repository to obey yet.
-fn git_init(store: &Store) -> Result<()> {
-    let mut git = std::process::Command::new("git");
-    git.args(["init", "--quiet"]).current_dir(store.root()).env_remove("GIT_DIR");
-    let failed = |cause: &str| {
-        let message = format!("`git init` failed: {}.", cause.trim());
-        Error::system(message, "Check that git is installed, then try again.")
-    };
-    let output = git.output().map_err(|cause| failed(&cause.to_string()))?;
-    output
-        .status
-        .success()
-        .then_some(())
-        .ok_or_else(|| failed(&String::from_utf8_lossy(&output.stderr)))
 }
 
 fn write_config(held: &Held) -> Result<()> {

@@ -14,6 +14,8 @@ pub mod settings;
 pub mod sources;
 pub mod suggest;
 pub mod team;
+#[cfg(test)]
+mod tests;
 
 pub use pin::{Editor, HeldEdit};
 pub use problem::Problem;

@@ -32,6 +32,11 @@ pub use workspace::Workspace;
 /// Is told, in a line for people, how a slow step is getting on.
 pub type Progress<'a> = &'a mut dyn FnMut(&str);
 
+/// Makes `folder` a repository. It needs no trust, since there is no repository to obey yet.
+pub fn init(folder: &std::path::Path) -> crate::Result<()> {
+    command::Git::new(folder, &[], "init").arg("--quiet").run().map(drop)
+}
+
 /// Runs two jobs at once, `here` on this thread.
 fn side_by_side<A, B: Send>(here: impl FnOnce() -> A, there: impl FnOnce() -> B + Send) -> (A, B) {
     std::thread::scope(|scope| {

@@ -1,0 +1,36 @@
+use crate::config::suggest;
+
+#[track_caller]
+fn check(files: &[(&str, &str)], expected: &[&str]) {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in files {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    assert_eq!(suggest::checks(folder.path()), expected);
+}
+
+#[test]
+fn checks_follow_the_repositorys_files() {
+    let package = ("package.json", r#"{"scripts": {"test": "vitest", "lint": "eslint ."}}"#);
+    check(&[], &[]);
+    check(
+        &[("Cargo.toml", "[workspace]"), ("go.mod", "")],
+        &["cargo test --workspace", "go test ./..."],
+    );
+    check(&[package], &["npm run lint", "npm test"]);
+    check(&[package, ("pnpm-lock.yaml", "")], &["pnpm run lint", "pnpm test"]);
+    check(
+        &[("package.json", r#"{"packageManager": "yarn@4", "scripts": {"test": "jest"}}"#)],
+        &["yarn test"],
+    );
+    check(&[("pyproject.toml", "[tool.pytest]"), ("uv.lock", "")], &["uv run pytest"]);
+    check(&[("test_sum.py", "")], &["pytest"]);
+    check(&[("Makefile", "all:\r\ntest: all\r\n"), ("Cargo.toml", "")], &["make test"]);
+}
+
+#[test]
+fn what_cannot_be_a_check_is_not_suggested() {
+    let scripts = r#"{"scripts": {"test": "echo \"Error: no test specified\" && exit 1", "lint": "eslint --fix"}}"#;
+    check(&[("package.json", scripts), ("Makefile", "test := 1\ntests.o: a\n")], &[]);
+    check(&[("package.json", "{")], &[]);
+}

@@ -1,0 +1,87 @@
+use serde_json::json;
+
+use crate::support::Sandbox;
+
+#[test]
+fn keys_are_set_read_and_unset() {
+    let sandbox = Sandbox::repository();
+    sandbox.write(".autodev/config.json", "{\n  // mine\n  \"chekcs\": [],\n  \"checks\": []\n}\n");
+    assert!(sandbox.run(&["config", "get"]).stderr.contains("Did you mean `checks`?"));
+    for (key, typed, value) in [
+        ("limits.maxCostUsd", "40", json!(40)),
+        ("limits.maxTurns", "null", json!(null)),
+        ("git.branch", "current", json!("current")),
+        ("checks", r#"["make test"]"#, json!(["make test"])),
+        (
+            "providers.Mine",
+            r#"{"kind":"acp","command":["a"]}"#,
+            json!({"kind": "acp", "command": ["a"]}),
+        ),
+        ("providers.Mine.kind", "command", json!("command")),
+    ] {
+        sandbox.ok(&["config", "set", key, typed]);
+        assert_eq!(sandbox.json(&["config", "get", key]), value);
+    }
+    assert!(sandbox.read(".autodev/config.json").contains("// mine"));
+    assert_eq!(sandbox.ok(&["config", "unset", "limits.maxCostUsd"]), "limits.maxCostUsd = 25\n");
+    sandbox.ok(&["config", "unset", "chekcs"]);
+    assert_eq!(sandbox.run(&["config", "get"]).stderr, "");
+}
+
+#[test]
+fn a_bad_change_writes_nothing() {
+    let sandbox = Sandbox::new();
+    let before = sandbox.read(".autodev/config.json");
+    for (key, value, cause) in [
+        ("limits.maxTurn", "5", "Did you mean `limits.maxTurns`?"),
+        ("limits.maxCostUsd", "-1", "0 or more"),
+        ("limits", r#"{"talkTurns": 0}"#, "`limits.talkTurns`"),
+        ("checks", "make test", r#"["make test"]"#),
+        ("notify.desktop", "false", "--machine"),
+        ("providers.new.kind", "acp", "both"),
+    ] {
+        assert!(sandbox.fails(&["config", "set", key, value]).contains(cause), "{key}");
+    }
+    assert_eq!(sandbox.read(".autodev/config.json"), before);
+    sandbox.write(".autodev/config.json", "{\n oops");
+    assert!(
+        sandbox.fails(&["config", "set", "git.commit", "false"]).contains("config.json, line 2")
+    );
+    assert_eq!(sandbox.read(".autodev/config.json"), "{\n oops");
+}
+
+#[test]
+fn the_machines_config_needs_no_project_and_keeps_its_link() {
+    let sandbox = Sandbox::repository();
+    let (link, target) =
+        (sandbox.home.join(".autodev/config.json"), sandbox.scratch.join("dotfile"));
+    std::fs::create_dir(sandbox.home.join(".autodev")).unwrap();
+    std::fs::write(&target, "").unwrap();
+    std::os::unix::fs::symlink(target, &link).unwrap();
+    sandbox.ok(&["-C", "/", "config", "set", "notify.desktop", "false", "--machine"]);
+    assert_eq!(sandbox.json(&["config", "get", "--machine"])["notify"]["desktop"], false);
+    assert!(link.is_symlink());
+    assert!(
+        sandbox.fails(&["config", "set", "notify.webhook", "nowhere", "--machine"]).contains("URL")
+    );
+}
+
+#[test]
+fn an_agent_is_refused_the_users_commands() {
+    let mut sandbox = Sandbox::new();
+    sandbox.env.insert("AUTODEV_TURN".into(), "t1".into());
+    for args in [
+        &["config", "set", "limits.maxCostUsd", "null"][..],
+        &["config", "unset", "checks"],
+        &["config", "set", "notify.desktop", "false", "--machine"],
+        &["team", "add", "friend", "Agree."],
+        &["team", "save-default"],
+        &["accept", "--yes"],
+        &["trust", "--yes"],
+        &["init", "--yes"],
+        &["send", "Do less."],
+    ] {
+        assert!(sandbox.fails(args).contains("AUTODEV_TURN"), "{args:?}");
+    }
+    sandbox.env.remove("AUTODEV_TURN");
+}
