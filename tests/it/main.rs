@@ -3,7 +3,7 @@
 #![allow(clippy::unwrap_used)]
 #![allow(dead_code, unused_imports)] // TEMPORARY: removed once every part is wired in
 
+mod config;
 mod run;
 mod store;
-mod config;
 mod support;

@@ -1,6 +1,7 @@
 //! Deciding in which folders AutoDev may run things.
 
-use std::path::{Path, PathBuf};
+use std::collections::HashSet;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -43,7 +44,7 @@ pub struct TrustPreview {
     pub warnings: Vec<String>,
 }
 
-#[derive(Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, TS)]
 pub struct WouldRun {
     pub kind: WouldRunKind,
     /// The participant's or provider's id, or the file; empty for a check or a gate.
@@ -52,7 +53,7 @@ pub struct WouldRun {
     pub what: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum WouldRunKind {
     Participant,
@@ -84,12 +85,9 @@ pub fn preview(project: &Project, (): ()) -> Result<TrustPreview> {
     let store = &project.store;
     let setup = config::setup(store);
     // Both, because a clone can bring a pinned copy that says something else than its files.
-    let mut runs = Vec::new();
-    for run in runs_of(&setup).chain(runs_of(&config::as_written(store))) {
-        if !runs.contains(&run) {
-            runs.push(run);
-        }
-    }
+    let mut runs: Vec<_> = runs_of(&setup).chain(runs_of(&config::as_written(store))).collect();
+    let mut seen = HashSet::new();
+    runs.retain(|run| seen.insert(run.clone()));
     runs.extend(CLI_FILES.iter().flat_map(|name| runs_of_cli_file(store.root(), name)));
     runs.sort_by_key(|run| run.kind);
     Ok(TrustPreview {
@@ -131,7 +129,7 @@ pub fn list((): ()) -> Result<Vec<String>> {
 
 fn covering(machine: &Machine, folder: &Path) -> Option<String> {
     let trust = machine.read::<Trust>();
-    trust.covering(folder).max().map(|folder: &PathBuf| folder.display().to_string())
+    trust.covering(folder).max().map(|folder| folder.display().to_string())
 }
 
 fn runs_of(setup: &Setup) -> impl Iterator<Item = WouldRun> {

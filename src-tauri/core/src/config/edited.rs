@@ -48,7 +48,10 @@ pub fn write(path: &Path, text: &str) -> Result<()> {
 
 /// `text` with every line ended by one line feed.
 pub fn clean(text: &str) -> String {
-    text.lines().flat_map(|line| [line.trim_end_matches('\r'), "\n"]).collect()
+    text.replace("\r\n", "\n")
+        .split_terminator(['\n', '\r'])
+        .flat_map(|line| [line, "\n"])
+        .collect()
 }
 
 /// `lines`, each ended as those of `model` are.

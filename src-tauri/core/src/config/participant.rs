@@ -177,8 +177,8 @@ fn line(participant: &Participant, key: &str) -> Option<String> {
 }
 
 /// Where the parts of a file are.
-struct Layout<'a> {
-    lines: Vec<&'a str>,
+struct Layout {
+    lines: Vec<String>,
     entries: Vec<Entry>,
     indent: usize,
     /// The first line of the role.
@@ -193,17 +193,17 @@ struct Entry {
     lines: Range<usize>,
 }
 
-impl<'a> Layout<'a> {
-    fn of(file: &str, text: &'a str) -> Result<Self, Problem> {
-        let lines: Vec<&str> = text.lines().collect();
+impl Layout {
+    fn of(file: &str, text: &str) -> Result<Self, Problem> {
+        let lines = edited::clean(text).lines().map(str::to_owned).collect();
         let mut layout = Self { lines, entries: Vec::new(), indent: 0, body: 0 };
         let is_rule =
             |line: &str| line.starts_with("---") && line.trim_end().bytes().all(|b| b == b'-');
         let first = layout.lines.iter().position(|line| !line.trim().is_empty());
-        let Some(opening) = first.filter(|first| is_rule(layout.lines[*first])) else {
+        let Some(opening) = first.filter(|first| is_rule(&layout.lines[*first])) else {
             return Ok(layout);
         };
-        let closes = |n: &usize| is_rule(layout.lines[*n]) || layout.lines[*n].trim_end() == "...";
+        let closes = |n: &usize| is_rule(&layout.lines[*n]) || layout.lines[*n].trim_end() == "...";
         let closing = (opening + 1..layout.lines.len()).find(closes);
         layout.split(opening + 1..closing.unwrap_or(layout.lines.len()));
         // Without a key of ours, or anything close to one, the rule only opens the prose.
@@ -225,7 +225,7 @@ impl<'a> Layout<'a> {
 
     fn split(&mut self, front: Range<usize>) {
         for number in front {
-            let line = self.lines[number];
+            let line = &self.lines[number];
             let words = line.trim_start();
             let indent = line.len() - words.len();
             if words.is_empty() || words.starts_with('#') {

@@ -37,7 +37,10 @@ impl Sources {
         let names = ids.iter().map(|id| participant_name(id)).chain([CONFIG.into(), GOAL.into()]);
         let files = names.filter_map(|name| {
             let source = match read(store, &name).transpose()? {
-                Ok(text) => Source { fault: fault(&name, &text), text: edited::clean(&text) },
+                Ok(typed) => {
+                    let text = edited::clean(&typed);
+                    Source { fault: fault(&name, &text), text }
+                }
                 Err(fault) => Source { text: String::new(), fault: Some(fault) },
             };
             Some((name, source))

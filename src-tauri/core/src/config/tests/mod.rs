@@ -70,9 +70,15 @@ impl Folder {
 }
 
 /// `text` as other systems and editors save it.
-fn saved_forms(text: &str) -> [String; 4] {
+fn saved_forms(text: &str) -> [String; 5] {
     let crlf = text.replace('\n', "\r\n");
-    [format!("\u{feff}{text}"), format!("\u{feff}{crlf}"), crlf, text.trim_end().to_owned()]
+    [
+        format!("\u{feff}{text}"),
+        format!("\u{feff}{crlf}"),
+        crlf,
+        text.replace('\n', "\r"),
+        text.trim_end().to_owned(),
+    ]
 }
 
 #[test]
