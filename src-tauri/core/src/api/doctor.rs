@@ -116,8 +116,10 @@ impl Findings {
             self.problem(if unparsable { Health::Fault } else { Health::Warning }, problem);
         }
         for edit in &setup.held {
-            let message =
-                format!("{} was edited during a turn, and the edit is held back.", edit.file);
+            let message = format!(
+                "{} was edited during a turn or is missing, and that is held back.",
+                edit.file
+            );
             self.flag(Health::Warning, "config", message, "Review it with `autodev accept`.");
         }
         if setup.problems.is_empty() && setup.held.is_empty() {

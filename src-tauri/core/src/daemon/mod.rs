@@ -220,7 +220,7 @@ impl<'a> Daemon<'a> {
         self.setup = setup;
         let notice = |edit: config::HeldEdit| {
             Input::Notice(format!(
-                "{} was edited during a turn, so the run keeps the earlier version. Apply the edit with `autodev accept`.\n\n{}",
+                "{} was edited during a turn or is missing, so the run keeps the earlier version. Apply the edit with `autodev accept`.\n\n{}",
                 text::code(&edit.file),
                 text::fenced(&text::abridged(
                     &edit.diff,
