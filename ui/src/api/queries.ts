@@ -27,6 +27,7 @@ const reads = {
   machineConfig: ["machine"],
   memory: ["setup"],
   notices: ["notices"],
+  pairing: ["machine"],
   pastRun: [],
   pastRuns: ["thread"],
   patch: [],

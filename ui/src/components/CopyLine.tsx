@@ -3,15 +3,24 @@ import { useTask } from "@/api/queries";
 import { IconButton } from "./Button";
 import { toast } from "./Toasts";
 
-/** A command or a link, with a button that copies it. */
-export function CopyLine({ label, children }: { label: string; children: string }) {
-  const copy = useTask(() => navigator.clipboard.writeText(children), {
+interface Props {
+  label: string;
+  text: string;
+}
+
+export function CopyButton({ label, text }: Props) {
+  const copy = useTask(() => navigator.clipboard.writeText(text), {
     onSuccess: () => toast("Copied"),
   });
+  return <IconButton label={`Copy ${label}`} icon={Copy} onClick={() => copy.mutate()} />;
+}
+
+/** A command, with a button that copies it. */
+export function CopyLine(props: Props) {
   return (
     <div className="flex items-center rounded-md border bg-sunken pl-3">
-      <code className="grow select-all py-1 text-sm wrap-anywhere">{children}</code>
-      <IconButton label={`Copy ${label}`} icon={Copy} onClick={() => copy.mutate()} />
+      <code className="grow select-all py-1 text-sm wrap-anywhere">{props.text}</code>
+      <CopyButton {...props} />
     </div>
   );
 }

@@ -18,7 +18,8 @@ export function Modal({ onClose, className, children }: ModalProps) {
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
-        <Radix.Overlay className="fixed inset-0 z-40 flex items-start justify-center bg-scrim p-3 pt-[10vh]">
+        {/* Radix's own overlay injects a style element, which the phone's security policy refuses. */}
+        <div className="pointer-events-auto fixed inset-0 z-40 flex items-start justify-center bg-scrim p-3 pt-[10vh]">
           <Radix.Content
             aria-describedby={undefined}
             className={clsx("floating flex max-h-[82vh] w-full flex-col", className)}
@@ -32,7 +33,7 @@ export function Modal({ onClose, className, children }: ModalProps) {
           >
             {children}
           </Radix.Content>
-        </Radix.Overlay>
+        </div>
       </Radix.Portal>
     </Radix.Root>
   );

@@ -1,5 +1,6 @@
 import { pageProject } from "@/api/call";
 import { Segments } from "@/components/Segments";
+import { PairingPane } from "@/features/phone/PairingPane";
 import { TrustedFolders } from "@/features/trust/TrustedFolders";
 import { AppPane } from "./AppPane";
 import { DoctorPane } from "./DoctorPane";
@@ -14,6 +15,7 @@ export function SettingsTab() {
       panes={{
         ...(pageProject && { Project: <ProjectPane /> }),
         Notifications: <NotificationsPane />,
+        Phone: <PairingPane />,
         "Trusted folders": <TrustedFolders />,
         ...(pageProject && { Health: <DoctorPane /> }),
         App: <AppPane />,

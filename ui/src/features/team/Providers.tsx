@@ -44,7 +44,7 @@ function Provider({ provider, meter }: { provider: ProviderInfo; meter?: QuotaMe
           </Button>
         )}
       </div>
-      {mend && <CopyLine label={`the command for ${name}`}>{mend}</CopyLine>}
+      {mend && <CopyLine label={`the command for ${name}`} text={mend} />}
       {meter && <Quota meter={meter} />}
     </div>
   );

@@ -8,6 +8,7 @@ import { ConfirmButton } from "@/components/ConfirmButton";
 import { Page, Row, Rows, Section } from "@/components/Layout";
 import { Problems } from "@/components/Problems";
 import { Loaded } from "@/components/States";
+import { BrowserLogin } from "./BrowserLogin";
 import { DefaultTeam } from "./DefaultTeam";
 import { ParticipantDialog } from "./ParticipantDialog";
 import { ParticipantRow } from "./ParticipantRow";
@@ -75,6 +76,7 @@ export function TeamTab() {
         hint="The agent CLIs on this machine, and how much of their quota is used."
       />
       <DefaultTeam />
+      <BrowserLogin />
     </Page>
   );
 }
