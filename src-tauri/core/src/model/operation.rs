@@ -21,9 +21,12 @@ pub(crate) enum Request {
     },
     Message(Message),
     Approve {
+        /// The gate or proposal. It is stored beside the operation's own `id`.
+        #[serde(rename = "answers")]
         id: String,
     },
     Deny {
+        #[serde(rename = "answers")]
         id: String,
         reason: Option<String>,
     },
