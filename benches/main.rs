@@ -3,6 +3,7 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod checkpoints;
 mod figures;
 mod measure;
 mod reading;
@@ -21,6 +22,7 @@ type Benchmark = (&'static str, &'static str, fn(&mut Figures));
 #[rustfmt::skip]
 const BENCHMARKS: &[Benchmark] = &[
     ("reading", "Reading commands on a long run, against a nearly empty project", reading::run),
+    ("checkpoints", "A checkpoint and a restore of 10 edited files, against `git status`", checkpoints::run),
 ];
 
 fn main() -> ExitCode {

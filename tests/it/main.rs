@@ -6,4 +6,5 @@
 mod config;
 mod run;
 mod store;
+mod checkpoints;
 mod support;

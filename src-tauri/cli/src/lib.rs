@@ -2,6 +2,7 @@
 
 #![allow(dead_code, unused_imports)] // TEMPORARY: removed once every part is wired in
 
+mod changed;
 mod commands;
 mod context;
 mod help;

@@ -4,11 +4,15 @@ mod accept;
 mod approve;
 mod browser;
 mod check;
+mod checkpoint;
+mod checkpoints;
 mod completions;
 mod config;
+mod diff;
 mod doctor;
 mod init;
 mod internal;
+mod land;
 mod logs;
 mod mcp;
 mod new_run;
@@ -18,6 +22,7 @@ mod providers;
 mod quota;
 mod report;
 mod run;
+mod restore;
 mod send;
 mod serve;
 mod start;
@@ -28,6 +33,7 @@ mod thread;
 mod tool;
 mod trust;
 mod workspaces;
+mod worktree;
 
 use std::process::ExitCode;
 
@@ -81,6 +87,18 @@ pub enum Command {
     Config(config::Args),
     /// Say why the run ended, what was proved and what it cost
     Report(report::Args),
+    /// Show what the run changed, or one turn
+    Diff(diff::Args),
+    /// List the saved states of the project's files
+    Checkpoints,
+    /// Save the project's files as they are now
+    Checkpoint(checkpoint::Args),
+    /// Bring back a checkpoint's files, after a preview and with an undo
+    Restore(restore::Args),
+    /// Merge the run's branch into the branch that it started from
+    Land(land::Args),
+    /// Set this project up in a linked worktree, for a run that leaves your checkout alone
+    Worktree(worktree::Args),
     /// Run the project's checks now
     Check,
     /// Allow the pending gate or change of team
@@ -126,6 +144,12 @@ impl Command {
             Self::Team(args) => team::run(context, args),
             Self::Config(args) => config::run(context, args),
             Self::Report(args) => report::run(context, args),
+            Self::Diff(args) => diff::run(context, args),
+            Self::Checkpoints => checkpoints::run(context),
+            Self::Checkpoint(args) => checkpoint::run(context, args),
+            Self::Restore(args) => restore::run(context, args),
+            Self::Land(args) => land::run(context, args),
+            Self::Worktree(args) => worktree::run(context, args),
             Self::Check => check::run(context),
             Self::Approve(args) => approve::approve(context, args),
             Self::Deny(args) => approve::deny(context, args),

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::Project;
+pub use crate::git::Taken;
 use crate::git::history::History;
 pub use crate::git::history::{Checkpoint, CheckpointKind};
 pub use crate::git::restore::Restore;
@@ -72,7 +73,7 @@ pub fn list(project: &Project, (): ()) -> Result<Checkpoints> {
 }
 
 /// Takes a checkpoint that is never pruned. `progress` hears from a slow one.
-pub fn create(project: &Project, new: NewCheckpoint, progress: Progress) -> Result<Checkpoint> {
+pub fn create(project: &Project, new: NewCheckpoint, progress: Progress) -> Result<Taken> {
     let lock = lock_tree(project)?;
     let label = new.label.unwrap_or_default();
     Workspace::open(&project.store, &lock)?.checkpoint(&lock, &label, progress)

@@ -20,6 +20,8 @@ pub mod review;
 mod run;
 pub mod scan;
 pub mod summary;
+#[cfg(all(test, unix))]
+mod tests;
 mod upkeep;
 mod vault;
 mod workspace;
@@ -27,7 +29,7 @@ pub mod worktree;
 
 pub use record::{Recorded, Work};
 pub use review::{AuditDiff, audit_diff};
-pub use workspace::Workspace;
+pub use workspace::{Taken, Workspace};
 
 /// Is told, in a line for people, how a slow step is getting on.
 pub type Progress<'a> = &'a mut dyn FnMut(&str);

@@ -3,11 +3,11 @@
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::path::Paths;
-use super::path::RepoPath;
+use super::path::{Paths, RepoPath};
 use super::repository::Repository;
 use super::review::{self, Review};
 use super::run::{Run, RunBranch};
+use super::scan::Skipped;
 use crate::model::{DiffStat, Result, Timestamp};
 use crate::store::Store;
 
@@ -56,6 +56,10 @@ pub struct LeftOut {
 }
 
 impl LeftOut {
+    pub(super) fn skipped(skipped: &Skipped) -> Vec<Self> {
+        skipped.0.iter().take(LISTED).map(|(path, why)| Self::new(path, why.explain())).collect()
+    }
+
     pub(super) fn new(path: &RepoPath, reason: &str) -> Self {
         Self { path: path.to_string(), reason: reason.to_owned() }
     }
@@ -114,8 +118,7 @@ impl RunChanges {
         self.stat = diff.stat;
         let tests = diff.files.iter().filter(|file| file.is_test).take(LISTED);
         self.changed_tests = tests.map(|file| file.path.clone()).collect();
-        let skipped = last.skipped.0.iter().take(LISTED);
-        self.skipped = skipped.map(|(path, why)| LeftOut::new(path, why.explain())).collect();
+        self.skipped = LeftOut::skipped(&last.skipped);
 
         let mut uncommitted = repository.uncommitted()?;
         if !run.own.is_empty() {

@@ -1,11 +1,15 @@
 //! The project's files and repository, for whoever holds the working tree's lock.
 
+use serde::Serialize;
+use ts_rs::TS;
+
 use super::capture::Capture;
 use super::commit::Committer;
 use super::history::{Checkpoint, CheckpointKind, History};
 use super::path::Paths;
 use super::repository::Repository;
 use super::run::Run;
+use super::summary::LeftOut;
 use super::upkeep::Bounds;
 use super::vault::Vault;
 use super::{Progress, branch, side_by_side};
@@ -20,6 +24,16 @@ pub struct Workspace {
     pub(super) bounds: Bounds,
     /// The vault was searched for what a crash leaves.
     pub(super) swept: bool,
+}
+
+/// A checkpoint that the user asked for.
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Taken {
+    #[serde(flatten)]
+    pub checkpoint: Checkpoint,
+    /// The first of the paths that it does not hold.
+    pub left_out: Vec<LeftOut>,
 }
 
 impl Workspace {
@@ -90,11 +104,12 @@ impl Workspace {
         lock: &TreeLock,
         label: &str,
         progress: Progress,
-    ) -> Result<Checkpoint> {
+    ) -> Result<Taken> {
         let label = Some(text::headline(label, 200)).filter(|label| !label.is_empty());
         let capture = self.capture(lock, self.newest(), progress)?;
         let label = label.as_deref().unwrap_or("Saved by you");
-        self.keep(&capture, draft(CheckpointKind::Labelled, label))
+        let checkpoint = self.keep(&capture, draft(CheckpointKind::Labelled, label))?;
+        Ok(Taken { checkpoint, left_out: LeftOut::skipped(&capture.files.skipped) })
     }
 
     pub(super) fn newest(&self) -> Option<Snapshot> {

@@ -10,7 +10,7 @@ pub(crate) fn first_chars(text: &str, chars: usize) -> &str {
 }
 
 /// The first line that says something, ended by an ellipsis if it is longer than `chars`.
-pub(crate) fn headline(text: &str, chars: usize) -> String {
+pub fn headline(text: &str, chars: usize) -> String {
     let line = text.lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or_default();
     let line = line.replace(char::is_control, " ");
     if line.chars().count() <= chars {
