@@ -4,7 +4,7 @@
 #![allow(dead_code, unused_imports)] // TEMPORARY: removed once every part is wired in
 
 mod config;
+mod checkpoints;
 mod run;
 mod store;
-mod checkpoints;
 mod support;

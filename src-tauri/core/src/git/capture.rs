@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::diff::{self, Change};
-use super::history::{Checkpoint, History};
+use super::history::{Checkpoint, CheckpointKind, History};
 use super::path::Paths;
 use super::run::Run;
 use super::scan::{Files, Scan};
@@ -149,7 +149,9 @@ impl Workspace {
         }
         held.log_events(&events, disk::Durability::Unsynced)?;
         drop(held);
-        if overgrown && let Err(error) = upkeep::prune(&self.store, &self.vault, self.bounds) {
+        // A restore has not yet recorded which checkpoint it needs when it takes its safety one.
+        let due = overgrown && checkpoint.kind != CheckpointKind::Safety;
+        if due && let Err(error) = upkeep::prune(&self.store, &self.vault, self.bounds) {
             let message = format!("Old checkpoints could not be pruned. {error}");
             self.store.lock()?.log(Level::Warn, "checkpoint.prune_failed", message)?;
         }

@@ -11,7 +11,7 @@ use super::scan::{Disk, Found, Skipped};
 use super::side_by_side;
 use super::vault::Vault;
 use crate::model::{Result, Timestamp};
-use crate::sys::{disk, files};
+use crate::sys::disk;
 
 /// Keeps the private index whole and in one file, however the user's is set up.
 const PRIVATE: [&str; 4] = [
@@ -92,10 +92,8 @@ pub fn uncovered(
         return Ok(Paths::new());
     }
     let is_old = |path: &&RepoPath| {
-        let metadata = path.under(&repository.root).symlink_metadata().ok();
-        let born = metadata.as_ref().and_then(|file| file.created().ok()).map(Timestamp::from);
-        let since = born.or_else(|| files::touched_at(&metadata?));
-        since.zip(began).is_none_or(|(since, began)| since <= began)
+        let born = path.under(&repository.root).symlink_metadata().and_then(|file| file.created());
+        born.ok().zip(began).is_none_or(|(born, began)| Timestamp::from(born) <= began)
     };
     let added = changes.iter().filter(|change| change.old.is_none()).map(|change| &change.path);
     ignore::ignored_after(repository, vault, &old_rules, &added.filter(is_old).collect::<Vec<_>>())

@@ -5,12 +5,14 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::diff::Change;
+use super::history::{Checkpoint, LastRestore};
 use super::ignore::{self, Rewrite};
 use super::path::{Paths, RepoPath};
 use super::repository::Repository;
 use super::scan::{Disk, Files, Found, SkipReason};
 use super::vault::Vault;
-use crate::model::{Error, Result};
+use crate::model::{Error, Result, Timestamp};
+use crate::sys::files;
 
 #[derive(Default)]
 pub struct Plan {
@@ -27,6 +29,8 @@ pub enum Keep {
     /// No checkpoint could hold what is there now.
     SkippedNow(SkipReason),
     Ignored,
+    /// It was there when the checkpoint was taken, under an ignore rule that is gone for good.
+    Older,
     /// Something is at the path that the safety checkpoint does not hold.
     Unsaved,
     /// A folder is at the path, with files in it that stay.
@@ -44,12 +48,23 @@ impl Keep {
             Self::SkippedThen(why) => format!("not in the checkpoint: it was {}", why.explain()),
             Self::SkippedNow(why) => format!("{}, so no checkpoint holds it", why.explain()),
             Self::Ignored => "ignored by git".into(),
+            Self::Older => "older than the checkpoint, which did not hold it".into(),
             Self::Unsaved => "ignored by git now, so it could not be saved first".into(),
             Self::Folder => "now a folder, with files in it that are kept".into(),
             Self::Behind(folder) => format!("{folder} is in the way, and is kept"),
             Self::Untouched => "the restore did not touch it".into(),
         }
     }
+}
+
+/// Where a restore goes.
+pub struct Aim {
+    pub target: Checkpoint,
+    pub files: Files,
+    pub trail: Trail,
+    pub undoing: bool,
+    /// The restore that was killed, if there is one.
+    pub unfinished: Option<LastRestore>,
 }
 
 /// What an earlier restore did, for the one that undoes or finishes it.
@@ -61,12 +76,8 @@ pub struct Trail {
 }
 
 impl Plan {
-    pub fn new(
-        repository: &Repository,
-        vault: &Vault,
-        [now, target]: [&Files; 2],
-        trail: &Trail,
-    ) -> Result<Self> {
+    pub fn new(repository: &Repository, vault: &Vault, now: &Files, aim: &Aim) -> Result<Self> {
+        let (target, trail) = (&aim.files, &aim.trail);
         let changes = vault.changes(&now.tree, &target.tree).map_err(|cause| Error {
             message: format!("The checkpoint cannot be read in full. {}", cause.message),
             hint: "No file was changed. Pick another from `autodev checkpoints`.".into(),
@@ -76,6 +87,7 @@ impl Plan {
         let skipped =
             now.skipped.0.iter().map(|(path, why)| (path.clone(), Keep::SkippedNow(*why)));
         let mut plan = Self { kept: skipped.collect(), ..Self::default() };
+        let older = older_than(aim.target.ts, &changes, &disk);
         for change in changes {
             let path = &change.path;
             let nested = disk.obstacle(path).filter(|(_, found)| *found == Found::Repository);
@@ -93,6 +105,9 @@ impl Plan {
             }
         }
         plan.spare_ignored(repository, vault, trail)?;
+        for path in older.into_iter().filter(|path| !trail.touched.contains(path)) {
+            plan.kept.extend(plan.delete.take(&path).map(|path| (path, Keep::Older)));
+        }
         plan.spare_blocked(&mut disk, &plan.delete.clone());
         Ok(plan)
     }
@@ -139,6 +154,19 @@ impl Plan {
             None => true,
         });
     }
+}
+
+/// The files that a checkpoint lacks although they have not been touched since before it was
+/// `taken`. Something ignored them then, such as `info/exclude`, which no restore brings back.
+/// Renaming a folder does not touch its files, so those that are due elsewhere do not count.
+fn older_than(taken: Timestamp, changes: &[Change], disk: &Disk) -> Vec<RepoPath> {
+    let due: HashSet<&String> = changes.iter().filter_map(|change| change.new.as_ref()).collect();
+    let lacking = changes.iter().filter(|change| change.new.is_none());
+    lacking
+        .filter(|change| change.old.as_ref().is_none_or(|entry| !due.contains(entry)))
+        .map(|change| change.path.clone())
+        .filter(|path| disk.look(path).1.is_some_and(|file| files::untouched_since(&file, taken)))
+        .collect()
 }
 
 /// The paths that will have been deleted.

@@ -6,7 +6,7 @@ use ts_rs::TS;
 
 use super::history::{self, Checkpoint, CheckpointKind, History, LastRestore};
 use super::path::{self, Paths, RepoPath};
-use super::plan::{Plan, Trail};
+use super::plan::{Aim, Plan, Trail};
 use super::repository::Repository;
 use super::review::{self, Review};
 use super::run::Run;
@@ -36,16 +36,6 @@ pub struct Restore {
     pub commit: Option<String>,
     /// What went wrong after the files were back.
     pub warnings: Vec<String>,
-}
-
-/// Where a restore goes.
-pub struct Aim {
-    target: Checkpoint,
-    files: Files,
-    trail: Trail,
-    undoing: bool,
-    /// The restore that was killed, if there is one.
-    unfinished: Option<LastRestore>,
 }
 
 impl Review {
@@ -80,7 +70,7 @@ impl Review {
     pub fn preview(&self, aim: &Aim) -> Result<Restore> {
         let repository = Repository::open(&self.store)?;
         let now = review::peek(&repository, &self.vault, &aim.trail.touched)?;
-        Ok(Plan::new(&repository, &self.vault, [&now, &aim.files], &aim.trail)?.describe(aim))
+        Ok(Plan::new(&repository, &self.vault, &now, aim)?.describe(aim))
     }
 }
 
@@ -118,8 +108,7 @@ impl Workspace {
             let error = self.failed(cause);
             Error { message: format!("Nothing was restored. {}", error.message), ..error }
         })?;
-        let mut plan =
-            Plan::new(&self.repository, &self.vault, [&now.files, &aim.files], &aim.trail)?;
+        let mut plan = Plan::new(&self.repository, &self.vault, &now.files, &aim)?;
         let touched = plan.touched();
         if touched.is_empty() && aim.unfinished.is_none() {
             return Ok(plan.describe(&aim));

@@ -17,15 +17,20 @@ pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
     return String::from_utf8_lossy(bytes).into_owned().into();
 }
 
-/// When the file was last written or moved, as far as the system tells.
-pub fn touched_at(metadata: &Metadata) -> Option<Timestamp> {
+/// Whether the file has surely been neither written nor moved since before `moment`.
+pub fn untouched_since(metadata: &Metadata, moment: Timestamp) -> bool {
     #[cfg(unix)]
-    {
+    let touched = {
         use std::os::unix::fs::MetadataExt;
-        Timestamp::from_timestamp(metadata.ctime(), metadata.ctime_nsec().try_into().ok()?)
-    }
+        Timestamp::from_timestamp(metadata.ctime(), metadata.ctime_nsec() as u32)
+    };
     #[cfg(not(unix))]
-    metadata.modified().ok().map(Timestamp::from)
+    let touched = metadata.modified().ok().max(metadata.created().ok()).map(Timestamp::from);
+    touched.is_some_and(|touched| {
+        // File times lag behind the clock by a tick, and some file systems keep only seconds.
+        let lag = if touched.timestamp_subsec_nanos() == 0 { 2000 } else { 20 };
+        (moment - touched).num_milliseconds() > lag
+    })
 }
 
 /// Gives a file that was replaced the access that `before` allowed, so that a private file stays

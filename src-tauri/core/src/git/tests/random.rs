@@ -71,7 +71,7 @@ fn holds(seed: u64) {
     if rng.bool() {
         project.sh("git add -A -- ':(glob)**/b' 2>/dev/null || :");
     }
-    let (saved, unsaved) = split(&project);
+    let ((saved, unsaved), original) = (split(&project), project.contents());
     let id = project.checkpoint("");
     (0..rng.usize(1..15)).for_each(|_| edit(&mut rng, &project.root));
     let ((_, unheld), edited, dot_git) = (split(&project), project.contents(), project.dot_git());
@@ -90,8 +90,17 @@ fn holds(seed: u64) {
         let explained = saved.contains_key(path) || unheld.contains_key(path) || is_kept(path);
         assert!(explained, "seed {seed}: {path:?} was left without a word");
     }
+    // A rule can only protect again if it came back, which one in an ignored file cannot.
+    let rules = |files: &Contents| {
+        let mut rules = files.clone();
+        rules.retain(|path, _| path.ends_with(".gitignore"));
+        rules
+    };
+    let same_rules = rules(&restored) == rules(&original);
     for (path, file) in &edited {
-        let protected = unheld.contains_key(path) || unsaved.contains_key(path);
+        let skipped_then =
+            unsaved.get(path).is_some_and(|(kind, _)| same_rules || *kind == "large");
+        let protected = unheld.contains_key(path) || skipped_then;
         assert!(!protected || restored.get(path) == Some(file), "seed {seed}: {path:?} is lost");
     }
     if restore.safety.is_some() {

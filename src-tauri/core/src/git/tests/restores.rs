@@ -1,9 +1,12 @@
 //! Each case compares bytes after a restore and after its undo, and checks that `.git` is as it was.
 
+use std::time::Duration;
+
 use super::{Contents, Project};
 use crate::git::restore::Restore;
 use crate::model::{ErrorKind, Request};
 use crate::store::files::Inbox;
+use crate::sys::{clock, files};
 
 /// Checkpoints, runs `edit`, and restores. What is at or below `stays` must be as `edit` left it,
 /// and all else as the checkpoint found it.
@@ -112,6 +115,17 @@ fn an_ignore_rule_that_was_removed_protects_again() {
         let restore = check("put .gitignore .env; put .env; put a; save", edit, &[".env"]);
         assert_eq!(kept(&restore), [".env: ignored by git"]);
     }
+}
+
+#[test]
+fn a_file_stays_whose_ignore_rule_no_restore_can_bring_back() {
+    let setup = "put d/moved; save; put .git/info/exclude .env; put .env; put venv/.gitignore '*'; put venv/lib";
+    let project = Project::new(setup);
+    let newest = project.root.join("venv/lib").metadata().unwrap();
+    let aged = || files::untouched_since(&newest, clock::now()).then_some(());
+    clock::poll(Duration::from_secs(60), aged).unwrap();
+    let restore = check_in(project, "rm .git/info/exclude venv/.gitignore; mv d e", &["venv"]);
+    assert_eq!(kept(&restore)[0], ".env: older than the checkpoint, which did not hold it");
 }
 
 #[test]

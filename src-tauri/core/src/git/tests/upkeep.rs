@@ -130,6 +130,16 @@ fn pruning_spares_the_first_the_labelled_the_undo_and_what_the_state_names() {
 }
 
 #[test]
+fn the_safety_checkpoint_does_not_push_out_the_one_being_restored() {
+    let mut project = Project::running("put a; save");
+    project.workspace.bounds = Bounds { checkpoints: 1, slack: 3, ..Bounds::default() };
+    let oldest = project.turn("put a 1").changes.to.checkpoint;
+    (2..4).for_each(|n| drop(project.turn(&format!("put a {n}"))));
+    project.restore(Some(&oldest));
+    assert_eq!(project.sh("cat a"), "1");
+}
+
+#[test]
 fn the_vault_stays_within_its_bytes() {
     let mut project = Project::new("put a; save");
     project.settings.commit = false;
