@@ -120,9 +120,9 @@ fn a_restore_during_a_turn_is_refused_and_a_later_one_reaches_the_team() {
 fn a_restore_that_dies_or_fails_at_any_write_is_finished_or_undone() {
     let restored = ["SECRET=1\n", ".env\n", "A project.\n"].map(|text| Some(text.to_owned()));
     for (mode, finishes) in [("kill", true), ("kill", false), ("fail", false)] {
+        let sandbox = edited();
+        let before = files(&sandbox);
         for n in 1.. {
-            let sandbox = edited();
-            let before = files(&sandbox);
             let mut restore = sandbox.autodev(&["restore", "start", "--yes"]);
             restore.env("AUTODEV_TEST_FAULT", format!("{mode}:{n}"));
             let output = finish(restore, b"");

@@ -43,7 +43,7 @@ export type ProjectOperations = {
   diff: { argument: DiffQuery; result: Diff };
   patch: { argument: PatchQuery; result: Patch };
   checkpoints: { argument: null; result: Checkpoints };
-  checkpoint: { argument: NewCheckpoint; result: Checkpoint };
+  checkpoint: { argument: NewCheckpoint; result: Taken };
   restorePreview: { argument: RestoreTarget; result: Restore };
   restore: { argument: RestoreTarget; result: Restore };
   land: { argument: LandRequest; result: Landed };
@@ -1192,6 +1192,43 @@ until: string | null,
 confirm: boolean, };
 
 export type Status = "idle" | "running" | "waiting" | "paused" | "awaiting_user" | "gated" | "completed" | "stopped" | "crashed" | "interrupted";
+
+/**
+ * A checkpoint that the user asked for.
+ */
+export type Taken = {
+/**
+ * The first of the paths that it does not hold.
+ */
+leftOut: Array<LeftOut>, id: string, ts: string,
+/**
+ * Its name for people: the user's label, the first line of a turn's post, or the like.
+ */
+label: string, kind: CheckpointKind,
+/**
+ * A hash of the files: equal trees are equal files.
+ */
+tree: string,
+/**
+ * The files before the changes that `stat` counts. The first checkpoint has none.
+ */
+from?: Snapshot, stat: DiffStat,
+/**
+ * How many paths it does not hold, such as files over 10 MiB.
+ */
+skipped: number,
+/**
+ * Who made the changes.
+ */
+author?: string,
+/**
+ * The turn that made them.
+ */
+turn?: string,
+/**
+ * The commit that the repository was at.
+ */
+head?: string, };
 
 export type Team = {
 /**
