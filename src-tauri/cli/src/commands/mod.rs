@@ -9,6 +9,7 @@ mod checkpoints;
 mod completions;
 mod config;
 mod diff;
+mod demo;
 mod doctor;
 mod init;
 mod internal;
@@ -99,6 +100,8 @@ pub enum Command {
     Land(land::Args),
     /// Set this project up in a linked worktree, for a run that leaves your checkout alone
     Worktree(worktree::Args),
+    /// Watch scripted agents mend a sample project, with no account
+    Demo,
     /// Run the project's checks now
     Check,
     /// Allow the pending gate or change of team
@@ -150,6 +153,7 @@ impl Command {
             Self::Restore(args) => restore::run(context, args),
             Self::Land(args) => land::run(context, args),
             Self::Worktree(args) => worktree::run(context, args),
+            Self::Demo => demo::run(context),
             Self::Check => check::run(context),
             Self::Approve(args) => approve::approve(context, args),
             Self::Deny(args) => approve::deny(context, args),
