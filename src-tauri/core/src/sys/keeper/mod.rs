@@ -9,8 +9,8 @@ mod unix;
 mod windows;
 
 use std::io::{self, PipeReader, PipeWriter};
-use std::process::{Child, ChildStdin, Command, ExitStatus, Stdio};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::process::{ChildStdin, Command, ExitStatus, Stdio};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 
 #[cfg(unix)]
 use unix as os;
@@ -47,7 +47,8 @@ pub struct Kept {
     /// `None` when it is merged into `stdout`.
     pub stderr: Option<PipeReader>,
     leash: Leash,
-    keeper: Child,
+    /// Hears the keeper's exit, once.
+    ended: mpsc::Receiver<io::Result<ExitStatus>>,
 }
 
 impl Keeper {
@@ -93,7 +94,10 @@ impl Keeper {
             leash.cut();
         }
         leashes.held.push(leash.clone());
-        Ok(Kept { stdin: keeper.stdin.take(), stdout: None, stderr: None, leash, keeper })
+        let (stdin, (end, ended)) = (keeper.stdin.take(), mpsc::channel());
+        // At once, because the owner may be reading output that only this wait can bring to an end.
+        std::thread::spawn(move || end.send(os::wait(keeper)));
+        Ok(Kept { stdin, stdout: None, stderr: None, leash, ended })
     }
 
     /// Ends all that it started, and all that it starts from now on.
@@ -123,7 +127,7 @@ impl Kept {
     /// A program that a signal ended gives 128 plus the signal's number, as in a shell.
     pub fn wait(&mut self) -> io::Result<ExitStatus> {
         self.stdin = None;
-        self.keeper.wait()
+        self.ended.recv().map_err(io::Error::other)?
     }
 }
 

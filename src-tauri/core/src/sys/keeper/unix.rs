@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, PipeReader};
 use std::os::fd::{FromRawFd, OwnedFd, RawFd};
 use std::os::unix::process::CommandExt;
-use std::process::{Child, Command};
+use std::process::{Child, Command, ExitStatus};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
@@ -33,6 +33,19 @@ pub(super) fn start(
     keeper.fd_mappings(vec![leash, lock]).map_err(io::Error::other)?.spawn()
 }
 
+/// Waits for the keeper. If it was itself killed, ends what is left of its session.
+pub(super) fn wait(mut keeper: Child) -> io::Result<ExitStatus> {
+    let (session, status) = (Pid::from_child(&keeper), keeper.wait()?);
+    if status.code().is_none() {
+        let all = processes();
+        let members = all.iter().filter(|process| process.session == session);
+        for pid in with_descendants(&all, members.map(|process| process.pid).collect()) {
+            let _ = process::kill_process(pid, Signal::KILL);
+        }
+    }
+    Ok(status)
+}
+
 enum Wake {
     ChildEnded,
     End,
@@ -48,8 +61,9 @@ pub fn keep(argv: &[OsString]) -> io::Result<i32> {
     process::set_child_subreaper(Some(process::getpid()))?;
     let wakes = listen(leash)?;
 
-    let child = Command::new(program).args(arguments).process_group(0).spawn();
-    let child = Pid::from_child(&child.map_err(|error| {
+    let mut command = Command::new(program);
+    end_with_parent(command.args(arguments).process_group(0));
+    let child = Pid::from_child(&command.spawn().map_err(|error| {
         io::Error::new(error.kind(), format!("cannot start {}: {error}", program.display()))
     })?);
     // A program that closes its stdin must not leave its owner writing to this copy of the pipe.
@@ -63,7 +77,7 @@ pub fn keep(argv: &[OsString]) -> io::Result<i32> {
     let mut asked = Vec::new();
     while reap(child, &mut code) || group_lives(child) {
         let impatient = started.elapsed() > GRACE;
-        for pid in descendants(process::getpid()) {
+        for pid in with_descendants(&processes(), vec![process::getpid()]).split_off(1) {
             if impatient {
                 let _ = process::kill_process(pid, Signal::KILL);
             } else if !asked.contains(&pid) {
@@ -78,6 +92,16 @@ pub fn keep(argv: &[OsString]) -> io::Result<i32> {
         let _ = wakes.recv_timeout(Duration::from_millis(50));
     }
     Ok(code.unwrap_or(1))
+}
+
+/// The last resort, for when the keeper and its owner are killed together.
+#[allow(unsafe_code)]
+fn end_with_parent(command: &mut Command) {
+    // SAFETY: the closure makes one system call, and neither allocates nor takes a lock.
+    #[cfg(target_os = "linux")]
+    unsafe {
+        command.pre_exec(|| Ok(process::set_parent_process_death_signal(Some(Signal::TERM))?));
+    }
 }
 
 #[allow(unsafe_code)]
@@ -123,24 +147,34 @@ fn group_lives(program: Pid) -> bool {
     !cfg!(target_os = "linux") && process::test_kill_process_group(program).is_ok()
 }
 
-/// Every process below `root`, as `/proc` lists them.
-fn descendants(root: Pid) -> Vec<Pid> {
-    let parent_of = |entry: io::Result<std::fs::DirEntry>| {
-        let entry = entry.ok()?;
-        let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
+struct Process {
+    pid: Pid,
+    parent: Pid,
+    session: Pid,
+}
+
+/// Every process that `/proc` lists.
+fn processes() -> Vec<Process> {
+    let read = |entry: std::fs::DirEntry| {
+        let pid = |text: &str| Pid::from_raw(text.parse().ok().filter(|pid| *pid > 0)?);
+        let own = pid(entry.file_name().to_str()?)?;
         let stat = std::fs::read(entry.path().join("stat")).ok()?;
         // The name before the fields may itself hold spaces and brackets.
         let stat = String::from_utf8_lossy(&stat);
-        let parent = stat.rsplit_once(')')?.1.split_whitespace().nth(1)?.parse().ok()?;
-        Some((pid, Pid::from_raw(parent)?))
+        let mut fields = stat.rsplit_once(')')?.1.split_whitespace();
+        let parent = pid(fields.nth(1)?)?;
+        Some(Process { pid: own, parent, session: pid(fields.nth(1)?).unwrap_or(own) })
     };
-    let all: Vec<_> =
-        std::fs::read_dir("/proc").into_iter().flatten().filter_map(parent_of).collect();
-    let mut found = vec![root];
+    std::fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(read).collect()
+}
+
+fn with_descendants(all: &[Process], mut found: Vec<Pid>) -> Vec<Pid> {
     let mut next = 0;
     while let Some(&parent) = found.get(next) {
-        found.extend(all.iter().filter(|(_, of)| *of == parent).map(|(pid, _)| *pid));
+        found.extend(
+            all.iter().filter(|process| process.parent == parent).map(|process| process.pid),
+        );
         next += 1;
     }
-    found.split_off(1)
+    found
 }

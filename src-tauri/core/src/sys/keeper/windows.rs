@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::{self, PipeReader};
-use std::process::{Child, Command};
+use std::process::{Child, Command, ExitStatus};
 
 use crate::sys::lock::Lock;
 
@@ -22,6 +22,10 @@ pub(super) fn start(
         drop(job);
     });
     Ok(keeper)
+}
+
+pub(super) fn wait(mut keeper: Child) -> io::Result<ExitStatus> {
+    keeper.wait()
 }
 
 /// The keeper's whole life: runs `argv` in a job that closes when the keeper exits.
