@@ -5,6 +5,12 @@
 
 mod config;
 mod checkpoints;
+mod crashes;
+mod done;
+mod gates;
+mod notify;
 mod run;
+mod stops;
 mod store;
 mod support;
+mod tools;

@@ -2,6 +2,7 @@
 
 mod background;
 mod faults;
+mod processes;
 mod sandbox;
 
 pub use faults::*;

@@ -10,6 +10,8 @@ mod next;
 mod night;
 mod requests;
 mod routing;
+#[cfg(test)]
+mod simulation;
 mod turn;
 mod waiting;
 

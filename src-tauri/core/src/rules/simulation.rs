@@ -1,0 +1,324 @@
+//! Thousands of random nights against the rules, judged by a tally that is kept apart from them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+use fastrand::Rng;
+
+use super::*;
+use crate::model::{
+    DiffStat, Effect, Ending, Job, Limits, Message, OpenTurn, Request, Snapshot, Status,
+};
+
+struct World {
+    random: Rng,
+    now: Timestamp,
+    settings: Settings,
+    team: Vec<Participant>,
+    state: RunState,
+    /// Operations stay here for a random while after they were taken, as after a crash.
+    inbox: Vec<Operation>,
+    files: u32,
+    tally: Tally,
+}
+
+#[derive(Default)]
+struct Tally {
+    cents: u64,
+    good_turns: u64,
+    /// Since the last claim: on which files each check last passed, and each auditor accepted.
+    passed: BTreeMap<String, u32>,
+    accepted: BTreeMap<String, u32>,
+    claimant: Option<String>,
+    sent: Vec<String>,
+    posted: Vec<String>,
+    approved: BTreeSet<String>,
+    gates_run: BTreeSet<String>,
+    stops: BTreeSet<String>,
+}
+
+fn snapshot(files: u32) -> Snapshot {
+    Snapshot { checkpoint: files.to_string(), tree: files.to_string() }
+}
+
+impl World {
+    fn new(seed: u64) -> Self {
+        let mut random = Rng::with_seed(seed);
+        let mut member = |id: &str, auditor| Participant {
+            id: id.into(),
+            auditor,
+            provider: Some("own".into()),
+            fallback: random.bool().then(|| "spare".into()).into_iter().collect(),
+            ..Participant::default()
+        };
+        let mut team = vec![
+            member("a", false),
+            member("audit", true),
+            member("b", false),
+            member("critic", true),
+        ];
+        team.truncate(random.usize(0..=12));
+        let limits = Limits {
+            max_cost_usd: Some(f64::from(random.u32(1..400)) / 100.0),
+            max_turns: Some(random.u64(1..40)),
+            turn_minutes: Some(2.0),
+            max_wait_minutes: Some(3.0),
+            talk_turns: Some(3),
+            stuck_turns: Some(2),
+            audit_rounds: Some(2),
+            ..Limits::default()
+        };
+        let checks = (0..random.u8(..3)).map(|n| format!("check {n}")).collect();
+        let settings = Settings { checks, limits, ..Settings::default() };
+        let (now, state, inbox, tally) = Default::default();
+        Self { random, now, settings, team, state, inbox, files: 0, tally }
+    }
+
+    fn ask(&mut self, request: Request) {
+        let id = format!("operation {}", self.random.u64(..));
+        if matches!(request, Request::Message(_)) {
+            self.tally.sent.push(id.clone());
+            self.tally.claimant = None;
+        }
+        self.inbox.push(Operation { id, ts: self.now, request });
+    }
+
+    fn pending(&self) -> Option<String> {
+        let gate = self.state.gate.as_ref().map(|gate| gate.id.clone());
+        gate.or(self.state.proposal.as_ref().map(|proposal| proposal.id.clone()))
+    }
+
+    fn approve(&mut self) {
+        let id = self.pending().unwrap_or_default();
+        self.tally.approved.insert(id.clone());
+        self.ask(Request::Approve { id });
+    }
+
+    fn happen(&mut self) {
+        let mut inputs = Vec::new();
+        let resting = !self.state.status.is_active();
+        match self.random.u8(..if resting { 8 } else { 90 }) {
+            0 | 1 => {
+                let until = self
+                    .random
+                    .bool()
+                    .then(|| self.now + Duration::from_secs(self.random.u64(..3_000)));
+                self.ask(Request::Start { until });
+            }
+            2 => {
+                let to = self
+                    .random
+                    .choice(&self.team)
+                    .filter(|_| self.random.bool())
+                    .map(|member| member.id.clone());
+                let now = self.random.bool();
+                self.ask(Request::Message(Message { to, now, ..Message::default() }));
+            }
+            3 => self.approve(),
+            4 => self.ask(Request::Deny { id: self.pending().unwrap_or_default(), reason: None }),
+            5 => inputs.push(Input::Command(if self.random.bool() {
+                Command::Pause
+            } else {
+                Command::Stop
+            })),
+            6 if self.state.job.is_none() => self.files = self.random.u32(..6),
+            6 | 7 => {
+                let jump = chrono::TimeDelta::hours(self.random.i64(-2..9));
+                let (before, waited) =
+                    (self.state.running_totals(), self.state.counters.waited_seconds);
+                self.now += jump;
+                self.step(vec![Input::Tick { seconds: 0.0, slept: true }]);
+                assert!(self.state.running_totals().seconds.runtime() <= before.seconds.runtime());
+                assert!(self.state.counters.waited_seconds <= waited);
+            }
+            8..=10 => {
+                self.state = serde_json::from_value(serde_json::json!(self.state)).unwrap();
+                inputs.extend(self.state.job.clone().map(|job| self.end(&job, true)));
+            }
+            11..=30 => {
+                let seconds = self.random.u64(..70);
+                self.now += Duration::from_secs(seconds);
+                inputs.push(Input::Tick { seconds: seconds as f64, slept: false });
+            }
+            _ => inputs.extend(self.state.job.clone().map(|job| self.end(&job, false))),
+        }
+        self.step(inputs);
+    }
+
+    fn end(&mut self, job: &Job, crashed: bool) -> Input {
+        let from = self.files;
+        let whole = !crashed && job.cut.is_none();
+        let result = match &job.work {
+            Work::Look => JobResult::Looked,
+            Work::Turn(open) => JobResult::Turn(self.turn(open, whole)),
+            _ if crashed => JobResult::Abandoned,
+            Work::Check { command, .. } | Work::Gate { command, .. } => {
+                let passed = self.random.u8(..5) > 0;
+                self.tally.passed.remove(command);
+                self.tally.passed.extend((passed && whole).then(|| (command.clone(), from)));
+                JobResult::Command { exit_code: Some(i32::from(!passed)), output: String::new() }
+            }
+        };
+        let stat = DiffStat { files: u64::from(from != self.files), ..DiffStat::default() };
+        let changes = match self.random.u8(..60) {
+            0 => Err(Error::system("The checkpoint failed.", "Mend it.")),
+            _ => Ok(Changes { from: snapshot(from), to: snapshot(self.files), stat, commit: None }),
+        };
+        Input::Ended(Box::new(JobEnd {
+            result,
+            was_cut: job.cut.is_some(),
+            changes,
+            seen_before: self.random.bool(),
+        }))
+    }
+
+    fn turn(&mut self, open: &OpenTurn, whole: bool) -> TurnEnd {
+        let (message, text) = (String::new(), String::new);
+        let outcome = match self.random.u8(..24) {
+            0 => Outcome::Limited {
+                resets_at: self.random.bool().then(|| self.now + Duration::from_secs(400)),
+                message,
+            },
+            1 => Outcome::Outage { message },
+            2 => Outcome::Unusable { message, mend: text() },
+            3 => Outcome::SessionLost { message },
+            n if n < 7 || !whole => Outcome::Failed { message },
+            _ => Outcome::Done,
+        };
+        let ending = match self.random.u8(..14) {
+            n if open.audit => (n > 1).then(|| Ending::Verdict { accept: n > 4, reason: text() }),
+            0..=3 => Some(Ending::Claim { summary: text() }),
+            4 => Some(Ending::Gate { summary: text(), command: Some("deploy".into()) }),
+            5 => Some(Ending::Proposal { reason: text(), add: Vec::new(), remove: Vec::new() }),
+            6 => Some(Ending::Wait { seconds: f64::from(self.random.u32(1..300)), reason: text() }),
+            7 => Some(Ending::HandOver { text: text() }),
+            _ => None,
+        };
+        if self.random.u8(..if open.audit { 10 } else { 2 }) == 0 {
+            self.files = self.random.u32(..6);
+        }
+        let (cents, tally) = (self.random.u64(..20), &mut self.tally);
+        tally.cents += cents;
+        if outcome == Outcome::Done {
+            tally.good_turns += 1;
+            match ending {
+                Some(Ending::Claim { .. }) if !open.outdated => {
+                    tally.claimant = Some(open.participant.clone());
+                    (tally.passed, tally.accepted) = Default::default();
+                }
+                Some(Ending::Verdict { accept: true, .. }) => {
+                    tally
+                        .accepted
+                        .insert(open.participant.clone(), open.from.tree.parse().unwrap());
+                }
+                _ => {}
+            }
+        }
+        let record = TurnRecord {
+            posted: ending.is_some() || self.random.u8(..3) > 0,
+            ending,
+            ..TurnRecord::default()
+        };
+        let usage = Some(Usage { cost_usd: Some(cents as f64 / 100.0), ..Usage::default() });
+        TurnEnd { outcome, usage, record, read_up_to: None }
+    }
+
+    fn step(&mut self, inputs: Vec<Input>) {
+        let before = self.state.clone();
+        let inputs = self.inbox.iter().cloned().map(Input::Operation).chain(inputs);
+        let limited = BTreeMap::new();
+        let facts = Facts {
+            now: self.now,
+            settings: &self.settings,
+            team: &self.team,
+            limited: &limited,
+            suspend_after: None,
+        };
+        step(&mut self.state, inputs, &facts);
+        if self.random.bool() {
+            self.inbox.clear();
+            self.state.taken.clear();
+        }
+        for effect in std::mem::take(&mut self.state.owed) {
+            match effect {
+                Effect::Post(post) if post.from == "user" => self.tally.posted.extend(post.key),
+                Effect::Event(event) if event.kind == "loop.completed" => self.judge_completion(),
+                _ => {}
+            }
+        }
+        self.judge(&before);
+    }
+
+    fn judge(&mut self, before: &RunState) {
+        let (state, tally, limits) = (&self.state, &mut self.tally, &self.settings.limits);
+        assert_eq!(tally.posted, tally.sent, "each message is posted once");
+        assert_eq!((state.totals.spend.cost_usd * 100.0).round() as u64, tally.cents);
+        assert_eq!(state.totals.turns, tally.good_turns);
+        let is_new = |job: &&Job| before.job.as_ref().is_none_or(|old| old.id != job.id);
+        match state.job.as_ref().filter(is_new).map(|job| &job.work) {
+            Some(Work::Turn(_)) => {
+                assert!(
+                    limits
+                        .max_cost_usd
+                        .is_none_or(|limit| (tally.cents as f64) < (limit * 100.0).round())
+                );
+                assert!(limits.max_turns.is_none_or(|limit| tally.good_turns < limit));
+                assert!(state.until.is_none_or(|until| self.now < until));
+                assert!(state.gate.is_none() && state.proposal.is_none());
+            }
+            Some(Work::Gate { .. }) => {
+                let id = &state.gate.as_ref().unwrap().id;
+                assert!(tally.approved.contains(id) && tally.gates_run.insert(id.clone()));
+            }
+            _ => {}
+        }
+        if state.status.is_active() {
+            assert!(state.job.is_some() != state.wait.is_some(), "an active run works or waits");
+        } else if state.status != Status::Idle {
+            let reason = state.reason.as_ref().unwrap();
+            assert!(state.job.is_none() && reason.message.contains("`autodev "), "{reason:?}");
+            tally.stops.insert(reason.kind.clone());
+        }
+    }
+
+    fn judge_completion(&self) {
+        let claimant = self.tally.claimant.as_ref().expect("a claim that no message has withdrawn");
+        for check in &self.settings.checks {
+            assert_eq!(self.tally.passed.get(check), Some(&self.files), "{check}");
+        }
+        for auditor in self.team.iter().filter(|member| member.auditor && member.id != *claimant) {
+            assert_eq!(self.tally.accepted.get(&auditor.id), Some(&self.files), "{}", auditor.id);
+        }
+    }
+
+    /// Does what a stop's message says, after which the run must be going again.
+    fn take_the_way_out(&mut self) {
+        if self.state.status.is_active() || self.team.is_empty() {
+            return;
+        }
+        (self.settings.limits.max_cost_usd, self.settings.limits.max_turns) = (None, None);
+        self.approve();
+        self.ask(Request::Start { until: None });
+        self.step(Vec::new());
+        assert!(self.state.job.is_some(), "{:?}", self.state.reason);
+    }
+}
+
+#[test]
+fn random_nights_keep_every_invariant() {
+    let mut stops = BTreeSet::new();
+    for seed in 0..2_000 {
+        let night = std::panic::catch_unwind(|| {
+            let mut world = World::new(seed);
+            (0..150).for_each(|_| world.happen());
+            world.take_the_way_out();
+            world.tally.stops
+        });
+        stops.extend(night.unwrap_or_else(|_| panic!("seed {seed}")));
+    }
+    let expected = "accept_exhausted awaiting_user budget completed gated max no_team paused \
+                    silent_participant stopped stuck talk_exhausted wait_expired";
+    for kind in expected.split(' ') {
+        assert!(stops.contains(&format!("loop.{kind}")), "no night reached {kind}");
+    }
+}
