@@ -63,7 +63,7 @@ screenshots: test-tools programs tests/e2e/$(INSTALLED) ## Picture every screen,
 	AUTODEV_PROGRAMS=$(PROGRAMS) node tests/e2e/screenshots.js
 
 # A missed target fails it, but only after every figure is out.
-bench: test-tools $(UI) tests/e2e/$(INSTALLED) ## Measure the release build
+bench: test-tools $(UI) benches/peer/$(INSTALLED) tests/e2e/$(INSTALLED) ## Measure the release build
 	$(CARGO) bench --locked --profile $(PROFILE) --bench bench; met=$$?; \
 	AUTODEV_PROGRAMS=$(PROGRAMS) node tests/e2e/bench.js && exit $$met
 

@@ -4,9 +4,12 @@
 #![allow(clippy::unwrap_used)]
 
 mod checkpoints;
+mod daemon;
 mod figures;
 mod measure;
+mod peer;
 mod reading;
+mod turns;
 // The benchmarks use a part of what the tests do.
 #[allow(dead_code, unused_imports)]
 #[path = "../tests/it/support/mod.rs"]
@@ -22,6 +25,8 @@ type Benchmark = (&'static str, &'static str, fn(&mut Figures));
 #[rustfmt::skip]
 const BENCHMARKS: &[Benchmark] = &[
     ("reading", "Reading commands on a long run, against a nearly empty project", reading::run),
+    ("daemon", "The daemon under a flood, after 2,000 turns, and idle", daemon::run),
+    ("peer", "Beside ralph-tui 0.11.0, with an instant agent", peer::run),
     ("checkpoints", "A checkpoint and a restore of 10 edited files, against `git status`", checkpoints::run),
 ];
 

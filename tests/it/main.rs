@@ -3,8 +3,8 @@
 #![allow(clippy::unwrap_used)]
 #![allow(dead_code, unused_imports)] // TEMPORARY: removed once every part is wired in
 
-mod config;
 mod checkpoints;
+mod config;
 mod crashes;
 mod done;
 mod gates;
