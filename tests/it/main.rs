@@ -11,6 +11,7 @@ mod gates;
 mod notify;
 mod run;
 mod stops;
+mod serve;
 mod store;
 mod support;
 mod tools;

@@ -4,6 +4,8 @@ mod background;
 mod faults;
 mod processes;
 mod sandbox;
+mod server;
 
 pub use faults::*;
 pub use sandbox::*;
+pub use server::*;
