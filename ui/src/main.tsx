@@ -17,6 +17,11 @@ function report(thrown: unknown) {
 addEventListener("error", ({ error }) => error && report(error));
 addEventListener("unhandledrejection", ({ reason }) => report(reason));
 
+for (const type of ["pointerdown", "keydown"]) {
+  const note = () => document.documentElement.toggleAttribute("data-pointer", type !== "keydown");
+  addEventListener(type, note, { capture: true });
+}
+
 // Listening comes before the first read, so that no change falls between the two.
 await goLive().catch(report);
 

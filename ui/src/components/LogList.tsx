@@ -14,6 +14,8 @@ interface Props<Item, Cursor> {
   log: LogWindow<Item, Cursor>;
   /** What announces new items. */
   topic: Topic;
+  /** A guess in pixels, which saves the list the frames that measuring a first row takes. */
+  rowHeight: number;
   empty: ReactNode;
   row(item: Item, next: Item | undefined): ReactNode;
 }
@@ -22,7 +24,14 @@ const Margin = () => <div className="h-2" />;
 const margins = { Header: Margin, Footer: Margin };
 
 /** A live, virtualised log. It follows its end, and pages back as the reader scrolls up. */
-export function LogList<Item, Cursor>({ label, log, topic, empty, row }: Props<Item, Cursor>) {
+export function LogList<Item, Cursor>({
+  label,
+  log,
+  topic,
+  rowHeight,
+  empty,
+  row,
+}: Props<Item, Cursor>) {
   const { items, first, generation, behind, error } = useStore(log.view);
   const list = useRef<VirtuosoHandle>(null);
   const lastTop = useRef(0);
@@ -68,6 +77,8 @@ export function LogList<Item, Cursor>({ label, log, topic, empty, row }: Props<I
         firstItemIndex={first}
         initialTopMostItemIndex={{ index: "LAST", align: "end" }}
         increaseViewportBy={300}
+        defaultItemHeight={rowHeight}
+        skipAnimationFrameInResizeObserver
         startReached={log.older}
         atBottomStateChange={(atBottom) => (atBottom ? behind && log.newer() : keepUp())}
         totalListHeightChanged={keepUp}

@@ -1,3 +1,3 @@
 export function Logo({ className }: { className: string }) {
-  return <img src="/icon-192.png" alt="" className={`shrink-0 ${className}`} />;
+  return <img src="/icon-192.png" alt="" className={`shrink-0 rounded-[24%] ${className}`} />;
 }

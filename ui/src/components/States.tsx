@@ -21,7 +21,7 @@ export function Empty({ icon: Icon, title, actions, children }: EmptyProps) {
         <Icon className="size-5" />
       </span>
       <h2 className="font-medium text-prose">{title}</h2>
-      <div className="mt-1 text-muted">{children}</div>
+      <div className="mt-1 text-balance text-muted">{children}</div>
       {actions && <div className="mt-5 flex flex-wrap justify-center gap-2">{actions}</div>}
     </div>
   );

@@ -46,7 +46,7 @@ export function CheckpointList({ checkpoints, selected, onSelect }: Props) {
           <div className="px-1.5 pt-1">
             <button
               type="button"
-              aria-label={label}
+              aria-describedby={`about-${id}`}
               aria-current={id === selected.id}
               tabIndex={id === selected.id ? 0 : -1}
               onClick={() => onSelect(id)}
@@ -54,11 +54,17 @@ export function CheckpointList({ checkpoints, selected, onSelect }: Props) {
             >
               <Icon className={kind === "labelled" ? "text-accent" : "text-muted"} />
               <span className="col-span-2 truncate font-medium">{label}</span>
-              <span className="col-start-2 truncate text-muted text-sm">
-                {moment(ts)}
-                {author && ` · ${nameOf(author)}`}
+              <span
+                id={`about-${id}`}
+                aria-hidden
+                className="col-span-2 col-start-2 flex justify-between gap-2"
+              >
+                <span className="truncate text-muted text-sm">
+                  {moment(ts)}
+                  {author && ` · ${nameOf(author)}`}
+                </span>
+                {stat.files > 0 && <DiffStat stat={{ ...stat, files: undefined }} />}
               </span>
-              {stat.files > 0 && <DiffStat stat={{ ...stat, files: undefined }} />}
             </button>
           </div>
         );

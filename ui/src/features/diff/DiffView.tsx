@@ -30,6 +30,7 @@ export function DiffView({ diff, review }: Props) {
         aria-label="Diff"
         className="min-w-0 grow -outline-offset-2"
         data={diff.files}
+        defaultItemHeight={240}
         components={ends}
         increaseViewportBy={600}
         computeItemKey={(_, file) => file.path}

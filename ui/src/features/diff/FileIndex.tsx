@@ -19,6 +19,7 @@ export function FileIndex({ files, onPick }: { files: FileChange[]; onPick(index
     >
       <Virtuoso
         data={files}
+        fixedItemHeight={28}
         itemContent={(index, { path, status }) => (
           <div className="px-2">
             <button

@@ -83,6 +83,7 @@ export function FeedTab() {
         label="Events"
         log={log}
         topic="feed"
+        rowHeight={28}
         empty={empty}
         row={(event) => <EventRow event={event} />}
       />

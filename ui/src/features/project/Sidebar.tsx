@@ -1,5 +1,6 @@
 import * as Tabs from "@radix-ui/react-tabs";
 import { House } from "lucide-react";
+import { useId } from "react";
 import { onDesktop } from "@/api/desktop";
 import type { RunStatus } from "@/api/generated";
 import { openHome } from "@/api/navigation";
@@ -11,6 +12,7 @@ import { useProjectCommands } from "./useProjectCommands";
 
 /** The tabs: down the side of a window, and along the bottom of a phone. */
 export function Sidebar({ run }: { run: RunStatus }) {
+  const countId = useId();
   const commands = useProjectCommands(run);
   return (
     <nav
@@ -28,13 +30,17 @@ export function Sidebar({ run }: { run: RunStatus }) {
           <Tabs.Trigger
             key={name}
             value={name}
-            aria-label={name}
+            aria-describedby={name === "Notices" ? countId : undefined}
             className="group relative flex items-center font-medium text-soft -outline-offset-2 max-sm:h-14 max-sm:grow max-sm:basis-0 max-sm:flex-col max-sm:justify-center max-sm:gap-1 max-sm:text-xs max-sm:aria-selected:text-accent sm:h-7.5 sm:gap-2.5 sm:rounded-md sm:px-2.5 sm:aria-selected:bg-selected sm:aria-selected:text-ink sm:hover:bg-ink/5"
           >
             <Icon className="text-muted group-aria-selected:text-inherit max-sm:size-5" />
             {name}
             {name === "Notices" && run.openNotices > 0 && (
-              <span className="ml-auto min-w-4.5 rounded-full bg-solid px-1 text-on-solid text-xs/4.5 max-sm:absolute max-sm:top-1 max-sm:left-1/2">
+              <span
+                id={countId}
+                aria-hidden
+                className="ml-auto min-w-4.5 rounded-full bg-solid px-1 text-on-solid text-xs/4.5 max-sm:absolute max-sm:top-1 max-sm:left-1/2"
+              >
                 {run.openNotices}
               </span>
             )}

@@ -49,7 +49,7 @@ export function useProjectCommands(run: RunStatus): CommandGroups {
     run: () => showTab(name),
   }));
   return {
-    "Go to": [...places, ...elsewhere],
     Run: run.trusted ? [...controls, checkpoint, ...(isActive(run) ? [] : atRest)] : [trust],
+    "Go to": [...places, ...elsewhere],
   };
 }

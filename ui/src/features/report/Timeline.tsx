@@ -42,9 +42,9 @@ export function Timeline({ spans, seconds }: { spans: Span[]; seconds: Seconds }
   const percent = (ts: string) => ((Date.parse(ts) - start) / length) * 100;
 
   const lanes = new Map<string, Span[]>();
-  const shared = (span: Span) => Number(places[span.kind].lane !== undefined);
-  for (const span of spans.toSorted((a, b) => shared(a) - shared(b))) {
-    const lane = places[span.kind].lane ?? nameOf(span.participant ?? "autodev");
+  const laneOf = (span: Span) => places[span.kind].lane ?? "";
+  for (const span of spans.toSorted((a, b) => laneOf(a).localeCompare(laneOf(b)))) {
+    const lane = laneOf(span) || nameOf(span.participant ?? "autodev");
     lanes.set(lane, [...(lanes.get(lane) ?? []), span]);
   }
 

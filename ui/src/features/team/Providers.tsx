@@ -1,4 +1,5 @@
-import { ListX, RotateCw, Star } from "lucide-react";
+import { ChevronRight, ListX, RotateCw, Star } from "lucide-react";
+import { Fragment } from "react";
 import type { ProviderInfo, QuotaMeter } from "@/api/generated";
 import { refresh, useAction, useRead } from "@/api/queries";
 import { Badge } from "@/components/Badge";
@@ -50,10 +51,64 @@ function Provider({ provider, meter }: { provider: ProviderInfo; meter?: QuotaMe
   );
 }
 
+/** They stay folded away once there is one to work with. */
+function Missing({ providers, open }: { providers: ProviderInfo[]; open: boolean }) {
+  if (providers.length === 0) return null;
+  return (
+    <details open={open} className="group">
+      <summary className="flex cursor-default items-center gap-2 px-4 py-2.5 text-muted -outline-offset-2">
+        <ChevronRight className="size-3.5 group-open:rotate-90" />
+        {open
+          ? "No agent CLI was found. Install one, then look again."
+          : `Not installed: ${providers.map(({ name }) => name).join(", ")}`}
+      </summary>
+      <div className="grid grid-cols-[auto_1fr] items-center gap-x-4 gap-y-1.5 px-4 pb-3">
+        {providers.map(({ id, name, mend }) => (
+          <Fragment key={id}>
+            <span className="font-medium">{name}</span>
+            <CopyLine label={`the command for ${name}`} text={mend ?? ""} />
+          </Fragment>
+        ))}
+      </div>
+    </details>
+  );
+}
+
+function List({ providers, meters }: { providers: ProviderInfo[]; meters: QuotaMeter[] }) {
+  const present = providers.filter(({ installed, adopted }) => installed || adopted);
+  const own = meters.filter((meter) => !providers.some(({ id }) => id === meter.provider));
+  return (
+    <>
+      {present.map((provider) => (
+        <Provider
+          key={provider.id}
+          provider={provider}
+          meter={meters.find((meter) => meter.provider === provider.id)}
+        />
+      ))}
+      {own.map((meter) => (
+        <div key={meter.provider} className="space-y-1 px-4 py-2.5">
+          <p className="font-medium">{meter.provider}</p>
+          <Quota meter={meter} />
+        </div>
+      ))}
+      <Missing
+        providers={providers.filter((one) => !present.includes(one))}
+        open={present.length === 0}
+      />
+    </>
+  );
+}
+
+interface Props {
+  title: string;
+  hint: string;
+  meters?: QuotaMeter[];
+}
+
 /** The agent CLIs of this machine, each with the command that mends it if one is needed. */
-export function Providers({ title, hint }: { title: string; hint: string }) {
+export function Providers({ title, hint, meters = [] }: Props) {
   const query = useRead("providers", null);
-  const { data: meters = [] } = useRead("quota", null);
   const again = (
     <Button icon={RotateCw} busy={query.isFetching} onClick={() => query.refetch()}>
       Look again
@@ -63,27 +118,7 @@ export function Providers({ title, hint }: { title: string; hint: string }) {
     <Section title={title} hint={hint} actions={again}>
       <Rows>
         <Loaded query={query}>
-          {(providers) => (
-            <>
-              {providers
-                .toSorted((a, b) => Number(b.installed) - Number(a.installed))
-                .map((provider) => (
-                  <Provider
-                    key={provider.id}
-                    provider={provider}
-                    meter={meters.find((meter) => meter.provider === provider.id)}
-                  />
-                ))}
-              {meters
-                .filter((meter) => !providers.some(({ id }) => id === meter.provider))
-                .map((meter) => (
-                  <div key={meter.provider} className="space-y-1 px-4 py-2.5">
-                    <p className="font-medium">{meter.provider}</p>
-                    <Quota meter={meter} />
-                  </div>
-                ))}
-            </>
-          )}
+          {(providers) => <List providers={providers} meters={meters} />}
         </Loaded>
       </Rows>
     </Section>

@@ -68,10 +68,12 @@ function Participants() {
 }
 
 export function TeamTab() {
+  const quota = useRead("quota", null);
   return (
     <Page>
       <Participants />
       <Providers
+        meters={quota.data}
         title="Providers"
         hint="The agent CLIs on this machine, and how much of their quota is used."
       />

@@ -24,6 +24,7 @@ export function Posts({ read, empty, unreadSince, onShowTurn }: Props) {
       label="Posts"
       log={log}
       topic="thread"
+      rowHeight={120}
       empty={empty}
       row={({ post, turn }, next) => (
         <PostRow
