@@ -57,7 +57,7 @@ impl Git {
     }
 
     /// Signs what the command writes with AutoDev's name.
-    pub fn as_autodev(self) -> Self {
+    pub fn by_autodev(self) -> Self {
         ["GIT_AUTHOR", "GIT_COMMITTER"].iter().fold(self, |git, who| {
             git.env(&format!("{who}_NAME"), "AutoDev")
                 .env(&format!("{who}_EMAIL"), "autodev@localhost")

@@ -169,7 +169,7 @@ impl Committer {
         }
         let mut git = repository.git("commit-tree").args(["--no-gpg-sign", &tree]).input(message);
         if !self.is_identified(repository)? {
-            git = git.as_autodev();
+            git = git.by_autodev();
         }
         let commit = git.args(head.commit.iter().flat_map(|parent| ["-p", parent])).text()?;
         self.holds = Some((commit.clone(), tree));

@@ -147,7 +147,7 @@ impl Landing<'_> {
     /// A command as the user would give it, so their hooks run and their commits are signed.
     fn git(&self, verb: &'static str) -> Git {
         let git = Git::new(&self.repository.top, &[], verb).env("GIT_EDITOR", ":");
-        if self.identified { git } else { git.as_autodev() }
+        if self.identified { git } else { git.by_autodev() }
     }
 
     /// Finds, before anything changes, what would stop the merge halfway.

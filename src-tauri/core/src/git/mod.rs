@@ -20,7 +20,8 @@ pub mod review;
 mod run;
 pub mod scan;
 pub mod summary;
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests;
 mod upkeep;
 mod vault;
