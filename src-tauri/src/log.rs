@@ -31,7 +31,7 @@ pub fn operation_failed(name: &str, error: &Error) {
         "status" => "status tick",
         "workspaces" => "fleet tick",
         "providers" | "doctor" => "probe",
-        _ if name.to_ascii_lowercase().contains("pair") => "pairing",
+        "pairing" | "startServer" | "stopServer" | "rotateToken" => "pairing",
         _ if matches!(error.kind, ErrorKind::System | ErrorKind::DiskFull) => name,
         _ => return,
     };
