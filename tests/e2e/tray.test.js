@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { DESKTOP, titleOf } from "./support/app.js";
+import { ready } from "./support/night.js";
 import { eventually } from "./support/poll.js";
 import { appTest } from "./support/scene.js";
 import { Tray } from "./support/tray.js";
@@ -10,9 +11,6 @@ async function inBackground(sandbox) {
   const app = sandbox.start(DESKTOP, ["--background"]);
   return { app, tray: await Tray.of(sandbox, app.pid) };
 }
-
-const ready = (sandbox, name, script) =>
-  sandbox.project(name).agent("builder", script).goal("Go.").trust();
 
 appTest(
   "the tray shows each run, and pauses, resumes and opens it",

@@ -32,7 +32,7 @@ export class App {
     app.#desktop = desktop;
     const port = await findFreePort("127.0.0.1");
     const url = `http://127.0.0.1:${port}`;
-    app.#server = sandbox.start("WebKitWebDriver", [`--port=${port}`], {
+    app.#server = sandbox.start("/usr/bin/WebKitWebDriver", [`--port=${port}`], {
       env: {
         ...sandbox.env,
         TAURI_WEBVIEW_AUTOMATION: "true",
@@ -51,6 +51,7 @@ export class App {
     ];
     const capabilities = {
       browserName: "wry",
+      pageLoadStrategy: "none",
       "webkitgtk:browserOptions": { binary: "/bin/sh", args },
     };
     app.driver = await new Builder()
@@ -60,6 +61,7 @@ export class App {
       .build();
     await app.driver.manage().setTimeouts({ script: 120_000 });
     app.pid = Number(sandbox.read(pidFile));
+    app.startedAt = fs.statSync(pidFile).mtimeMs;
     await app.switchTo(project);
     return app;
   }
@@ -122,6 +124,31 @@ export class App {
       await this.evaluate((field) => [field.focus(), field.select()], element);
       await element.sendKeys(Key.BACK_SPACE, text);
     });
+  }
+
+  /** Picks from a `<select>` by the option's text. */
+  choose(name, option) {
+    return this.#use("combobox", name, null, (select) =>
+      this.evaluate(
+        (select, option) => {
+          select.value = [...select.options].find(({ text }) => text.includes(option)).value;
+          select.dispatchEvent(new Event("change", { bubbles: true }));
+        },
+        select,
+        option,
+      ),
+    );
+  }
+
+  /** Confirms the open dialog with its button `name`, and waits until it has closed. */
+  async confirm(name) {
+    await this.click("button", name, await this.find("dialog"));
+    await this.gone("dialog");
+  }
+
+  /** Waits until the header gives the run's status as `label`. */
+  async showsStatus(label) {
+    await this.shows(label, await this.find("status", "Run status"));
   }
 
   gone(role, name) {

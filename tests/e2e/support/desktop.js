@@ -97,10 +97,11 @@ export class Desktop {
   /** Answers GTK's folder picker, which opens on a page that takes no path. */
   async pickFolder(folder) {
     await this.press("Open a project", "alt+Home", "ctrl+l");
-    this.#xdotool("type", folder);
+    // Typed afresh each time: keys that come before the field has the focus are lost.
     await eventually("the picker to close", () => {
       if (this.#search("^Open a project$").length === 0) return true;
-      this.#xdotool("key", "Return");
+      this.#xdotool("sleep", "0.5", "key", "ctrl+a", "type", `${folder}/`);
+      this.#xdotool("sleep", "0.5", "key", "Return", "sleep", "2");
     });
   }
 

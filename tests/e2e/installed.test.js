@@ -1,0 +1,29 @@
+// The demo. `make test-install` runs these on installed programs too.
+
+import assert from "node:assert/strict";
+import path from "node:path";
+import { test } from "node:test";
+import { eventually } from "./support/poll.js";
+import { PROGRAMS, Sandbox } from "./support/sandbox.js";
+import { appTest } from "./support/scene.js";
+
+const AUTODEV = path.join(PROGRAMS, "autodev");
+
+test("the command line links no GTK or WebKit, and completes the demo", (t) => {
+  const sandbox = new Sandbox();
+  t.after(() => sandbox.close());
+  assert.doesNotMatch(sandbox.ok("ldd", [AUTODEV]), /gtk|webkit/);
+  assert.match(sandbox.ok(AUTODEV, ["demo"]), /complete/i);
+});
+
+appTest("the app opens, and completes the demo", async ({ sandbox, launch }) => {
+  const app = await launch();
+  await app.shows("scripted");
+  await app.click("button", "Run the sample");
+  const listed = () => JSON.parse(sandbox.ok(AUTODEV, ["workspaces", "--json"]))[0];
+  await app.switchTo(sandbox.adopt((await eventually("the sample project", listed)).path));
+
+  await app.showsStatus("Completed");
+  await app.click("tab", "Report");
+  await app.shows("Verified");
+});

@@ -1,0 +1,162 @@
+// Each tab's main action, on the morning after a run.
+
+import assert from "node:assert/strict";
+import { Key } from "selenium-webdriver";
+import { completedNight } from "./support/night.js";
+import { eventually } from "./support/poll.js";
+import { appTest } from "./support/scene.js";
+import { VIEWS, visit } from "./support/views.js";
+
+function morning(name, tab, play) {
+  appTest(`${tab}: ${name}`, async (scene) => {
+    const project = await completedNight(scene.sandbox);
+    const app = await scene.launch(project);
+    await app.click("tab", tab);
+    await play({ ...scene, project, app });
+  });
+}
+
+for (const theme of ["light", "dark"]) {
+  appTest(`axe finds no serious fault in any ${theme} view`, async ({ sandbox, launch }) => {
+    const app = await launch(await completedNight(sandbox), { theme });
+    await app.find("region", "Outcome");
+    for (const view of VIEWS) {
+      await visit(app, view);
+      await app.isAccessible();
+    }
+  });
+}
+
+morning("shows the evidence, and lands the work", "Report", async ({ project, app }) => {
+  for (const text of ["Verified", "sh tests/check", "RFC 4180", "cancelled orders", "$4.53"]) {
+    await app.shows(text);
+  }
+  await app.click("button", "Land");
+  await app.confirm("Land");
+  await app.shows("Landed in main");
+  assert.match(project.git("show", "main:src/csv.js"), /needsQuotes/);
+});
+
+morning(
+  "puts tests first, and sends comments as one message",
+  "Changes",
+  async ({ project, app }) => {
+    await app.shows(/tests\/csv.test.js.*src\/csv.js/s, await app.find("group", "Diff"));
+    for (const [file, comment] of [
+      ["tests/csv.test.js", "Test a quote too."],
+      ["src/csv.js", "And carriage returns?"],
+    ]) {
+      await app.click("button", "Comment on line 1", await app.find("region", file));
+      await app.fill("textbox", "Comment", comment);
+      await app.click("button", "Add comment");
+    }
+    await app.click("button", "Send to the team");
+    const sent = () => project.json("status").queued[0];
+    assert.match(
+      (await eventually("the message", sent)).text,
+      /Test a quote too\..*And carriage returns\?|And carriage returns\?.*Test a quote too\./s,
+    );
+  },
+);
+
+morning("previews a restore, makes it and undoes it", "Checkpoints", async ({ project, app }) => {
+  const finished = project.read("src/csv.js");
+  await app.click("button", /^Add toCsv/);
+  await app.click("button", "Restore");
+  const dialog = await app.find("dialog", /^Restore/);
+  await app.shows(/Written.*src\/csv.js.*Deleted.*tests\/csv.test.js.*Kept/s, dialog);
+  await app.isAccessible();
+  assert.equal(project.read("src/csv.js"), finished);
+
+  await app.confirm("Restore");
+  assert.match(project.read("src/csv.js"), /^export function toCsv/);
+  assert.equal(project.read("tests/csv.test.js"), "");
+  await app.click("button", "Undo");
+  await app.find("button", "Redo");
+  assert.equal(project.read("src/csv.js"), finished);
+  assert.match(project.read("tests/csv.test.js"), /Fig, dried/);
+});
+
+morning("filters and searches the events", "Feed", async ({ app }) => {
+  await app.find("button", /loop\.completed/);
+  await app.choose("Type", "check");
+  await app.gone("button", /loop\.completed/);
+  await app.find("button", /sh tests\/check/);
+  await app.fill("searchbox", "Search events", "no such words");
+  await app.click("button", "Clear filters");
+  await app.find("button", /loop\.completed/);
+});
+
+morning("holds a notice, then answers it with an option", "Notices", async ({ project, app }) => {
+  await app.click("button", "Hold");
+  await app.shows("On hold");
+  await app.click("button", "Include them");
+  await app.shows("Answered");
+  assert.equal(project.json("notices")[0].status, "answered");
+});
+
+morning(
+  "saves the goal, never over a newer one, and puts the run away",
+  "Goal",
+  async ({ project, app }) => {
+    await app.fill("textbox", "Goal", "Export JSON too.");
+    project.goal("Written in an editor.");
+    await app.shows("Written in an editor.", await app.find("alert"));
+    assert.equal(await (await app.find("button", "Save goal")).isEnabled(), false);
+    await app.click("button", "Replace it with mine");
+    await eventually("the goal", () =>
+      project.read(".autodev/goal.md").startsWith("Export JSON too."),
+    );
+
+    await app.click("button", "New run");
+    await app.confirm("New run");
+    await app.showsStatus("Idle");
+    await app.click("button", /^\d{4}-\d\d-\d\d/);
+    await app.shows("RFC 4180", await app.find("dialog"));
+  },
+);
+
+morning("adds a participant", "Team", async ({ project, app }) => {
+  await app.click("button", "Add a participant");
+  await app.fill("textbox", "Id", "writer");
+  await app.fill("textbox", "Role", "You keep the manual true.");
+  await app.isAccessible();
+  await app.confirm("Save");
+  await app.find("button", "Edit writer");
+  assert.match(project.read(".autodev/participants/writer.md"), /You keep the manual true\./);
+});
+
+morning(
+  "changes a key, tries notifications and starts at login",
+  "Settings",
+  async ({ sandbox, desktop, project, app }) => {
+    await app.fill("textbox", "Spend in dollars", `60${Key.ENTER}`);
+    await app.shows("of $60");
+    assert.equal(project.json("config", "get", "limits.maxCostUsd"), 60);
+
+    const before = desktop.notificationCount();
+    await app.click("tab", "Notifications");
+    await app.click("button", "Send a test");
+    await eventually("the notification", () => desktop.notificationCount() === before + 1);
+
+    await app.click("tab", "App");
+    await app.shows("found the autodev program");
+    const entry = () => sandbox.read(".config/autostart/AutoDev.desktop");
+    await app.click("switch", "Start at login");
+    await eventually("the login entry", () => /Exec=.*autodev-desktop --background/.test(entry()));
+    await eventually(
+      "the switch",
+      async () => (await (await app.find("switch")).getDomAttribute("aria-checked")) === "true",
+    );
+    await app.click("switch", "Start at login");
+    await eventually("no login entry", () => entry() === "");
+  },
+);
+
+morning("the command palette leads anywhere by keyboard", "Thread", async ({ desktop, app }) => {
+  await desktop.press(app.title, "ctrl+k");
+  await app.fill("combobox", "Search commands", "Feed");
+  await app.gone("option", /^Report/);
+  await desktop.press(app.title, "Return");
+  await app.find("tabpanel", "Feed");
+});
