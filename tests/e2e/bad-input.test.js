@@ -14,6 +14,7 @@ appTest("a folder that moves while it is open", async ({ sandbox, launch }) => {
   await app.showsStatus("Completed");
 
   fs.renameSync(project.path, `${project.path}-moved`);
+  await app.shows("This project cannot be opened");
   await app.shows(`There is no folder at ${project.path}`);
   assert.match(sandbox.read(".autodev/app.log"), /status tick: There is no folder/);
   await app.click("button", "Workspaces");

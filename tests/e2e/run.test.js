@@ -84,8 +84,7 @@ appTest(
 
     await app.shows("Write a goal");
     await app.isAccessible();
-    await app.click("button", "Open a folder");
-    await desktop.pickFolder(project.path);
+    await desktop.pickFolder(project.path, () => app.click("button", "Open a folder"));
     await app.switchTo(project);
     await app.confirm("Trust");
     await app.shows("99.0.0");

@@ -114,6 +114,7 @@ export class App {
   click(role, name, within) {
     return this.#use(role, name, within, async (element) => {
       assert.ok(await element.isEnabled(), "it is disabled");
+      await this.evaluate((element) => element.scrollIntoView({ block: "center" }), element);
       await element.click();
     });
   }

@@ -3,6 +3,7 @@
 import { once } from "node:events";
 import path from "node:path";
 import { createInterface } from "node:readline";
+import { pathToFileURL } from "node:url";
 import { eventually } from "./poll.js";
 
 /** With no service folders, so that the bus starts none of the machine's portals or daemons. */
@@ -94,14 +95,17 @@ export class Desktop {
     await eventually(`"${title}" to close`, () => !this.#search("AutoDev$").includes(id));
   }
 
-  /** Answers GTK's folder picker, which opens on a page that takes no path. */
-  async pickFolder(folder) {
-    await this.press("Open a project", "alt+Home", "ctrl+l");
-    // Typed afresh each time: keys that come before the field has the focus are lost.
+  /** Answers the GTK picker that `open` brings up. By a bookmark, since typing races its completion. */
+  async pickFolder(folder, open) {
+    this.#sandbox.write(".config/gtk-3.0/bookmarks", `${pathToFileURL(folder)}\n`);
+    await open();
+    const title = "Open a project";
+    const id = await this.window(title);
+    const [width, height] = await this.size(title);
+    const openButton = ["--window", id, `${width - 50}`, `${height - 25}`];
     await eventually("the picker to close", () => {
-      if (this.#search("^Open a project$").length === 0) return true;
-      this.#xdotool("sleep", "0.5", "key", "ctrl+a", "type", `${folder}/`);
-      this.#xdotool("sleep", "0.5", "key", "Return", "sleep", "2");
+      if (this.#search(`^${title}$`).length === 0) return true;
+      this.#xdotool("key", "alt+1", "sleep", "0.5", "mousemove", ...openButton, "click", "1");
     });
   }
 
