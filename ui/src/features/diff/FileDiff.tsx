@@ -1,9 +1,10 @@
 import clsx from "clsx";
 import { ChevronRight, FlaskConical } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import type { Diff, FileChange } from "@/api/generated";
 import { useRead } from "@/api/queries";
 import { Badge } from "@/components/Badge";
+import { Button } from "@/components/Button";
 import { ErrorNote } from "@/components/Callout";
 import { DiffStat } from "@/components/DiffStat";
 import { plural } from "@/lib/format";
@@ -11,8 +12,8 @@ import { Patch } from "./Patch";
 
 /** A file with more changed lines than this starts folded. */
 const UNFOLDED_LINES = 500;
-/** More lines than this would freeze the window. */
-const DRAWN_LINES = 3000;
+/** Drawing more lines than this at once would freeze the window. */
+const DRAWN_LINES = 600;
 const LINE_PIXELS = 20;
 
 export function startsOpen(file: FileChange): boolean {
@@ -31,6 +32,7 @@ interface LinesProps {
 
 function Lines({ diff: { from, to }, file, commentable }: LinesProps) {
   const { data, error } = useRead("patch", { from, to, path: file.path }, { keep: true });
+  const [drawn, setDrawn] = useState(DRAWN_LINES);
   if (error) return <ErrorNote error={error} />;
   if (!data) {
     // Room for the lines to come keeps the list from asking for every file's at once.
@@ -38,15 +40,19 @@ function Lines({ diff: { from, to }, file, commentable }: LinesProps) {
     return <div role="status" aria-label="Loading" style={{ height }} />;
   }
   const lines = data.text.split("\n");
-  const cut = data.truncated || lines.length > DRAWN_LINES;
-  const drawn = lines.slice(0, DRAWN_LINES);
+  const left = lines.length - drawn;
   return (
     <>
-      <Patch path={file.path} patch={drawn.join("\n")} commentable={commentable} />
-      {cut && (
+      <Patch path={file.path} patch={lines.slice(0, drawn).join("\n")} commentable={commentable} />
+      {left > 0 && (
         <Note>
-          This diff is too long to show whole. It ends here after {plural(drawn.length, "line")}.
+          <Button onClick={() => setDrawn(drawn + DRAWN_LINES)}>
+            Show {plural(Math.min(left, DRAWN_LINES), "more line")}
+          </Button>
         </Note>
+      )}
+      {left <= 0 && data.truncated && (
+        <Note>This diff is too long to show whole, so it ends here.</Note>
       )}
     </>
   );

@@ -1,5 +1,4 @@
 import "./diff.css";
-import { Plus } from "lucide-react";
 import { type ReactNode, useMemo, useRef, useState } from "react";
 import {
   type ChangeData,
@@ -73,14 +72,12 @@ export function Patch({ path, patch, commentable }: Props) {
             // A file is one tab stop, and the arrows move between its lines.
             tabIndex={change === hunks[0]?.changes[0] ? 0 : -1}
             aria-label={`Comment on ${place.removed ? "removed " : ""}line ${place.line}`}
-            className="absolute top-px -right-3 z-10 grid size-4.5 place-items-center rounded-sm bg-solid text-on-solid opacity-0 focus-visible:opacity-100 [tr:hover_&]:opacity-100"
+            className="diff-comment"
             onClick={(event) => {
               opener.current = event.currentTarget;
               setEditing(place);
             }}
-          >
-            <Plus className="size-3 stroke-3" />
-          </button>
+          />
         )}
       </>
     );

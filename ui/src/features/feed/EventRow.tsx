@@ -3,6 +3,7 @@ import { CircleAlert, TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import type { RunEvent } from "@/api/generated";
 import { Verbatim } from "@/components/Layout";
+import { Prose } from "@/components/Prose";
 import { clockWithSeconds } from "@/lib/format";
 
 const levels = {
@@ -33,7 +34,9 @@ export function EventRow({ event }: { event: RunEvent }) {
           {clockWithSeconds(event.ts)}
         </time>
         <span className="truncate font-mono text-soft text-sm/5">{event.type}</span>
-        <span className={clsx("wrap-anywhere", !open && "line-clamp-2")}>{event.message}</span>
+        <span className={clsx("wrap-anywhere", !open && "line-clamp-2")}>
+          <Prose>{event.message}</Prose>
+        </span>
         <span className="max-w-32 truncate text-muted text-sm/5">{event.role}</span>
       </button>
       {open && (

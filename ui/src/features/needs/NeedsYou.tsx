@@ -1,5 +1,6 @@
 import { ChevronRight } from "lucide-react";
 import { useState } from "react";
+import { onDesktop } from "@/api/desktop";
 import type { RunStatus } from "@/api/generated";
 import { Button } from "@/components/Button";
 import type { TabName } from "@/features/project/view";
@@ -20,7 +21,9 @@ export function NeedsYou({ run, tab }: { run: RunStatus; tab: TabName }) {
   // The report opens with the stop and its button.
   const stop =
     tab !== "Report" &&
-    (isHalted(run) || status === "awaiting_user" || (status === "completed" && tab === "Thread"));
+    (isHalted(run) ||
+      status === "awaiting_user" ||
+      (status === "completed" && tab === "Thread" && onDesktop));
 
   const cards = [
     suspendAt && <SuspendCard key="suspend" at={suspendAt} />,

@@ -76,7 +76,10 @@ export function Header({ run }: { run: RunStatus }) {
         )}
         <ControlButton control={pause} />
         <ControlButton control={stop} />
-        <ControlButton control={start} primary={run.status !== "completed"} />
+        <ControlButton
+          control={start}
+          primary={run.trusted && (run.status === "idle" || run.status === "stopped")}
+        />
       </div>
     </header>
   );
