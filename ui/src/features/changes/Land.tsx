@@ -46,9 +46,9 @@ export function LandDialog({ onClose }: { onClose(): void }) {
   const [subject, setSubject] = useState("");
   const land = useAction("land", {
     inline: true,
-    onSuccess({ base, commit }) {
+    async onSuccess({ base, commit }) {
+      await refresh("changes");
       toast(`Landed in ${base}`, `It now ends at ${commit.slice(0, 7)}.`);
-      refresh("changes");
       onClose();
     },
   });

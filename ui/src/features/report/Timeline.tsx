@@ -84,12 +84,14 @@ export function Timeline({ spans, seconds }: { spans: Span[]; seconds: Seconds }
           </div>
         </div>
         <ul className="mt-2.5 flex flex-wrap gap-x-4 gap-y-1 border-t pt-2.5 text-sm text-soft">
-          {Object.entries(phases).map(([phase, { label, colour }]) => (
-            <Key
-              key={phase}
-              colour={colour}
-            >{`${label} ${duration(seconds[phase as keyof Seconds])}`}</Key>
-          ))}
+          {Object.entries(phases)
+            .filter(([phase]) => seconds[phase as keyof Seconds] > 0)
+            .map(([phase, { label, colour }]) => (
+              <Key
+                key={phase}
+                colour={colour}
+              >{`${label} ${duration(seconds[phase as keyof Seconds])}`}</Key>
+            ))}
           {spans.some(failed) && <Key colour={FAILED}>Failed</Key>}
         </ul>
       </div>
