@@ -1,6 +1,6 @@
 import { ArrowDown } from "lucide-react";
-import { type ReactNode, useEffect, useRef, useState } from "react";
-import { Virtuoso, type VirtuosoHandle } from "react-virtuoso";
+import { type ReactNode, useEffect } from "react";
+import { Virtuoso } from "react-virtuoso";
 import type { Topic } from "@/api/generated";
 import { onChange } from "@/api/live";
 import type { LogWindow } from "@/lib/logWindow";
@@ -8,6 +8,7 @@ import { useStore } from "@/lib/store";
 import { Button } from "./Button";
 import { ErrorNote } from "./Callout";
 import { Failed, Loading } from "./States";
+import { useFollow } from "./useFollow";
 
 interface Props<Item, Cursor> {
   label: string;
@@ -33,31 +34,16 @@ export function LogList<Item, Cursor>({
   row,
 }: Props<Item, Cursor>) {
   const { items, first, generation, behind, error } = useStore(log.view);
-  const list = useRef<VirtuosoHandle>(null);
-  const lastTop = useRef(0);
-  const [away, setAway] = useState(false);
+  const { away, keepUp, rejoin, scrollerProps } = useFollow(log);
 
   useEffect(() => {
     log.newer();
     return onChange([topic], log.newer);
   }, [log, topic]);
 
-  const follow = (following: boolean) => {
-    log.following = following;
-    setAway(!following);
-  };
-  const toEnd = () => list.current?.scrollTo({ top: Number.MAX_SAFE_INTEGER });
-  // Only scrolling up leaves the end: a row that grows, or a shrinking window, does not.
-  const onScroll = ({ scrollTop, scrollHeight, clientHeight }: HTMLElement) => {
-    if (scrollHeight - scrollTop - clientHeight < 24) follow(true);
-    else if (scrollTop < lastTop.current) follow(false);
-    lastTop.current = scrollTop;
-  };
-  const keepUp = () => log.following && !behind && toEnd();
   const jump = () => {
-    follow(true);
+    rejoin();
     if (behind) log.latest();
-    else toEnd();
   };
 
   if (items.length === 0) {
@@ -68,7 +54,7 @@ export function LogList<Item, Cursor>({
     <div className="relative min-h-0 grow">
       <Virtuoso
         key={generation}
-        ref={list}
+        {...scrollerProps}
         role="log"
         aria-label={label}
         className="overflow-x-hidden -outline-offset-2"
@@ -80,9 +66,8 @@ export function LogList<Item, Cursor>({
         defaultItemHeight={rowHeight}
         skipAnimationFrameInResizeObserver
         startReached={log.older}
-        atBottomStateChange={(atBottom) => (atBottom ? behind && log.newer() : keepUp())}
-        totalListHeightChanged={keepUp}
-        onScroll={(event) => onScroll(event.currentTarget)}
+        atBottomStateChange={(atBottom) => (behind ? atBottom && log.newer() : keepUp())}
+        totalListHeightChanged={() => behind || keepUp()}
         itemContent={(number, item) => row(item, items[number - first + 1])}
       />
       <div className="pointer-events-none absolute inset-x-4 bottom-3 flex flex-col items-center gap-2 *:pointer-events-auto">
