@@ -49,7 +49,8 @@ export function useProjectCommands(run: RunStatus): CommandGroups {
     run: () => showTab(name),
   }));
   return {
-    Run: run.trusted ? [...controls, checkpoint, ...(isActive(run) ? [] : atRest)] : [trust],
+    // First, so that Enter in an empty palette neither starts nor stops anything.
     "Go to": [...places, ...elsewhere],
+    Run: run.trusted ? [...controls, checkpoint, ...(isActive(run) ? [] : atRest)] : [trust],
   };
 }

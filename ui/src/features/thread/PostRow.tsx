@@ -57,7 +57,7 @@ export function PostRow({ post, queued, footer }: Props) {
       <div className="min-w-0 grow">
         <header className="flex min-h-6 flex-wrap items-center gap-x-2">
           <span className="truncate font-semibold">{nameOf(post.from)}</span>
-          {post.next && (
+          {post.next && post.next !== post.from && (
             <span className="-ml-0.5 flex items-center gap-1.5 text-soft">
               <ArrowRight role="img" aria-label="to" className="size-3 text-muted" />
               {nameOf(post.next)}
