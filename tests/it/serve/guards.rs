@@ -130,7 +130,7 @@ fn no_file_but_an_attachment_is_served() {
         let answer = server.request("GET", path, &[], "");
         answer.refused(404, "no such page");
         let policy = answer.headers["content-security-policy"].to_str().unwrap();
-        assert!(policy.starts_with("default-src 'none'") && !policy.contains("unsafe"), "{policy}");
+        assert!(policy.starts_with("default-src 'none'; script-src 'self';"), "{policy}");
     }
 }
 

@@ -10,9 +10,10 @@ use axum::response::{IntoResponse, Response};
 use super::Server;
 use super::calls::refusal;
 
-const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; \
-    img-src 'self' data: blob:; manifest-src 'self'; base-uri 'none'; form-action 'none'; \
-    frame-ancestors 'none'; connect-src 'self'";
+/// Styles may be inline, since a dialog writes the one that holds the page behind it still.
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; \
+    font-src 'self'; img-src 'self' data: blob:; manifest-src 'self'; connect-src 'self'; \
+    base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 pub async fn file(State(server): State<Arc<Server>>, uri: Uri) -> Response {
     let name = match uri.path().trim_start_matches('/') {

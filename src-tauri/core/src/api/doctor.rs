@@ -45,6 +45,13 @@ pub fn examine(project: &Project, (): ()) -> Result<Vec<Finding>> {
     findings.require("trust", store.require_trust(), "The folder is trusted.");
     findings.config(&setup);
     findings.team(store, &setup, &clis);
+    if setup.team.iter().any(|member| member.browser) {
+        findings.require(
+            "browser",
+            provider::require_browser(),
+            "Node.js and a browser are installed.",
+        );
+    }
     findings.checks(store.root(), &setup.settings.checks);
     Ok(findings.0)
 }

@@ -24,7 +24,7 @@ pub fn prepare(call: &Call, progress: &mut dyn FnMut(Progress)) -> Result<()> {
         progress(Progress::Warning(warning.into()));
         return Ok(());
     }
-    programs()?;
+    require_browser()?;
     for folder in [call.attachments(), output_folder(call), call.browser_profile.to_owned()] {
         disk::ensure_private_dir(&folder)?;
     }
@@ -65,6 +65,11 @@ pub fn server(call: &Call, autodev: &str) -> Option<mcp::Server> {
         .collect();
     env.insert("npm_config_update_notifier".into(), "false".into());
     Some(mcp::Server { name: NAME, command: autodev.into(), args, env })
+}
+
+/// Fails, with the way to mend it, if Node.js or a browser is missing.
+pub fn require_browser() -> Result<()> {
+    programs().map(drop)
 }
 
 fn programs() -> Result<(Command, PathBuf)> {

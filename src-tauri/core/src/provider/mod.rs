@@ -25,6 +25,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+pub use browser::require_browser;
 pub use mcp::MCP_JSON;
 pub use probe::{Found, probe};
 pub use vendor::{VENDORS, Vendor};

@@ -32,20 +32,22 @@ function DenyDialog({ id, onClose }: { id: string; onClose(): void }) {
 }
 
 /** Approves or denies exactly the gate or proposal that is shown. */
-export function ApproveOrDeny({ id }: { id: string }) {
+export function ApproveOrDeny({ id, denyOnly }: { id: string; denyOnly?: boolean }) {
   const [denying, setDenying] = useState(false);
   const approve = useAction("approve");
   return (
     <>
       <Button onClick={() => setDenying(true)}>Deny</Button>
-      <Button
-        variant="primary"
-        icon={Check}
-        busy={approve.isPending}
-        onClick={() => approve.mutate({ id })}
-      >
-        Approve
-      </Button>
+      {!denyOnly && (
+        <Button
+          variant="primary"
+          icon={Check}
+          busy={approve.isPending}
+          onClick={() => approve.mutate({ id })}
+        >
+          Approve
+        </Button>
+      )}
       {denying && <DenyDialog id={id} onClose={() => setDenying(false)} />}
     </>
   );

@@ -1,6 +1,7 @@
 /** What the team has asked leave for. */
 
 import { ShieldQuestionMark, Users } from "lucide-react";
+import { onDesktop } from "@/api/desktop";
 import type { Gate, Participant, Proposal } from "@/api/generated";
 import { Callout } from "@/components/Callout";
 import { Verbatim } from "@/components/Layout";
@@ -52,10 +53,11 @@ export function ProposalCard({ proposal }: { proposal: Proposal }) {
       tone="warn"
       icon={Users}
       title={`${nameOf(proposal.from)} proposes a change to the team`}
-      actions={<ApproveOrDeny id={proposal.id} />}
+      actions={<ApproveOrDeny id={proposal.id} denyOnly={!onDesktop} />}
     >
       <p className="whitespace-pre-wrap">{proposal.reason}</p>
       <Verbatim label="The change">{changes.join("\n\n")}</Verbatim>
+      {!onDesktop && <p>A change to the team is approved on your computer.</p>}
     </Callout>
   );
 }

@@ -43,6 +43,14 @@ function KindBadge({ kind }: { kind: PostKind }) {
   );
 }
 
+/** The paths are in the text for the agents. A person sees the images. */
+function withoutImagePaths({ text, attachments }: Post): string {
+  return (attachments ?? []).reduce(
+    (rest, path) => rest.replace(`Attached image: ${path}`, ""),
+    text,
+  );
+}
+
 interface Props {
   post: Post;
   queued: boolean;
@@ -78,7 +86,7 @@ export function PostRow({ post, queued, footer }: Props) {
         <div
           className={clsx("mt-0.5", post.from === "user" && "mt-1 rounded-lg bg-hover px-3 py-2")}
         >
-          <Markdown text={post.text} />
+          <Markdown text={withoutImagePaths(post)} />
           <Attachments paths={post.attachments ?? []} />
         </div>
         {footer}
