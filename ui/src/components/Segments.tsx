@@ -10,21 +10,22 @@ interface Props {
 /** A row of small tabs over their panes. */
 export function Segments({ label, panes }: Props) {
   const names = Object.keys(panes);
+  // Radix builds ids from the values, and a space in an id would leave its pane without a name.
   return (
-    <Tabs.Root defaultValue={names[0]} className="flex min-h-0 grow flex-col">
+    <Tabs.Root defaultValue="0" className="flex min-h-0 grow flex-col">
       <Tabs.List aria-label={label} className="flex h-11 shrink-0 items-center gap-1 border-b px-4">
-        {names.map((name) => (
+        {names.map((name, index) => (
           <Tabs.Trigger
             key={name}
-            value={name}
+            value={String(index)}
             className="h-7 rounded-md px-2.5 font-medium text-muted hover:text-ink aria-selected:bg-hover aria-selected:text-ink"
           >
             {name}
           </Tabs.Trigger>
         ))}
       </Tabs.List>
-      {names.map((name) => (
-        <Tabs.Content key={name} value={name} tabIndex={-1} className="pane">
+      {names.map((name, index) => (
+        <Tabs.Content key={name} value={String(index)} tabIndex={-1} className="pane">
           {panes[name]}
         </Tabs.Content>
       ))}
