@@ -10,7 +10,7 @@ use super::changes::{self, RunChanges};
 use crate::config;
 use crate::model::{
     Evidence, Gate, Limits, Notice, NoticeStatus, Proposal, Reason, Result, RunState, Seconds,
-    Share, Span, SpanKind, Spend, Status, Timestamp, text,
+    Share, Span, SpanKind, Spend, Status, Timestamp,
 };
 use crate::store::Store;
 
@@ -85,7 +85,7 @@ pub fn report(project: &Project, (): ()) -> Result<Report> {
     let proved = |evidence: &Evidence| !evidence.checks.is_empty() || !evidence.verdicts.is_empty();
     let totals = state.running_totals();
     Ok(Report {
-        headline: reason.as_ref().map_or_else(|| present(&state), |reason| reason.message.clone()),
+        headline: headline(&state, reason.as_ref()),
         status: state.status,
         reason,
         verified: state.status == Status::Completed && state.evidence.as_ref().is_some_and(proved),
@@ -121,11 +121,18 @@ fn lost_reason(store: &Store, state: &RunState) -> Option<Reason> {
     Some(Reason { kind: stop.kind, message: stop.message, ts: stop.ts, key: None })
 }
 
-fn present(state: &RunState) -> String {
-    match (state.status, &state.turn) {
-        (Status::Idle, _) => "The run is idle: it has not been started. Write a goal with `autodev send`, then run `autodev start`.".into(),
-        (status, Some(turn)) => format!("The run is {}, and it is {turn}'s turn.", status.label()),
-        (status, None) => format!("The run is {}.", status.label()),
+fn headline(state: &RunState, reason: Option<&Reason>) -> String {
+    let status = state.status.label();
+    match (reason, &state.turn) {
+        (Some(reason), _) if state.status.is_active() => {
+            format!("The run is {status}. {}", reason.message)
+        }
+        (Some(reason), _) => reason.message.clone(),
+        _ if state.status == Status::Idle => {
+            "The run is idle. Write a goal with `autodev send`, then run `autodev start`.".into()
+        }
+        (None, Some(turn)) => format!("The run is {status}, and it is {turn}'s turn."),
+        (None, None) => format!("The run is {status}."),
     }
 }
 
@@ -149,15 +156,11 @@ fn caveats(store: &Store, state: &RunState) -> Vec<String> {
             .map(|verdict| verdict.auditor.as_str())
             .collect();
         if !same.is_empty() {
-            let both = format!(
-                "{} and {} ran on the same vendor, {}",
-                claim.from,
-                same.join(" and "),
-                claim.provider
-            );
-            caveats.push(text::capitalised(&format!(
-                "the audit is less independent than it could be: {both}."
-            )));
+            let (both, vendor) =
+                (format!("{} and {}", claim.from, same.join(" and ")), &claim.provider);
+            caveats.push(format!(
+                "{both} ran on the same vendor, {vendor}, which makes the audit less independent."
+            ));
         }
     }
     caveats

@@ -56,6 +56,8 @@ struct Daemon<'a> {
     /// Heard, and not yet given to the rules.
     inputs: Vec<Input>,
     retiring: bool,
+    /// Logged once, however often it recurs.
+    last_failure: Option<Error>,
 }
 
 /// The daemon's whole life. Its stdin is a pipe from the supervisor, and it ends when that closes.
@@ -109,6 +111,7 @@ impl<'a> Daemon<'a> {
             last_beat: None,
             inputs: Vec::new(),
             retiring: false,
+            last_failure: None,
             state,
         })
     }
@@ -152,10 +155,10 @@ impl<'a> Daemon<'a> {
             let _ = self.store.log_file("daemon.log").map(|log| process::send_output_to(&log));
         }
         // A bare tick reads no file and takes no lock, unless it makes the rules decide something.
-        if woken || beat || self.decide() {
-            let failure = self.store.lock().and_then(|held| self.exchange(&held, beat));
-            if let Err(error) = failure {
-                self.survive(error);
+        if woken || beat || self.has_news() || self.decide() {
+            match self.store.lock().and_then(|held| self.exchange(&held, beat)) {
+                Ok(()) => self.last_failure = None,
+                Err(error) => self.survive(error),
             }
         }
         if self.committer.is_stored() {
@@ -169,20 +172,27 @@ impl<'a> Daemon<'a> {
     /// Reads, decides and writes under one hold, so that no message slips in before `completed`.
     fn exchange(&mut self, held: &Held, beat: bool) -> Result<()> {
         let mut inputs = self.drain(held);
-        let news = !inputs.is_empty()
-            || self.inputs.iter().any(|input| !matches!(input, Input::Tick { .. }));
-        if news || self.state.status.is_active() {
+        if !inputs.is_empty() || self.has_news() || self.state.status.is_active() {
             inputs.extend(self.refresh_setup(held)?);
         }
         // Before a job's end, so that a message sent during the job is known when it is judged.
-        let news = news || !inputs.is_empty();
-        let after_tick = usize::from(matches!(self.inputs.first(), Some(Input::Tick { .. })));
-        self.inputs.splice(after_tick..after_tick, inputs);
+        let ticks =
+            self.inputs.iter().take_while(|input| matches!(input, Input::Tick { .. })).count();
+        self.inputs.splice(ticks..ticks, inputs);
+        let news = self.has_news();
         if self.decide() || news || beat || !self.committer.is_stored() {
             let errands = self.committer.commit(held, &mut self.state, &self.setup)?;
             self.errands.run(errands);
         }
         Ok(())
+    }
+
+    fn has_news(&self) -> bool {
+        self.inputs.iter().any(|input| !matches!(input, Input::Tick { .. }))
+    }
+
+    fn job_has_ended(&self) -> bool {
+        self.inputs.iter().any(|input| matches!(input, Input::Ended(_)))
     }
 
     fn drain(&mut self, held: &Held) -> Vec<Input> {
@@ -205,12 +215,11 @@ impl<'a> Daemon<'a> {
 
     /// Takes up the user's edits, and holds back those made while the team's work was running.
     fn refresh_setup(&mut self, held: &Held) -> Result<Vec<Input>> {
-        let ended = self.inputs.iter().any(|input| matches!(input, Input::Ended(_)));
         let editor = match self.state.job.as_ref().map(|job| &job.work) {
             // A turn that is open only there was left by a daemon whose state has been lost.
             None if held.read::<TurnRecord>().open => Editor::Team,
             None | Some(Work::Look) => Editor::User,
-            Some(_) if ended => Editor::Team,
+            Some(_) if self.job_has_ended() => Editor::Team,
             Some(_) => {
                 self.setup = pin::pinned(held);
                 return Ok(Vec::new());
@@ -241,10 +250,9 @@ impl<'a> Daemon<'a> {
         let before = outline(&self.state);
         let now = clock::now();
         let limited = self.quota.limited(self.setup.settings.limits.max_quota_percent, now);
-        let may_complete = self.state.claim.is_some()
-            || self.inputs.iter().any(|input| matches!(input, Input::Ended(_)));
-        let suspend =
-            may_complete && config::machine_settings(self.store.machine()).0.suspend_on_completion;
+        // Only the end of a job can complete a run.
+        let suspend = self.job_has_ended()
+            && config::machine_settings(self.store.machine()).0.suspend_on_completion;
         let facts = Facts {
             now,
             settings: &self.setup.settings,
@@ -260,7 +268,9 @@ impl<'a> Daemon<'a> {
 
     /// A write failed. No job begins until its record is on disk, and the run says why if it can.
     fn survive(&mut self, error: Error) {
-        tracing::error!("{error}");
+        if self.last_failure.replace(error.clone()).as_ref() != Some(&error) {
+            tracing::error!("{error}");
+        }
         self.committer.mark_unstored(true);
         self.committer.make_room(self.store, &error);
         if self.worker.is_yet_to_begin(&self.state) {
