@@ -1,7 +1,6 @@
 //! Tests of the built `autodev` program, each in a sealed home and repository of its own.
 
 #![allow(clippy::unwrap_used)]
-#![allow(dead_code, unused_imports)] // TEMPORARY: removed once every part is wired in
 
 mod checkpoints;
 mod config;

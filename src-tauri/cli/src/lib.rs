@@ -1,7 +1,5 @@
 //! The `autodev` command line, with the MCP server and the phone server.
 
-#![allow(dead_code, unused_imports)] // TEMPORARY: removed once every part is wired in
-
 mod changed;
 mod commands;
 mod context;

@@ -2,8 +2,6 @@
 //!
 //! This crate serves AutoDev's own programs. `docs/architecture.md` has the code map.
 
-#![allow(dead_code, unused_imports)] // TEMPORARY: removed once every part is wired in
-
 pub mod api;
 mod config;
 mod daemon;
