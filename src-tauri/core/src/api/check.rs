@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::Project;
 use crate::config;
-use crate::model::{CheckResult, Level, Result};
+use crate::model::{CheckResult, Result};
 use crate::sys::shell;
 
 /// Runs every check on the files as they are. `begins` hears each command before it runs.

@@ -9,8 +9,8 @@ use super::Project;
 use super::changes::{self, RunChanges};
 use crate::config;
 use crate::model::{
-    Evidence, Gate, Limits, Notice, NoticeStatus, Proposal, Reason, Result, RunState, Seconds,
-    Share, Span, SpanKind, Spend, Status, Timestamp,
+    Evidence, Gate, Limits, Notice, Proposal, Reason, Result, RunState, Seconds, Share, Span,
+    SpanKind, Spend, Status, Timestamp,
 };
 use crate::store::Store;
 

@@ -6,8 +6,8 @@ use ts_rs::TS;
 use super::Project;
 use crate::config::{self, HeldEdit};
 use crate::model::{
-    Activity, Gate, Halt, Limits, NoticeStatus, Post, PostKind, Proposal, Reason, Request, Result,
-    RunState, Spend, Status, Timestamp, USER, Work,
+    Activity, Gate, Halt, Limits, NoticeStatus, Post, Proposal, Reason, Request, Result, RunState,
+    Spend, Status, Timestamp, Work,
 };
 use crate::store::Store;
 use crate::store::files::{Inbox, Notices};

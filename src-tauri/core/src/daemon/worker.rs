@@ -151,7 +151,7 @@ impl Order {
                 if let (Some(work), Some(headline)) = (&mut unrecorded, &end.record.headline) {
                     work.subject.clone_from(headline);
                 }
-                JobResult::Turn(end)
+                JobResult::Turn(Box::new(end))
             }
             _ if self.left_over || allowed.is_err() => JobResult::Abandoned,
             Work::Check { command, .. } | Work::Gate { command, .. } => self.run_command(command),

@@ -28,8 +28,8 @@ mod vault;
 mod workspace;
 pub mod worktree;
 
-pub use record::{Recorded, Work};
-pub use review::{AuditDiff, audit_diff};
+pub use record::Work;
+pub use review::audit_diff;
 pub use workspace::{Taken, Workspace};
 
 /// Is told, in a line for people, how a slow step is getting on.

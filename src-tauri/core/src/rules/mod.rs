@@ -71,7 +71,7 @@ pub struct JobEnd {
 #[derive(Debug)]
 pub enum JobResult {
     Looked,
-    Turn(TurnEnd),
+    Turn(Box<TurnEnd>),
     /// A check or a gate's command. With no exit code, it did not run to its end.
     Command {
         exit_code: Option<i32>,
@@ -126,7 +126,7 @@ impl Night<'_> {
         }
         match (&job.work, end.result) {
             (Work::Turn(open), JobResult::Turn(turn)) => {
-                self.turn_ended(&job, open, turn, changes, end.seen_before);
+                self.turn_ended(&job, open, *turn, changes, end.seen_before);
             }
             (Work::Check { command, from }, JobResult::Command { exit_code, output }) => {
                 let result = self.command_result(&job, command, from, exit_code, output);

@@ -2,8 +2,8 @@
 
 use super::night::{Night, Stop};
 use crate::model::{
-    Command, Counters, Cut, Effect, Halt, Level, Message, Operation, Post, PostKind, Request,
-    Status, Timestamp, USER, WaitCause, Work, text,
+    Command, Counters, Cut, Effect, Halt, Level, Message, Operation, PostKind, Request, Status,
+    Timestamp, USER, WaitCause, Work, text,
 };
 
 pub const STOPPED: &str =

@@ -150,7 +150,7 @@ impl World {
         let whole = !crashed && job.cut.is_none();
         let result = match &job.work {
             Work::Look => JobResult::Looked,
-            Work::Turn(open) => JobResult::Turn(self.turn(open, whole)),
+            Work::Turn(open) => JobResult::Turn(Box::new(self.turn(open, whole))),
             _ if crashed => JobResult::Abandoned,
             Work::Check { command, .. } | Work::Gate { command, .. } => {
                 let passed = self.random.u8(..5) > 0;

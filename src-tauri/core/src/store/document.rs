@@ -23,27 +23,30 @@ pub struct Loaded<T> {
     pub value: T,
     /// Why the file read as the default, if it exists.
     pub damage: Option<String>,
-    raw: Option<Value>,
+    /// What `value` was read from.
+    text: Option<String>,
 }
 
 pub(super) fn load<T: DeserializeOwned + Default>(path: &Path) -> Loaded<T> {
-    let parse = || -> Result<Option<(T, Value)>, Box<dyn std::error::Error>> {
+    let parse = || -> Result<Option<(T, String)>, Box<dyn std::error::Error>> {
         // A device or a pipe would never end.
         if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
             return Err("it is not a file".into());
         }
         let Some(text) = disk::read_text(path)? else { return Ok(None) };
-        // Through a map, because serde would read a list as a struct's fields in order.
-        let raw = Value::Object(serde_json::from_str(&text)?);
-        Ok(Some((T::deserialize(&raw)?, raw)))
+        // Serde would read a list as a struct's fields in order.
+        if text.trim_start().starts_with('[') {
+            return Err("it is a list".into());
+        }
+        Ok(Some((serde_json::from_str(&text)?, text)))
     };
     match parse() {
-        Ok(Some((value, raw))) => Loaded { value, damage: None, raw: Some(raw) },
-        Ok(None) => Loaded { value: T::default(), damage: None, raw: None },
+        Ok(Some((value, text))) => Loaded { value, damage: None, text: Some(text) },
+        Ok(None) => Loaded { value: T::default(), damage: None, text: None },
         Err(cause) => {
             let name = path.file_name().unwrap_or_default().display();
             let damage = format!("{name} is damaged ({cause}) and reads as empty.");
-            Loaded { value: T::default(), damage: Some(damage), raw: None }
+            Loaded { value: T::default(), damage: Some(damage), text: None }
         }
     }
 }
@@ -53,20 +56,35 @@ pub(super) fn update<T: Serialize + DeserializeOwned + Default, R>(
     path: &Path,
     change: impl FnOnce(&mut T) -> R,
 ) -> Result<(R, Option<String>)> {
-    let Loaded { mut value, damage, raw } = load::<T>(path);
-    let known = to_value(&value)?;
+    let Loaded { mut value, damage, text } = load::<T>(path);
+    let pretty = |value: &T| serde_json::to_string_pretty(value).map_err(unwritable);
+    let known = pretty(&value)?;
     let answer = change(&mut value);
-    let mut new = to_value(&value)?;
-    if let Some(raw) = &raw {
-        if new == known {
-            return Ok((answer, None));
-        }
-        keep_unknown(&mut new, raw, &known);
+    Ok((answer, store(path, text, &known, pretty(&value)?, damage)?))
+}
+
+/// Replaces `old`, of which this release reads `known`, with `new` and the rest of `old`.
+fn store(
+    path: &Path,
+    old: Option<String>,
+    known: &str,
+    mut new: String,
+    damage: Option<String>,
+) -> Result<Option<String>> {
+    if old.is_some() && new == known {
+        return Ok(None);
+    }
+    // A file that this release wrote, as nearly all are, holds nothing more.
+    if let Some(old) = old.filter(|old| old.trim_end() != known) {
+        let parse = |text: &str| serde_json::from_str::<Value>(text).map_err(unwritable);
+        let mut merged = parse(&new)?;
+        keep_unknown(&mut merged, &parse(&old)?, &parse(known)?);
+        new = format!("{merged:#}");
     }
     let damage =
         damage.map(|damage| set_aside(path).map(|kept| format!("{damage} {kept}"))).transpose()?;
-    disk::write_private(path, format!("{new:#}\n").as_bytes(), Durability::Synced)?;
-    Ok((answer, damage))
+    disk::write_private(path, (new + "\n").as_bytes(), Durability::Synced)?;
+    Ok(damage)
 }
 
 /// Renames a damaged file or folder to `<name>.damaged`, and says so in a sentence.
@@ -83,13 +101,13 @@ pub fn set_aside(path: &Path) -> Result<String> {
     Ok(format!("Its bytes are kept in {}.", aside.display()))
 }
 
-pub(super) fn to_value(value: &impl Serialize) -> Result<Value> {
-    serde_json::to_value(value).map_err(|cause| {
-        Error::system(
-            format!("A record cannot be written as JSON: {cause}."),
-            "Please report this as a bug.",
-        )
-    })
+pub(super) fn to_line(value: &impl Serialize) -> Result<String> {
+    Ok(serde_json::to_string(value).map_err(unwritable)? + "\n")
+}
+
+fn unwritable(cause: serde_json::Error) -> Error {
+    let message = format!("A record cannot be written as JSON: {cause}.");
+    Error::system(message, "Please report this as a bug.")
 }
 
 /// Copies into `new` whatever `raw` held and reading it lost, which is `raw` less `known`.

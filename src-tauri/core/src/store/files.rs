@@ -143,7 +143,7 @@ impl Held<'_> {
 impl Store {
     /// Only the daemon writes it, and it is worth nothing after a crash: no lock and no sync.
     pub fn write_activity(&self, activity: &Activity) -> Result<()> {
-        let text = super::document::to_value(activity)?.to_string();
+        let text = super::document::to_line(activity)?;
         Ok(disk::write_private(&self.file(Activity::NAME), text.as_bytes(), Durability::Unsynced)?)
     }
 }

@@ -21,8 +21,7 @@ pub struct Line<T> {
 
 /// Appends `records` in one write. The caller holds the file's lock.
 pub fn append<T: Serialize>(path: &Path, records: &[T], durability: Durability) -> Result<()> {
-    let lines =
-        records.iter().map(|record| Ok(format!("{}\n", super::document::to_value(record)?)));
+    let lines = records.iter().map(super::document::to_line);
     Ok(disk::append(path, lines.collect::<Result<String>>()?.as_bytes(), durability)?)
 }
 
