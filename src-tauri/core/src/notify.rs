@@ -62,7 +62,9 @@ fn desktop(machine: &Machine, notification: &Notification) -> Result<(), String>
         .icon("autodev-desktop")
         .summary(&notification.title)
         .body(&notification.desktop_body());
-    shown.show().map(drop).map_err(|cause| cause.to_string())
+    shown.show().map(drop).map_err(|cause| {
+        format!("{cause}. With no desktop, run `autodev config set notify.desktop false --machine`")
+    })
 }
 
 fn webhook(url: &str, json: &str) -> Result<(), String> {

@@ -99,7 +99,7 @@ impl Page {
             return lines;
         };
         if let Some(claim) = &evidence.claim {
-            lines.push(self.text(&format!(
+            lines.push(self.message(&format!(
                 "{} claimed to be done: {}",
                 claim.from,
                 text::sentence(&claim.summary)

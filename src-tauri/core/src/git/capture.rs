@@ -138,14 +138,14 @@ impl Workspace {
         })?;
         let message = format!("Checkpoint {}: {}", checkpoint.id, checkpoint.label);
         let mut events = vec![
-            Event::new(checkpoint.ts, Level::Info, "checkpoint.created", message)
+            Event::new(clock::now(), Level::Info, "checkpoint.created", message)
                 .data(json!({"id": checkpoint.id, "files": checkpoint.stat.files})),
         ];
         if checkpoint.skipped > skipped_before {
             let skipped = capture.files.skipped.0.iter();
             let named = skipped.map(|(path, reason)| format!("{path} ({})", reason.explain()));
             let message = format!("Checkpoints do not hold {}.", super::some_of(named));
-            events.push(Event::new(checkpoint.ts, Level::Warn, "checkpoint.skipped", message));
+            events.push(Event::new(clock::now(), Level::Warn, "checkpoint.skipped", message));
         }
         held.log_events(&events, disk::Durability::Unsynced)?;
         drop(held);
