@@ -30,7 +30,10 @@ pub struct RunStatus {
     pub gate: Option<Gate>,
     pub proposal: Option<Proposal>,
     pub state_dir: String,
+    /// `problems`, and a line for each edit in `held`.
     pub warnings: Vec<String>,
+    /// What is wrong with the project's files.
+    pub problems: Vec<String>,
     /// The project's folder.
     pub path: String,
     pub name: String,
@@ -100,6 +103,7 @@ pub fn status(project: &Project, (): ()) -> Result<RunStatus> {
         .flatten();
     let totals = state.running_totals();
     let notices = store.read::<Notices>().notices;
+    let problems = problems(project, &setup);
     let answered = |id: &str| inbox.answers(id);
     Ok(RunStatus {
         status: state.status,
@@ -108,7 +112,8 @@ pub fn status(project: &Project, (): ()) -> Result<RunStatus> {
         spend: totals.spend,
         daemon: DaemonStatus { alive, pid },
         state_dir: store.state_dir().to_string_lossy().into_owned(),
-        warnings: warnings(project, &setup),
+        warnings: problems.iter().cloned().chain(setup.held.iter().map(held_back)).collect(),
+        problems,
         path: store.root().to_string_lossy().into_owned(),
         name: store.name(),
         trusted: store.is_trusted(),
@@ -157,13 +162,14 @@ fn queued(inbox: Inbox) -> Vec<Post> {
     posts.collect()
 }
 
-fn warnings(project: &Project, setup: &config::Setup) -> Vec<String> {
+fn problems(project: &Project, setup: &config::Setup) -> Vec<String> {
     let store = &project.store;
     let machine = config::machine_settings(store.machine()).1;
-    let problems = setup.problems.iter().chain(&machine).map(ToString::to_string);
-    let held = setup.held.iter().map(|edit| {
-        format!("An edit of {} is held back. See it and apply it with `autodev accept`.", edit.file)
-    });
+    let edited = setup.problems.iter().chain(&machine).map(ToString::to_string);
     let damage = store.load::<RunState>().damage;
-    project.migration().warnings.iter().cloned().chain(damage).chain(problems).chain(held).collect()
+    project.migration().warnings.iter().cloned().chain(damage).chain(edited).collect()
+}
+
+fn held_back(edit: &HeldEdit) -> String {
+    format!("An edit of {} is held back. See it and apply it with `autodev accept`.", edit.file)
 }

@@ -78,6 +78,9 @@ pub struct Span {
     /// A turn that ended well, or a command that passed.
     #[serde(default)]
     pub ok: bool,
+    /// It went wrong by itself. A usage limit, an outage or a stop is no failure.
+    #[serde(default)]
+    pub failed: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub participant: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -108,6 +111,7 @@ impl Span {
             ended_at,
             seconds,
             ok,
+            failed: false,
             participant,
             provider,
             label,

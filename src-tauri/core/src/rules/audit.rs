@@ -6,7 +6,7 @@ use super::night::{Night, Stop};
 use crate::model::text::{self, counted};
 use crate::model::{
     Changes, CheckResult, Claim, Cut, Evidence, Job, Level, OpenTurn, Participant, PostKind,
-    Snapshot, Span, SpanKind, Status, Verdict, Work,
+    Snapshot, SpanKind, Status, Verdict, Work,
 };
 
 pub(super) enum Proof {
@@ -120,8 +120,7 @@ impl<'a> Night<'a> {
         result: CheckResult,
         changes: Option<&Changes>,
     ) {
-        let span = self.span_of(job, SpanKind::Check, changes);
-        self.record(Span { ok: result.passed(), label: result.command.clone(), ..span });
+        self.record_command(job, SpanKind::Check, &result, changes);
         let (Some(changes), None | Some(Cut::TimeLimit)) = (changes, job.cut) else { return };
         let (level, kind) = result.event_kind();
         let data = json!({ "command": result.command, "exitCode": result.exit_code, "checkpoint": result.checkpoint });

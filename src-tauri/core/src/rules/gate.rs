@@ -6,7 +6,7 @@ use super::night::{Night, Stop};
 use crate::model::text::{self, sentence};
 use crate::model::{
     Changes, CheckResult, Effect, Gate, Job, Level, Participant, PostKind, Proposal, Snapshot,
-    Span, SpanKind, Status, Work,
+    SpanKind, Status, Work,
 };
 
 impl Night<'_> {
@@ -158,12 +158,7 @@ impl Night<'_> {
     }
 
     pub(super) fn gate_ended(&mut self, job: &Job, result: CheckResult, changes: Option<&Changes>) {
-        let span = self.span_of(job, SpanKind::Gate, changes);
-        self.record(Span {
-            ok: result.passed(),
-            label: text::headline(&result.command, 200),
-            ..span
-        });
+        self.record_command(job, SpanKind::Gate, &result, changes);
         let Some(gate) = self.state.gate.take() else { return };
         if result.passed() {
             self.log_gate(&gate, Level::Info, "gate.finished", result.headline());

@@ -116,6 +116,18 @@ impl<'a> Night<'a> {
         }
     }
 
+    pub fn record_command(
+        &mut self,
+        job: &Job,
+        kind: SpanKind,
+        result: &CheckResult,
+        changes: Option<&Changes>,
+    ) {
+        let (ok, label) = (result.passed(), text::headline(&result.command, 200));
+        let failed = !ok && matches!(job.cut, None | Some(Cut::TimeLimit));
+        self.record(Span { ok, failed, label, ..self.span_of(job, kind, changes) });
+    }
+
     pub fn begin(&mut self, work: Work) {
         let id = self.new_id();
         self.state.job =

@@ -32,6 +32,9 @@ impl Night<'_> {
         let usage = usage.or(open.usage).or(reached_model.then(Usage::default));
         let span = Span {
             ok,
+            failed: cut.map_or(matches!(outcome, Outcome::Failed { .. }) && !job.slept, |cut| {
+                cut == Cut::TimeLimit
+            }),
             participant: Some(id.clone()),
             provider: Some(provider.clone()),
             label: record.headline.clone().unwrap_or_default(),

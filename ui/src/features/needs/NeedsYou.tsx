@@ -15,9 +15,7 @@ export function NeedsYou({ run, tab }: { run: RunStatus; tab: TabName }) {
   const [hidden, setHidden] = useState<string[]>([]);
   const { gate, proposal, held, suspendAt, status, trusted } = run;
 
-  // A held edit is also a warning, for the terminal. Here it has a card of its own.
-  const shown = run.warnings.slice(0, run.warnings.length - held.length);
-  const problems = shown.filter((warning) => !hidden.includes(warning));
+  const problems = run.problems.filter((problem) => !hidden.includes(problem));
   // The report opens with the stop and its button.
   const stop =
     tab !== "Report" &&

@@ -11,6 +11,7 @@ const phases: Record<keyof Seconds, { label: string; colour: string }> = {
   waiting: { label: "Waiting", colour: "bg-muted/50" },
 };
 const FAILED = "bg-bad-mark";
+const CUT_SHORT = "bg-solid/40";
 
 const places: Record<SpanKind, { phase: keyof Seconds; lane?: string }> = {
   turn: { phase: "working" },
@@ -21,7 +22,11 @@ const places: Record<SpanKind, { phase: keyof Seconds; lane?: string }> = {
   waiting: { phase: "waiting", lane: "Waits" },
 };
 
-const failed = ({ ok, kind }: Span) => !ok && kind !== "limited" && kind !== "waiting";
+function colourOf({ ok, failed, kind }: Span): string {
+  if (failed) return FAILED;
+  const isWait = kind === "limited" || kind === "waiting";
+  return ok || isWait ? phases[places[kind].phase].colour : CUT_SHORT;
+}
 
 function Key({ colour, children }: { colour: string; children: string }) {
   return (
@@ -66,7 +71,7 @@ export function Timeline({ spans, seconds }: { spans: Span[]; seconds: Seconds }
                     title={`${clock(span.startedAt)} · ${duration(span.seconds)} · ${span.label}`}
                     className={clsx(
                       "absolute inset-y-0 min-w-0.75 rounded-xs hover:opacity-70",
-                      failed(span) ? FAILED : phases[places[span.kind].phase].colour,
+                      colourOf(span),
                     )}
                     style={{
                       left: `${percent(span.startedAt)}%`,
@@ -92,7 +97,10 @@ export function Timeline({ spans, seconds }: { spans: Span[]; seconds: Seconds }
                 colour={colour}
               >{`${label} ${duration(seconds[phase as keyof Seconds])}`}</Key>
             ))}
-          {spans.some(failed) && <Key colour={FAILED}>Failed</Key>}
+          {spans.some((span) => colourOf(span) === CUT_SHORT) && (
+            <Key colour={CUT_SHORT}>Cut short</Key>
+          )}
+          {spans.some((span) => span.failed) && <Key colour={FAILED}>Failed</Key>}
         </ul>
       </div>
     </Section>
