@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::dialogue::{Dialogue, Exit, Step};
 use super::{Call, Finished, Progress};
-use crate::model::{Participant, Session, Settings};
+use crate::model::{Outcome, Participant, Session, Settings};
 
 pub struct Fixture {
     pub provider: &'static str,
@@ -100,4 +100,9 @@ impl<'a> Played<'a> {
 
 pub fn arguments(command: &Command) -> String {
     command.get_args().map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ")
+}
+
+/// The name of the outcome's variant.
+pub fn kind(outcome: &Outcome) -> String {
+    format!("{outcome:?}").chars().take_while(char::is_ascii_alphabetic).collect()
 }
