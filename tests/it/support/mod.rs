@@ -1,11 +1,15 @@
 //! The sealed environment that every test of the programs runs in.
 
 mod background;
+pub mod cli;
 mod faults;
 mod processes;
+pub mod model;
 mod sandbox;
 mod server;
 
 pub use faults::*;
 pub use sandbox::*;
 pub use server::*;
+
+pub const PNG: &[u8] = include_bytes!("square.png");

@@ -122,3 +122,48 @@ fn read_within_limit(file: &Path) -> Result<Vec<u8>> {
     fs_err::File::open(file)?.take(ATTACHMENT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::send::{SendRequest, send};
+    use super::*;
+    use crate::store::Machine;
+
+    const GIF: &str = "R0lGODlhAQABAAAAADs=";
+
+    fn project(folder: &Path) -> Project {
+        let root = folder.join("project");
+        disk::ensure_dir(&root.join(".git")).unwrap();
+        Project { store: Store::at(root, Machine::at(folder.join("machine"))) }
+    }
+
+    #[test]
+    fn a_pasted_image_comes_back_as_it_was() {
+        let folder = tempfile::tempdir().unwrap();
+        let project = project(folder.path());
+        let Attachment { path } = add(&project, NewAttachment { base64: GIF.into() }).unwrap();
+        let image = read(&project, AttachmentQuery { path, run: None }).unwrap();
+        assert_eq!((image.mime_type.as_str(), image.base64.as_str()), ("image/gif", GIF));
+        for base64 in ["not base64!".into(), BASE64_STANDARD.encode("<svg></svg>")] {
+            assert!(add(&project, NewAttachment { base64 }).is_err());
+        }
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn no_file_outside_the_folder_is_read_or_sent() {
+        let folder = tempfile::tempdir().unwrap();
+        let project = project(folder.path());
+        let Attachment { path } = add(&project, NewAttachment { base64: GIF.into() }).unwrap();
+        let (attachments, outside) =
+            (project.store.file(FOLDER), project.store.file("private.gif"));
+        std::fs::copy(path, &outside).unwrap();
+        std::os::unix::fs::symlink(&outside, attachments.join("link.gif")).unwrap();
+        for path in [outside, attachments.join("../private.gif"), attachments.join("link.gif")] {
+            let path = path.display().to_string();
+            let request = SendRequest { attachments: vec![path.clone()], ..SendRequest::default() };
+            assert!(send(&project, request).unwrap_err().message.contains("not one of"), "{path}");
+            assert!(read(&project, AttachmentQuery { path, run: None }).is_err());
+        }
+    }
+}
