@@ -250,6 +250,7 @@ impl<'a> Daemon<'a> {
         let before = outline(&self.state);
         let now = clock::now();
         let limited = self.quota.limited(self.setup.settings.limits.max_quota_percent, now);
+        self.state.blocked.retain(|id, block| !self.quota.cleared_since(id, block.since));
         // Only the end of a job can complete a run.
         let suspend = self.job_has_ended()
             && config::machine_settings(self.store.machine()).0.suspend_on_completion;

@@ -335,6 +335,8 @@ pub(crate) enum WaitCause {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Block {
     pub cause: BlockCause,
+    #[serde(default)]
+    pub since: Timestamp,
     /// When to try it again; `None` is not before the user resumes.
     pub until: Option<Timestamp>,
     /// How many tries in a row met this cause.

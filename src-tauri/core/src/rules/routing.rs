@@ -21,6 +21,7 @@ impl Night<'_> {
         let shared = self.facts.limited.get(provider).filter(|until| **until > self.now);
         own.cloned().or(shared.map(|until| Block {
             cause: BlockCause::Limit,
+            since: self.now,
             until: Some(*until),
             tries: 0,
             message: format!("{provider} is at its usage limit."),
@@ -118,7 +119,9 @@ impl Night<'_> {
             .filter(|at| *at > self.now)
             .unwrap_or(self.after(self.backoff(tries).max(0.01)));
         let until = (cause != BlockCause::Unusable).then_some(until);
-        self.state.blocked.insert(provider.to_owned(), Block { cause, until, tries, message });
+        self.state
+            .blocked
+            .insert(provider.to_owned(), Block { cause, since: self.now, until, tries, message });
         self.just_blocked = Some(provider.to_owned());
     }
 

@@ -98,6 +98,7 @@ pub struct Standing {
     pub refusing: bool,
     pub resets_at: Option<Timestamp>,
     pub windows: Vec<QuotaWindow>,
+    cleared_at: Option<Timestamp>,
 }
 
 impl Standing {
@@ -106,6 +107,9 @@ impl Standing {
         self.measured_at = ts;
         if matches!(outcome, Ended::Done | Ended::Limited | Ended::Cleared) {
             (self.refusing, self.resets_at) = (outcome == Ended::Limited, resets_at);
+        }
+        if outcome == Ended::Cleared {
+            self.cleared_at = Some(ts);
         }
         if !windows.is_empty() || outcome == Ended::Cleared {
             self.windows = windows;
@@ -145,6 +149,11 @@ impl Limits {
             Some((id.clone(), standing.limited_until(max_percent, now)?))
         };
         self.standings().iter().filter_map(until).collect()
+    }
+
+    /// Whether, at the last look, the user had cleared the provider's limit since `time`.
+    pub fn cleared_since(&self, provider: &str, time: Timestamp) -> bool {
+        self.standings.get(provider).is_some_and(|standing| standing.cleared_at >= Some(time))
     }
 
     pub fn standings(&mut self) -> &BTreeMap<String, Standing> {
