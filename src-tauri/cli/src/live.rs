@@ -17,8 +17,12 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::{Context, commands, output, standing, wording};
 
-/// The families whose plain events are news too. The others repeat what the posts say.
+/// The families whose events are news at any level.
 const NEWS: [&str; 4] = ["loop.", "failover.", "provider.", "notice."];
+/// What a post says too, and at more length.
+const POSTED: [&str; 2] = ["check.failed", "loop.waiting"];
+/// Kept free beside the spinner's message, so that the terminal's echo of Ctrl-C wraps nothing.
+const MARGIN: usize = 10;
 
 pub struct LiveView<'a> {
     project: &'a Project,
@@ -45,7 +49,7 @@ impl<'a> LiveView<'a> {
         let drawn = !context.json && Term::stdout().is_term();
         let target =
             if drawn { ProgressDrawTarget::stdout() } else { ProgressDrawTarget::hidden() };
-        let look = ProgressStyle::with_template("{spinner:.cyan} {elapsed:>3.dim} {wide_msg}");
+        let look = ProgressStyle::with_template("{spinner:.cyan} {elapsed:>3.dim} {msg}");
         Ok(Self {
             project,
             json: context.json,
@@ -106,7 +110,8 @@ impl<'a> LiveView<'a> {
 
     fn show_news(&mut self, events: Vec<Event>) {
         let is_news = |event: &&Event| {
-            event.level > Level::Info || NEWS.iter().any(|family| event.kind.starts_with(family))
+            let in_family = NEWS.iter().any(|family| event.kind.starts_with(family));
+            (in_family || event.level > Level::Info) && !POSTED.contains(&event.kind.as_str())
         };
         let mut news: Vec<(Timestamp, String)> =
             self.posts.read().map(|post| (post.ts, wording::post(&post))).collect();
@@ -127,8 +132,9 @@ impl<'a> LiveView<'a> {
             );
             let halting = standing::halting(status).map(|it| format!("{it} ")).unwrap_or_default();
             let doing = doing.unwrap_or_default();
-            self.spinner
-                .set_message(format!("{} {halting}{doing}", style(format!("({spent})")).dim()));
+            let message = format!("{} {halting}{doing}", style(format!("({spent})")).dim());
+            let width = usize::from(Term::stdout().size().1).saturating_sub(MARGIN).max(1);
+            self.spinner.set_message(console::truncate_str(&message, width, "…").into_owned());
         } else if doing != self.doing
             && status.job.as_ref().is_some_and(|job| job.activity.is_some())
         {

@@ -151,6 +151,7 @@ fn next_step(status: &RunStatus) -> Option<&'static str> {
         return None;
     }
     Some(match status {
+        RunStatus { gate: Some(_), .. } | RunStatus { proposal: Some(_), .. } => return None,
         RunStatus { has_team: false, .. } => {
             "There is no team yet. Set one up with `autodev init`."
         }

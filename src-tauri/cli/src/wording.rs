@@ -41,7 +41,8 @@ pub fn event(event: &Event) -> String {
 /// An event as it reads between posts.
 pub fn news(event: &Event) -> String {
     let message = level_style(event.level).apply_to(inline(&event.message));
-    format!("{} {message}\n", style(time(event.ts)).dim())
+    let label = if event.kind == "notice.raised" { "Notice: " } else { "" };
+    format!("{} {}{message}\n", style(time(event.ts)).dim(), style(label).yellow())
 }
 
 pub fn status(status: Status) -> String {

@@ -163,7 +163,7 @@ fn armed_clone(split: &str, state: Value) -> Sandbox {
     let mut sandbox = Sandbox::new();
     sandbox.env.insert("AUTODEV_SPLIT_STATE".into(), split.into());
     sandbox.agent("builder", "", "post 'Over to you.' user");
-    let approval = json!({"id": "g", "ts": TS, "type": "approve"});
+    let approval = json!({"id": "a", "ts": TS, "type": "approve", "answers": "g"});
     let inbox = json!({"operations": [approval], "staged": {"operation": approval, "entry": "Go"}});
     sandbox.write(".autodev/goal.md", "Go.\n");
     sandbox.write(".autodev/inbox.json", inbox.to_string());

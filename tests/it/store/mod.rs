@@ -1,6 +1,7 @@
 //! Where state lives, and what moves, damage and time do to it.
 
 mod damage;
+mod formats;
 mod logs;
 mod migration;
 mod new_run;

@@ -134,3 +134,37 @@ fn summary(past: &Store, id: String, goal: &str) -> PastRun {
         spend: state.totals.spend,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{ErrorKind, Post, PostKind, RunState};
+    use crate::store::Machine;
+    use crate::sys::clock;
+
+    #[test]
+    fn a_past_run_keeps_its_goal_its_ending_and_its_thread() {
+        let folder = tempfile::tempdir().unwrap();
+        let machine = Machine::at(folder.path().join("machine"));
+        let project = Project { store: Store::at(folder.path().join("project"), machine) };
+        let held = project.store.lock().unwrap();
+        disk::write(&held.repo_file("goal.md").unwrap(), b"## 22:00\n\nMend it.\n").unwrap();
+        held.post(Post::new(clock::now(), "builder", PostKind::Message, "Mended.")).unwrap();
+        let reason = Some(Reason { message: "It is done.".into(), ..Reason::default() });
+        held.write(&RunState { status: Status::Completed, reason, ..RunState::default() }).unwrap();
+        drop(held);
+        for _ in 0..10 {
+            new_run(&project, NewRunRequest::default()).unwrap();
+        }
+
+        let runs = list(&project, ()).unwrap();
+        assert_eq!((&*runs[0].title, &*runs[0].headline), ("Mend it.", "It is done."));
+        assert_eq!((runs.len(), runs[9].status), (10, Status::Idle));
+        let page = |id: &str| {
+            let request = serde_json::json!({"id": id, "limit": 5});
+            thread(&project, serde_json::from_value(request).unwrap())
+        };
+        assert_eq!(page(&runs[0].id).unwrap().posts[0].text, "Mended.");
+        assert_eq!(page(&format!("{}/..", runs[0].id)).unwrap_err().kind, ErrorKind::NotFound);
+    }
+}
