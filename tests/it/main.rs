@@ -2,20 +2,20 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod attachments;
 mod checkpoints;
+mod command_provider;
 mod config;
 mod crashes;
 mod done;
+mod failover;
 mod gates;
 mod notify;
+mod providers;
+mod real_clis;
 mod run;
 mod serve;
 mod stops;
 mod store;
-mod attachments;
-mod command_provider;
-mod failover;
-mod providers;
-mod real_clis;
 mod support;
 mod tools;

@@ -14,6 +14,7 @@ fn there_is_one_server_and_phones_stay_paired_across_a_stop() {
     let sandbox = Sandbox::new();
     let first = sandbox.serve(&[]);
     let described = sandbox.descriptor();
+    assert_eq!(sandbox.pids("internal serve"), [first.pid as u32]);
     assert_eq!(described["url"], format!("http://127.0.0.1:{}", first.port));
     assert_eq!(sandbox.descriptor_file().metadata().unwrap().permissions().mode() & 0o777, 0o600);
 

@@ -3,8 +3,8 @@
 mod background;
 pub mod cli;
 mod faults;
-mod processes;
 pub mod model;
+mod processes;
 mod sandbox;
 mod server;
 

@@ -79,10 +79,11 @@ impl<'a> Played<'a> {
     }
 
     pub fn activity(&self) -> Vec<&str> {
-        let text = |report| {
-            if let &Progress::Activity(ref text) = report { Some(text.as_str()) } else { None }
-        };
-        self.reports().filter_map(text).collect()
+        let texts = self.reports().filter_map(|report| match report {
+            Progress::Activity(text) => Some(text.as_str()),
+            _ => None,
+        });
+        texts.collect()
     }
 
     /// The JSON messages that it has written.

@@ -27,7 +27,7 @@ use std::process::Command;
 
 pub use browser::require_browser;
 pub use mcp::MCP_JSON;
-pub use probe::{Found, probe};
+pub use probe::probe;
 pub use vendor::{VENDORS, Vendor};
 
 use crate::model::{
