@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod attachments;
+mod browser;
 mod checkpoints;
 mod command_provider;
 mod config;

@@ -179,7 +179,7 @@ pub fn closed_port() -> String {
     format!("http://{address}")
 }
 
-fn on_path(program: &str) -> PathBuf {
+pub fn on_path(program: &str) -> PathBuf {
     let path = std::env::var_os("PATH").unwrap();
     std::env::split_paths(&path).map(|dir| dir.join(program)).find(|file| file.is_file()).unwrap()
 }

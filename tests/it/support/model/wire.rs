@@ -61,7 +61,8 @@ impl Api {
             Reply::Run(line) => self.run(line),
             Reply::Tool(name, arguments) => {
                 let ours = |tool: &String| {
-                    tool == name || tool.contains("autodev") && tool.ends_with(name)
+                    let served = tool.contains("autodev") || tool.contains("playwright");
+                    tool == name || served && tool.ends_with(name)
                 };
                 let declared = tools(request).into_iter().find(ours);
                 Content::Call(declared.unwrap_or_else(|| "not_declared".into()), arguments.clone())
@@ -192,7 +193,8 @@ fn responses(id: &str, content: Content) -> Vec<Value> {
             json!({"type": "custom_tool_call", "call_id": id, "name": name, "input": input})
         }
         Content::Call(name, arguments) => json!({
-            "type": "function_call", "call_id": id, "namespace": "mcp__autodev", "name": name,
+            "type": "function_call", "call_id": id, "name": name,
+            "namespace": if name.starts_with("browser_") { "mcp__playwright" } else { "mcp__autodev" },
             "arguments": arguments.to_string(),
         }),
     };
