@@ -1003,7 +1003,15 @@ spend: Spend, daemon: DaemonStatus,
 /**
  * The gate that awaits an answer.
  */
-gate: Gate | null, proposal: Proposal | null, stateDir: string, warnings: Array<string>,
+gate: Gate | null, proposal: Proposal | null, stateDir: string,
+/**
+ * `problems`, and a line for each edit in `held`.
+ */
+warnings: Array<string>,
+/**
+ * What is wrong with the project's files.
+ */
+problems: Array<string>,
 /**
  * The project's folder.
  */
@@ -1159,7 +1167,11 @@ seconds: number,
 /**
  * A turn that ended well, or a command that passed.
  */
-ok: boolean, participant?: string, provider?: string,
+ok: boolean,
+/**
+ * It went wrong by itself. A usage limit, an outage or a stop is no failure.
+ */
+failed: boolean, participant?: string, provider?: string,
 /**
  * The first line of a turn's post, a command, or the reason for a wait.
  */

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::night::{Night, Stop};
-use crate::model::text::{self, sentence};
+use crate::model::text::sentence;
 use crate::model::{
     Changes, CheckResult, Effect, Gate, Job, Level, Participant, PostKind, Proposal, Snapshot,
     SpanKind, Status, Work,

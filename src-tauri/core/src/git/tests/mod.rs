@@ -16,9 +16,10 @@ use std::process::Command;
 use std::time::Duration;
 
 use super::history::History;
+use super::record::Recorded;
 use super::restore::Restore;
 use super::review::Review;
-use super::{Recorded, Work, Workspace};
+use super::{Work, Workspace};
 use crate::model::{Event, GitSettings, Snapshot};
 use crate::store::trust::Trust;
 use crate::store::{Machine, Store, TreeLock, fingerprint};
