@@ -31,7 +31,7 @@ export function NeedsYou({ run, tab }: { run: RunStatus; tab: TabName }) {
     ...held.map((edit) => <HeldCard key={edit.file} edit={edit} />),
     stop && trusted && <StopCard key="stop" run={run} />,
     problems.length > 0 && (
-      <ProblemsCard key="problems" problems={problems} onHide={() => setHidden(shown)} />
+      <ProblemsCard key="problems" problems={problems} onHide={() => setHidden(run.problems)} />
     ),
   ].filter((card) => typeof card === "object" && card !== null);
   if (cards.length === 0) return null;
