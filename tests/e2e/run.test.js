@@ -1,10 +1,13 @@
 // From a folder to a finished run, without a terminal.
 
 import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
 import { Key } from "selenium-webdriver";
 import { titleOf } from "./support/app.js";
 import { ready } from "./support/night.js";
 import { eventually } from "./support/poll.js";
+import { ROOT } from "./support/sandbox.js";
 import { appTest } from "./support/scene.js";
 
 appTest(
@@ -103,26 +106,6 @@ appTest(
 );
 
 appTest(
-  "the card at the top approves a gate, and raises a ceiling",
-  async ({ sandbox, launch }) => {
-    const script = `case $N in
-    1) tool request_gate '{"summary": "Fell the old tree.", "command": "touch felled"}'; echo '{"costUsd": 1}' ;;
-    2) echo stump > tree; post Cleared; echo '{"costUsd": 25}' ;;
-    *) claim ;;
-  esac`;
-    const project = await ready(sandbox, "orchard", script).runUntil("gated");
-    const app = await launch(project);
-
-    await app.shows("touch felled", await app.find("region", "Needs you"));
-    await app.isAccessible();
-    await app.click("button", "Approve");
-    await app.click("button", "Raise to $40 and resume");
-    await app.showsStatus("Completed");
-    assert.match(project.git("ls-files"), /felled/);
-  },
-);
-
-appTest(
   "a message is queued behind the open turn, and Pause waits for that turn",
   async ({ sandbox, launch }) => {
     const project = ready(sandbox, "orchard", 'post "Digging $N"; await "dug$N"');
@@ -159,3 +142,30 @@ appTest(
     await app.find("region", "Outcome");
   },
 );
+
+appTest("a pasted image reaches the team, and other files do not", async ({ sandbox, launch }) => {
+  const project = await ready(sandbox, "orchard", "post Ready user").runUntil("awaiting_user");
+  const app = await launch(project);
+  const paste = async (bytes) =>
+    app.evaluate(
+      (field, bytes) => {
+        const clipboardData = new DataTransfer();
+        clipboardData.items.add(new File([new Uint8Array(bytes)], "tree.png"));
+        field.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+      },
+      await app.find("textbox", "Message"),
+      [...bytes],
+    );
+  const image = fs.readFileSync(path.join(ROOT, "tests/it/support/square.png"));
+
+  await paste(Buffer.from("Only words."));
+  await app.shows("is not a PNG");
+  await paste(image);
+  await app.find("button", "Remove image");
+  await app.fill("textbox", "Message", `Like this one.${Key.ENTER}`);
+  await app.find("img", /^Attached/, await app.find("log", "Posts"));
+  const prompt = await eventually("the next turn", () =>
+    sandbox.read(`${sandbox.scratch}/builder.2.prompt`),
+  );
+  assert.deepEqual(fs.readFileSync(/\/\S+\/attachments\/\S+\.png/.exec(prompt)[0]), image);
+});

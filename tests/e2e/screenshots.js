@@ -1,17 +1,43 @@
 // Pictures every view of the real app, light and dark, narrow and wide, in `target/screenshots/`.
 
 import path from "node:path";
-import { completedNight, ready } from "./support/night.js";
+import { completedNight, PROPOSAL, RAISES_ITS_BUDGET, ready } from "./support/night.js";
 import { ROOT } from "./support/sandbox.js";
 import { scene } from "./support/scene.js";
 import { VIEWS, visit } from "./support/views.js";
 
 const FOLDER = path.join(ROOT, "target/screenshots");
 const GATE = `tool request_gate '{"summary": "The new column needs a migration.", "command": "npm run migrate"}'`;
+const SPENDS = `date +%N > rows.txt; post "Read the first rows"; echo '{"costUsd": 2.6}'`;
+const WORKS = `post "Three pages link to the old address."; echo "Running the link checker"; await never`;
 
 await scene("screenshots", async ({ sandbox, launch }) => {
   const project = await completedNight(sandbox);
-  await ready(sandbox, "billing", GATE).runUntil("gated");
+  const team = (name, script) =>
+    ready(sandbox, name, script).configure({ limits: { maxCostUsd: 5 } });
+  // Each other state of a window, and a text that shows once it has loaded.
+  const states = [
+    ["gate", await team("billing", GATE).runUntil("gated"), "npm run migrate"],
+    ["proposal", await team("search", PROPOSAL).runUntil("gated"), "You write the tests."],
+    [
+      "held",
+      await team("mailer", `${RAISES_ITS_BUDGET}; post "I raised the budget." user`).runUntil(
+        "awaiting_user",
+      ),
+      "500",
+    ],
+    ["ceiling", await team("importer", SPENDS).runUntil("paused"), "and resume"],
+    ["working", await team("docs", WORKS).runUntil("running"), "Running the link checker"],
+    ["first-run", sandbox.project("new-idea").trust(), "npm install"],
+    [
+      "trust",
+      sandbox
+        .project("a-clone")
+        .agent("builder", "claim")
+        .configure({ checks: ["npm test"] }),
+      "npm test",
+    ],
+  ];
   for (const theme of ["light", "dark"]) {
     const app = await launch(project, { theme });
     const picture = async (name) => {
@@ -27,6 +53,12 @@ await scene("screenshots", async ({ sandbox, launch }) => {
     await app.switchTo();
     await app.shows("billing");
     await picture("home");
+    for (const [name, other, text] of states) {
+      await app.invoke("open_project", { path: other.path });
+      await app.switchTo(other);
+      await app.shows(text);
+      await picture(name);
+    }
     await app.quit();
   }
 });

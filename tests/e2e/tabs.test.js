@@ -126,6 +126,37 @@ morning("adds a participant", "Team", async ({ project, app }) => {
   assert.match(project.read(".autodev/participants/writer.md"), /You keep the manual true\./);
 });
 
+morning("opens the agents' browser for a login", "Team", async ({ sandbox, app }) => {
+  const asked = `${sandbox.scratch}/browser`;
+  sandbox.program("google-chrome", `echo "$@" > ${asked}`);
+  await app.fill("textbox", "Site to log in to", "shop.example");
+  await app.click("button", "Open and log in");
+  await app.shows("is no web address");
+  await app.fill("textbox", "Site to log in to", `https://shop.example/login${Key.ENTER}`);
+  await app.shows("The browser is open");
+  assert.match(sandbox.read(asked), /browser-profile .*https:\/\/shop.example\/login/);
+});
+
+morning("starts the phone server, and stops it", "Settings", async ({ sandbox, app }) => {
+  const descriptor = () => JSON.parse(sandbox.read(".autodev/serve.json"));
+  await app.click("tab", "Phone");
+  await app.click("button", "Start the phone server");
+  await app.find("img", "Pairing code");
+  await app.isAccessible();
+  const { url, token } = descriptor();
+  const status = async () =>
+    (await fetch(`${url}/api/workspaces`, { headers: { Authorization: `Bearer ${token}` } }))
+      .status;
+  assert.equal(await status(), 200);
+
+  await app.click("button", "New token");
+  await app.confirm("Replace the token");
+  assert.equal(await status(), 401);
+  await app.click("button", "Stop the server");
+  await app.find("button", "Start the phone server");
+  assert.equal(sandbox.read(".autodev/serve.json"), "");
+});
+
 morning(
   "changes a key, tries notifications and starts at login",
   "Settings",

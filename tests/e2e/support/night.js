@@ -5,6 +5,9 @@ export function ready(sandbox, name, script) {
   return sandbox.project(name).agent("builder", script).goal("Go.").trust();
 }
 
+export const PROPOSAL = `tool propose_team '{"reason": "Nobody tests the export.", "add": [{"id": "tester", "role": "You write the tests."}]}'`;
+export const RAISES_ITS_BUDGET = `sed -i 's/"maxCostUsd": 5$/"maxCostUsd": 500/' .autodev/config.json`;
+
 const BUILDER = `
 case $N in
   1) cat > src/csv.js <<'END'

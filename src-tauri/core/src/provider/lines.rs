@@ -102,14 +102,7 @@ pub fn items(value: &Value) -> &[Value] {
 
 /// The start of the line, as text without a terminal's colours.
 pub fn shown(line: &[u8]) -> String {
-    without_colours(&String::from_utf8_lossy(&line[..line.len().min(SHOWN_BYTES)]))
-}
-
-pub fn without_colours(text: &str) -> String {
-    let mut parts = text.split("\x1b[");
-    let start = parts.next().unwrap_or_default();
-    let ended = |part| str::split_once(part, |c: char| c.is_ascii_alphabetic());
-    std::iter::once(start).chain(parts.filter_map(ended).map(|(_, rest)| rest)).collect()
+    console::strip_ansi_codes(&String::from_utf8_lossy(&line[..line.len().min(SHOWN_BYTES)])).into()
 }
 
 #[cfg(test)]

@@ -141,7 +141,7 @@ impl Conversation<'_, '_> {
     fn finish(mut self, code: i32) -> Finished {
         self.take(Heard::Stdout(b"\n".to_vec()));
         self.act();
-        let stderr = lines::without_colours(&String::from_utf8_lossy(&self.stderr_end));
+        let stderr = lines::shown(&self.stderr_end);
         let exit = Exit { code, stderr, hung: self.hung };
         // The keeper's own report, of a script whose interpreter is missing for one.
         match exit.stderr.strip_prefix("autodev: cannot start ").filter(|_| code == 127) {
