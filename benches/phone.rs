@@ -7,7 +7,8 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use crate::figures::Figures;
-use crate::support::{Sandbox, Server};
+use crate::support::Sandbox;
+use crate::support::server::Server;
 
 const CLIENTS: usize = 20;
 const WARM_UP: Duration = Duration::from_secs(20);

@@ -53,5 +53,5 @@ fn a_run_of_version_1_goes_on() {
     assert!(sandbox.project.join("released").exists(), "the approved command ran");
     assert!(sandbox.prompt("builder", 1).contains("Keep it small."));
     assert_eq!(sandbox.status()["turns"], 3);
-    assert_eq!(sandbox.events("store.damaged"), [json!(0); 0]);
+    assert!(sandbox.events("store.damaged").is_empty());
 }

@@ -6,10 +6,9 @@ mod faults;
 pub mod model;
 mod processes;
 mod sandbox;
-mod server;
+pub mod server;
 
 pub use faults::*;
 pub use sandbox::*;
-pub use server::*;
 
 pub const PNG: &[u8] = include_bytes!("square.png");
