@@ -19,10 +19,15 @@ pub fn headline(text: &str, chars: usize) -> String {
     format!("{}…", first_chars(&line, chars - 1).trim_end())
 }
 
-/// The start of `text` on one line, closed like a sentence, so that another can follow it.
+/// `text` on one line, closed like a sentence, so that another can follow it. A long one loses its
+/// middle, since a program says last why it failed.
 pub fn sentence(text: &str) -> String {
-    let words: Vec<&str> = first_chars(text, 1_000).split_whitespace().collect();
-    let line = headline(&words.join(" "), 400);
+    const END_BYTES: usize = 200;
+    let mut line = text.split_whitespace().collect::<Vec<_>>().join(" ").replace(char::is_control, " ");
+    if line.len() > 2 * END_BYTES {
+        let middle = line.floor_char_boundary(END_BYTES)..line.ceil_char_boundary(line.len() - END_BYTES);
+        line.replace_range(middle, " … ");
+    }
     if line.ends_with(['.', '!', '?', '…']) { line } else { line + "." }
 }
 
