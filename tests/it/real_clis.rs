@@ -214,9 +214,9 @@ fn a_limited_claude_is_finished_by_codex_and_audited_by_gemini() {
     assert_eq!(lab.status()["spend"]["inputTokens"], 6 * INPUT_TOKENS);
 }
 
-/// A turn of four calls under a ceiling that one call passes.
+/// A turn of four calls under a ceiling that the second passes.
 fn under_a_tiny_ceiling(lab: &Lab, model: &Model) -> Value {
-    lab.configure(json!({"limits": {"maxCostUsd": 0.001}}));
+    lab.configure(json!({"limits": {"maxCostUsd": 0.003}}));
     model.play([Reply::Run("true"), Reply::Run("true"), Reply::post("All done.", "user"), END]);
     lab.night("Work.")
 }
@@ -227,7 +227,7 @@ fn claude_on_an_api_key_is_stopped_within_its_turn_at_the_ceiling() {
     lab.sandbox.env.remove("CLAUDE_CODE_OAUTH_TOKEN");
     lab.sandbox.env.insert("ANTHROPIC_API_KEY".into(), "no-real-key".into());
     assert_eq!(under_a_tiny_ceiling(&lab, &model)["reason"]["type"], "loop.budget");
-    assert_eq!(model.requests().len(), 1);
+    assert_eq!(model.requests().len(), 2);
 }
 
 #[test]

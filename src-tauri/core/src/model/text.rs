@@ -23,9 +23,11 @@ pub fn headline(text: &str, chars: usize) -> String {
 /// middle, since a program says last why it failed.
 pub fn sentence(text: &str) -> String {
     const END_BYTES: usize = 200;
-    let mut line = text.split_whitespace().collect::<Vec<_>>().join(" ").replace(char::is_control, " ");
+    let mut line =
+        text.split_whitespace().collect::<Vec<_>>().join(" ").replace(char::is_control, " ");
     if line.len() > 2 * END_BYTES {
-        let middle = line.floor_char_boundary(END_BYTES)..line.ceil_char_boundary(line.len() - END_BYTES);
+        let middle =
+            line.floor_char_boundary(END_BYTES)..line.ceil_char_boundary(line.len() - END_BYTES);
         line.replace_range(middle, " … ");
     }
     if line.ends_with(['.', '!', '?', '…']) { line } else { line + "." }
