@@ -82,7 +82,9 @@ appTest("a binary diff and a huge one", async ({ sandbox, launch }) => {
 
   await app.shows("This is a binary file");
   await app.click("button", /^numbers\.txt/, await app.find("group", "Diff"));
-  await app.shows("too long to show whole");
+  await app.shows(/\b550\b/);
+  await app.click("button", "Show 600 more lines");
+  await app.shows(/\b1150\b/);
   await app.click("button", /^numbers\.txt/, await app.find("group", "Diff"));
   await app.click("tab", "Report");
   await app.find("region", "Outcome");

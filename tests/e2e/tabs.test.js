@@ -189,5 +189,8 @@ morning("the command palette leads anywhere by keyboard", "Thread", async ({ des
   await app.fill("combobox", "Search commands", "Feed");
   await app.gone("option", /^Report/);
   await desktop.press(app.title, "Return");
+  await eventually("the focus to return", () =>
+    app.evaluate(() => document.activeElement.textContent === "Thread"),
+  );
   await app.find("tabpanel", "Feed");
 });

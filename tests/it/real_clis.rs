@@ -216,7 +216,7 @@ fn a_limited_claude_is_finished_by_codex_and_audited_by_gemini() {
 
 /// A turn of four calls under a ceiling that the second passes.
 fn under_a_tiny_ceiling(lab: &Lab, model: &Model) -> Value {
-    lab.configure(json!({"limits": {"maxCostUsd": 0.003}}));
+    lab.configure(json!({"limits": {"maxCostUsd": 0.006}}));
     model.play([Reply::Run("true"), Reply::Run("true"), Reply::post("All done.", "user"), END]);
     lab.night("Work.")
 }

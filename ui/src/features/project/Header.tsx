@@ -24,7 +24,8 @@ function situation(run: RunStatus, nameOf: (id: string) => string): string[] {
 }
 
 function Spent({ run: { spend, limits } }: { run: RunStatus }) {
-  const ceiling = limits.maxCostUsd;
+  // With no cost known at all, a meter would claim that nothing was spent.
+  const ceiling = spend.costUsd === 0 && spend.unpricedTurns > 0 ? null : limits.maxCostUsd;
   const unpriced = `${plural(spend.unpricedTurns, "turn")} reported no cost`;
   return (
     <div

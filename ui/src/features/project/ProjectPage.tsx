@@ -28,6 +28,8 @@ function Frame({ run }: { run: RunStatus }) {
     <Tabs.Root
       value={tab}
       onValueChange={(name) => showTab(name as TabName)}
+      // A closing dialog gives the focus back to a tab, which must not bring that tab back.
+      activationMode="manual"
       orientation={onDesktop ? "vertical" : "horizontal"}
       className="flex min-h-0 grow max-sm:flex-col-reverse"
     >
