@@ -216,7 +216,9 @@ fn a_limited_claude_is_finished_by_codex_and_audited_by_gemini() {
 
 /// A turn of four calls under a ceiling that the second passes.
 fn under_a_tiny_ceiling(lab: &Lab, model: &Model) -> Value {
-    lab.configure(json!({"limits": {"maxCostUsd": 0.006}}));
+    // The default model, and so a call's price, depends on who pays.
+    lab.member("builder", Cli::Claude, "model: sonnet");
+    lab.configure(json!({"limits": {"maxCostUsd": 0.003}}));
     model.play([Reply::Run("true"), Reply::Run("true"), Reply::post("All done.", "user"), END]);
     lab.night("Work.")
 }
@@ -241,6 +243,7 @@ fn claude_on_a_subscription_is_not_billed_and_fills_the_meter() {
         (&status["status"], &status["spend"]["costUsd"]),
         (&json!("awaiting_user"), &json!(0.0))
     );
+    assert_eq!(model.requests().len(), 4);
     assert_eq!(status["spend"]["inputTokens"], 4 * INPUT_TOKENS);
     assert_eq!(lab.json(&["quota"])[0]["windows"][0]["usedPercent"], 42.0);
 }
