@@ -46,7 +46,8 @@ for (const [button, ceiling] of [
   ["Discard", 5],
 ]) {
   appTest(`an edit that was held back: ${button}`, async ({ sandbox, launch }) => {
-    const project = ready(sandbox, "orchard", `${RAISES_ITS_BUDGET}; post Raised user`);
+    const turn = `${RAISES_ITS_BUDGET}; post Raised user; echo '{"costUsd": 1}'`;
+    const project = ready(sandbox, "orchard", turn);
     await project.configure({ limits: { maxCostUsd: 5 } }).runUntil("awaiting_user");
     const app = await launch(project);
 
@@ -54,7 +55,7 @@ for (const [button, ceiling] of [
     await app.isAccessible();
     await app.click("button", button);
     await app.gone("button", button);
-    await app.shows(`of $${ceiling}`);
+    await app.shows(new RegExp(`of \\$${ceiling}\\b`));
     assert.equal(JSON.parse(project.read(".autodev/config.json")).limits.maxCostUsd, ceiling);
   });
 }

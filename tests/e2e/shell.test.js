@@ -66,7 +66,7 @@ appTest(
       false,
     ]);
     assert.deepEqual(requests, []);
-    assert.deepEqual(desktop.titles(), ["AutoDev"]);
+    assert.deepEqual(await desktop.titles(), ["AutoDev"]);
   },
 );
 

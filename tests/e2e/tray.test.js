@@ -22,7 +22,7 @@ appTest(
     );
     const { app, tray } = await inBackground(sandbox);
     await tray.showsIcon("idle");
-    assert.deepEqual(desktop.titles(), []);
+    assert.deepEqual(await desktop.titles(), []);
 
     await project.runUntil("waiting");
     await tray.showsIcon("working");
@@ -93,7 +93,7 @@ appTest("the notify block decides what is shown", async ({ sandbox, desktop }) =
   desktop.clickNotification();
   await desktop.window(titleOf(gated));
   assert.equal(desktop.dismissNotifications().length, 1);
-  assert.deepEqual(desktop.titles(), [titleOf(gated)]);
+  assert.deepEqual(await desktop.titles(), [titleOf(gated)]);
 });
 
 appTest("a refused resume says why", async ({ sandbox, desktop }) => {

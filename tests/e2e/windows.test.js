@@ -13,14 +13,14 @@ appTest(
     const quarry = sandbox.project("quarry").write("src/lib.js", "");
     const app = await launch(orchard);
     await desktop.window(titleOf(orchard));
-    assert.deepEqual(desktop.titles(), [titleOf(orchard)]);
+    assert.deepEqual(await desktop.titles(), [titleOf(orchard)]);
 
     sandbox.ok(DESKTOP, ["quarry/src"]);
     sandbox.ok(DESKTOP, ["."], { cwd: quarry.path });
     sandbox.ok(DESKTOP, []);
     await app.switchTo(quarry);
     await Promise.all([desktop.window(titleOf(quarry)), desktop.window(titleOf())]);
-    assert.deepEqual(desktop.titles(), [titleOf(), titleOf(orchard), titleOf(quarry)]);
+    assert.deepEqual(await desktop.titles(), [titleOf(), titleOf(orchard), titleOf(quarry)]);
 
     sandbox.ok(DESKTOP, ["--quit"]);
     await eventually("the app to end", () => !app.lives);

@@ -60,9 +60,8 @@ export class Desktop {
 
   /** The titles of the windows on screen, sorted. */
   titles() {
-    return this.#search("AutoDev$")
-      .map((id) => this.#xdotool("getwindowname", id))
-      .sort();
+    const titleOf = (id) => this.#xdotool("getwindowname", id);
+    return eventually("the windows' titles", () => this.#search("AutoDev$").map(titleOf).sort());
   }
 
   /** The id of the window titled `title`, once it is on screen. */
@@ -91,7 +90,7 @@ export class Desktop {
 
   async close(title) {
     const id = await this.window(title);
-    await this.press(title, "alt+F4");
+    this.#sandbox.ok("wmctrl", ["-i", "-c", id]);
     await eventually(`"${title}" to close`, () => !this.#search("AutoDev$").includes(id));
   }
 
@@ -127,6 +126,8 @@ export class Desktop {
 
   #search(pattern) {
     const found = this.#sandbox.run("xdotool", ["search", "--onlyvisible", "--name", pattern]);
+    // It gives up when any window, such as a notification, goes away while it looks.
+    if (found.stderr.includes("BadWindow")) throw new Error(found.stderr);
     return found.stdout.split("\n").filter(Boolean);
   }
 
