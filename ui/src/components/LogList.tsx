@@ -1,6 +1,6 @@
 import { ArrowDown } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
-import { Virtuoso } from "react-virtuoso";
+import { type ListProps, Virtuoso } from "react-virtuoso";
 import type { Topic } from "@/api/generated";
 import { onChange } from "@/api/live";
 import type { LogWindow } from "@/lib/logWindow";
@@ -22,7 +22,13 @@ interface Props<Item, Cursor> {
 }
 
 const Margin = () => <div className="h-2" />;
-const margins = { Header: Margin, Footer: Margin };
+
+/** Virtuoso hides its rows for 150 ms after its first scroll, though they are in place by then. */
+const Rows = ({ style, ...props }: ListProps) => (
+  <div {...props} style={{ ...style, visibility: undefined }} />
+);
+
+const parts = { Header: Margin, Footer: Margin, List: Rows };
 
 /** A live, virtualised log. It follows its end, and pages back as the reader scrolls up. */
 export function LogList<Item, Cursor>({
@@ -58,7 +64,7 @@ export function LogList<Item, Cursor>({
         role="log"
         aria-label={label}
         className="overflow-x-hidden -outline-offset-2"
-        components={margins}
+        components={parts}
         data={items}
         firstItemIndex={first}
         initialTopMostItemIndex={{ index: "LAST", align: "end" }}

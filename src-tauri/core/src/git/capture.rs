@@ -8,7 +8,7 @@ use super::path::Paths;
 use super::run::Run;
 use super::scan::{Files, Scan};
 use super::vault::Manifest;
-use super::{Progress, Workspace, upkeep};
+use super::{Progress, Workspace, side_by_side, upkeep};
 use crate::model::{AUTODEV, Error, ErrorKind, Event, Level, Notice, Result, Snapshot, text};
 use crate::store::{TreeLock, document};
 use crate::sys::{clock, disk};
@@ -71,11 +71,15 @@ impl Workspace {
         also: &Paths,
         progress: Progress,
     ) -> Result<Capture> {
-        let holed = !std::mem::replace(&mut self.swept, true) && self.vault.sweep()?;
-        if !holed {
-            // A file that was written while git read it fails one attempt, and is no damage.
-            let mut attempt = || self.try_capture(lock, from.clone(), also, progress);
-            match attempt().or_else(|_| attempt()) {
+        let unswept = !std::mem::replace(&mut self.swept, true);
+        // A file that was written while git read it fails one attempt, and is no damage.
+        let mut attempt = || self.try_capture(lock, from.clone(), also, progress);
+        let (captured, holed) = side_by_side(
+            || attempt().or_else(|_| attempt()),
+            || unswept.then(|| self.vault.sweep()).transpose(),
+        );
+        if holed? != Some(true) {
+            match captured {
                 Err(error) if error.kind != ErrorKind::DiskFull => self.repository.listed()?,
                 settled => return settled,
             };

@@ -147,13 +147,14 @@ impl Scan<'_> {
         if !fresh.is_empty() {
             self.hash(&fresh, hashed, progress)?;
         }
-        Ok(Files { tree: self.storing(fresh.len(), "write-tree").text()?, skipped, hashed })
+        Ok(Files { tree: self.storing("write-tree", false).text()?, skipped, hashed })
     }
 
     fn hash(&self, paths: &[RepoPath], bytes: u64, progress: Progress) -> Result<()> {
         let how = ["-z", "--add", "--remove", "--replace", "--stdin"];
-        let git = self.storing(paths.len(), "update-index").args(how).input(path::joined(paths));
-        let slow = paths.len() >= MANY || bytes > 5 * FILE_BYTES;
+        let many = paths.len() >= MANY;
+        let git = self.storing("update-index", many).args(how).input(path::joined(paths));
+        let slow = many || bytes > 5 * FILE_BYTES;
         let mut told = None;
         self.locked(git)?.run_telling(&mut |percent| {
             if slow && told.replace(percent) != Some(percent) {
@@ -164,14 +165,12 @@ impl Scan<'_> {
         Ok(())
     }
 
-    /// A command that stores the objects of `files` changed files, with the fewest syncs.
-    fn storing(&self, files: usize, verb: &'static str) -> Git {
-        let config: &[&str] = match files {
-            ..=2 => &[],
-            3..MANY => &["core.fsyncMethod=batch"],
-            _ => &["core.fsyncMethod=batch", "core.bigFileThreshold=1"],
-        };
-        self.vault.on_files(config, verb)
+    /// A command that stores objects. It only hands them to the disk: sealing the checkpoint
+    /// flushes the disk's cache, once for all of them.
+    fn storing(&self, verb: &'static str, in_one_pack: bool) -> Git {
+        let mut config = vec!["core.fsyncMethod=writeout-only"];
+        config.extend(in_one_pack.then_some("core.bigFileThreshold=1"));
+        self.vault.on_files(&config, verb)
     }
 
     fn locked(&self, git: Git) -> Result<Git> {

@@ -129,7 +129,9 @@ impl Vault {
     /// Stores a checkpoint, and gives its id.
     pub fn seal(&self, manifest: &Manifest) -> Result<String> {
         let message = serde_json::to_vec(manifest).map_err(std::io::Error::from)?;
-        let git = self.git("commit-tree").by_autodev().arg(&manifest.checkpoint.tree);
+        // The one full flush of a checkpoint, which is not git's default on every system.
+        let git = self.command(&self.dir, &["core.fsyncMethod=fsync"], "commit-tree");
+        let git = git.by_autodev().arg(&manifest.checkpoint.tree);
         let commit = git.input(message).text()?;
         let id = commit.chars().take(ID_CHARS).collect::<String>();
         let shelf = self.shelf(manifest.checkpoint.is_labelled());
