@@ -6,7 +6,7 @@ use super::diff::{self, Change};
 use super::history::{Checkpoint, CheckpointKind, History};
 use super::path::Paths;
 use super::run::Run;
-use super::scan::{Files, Scan};
+use super::scan::{Files, Scan, Survey};
 use super::vault::Manifest;
 use super::{Progress, Workspace, side_by_side, upkeep};
 use crate::model::{AUTODEV, Error, ErrorKind, Event, Level, Notice, Result, Snapshot, text};
@@ -72,14 +72,15 @@ impl Workspace {
         progress: Progress,
     ) -> Result<Capture> {
         let unswept = !std::mem::replace(&mut self.swept, true);
-        // A file that was written while git read it fails one attempt, and is no damage.
-        let mut attempt = || self.try_capture(lock, from.clone(), also, progress);
-        let (captured, holed) = side_by_side(
-            || attempt().or_else(|_| attempt()),
+        let survey = self.survey(lock, also);
+        // Beside the storing, which leaves a core free where the survey does not.
+        let (first, holed) = side_by_side(
+            || self.compare(from.clone(), self.scan(lock).update(survey?, progress)?),
             || unswept.then(|| self.vault.sweep()).transpose(),
         );
         if holed? != Some(true) {
-            match captured {
+            // A file that was written while git read it fails one attempt, and is no damage.
+            match first.or_else(|_| self.try_capture(lock, from.clone(), also, progress)) {
                 Err(error) if error.kind != ErrorKind::DiskFull => self.repository.listed()?,
                 settled => return settled,
             };
@@ -98,6 +99,10 @@ impl Workspace {
         also: &Paths,
         progress: Progress,
     ) -> Result<Capture> {
+        self.compare(from, self.scan(lock).update(self.survey(lock, also)?, progress)?)
+    }
+
+    fn survey(&self, lock: &TreeLock, also: &Paths) -> Result<Survey> {
         disk::refuse_link(&self.vault.dir)?;
         if !self.vault.exists() {
             self.forget_checkpoints()?;
@@ -105,8 +110,7 @@ impl Workspace {
         }
         // Only the holder of the working tree's lock writes this index, so its lock is stale.
         disk::remove_file(&disk::suffixed(&self.vault.index, ".lock"))?;
-        let files = self.scan(lock).all(also, progress)?;
-        self.compare(from, files)
+        self.scan(lock).survey(also)
     }
 
     pub(super) fn scan<'a>(&'a self, lock: &'a TreeLock) -> Scan<'a> {

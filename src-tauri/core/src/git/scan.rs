@@ -76,6 +76,15 @@ pub struct Files {
     pub hashed: u64,
 }
 
+/// Where the index may differ from the project's files.
+#[derive(Default)]
+pub struct Survey {
+    /// The paths to look at, and whether the index may have each.
+    unsure: Vec<(RepoPath, bool)>,
+    unwanted: Vec<RepoPath>,
+    skipped: Skipped,
+}
+
 pub struct Scan<'a> {
     pub repository: &'a Repository,
     pub vault: &'a Vault,
@@ -86,6 +95,10 @@ pub struct Scan<'a> {
 impl Scan<'_> {
     /// Reads every file that counts, and those of `also`.
     pub fn all(&self, also: &Paths, progress: Progress) -> Result<Files> {
+        self.update(self.survey(also)?, progress)
+    }
+
+    pub fn survey(&self, also: &Paths) -> Result<Survey> {
         let (wanted, (indexed, touched)) = side_by_side(
             || self.repository.listed(),
             || side_by_side(|| self.vault.indexed(), || self.vault.touched([])),
@@ -110,23 +123,20 @@ impl Scan<'_> {
             }
         }
         unwanted.extend(indexed.map(RepoPath::from));
-        self.update(unsure, unwanted, Skipped::default(), progress)
+        Ok(Survey { unsure, unwanted, ..Survey::default() })
     }
 
     /// Reads `paths` alone: for the caller that has just changed them, and nothing else.
     pub fn only(&self, paths: &Paths, before: &Files) -> Result<Files> {
         let unsure = paths.iter().map(|path| (path.clone(), true)).collect();
-        self.update(unsure, Vec::new(), before.skipped.clone(), &mut |_| {})
+        self.update(
+            Survey { unsure, skipped: before.skipped.clone(), ..Survey::default() },
+            &mut |_| {},
+        )
     }
 
-    /// `unsure` holds the paths to look at, and whether the index may have each.
-    fn update(
-        &self,
-        unsure: Vec<(RepoPath, bool)>,
-        mut unwanted: Vec<RepoPath>,
-        mut skipped: Skipped,
-        progress: Progress,
-    ) -> Result<Files> {
+    pub fn update(&self, survey: Survey, progress: Progress) -> Result<Files> {
+        let Survey { unsure, mut unwanted, mut skipped } = survey;
         let mut disk = Disk::new(&self.repository.root);
         let (mut fresh, mut hashed) = (Vec::new(), 0);
         for (path, known) in unsure {
