@@ -19,7 +19,7 @@ pub fn summary(status: &RunStatus) -> String {
     lines.extend(next_step(status).map(str::to_owned));
     if let Some(gate) = &status.gate {
         lines.push(format!(
-            "\n{} asks leave:\n{}",
+            "\n{} asks for approval:\n{}",
             inline(&gate.from),
             wording::indented(&gate.summary)
         ));

@@ -201,6 +201,9 @@ export class App {
   /** Saves the page as a PNG, at `size` if one is given. */
   async screenshot(file, size) {
     if (size) await this.resize(...size);
+    await eventually("a log's rows", () =>
+      this.evaluate(() => document.querySelector("[role=log]")?.textContent !== ""),
+    );
     await this.#settled();
     fs.mkdirSync(path.dirname(file), { recursive: true });
     fs.writeFileSync(file, await this.driver.takeScreenshot(), "base64");

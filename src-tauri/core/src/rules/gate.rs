@@ -1,4 +1,4 @@
-//! Gates and team proposals: what the team may do only with the user's leave.
+//! Gates and team proposals: what the team may do only with the user's approval.
 
 use serde_json::json;
 
@@ -17,7 +17,7 @@ impl Night<'_> {
             &gate,
             Level::Info,
             "gate.requested",
-            format!("Asks for leave: {}", sentence(&gate.summary)),
+            format!("Asks for approval: {}", sentence(&gate.summary)),
         );
         let approved = gate
             .command
@@ -58,8 +58,9 @@ impl Night<'_> {
 
     pub(super) fn pending_approval(&self) -> Option<Stop> {
         let gate = self.state.gate.as_ref().filter(|gate| !gate.approved);
-        let gate = gate
-            .map(|gate| format!("{} asks for your leave: {}", gate.from, sentence(&gate.summary)));
+        let gate = gate.map(|gate| {
+            format!("{} asks for your approval: {}", gate.from, sentence(&gate.summary))
+        });
         let proposal = self.state.proposal.as_ref().map(|proposal| {
             format!("{} proposes a change of team: {}", proposal.from, sentence(&proposal.reason))
         });

@@ -31,7 +31,7 @@ pub struct Verdict {
     pub reason: String,
 }
 
-/// Asks the user's leave for something risky. The run waits for the answer once your turn ends.
+/// Asks the user to approve something risky. The run waits for the answer once your turn ends.
 #[derive(Deserialize, JsonSchema)]
 pub struct RequestGate {
     /// What you want to do, why, and what could go wrong.

@@ -1,4 +1,4 @@
-/** What the team has asked leave for. */
+/** What the team has asked the user to approve. */
 
 import { ShieldQuestionMark, Users } from "lucide-react";
 import { onDesktop } from "@/api/desktop";

@@ -112,7 +112,9 @@ export function Evidence({ report, canCheck }: { report: Report; canCheck: boole
         {commit && (
           <Fact icon={GitCommitHorizontal} tone="neutral">
             <p className="flex justify-between gap-3">
-              <span className="truncate">{commit.subject}</span>
+              <span className="truncate">
+                <span className="text-muted">Last commit:</span> {commit.subject}
+              </span>
               <code className="shrink-0 text-muted text-sm/5">{commit.id.slice(0, 7)}</code>
             </p>
           </Fact>
