@@ -40,7 +40,8 @@ fn a_restart_settles_the_open_turn_as_failed_and_keeps_its_work() {
         );
         if victims.contains(&SUPERVISOR) {
             until("every process to end", || sandbox.processes().is_empty());
-            assert_eq!(sandbox.status()["status"], "interrupted");
+            // A dying process is out of that list a moment before its lock is free.
+            sandbox.await_status("interrupted");
             sandbox.ok(&["resume"]);
         } else {
             until("the restart", || sandbox.events("supervisor.restart").len() == 1);
