@@ -165,7 +165,7 @@ fn chosen(app: &AppHandle, event: MenuEvent) {
             steer(app, folder, "was not paused", |project| control::pause(project, ()).map(drop))
         }
         Ok(Action::Resume(folder)) => steer(app, folder, "was not resumed", |project| {
-            control::start(project, Default::default())
+            control::start(project, Default::default()).map(drop)
         }),
         Err(cause) => tracing::error!("tray: {cause}"),
     }

@@ -1,4 +1,4 @@
-//! Checkpoints, diffs, restores and landing, as a user meets them.
+//! Checkpoints, diffs and restores, as a user meets them.
 
 use std::fs;
 
@@ -211,19 +211,4 @@ fn state_inside_the_project_and_inherited_git_variables_change_nothing() {
             "{name}"
         );
     }
-}
-
-#[test]
-fn a_run_in_a_worktree_leaves_the_checkout_alone_until_it_lands() {
-    let sandbox = Sandbox::new();
-    sandbox
-        .agent("builder", "", "echo one > a.txt; claim")
-        .write(".autodev/memory.md", "- Kept.\n");
-    let folder = sandbox.ok(&["worktree", "night"]);
-    let folder = folder.trim_end();
-    assert_eq!(fs::read_to_string(format!("{folder}/.autodev/memory.md")).unwrap(), "- Kept.\n");
-    sandbox.ok(&["-C", folder, "run", "Write a file."]);
-    assert_eq!(sandbox.git(&["status", "--porcelain", "--branch"]), "## main\n?? .autodev/");
-    sandbox.ok(&["-C", folder, "land"]);
-    assert_eq!(sandbox.read("a.txt"), "one\n");
 }

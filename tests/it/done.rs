@@ -170,3 +170,16 @@ fn the_demo_mends_a_really_failing_test() {
     sandbox.git(&["-C", &sample, "checkout", "-q", "main"]);
     sandbox.fails(&["-C", &sample, "check"]);
 }
+
+#[test]
+fn a_secret_that_the_team_uncovers_is_kept_from_the_auditor() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".gitignore", ".env\n");
+    sandbox.write(".env", "SECRET=1\n");
+    sandbox.agent("builder", "", ": > .gitignore; echo Shown. > a.txt; claim");
+    sandbox.agent("reviewer", "auditor: true", "accept");
+    assert_eq!(sandbox.night("Work.")["status"], "completed");
+    let prompt = sandbox.prompt("reviewer", 1);
+    assert!(prompt.contains("+Shown.") && prompt.contains("not shown: .env"));
+    assert!(!prompt.contains("SECRET"));
+}

@@ -152,3 +152,13 @@ fn a_first_release_ledger_still_reads() {
     let meters: Vec<_> = meters.as_array().unwrap().iter().map(limited).collect();
     assert_eq!(meters, [r#""claude" false"#, r#""codex" false"#, r#""gemini" true"#]);
 }
+
+#[test]
+fn a_wait_that_lasts_too_long_names_the_limit_behind_it() {
+    let sandbox = Sandbox::new();
+    sandbox.agent("builder", "", r#"echo '{"resetsAt": "2100-01-01T00:00:00Z"}'; exit 75"#);
+    sandbox.configure(json!({"limits": {"maxWaitMinutes": 0.001}}));
+    let reason = &sandbox.night("Work.")["reason"];
+    assert_eq!(reason["type"], "loop.wait_expired");
+    assert!(reason["message"].as_str().unwrap().contains("The next try of builder was due"));
+}

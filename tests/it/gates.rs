@@ -27,7 +27,7 @@ fn an_approved_command_runs_once_and_is_committed_though_the_gate_outlived_a_sto
     sandbox.ok(&["stop"]);
     sandbox.ok(&["start"]);
     sandbox.await_status("gated");
-    assert!(sandbox.fails(&["approve", "another-gate"]).contains("another is pending"));
+    assert!(sandbox.fails(&["approve", "another-gate"]).contains("not the request"));
     assert!(!sandbox.project.join("deployed").exists());
 
     sandbox.ok(&["approve"]);

@@ -11,6 +11,7 @@ mod crashes;
 mod done;
 mod failover;
 mod gates;
+mod landing;
 mod notify;
 mod providers;
 mod real_clis;

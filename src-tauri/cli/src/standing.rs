@@ -145,8 +145,11 @@ pub fn halting(status: &RunStatus) -> Option<&'static str> {
     })
 }
 
-/// For a run that has no reason, since a reason names its own next step.
+/// What the run's reason does not already say.
 fn next_step(status: &RunStatus) -> Option<&'static str> {
+    if status.reason.is_some() && !status.queued.is_empty() && !status.daemon.alive {
+        return Some("Your message is queued. `autodev start` delivers it.");
+    }
     if status.reason.is_some() || status.status.is_active() {
         return None;
     }

@@ -22,7 +22,7 @@ export type ProjectOperations = {
   acceptEdits: { argument: ShownEdits; result: Array<HeldEdit> };
   discardEdits: { argument: ShownEdits; result: Array<HeldEdit> };
   status: { argument: null; result: RunStatus };
-  start: { argument: StartRequest; result: null };
+  start: { argument: StartRequest; result: Started };
   pause: { argument: null; result: Heard };
   stop: { argument: null; result: Heard };
   approve: { argument: Answer; result: Heard };
@@ -496,7 +496,7 @@ export type LandRequest = {
  */
 squash: boolean,
 /**
- * The subject of that commit. Unless given, it is the first line of what the team says it did.
+ * The subject of that commit. Unless given, it is the first line of a completed run's claim.
  */
 subject?: string, };
 
@@ -512,7 +512,11 @@ commits: number, squashed: boolean,
 /**
  * The checkout in which `base` is: the project's own, unless the run has a worktree.
  */
-folder: string, };
+folder: string,
+/**
+ * Why what landed may not be what was proved, a sentence each.
+ */
+warnings: Array<string>, };
 
 /**
  * A file that was left alone.
@@ -868,7 +872,7 @@ export type Report = {
  */
 headline: string, status: Status, reason: Reason | null,
 /**
- * The run is complete, and a check or an auditor stands behind that.
+ * The run is complete, and a check or an auditor stands behind the files as it left them.
  */
 verified: boolean,
 /**
@@ -1202,6 +1206,12 @@ until: string | null,
  * The user agrees to start although `config.json` does not parse.
  */
 confirm: boolean, };
+
+export type Started = {
+/**
+ * What keeps the team's work from being committed, and how to mend it.
+ */
+warnings: Array<string>, };
 
 export type Status = "idle" | "running" | "waiting" | "paused" | "awaiting_user" | "gated" | "completed" | "stopped" | "crashed" | "interrupted";
 

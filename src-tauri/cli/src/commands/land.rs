@@ -12,13 +12,14 @@ pub struct Args {
     /// Make one commit of the whole run
     #[arg(long)]
     squash: bool,
-    /// The subject of that commit; the default is what the team says it did
+    /// The subject of that commit; the default is what a completed run says it did
     #[arg(long, short, value_name = "TEXT", requires = "squash")]
     message: Option<String>,
 }
 
 pub fn run(context: &Context, Args { squash, message }: Args) -> Result<ExitCode> {
     let landed = land::land(&context.project_as_user()?, LandRequest { squash, subject: message })?;
+    landed.warnings.iter().for_each(|warning| output::warning(warning));
     context.show(&landed, |landed| {
         output::line(wording::inline(&landed.describe()));
         let next =

@@ -6,7 +6,7 @@ use autodev_core::Result;
 use autodev_core::api::changes::{LeftOut, RunChanges};
 use autodev_core::api::report::{self, Report};
 use autodev_core::model::text::{self, counted, dollars, duration};
-use autodev_core::model::{DiffStat, Spend, Status};
+use autodev_core::model::{DiffStat, Evidence, Spend, Status};
 use console::style;
 
 use crate::{Context, output, wording};
@@ -86,7 +86,9 @@ impl Page {
 
     fn evidence(&self, report: &Report) -> Vec<String> {
         let mut lines = Vec::new();
-        if report.status == Status::Completed && !report.verified {
+        if report.status == Status::Completed
+            && !report.evidence.as_ref().is_some_and(Evidence::has_proof)
+        {
             lines.push(
                 "Unverified: no check ran and nobody audited, so this is only the team's word."
                     .to_owned(),

@@ -36,7 +36,7 @@ pub fn live(context: &Context, project: &Project, Args { text, start }: Args) ->
     if let Some(text) = text {
         send::send(project, SendRequest { text, ..SendRequest::default() })?;
     }
-    control::start(project, request)?;
+    start::start(project, request)?;
     let status = view.until_rest()?;
     control::retire(project, ())?;
     Ok(if status == Status::Completed { ExitCode::SUCCESS } else { ExitCode::from(UNFINISHED) })

@@ -19,7 +19,7 @@ pub struct Args {
 
 pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
     let project = context.project_as_user()?;
-    control::start(&project, args.cleared(context, &project, false)?)?;
+    start(&project, args.cleared(context, &project, false)?)?;
     status::show(context, &project, |status| match status.status.is_active() {
         true => format!(
             "{}\nIt goes on in the background. Watch it with `autodev thread --follow`.",
@@ -27,6 +27,11 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
         ),
         false => standing::summary(status),
     })
+}
+
+pub fn start(project: &Project, request: StartRequest) -> Result<()> {
+    control::start(project, request)?.warnings.iter().for_each(|warning| output::warning(warning));
+    Ok(())
 }
 
 impl Args {

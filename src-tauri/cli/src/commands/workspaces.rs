@@ -25,7 +25,11 @@ pub fn run(context: &Context, Args { rebuild, forget }: Args) -> Result<ExitCode
         context.refuse_agents()?;
         workspaces::forget(WorkspacePath { path })?;
     }
-    let listed = if rebuild { workspaces::rebuild(()) } else { workspaces::list(()) }?;
+    let mut listed = if rebuild { workspaces::rebuild(()) } else { workspaces::list(()) }?;
+    // The table puts first what needs the user, and a JSON list is always oldest first.
+    if context.json {
+        listed.sort_by_key(|workspace| workspace.updated_at);
+    }
     context.show(&listed, |listed| {
         if listed.is_empty() {
             output::line("No project is listed. One is added when it is first started.");

@@ -12,7 +12,7 @@ use crate::model::{Command, Error, ErrorKind, Level, Request, Result, Status, Ti
 use crate::store::Store;
 use crate::store::files::{Control, Inbox};
 use crate::sys::{clock, process};
-use crate::{config, rules};
+use crate::{config, git, rules};
 
 /// Only bounds a daemon that is frozen; a healthy one answers in milliseconds.
 const ANSWER_WITHIN: Duration = Duration::from_secs(30);
@@ -24,6 +24,12 @@ pub struct StartRequest {
     pub until: Option<String>,
     /// The user agrees to start although `config.json` does not parse.
     pub confirm: bool,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Started {
+    /// What keeps the team's work from being committed, and how to mend it.
+    pub warnings: Vec<String>,
 }
 
 /// Whether a daemon was there to act on a request. Otherwise it is queued, or had nothing to act on.
@@ -75,11 +81,15 @@ pub fn check_start(project: &Project, request: &StartRequest, goal_to_come: bool
 }
 
 /// Starts or resumes the run. It returns once the daemon has drained the inbox and stored its status.
-pub fn start(project: &Project, request: StartRequest) -> Result<()> {
+pub fn start(project: &Project, request: StartRequest) -> Result<Started> {
     let store = &project.store;
     check_start(project, &request, false)?;
     let until = request.until.as_deref().map(deadline).transpose()?;
-    if config::setup(store).team.iter().any(|member| member.provider.is_none()) {
+    let (setup, state) = (config::setup(store), store.run());
+    // What a turn left uncommitted would pass for the user's. The daemon reports a failure of git.
+    let settled = !state.status.is_active() && state.job.is_none() && state.unrecorded.is_none();
+    let warnings = settled.then(|| git::cautions(store, &setup.settings.git).ok()).flatten();
+    if setup.team.iter().any(|member| member.provider.is_none()) {
         super::providers::adopt_detected()?;
     }
     store.register()?;
@@ -106,7 +116,8 @@ pub fn start(project: &Project, request: StartRequest) -> Result<()> {
         }
         launch(store).map(|launched| supervisor = Some(launched)).err().map(Err)
     });
-    started.unwrap_or_else(|| Err(no_answer(store, "The daemon did not answer.")))
+    started.unwrap_or_else(|| Err(no_answer(store, "The daemon did not answer.")))?;
+    Ok(Started { warnings: warnings.unwrap_or_default() })
 }
 
 fn launch(store: &Store) -> Result<std::thread::JoinHandle<()>> {
@@ -233,8 +244,8 @@ fn settle(
     if shown.is_some_and(|shown| shown != pending) {
         return Err(Error::new(
             ErrorKind::Conflict,
-            "That request has been answered, and another is pending.",
-            "Read the new one first.",
+            "That is not the request which awaits an answer.",
+            "Read the pending one first: `autodev status` shows it.",
         ));
     }
     let id = held.enqueue(answer(pending))?;

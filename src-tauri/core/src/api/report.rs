@@ -8,12 +8,14 @@ use ts_rs::TS;
 use super::Project;
 use super::changes::{self, RunChanges};
 use crate::config;
+use crate::git::history::History;
 use crate::model::{
     Evidence, Gate, Limits, Notice, Proposal, Reason, Result, RunState, Seconds, Share, Span,
     SpanKind, Spend, Status, Timestamp,
 };
 use crate::store::Store;
 
+const RESTORED: &str = "A restore has changed the files since this evidence was gathered, so the run is no longer verified.";
 const RECENT_WORK: usize = 12;
 const TIMELINE_SPANS: usize = 2_000;
 /// The events that bring a run to rest.
@@ -42,7 +44,7 @@ pub struct Report {
     pub headline: String,
     pub status: Status,
     pub reason: Option<Reason>,
-    /// The run is complete, and a check or an auditor stands behind that.
+    /// The run is complete, and a check or an auditor stands behind the files as it left them.
     pub verified: bool,
     /// The latest checks and verdicts.
     pub evidence: Option<Evidence>,
@@ -71,9 +73,13 @@ pub fn report(project: &Project, (): ()) -> Result<Report> {
     let status = super::status::status(project, ())?;
     let state = store.run();
     let reason = state.reason.clone().or_else(|| lost_reason(store, &state));
-    let mut caveats = caveats(store, &state);
+    let restored = |evidence: &Evidence| store.read::<History>().is_restored_since(&evidence.files);
+    let restored = state.evidence.as_ref().is_some_and(restored);
+    let mut caveats = Vec::from_iter(restored.then(|| RESTORED.to_owned()));
+    caveats.extend(weaknesses(store, &state));
     let changes =
         changes::summary(project, ()).inspect_err(|error| caveats.push(error.to_string())).ok();
+    caveats.extend(changes.as_ref().and_then(RunChanges::shortfall));
     let mut notices = super::notices::list(project, ())?;
     notices.retain(Notice::is_pending);
     let changed_files = |span: &Span| {
@@ -82,13 +88,14 @@ pub fn report(project: &Project, (): ()) -> Result<Report> {
     let mut work: Vec<Span> =
         store.spans_newest_first().take(200).filter(changed_files).take(RECENT_WORK).collect();
     work.reverse();
-    let proved = |evidence: &Evidence| !evidence.checks.is_empty() || !evidence.verdicts.is_empty();
     let totals = state.running_totals();
     Ok(Report {
         headline: headline(&state, reason.as_ref()),
         status: state.status,
         reason,
-        verified: state.status == Status::Completed && state.evidence.as_ref().is_some_and(proved),
+        verified: state.status == Status::Completed
+            && state.evidence.as_ref().is_some_and(Evidence::has_proof)
+            && !restored,
         evidence: state.evidence,
         caveats,
         changes,
@@ -136,7 +143,7 @@ fn headline(state: &RunState, reason: Option<&Reason>) -> String {
     }
 }
 
-fn caveats(store: &Store, state: &RunState) -> Vec<String> {
+fn weaknesses(store: &Store, state: &RunState) -> Vec<String> {
     let Some(evidence) = &state.evidence else { return Vec::new() };
     let mut caveats = Vec::new();
     let latest = store.spans_newest_first().take(50).find_map(|span| span.changes);

@@ -7,10 +7,10 @@ use ts_rs::TS;
 
 use super::Project;
 use super::thread::{self, ThreadPage, ThreadQuery};
-use crate::config;
 use crate::model::{Error, Reason, Result, Spend, Status, Timestamp, text};
 use crate::store::Store;
 use crate::sys::disk;
+use crate::{config, git};
 
 #[derive(Debug, Default, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -79,6 +79,7 @@ pub fn new_run(project: &Project, request: NewRunRequest) -> Result<NewRun> {
     }
     super::control::retire(project, ())?;
     let _tree = store.lock_tree(Duration::from_secs(2))?;
+    let unlanded = unlanded(store);
     let held = store.lock()?;
     if store.daemon_lives() {
         return Err(busy());
@@ -86,12 +87,22 @@ pub fn new_run(project: &Project, request: NewRunRequest) -> Result<NewRun> {
     // Its failure must not keep a run from being put away, and the inbox is archived as it is.
     let _ = config::goal::finish_pending(&held);
     let held_back = config::setup(store).held.into_iter().map(|edit| edit.file);
-    let warnings = held_back
+    let mut warnings: Vec<String> = held_back
         .filter(|file| !file.ends_with("goal.md"))
         .map(|file| format!("An edit to {file} was held back from that run. The next run uses the file as it is now, so read it first."))
         .collect();
+    warnings.extend(unlanded);
     let archive = held.archive_run(request.keep_memory.unwrap_or(false))?;
     Ok(NewRun { archive: archive.to_string_lossy().into_owned(), warnings })
+}
+
+fn unlanded(store: &Store) -> Option<String> {
+    let changes = Some(git::summary::summary(store)).filter(|changes| changes.can_land)?;
+    let (branch, base) = changes.branch.zip(changes.base)?;
+    Some(format!(
+        "The work on {branch} was not landed. A run that starts from that branch takes it along; \
+         to land it alone, switch to {base} and run `git merge {branch}`."
+    ))
 }
 
 /// The oldest first.

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::Project;
+use super::runs::{self, NewRunRequest};
 use crate::model::{Error, Level, Result};
 use crate::store::Store;
 use crate::store::trust::Trust;
@@ -36,6 +37,10 @@ pub fn create(project: &Project, new: NewWorktree) -> Result<Worktree> {
     }
     let (root, branch) = git::worktree::add(store, &new.name)?;
     let copy = Store::at(root.clone(), store.machine().clone());
+    // State is kept by path, so a worktree that had this name before has left its run here.
+    if copy.is_split() && copy.state_dir().exists() {
+        runs::new_run(&Project { store: copy.clone() }, NewRunRequest::default())?;
+    }
     copy_setup(store, &copy)?;
     if !copy.is_trusted() {
         store.update_machine(|trust: &mut Trust| trust.folders.push(root.clone()))?;

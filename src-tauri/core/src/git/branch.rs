@@ -18,10 +18,7 @@ pub fn settle(store: &Store, repository: &Repository, mode: BranchMode) -> Resul
     let save = |branch: &RunBranch| {
         store.lock()?.update(|run: &mut Run| run.branch = Some(branch.clone()))
     };
-    if let Some(branch) = store.read::<Run>().branch
-        && branch.made == (mode == BranchMode::New)
-        && serves(repository, &branch, &head)?
-    {
+    if let Some(branch) = kept(repository, &store.read(), &head, mode)? {
         return save(&RunBranch { entered: true, ..branch });
     }
     let start = head.commit.clone();
@@ -35,13 +32,28 @@ pub fn settle(store: &Store, repository: &Repository, mode: BranchMode) -> Resul
             &clock::now().with_timezone(&chrono::Local).format("%F").to_string(),
         )?,
     };
-    let base = base_for(repository, &head)?;
+    let base = base_for(store, repository, &head)?;
     let branch =
         RunBranch { name: Some(name.clone()), made: true, base, start, ..Default::default() };
     save(&branch)?;
     enter(repository, &name, &head)?;
     save(&RunBranch { entered: true, ..branch })?;
     store.lock()?.log(Level::Info, "git.branch", format!("The run works on the branch {name}."))
+}
+
+/// The branch that the run has, if it goes on with that one.
+pub fn kept(
+    repository: &Repository,
+    run: &Run,
+    head: &Head,
+    mode: BranchMode,
+) -> Result<Option<RunBranch>> {
+    match &run.branch {
+        Some(branch) if branch.made == (mode == BranchMode::New) => {
+            Ok(serves(repository, branch, head)?.then(|| branch.clone()))
+        }
+        _ => Ok(None),
+    }
 }
 
 /// Whether the run goes on with `branch`, which it does not once that is landed or deleted.
@@ -55,11 +67,21 @@ fn serves(repository: &Repository, branch: &RunBranch, head: &Head) -> Result<bo
     Ok(!branch.is_landed(repository, &tip, base_tip)?)
 }
 
-/// The branch that work begun at `head` lands in.
-pub fn base_for(repository: &Repository, head: &Head) -> Result<Option<String>> {
-    let on_ours = head.branch.as_ref().is_some_and(|name| name.starts_with("autodev"));
-    let noted = disk::read_text(&repository.git_dir.join(BASE_FILE))?.filter(|_| on_ours);
-    Ok(noted.map(|name| name.trim_end().to_owned()).or_else(|| head.branch.clone()))
+/// The branch that work begun at `head` lands in. Work that builds on a branch of AutoDev's
+/// lands where that one does.
+pub fn base_for(store: &Store, repository: &Repository, head: &Head) -> Result<Option<String>> {
+    if !head.branch.as_ref().is_some_and(|name| name.starts_with("autodev")) {
+        return Ok(head.branch.clone());
+    }
+    let noted = disk::read_text(&repository.git_dir.join(BASE_FILE))?;
+    let inherited = || {
+        let past = store.past_runs().into_iter().rev().filter_map(|id| store.past_run(&id).ok());
+        let runs = std::iter::once(store.clone()).chain(past);
+        let mut branches = runs.filter_map(|run| run.read::<Run>().branch);
+        branches.find(|branch| branch.made && branch.name == head.branch)?.base
+    };
+    let noted = noted.map(|name| name.trim_end().to_owned());
+    Ok(noted.or_else(inherited).or_else(|| head.branch.clone()))
 }
 
 /// `autodev/<stem>`, or the first of `-2`, `-3` and so on that no branch has.

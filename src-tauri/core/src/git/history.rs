@@ -125,6 +125,16 @@ impl History {
         self.checkpoints.iter().rfind(|old| matches!(old.kind, Start | Work | Restored))
     }
 
+    /// Whether a restore was the last to change the files since they were `then`.
+    pub fn is_restored_since(&self, then: &Snapshot) -> bool {
+        let mut later = self.checkpoints.iter().rev().take_while(|old| old.id != then.checkpoint);
+        self.last_work().is_some_and(|last| {
+            last.kind == CheckpointKind::Restored
+                && last.tree != then.tree
+                && later.any(|old| old.id == last.id)
+        })
+    }
+
     /// The checkpoint with this id, or with an id that starts so, or the newest with this label.
     /// The vault also knows the ids of those that an earlier run listed.
     pub(super) fn find(&self, vault: &Vault, name: &str) -> Result<Checkpoint> {

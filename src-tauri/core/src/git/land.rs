@@ -26,6 +26,8 @@ pub struct Landed {
     pub squashed: bool,
     /// The checkout in which `base` is: the project's own, unless the run has a worktree.
     pub folder: String,
+    /// Why what landed may not be what was proved, a sentence each.
+    pub warnings: Vec<String>,
 }
 
 /// One landing, in the checkout where it takes place.
@@ -58,7 +60,12 @@ pub fn land(store: &Store, _lock: &TreeLock, squash: Option<&str>) -> Result<Lan
         }
         _ => return Err(nothing("git.branch is \"current\", so the run has no branch of its own")),
     };
-    let tip = repository.tip(branch)?.filter(|tip| run.start.as_ref() != Some(tip));
+    let tip = repository.tip(branch)?.or_else(|| run.landed.clone());
+    if tip.is_none() && run.start.is_some() {
+        let hint = format!("If you renamed it, switch to {base} and merge it by its new name.");
+        return Err(Error::not_found(format!("The run's branch, {branch}, is gone."), hint));
+    }
+    let tip = tip.filter(|tip| run.start.as_ref() != Some(tip));
     let tip = tip.ok_or_else(|| nothing(&format!("{branch} has no commits")))?;
     let base_tip = repository.tip(base)?;
     if base_tip.is_none() && run.start.is_some() {
@@ -95,6 +102,7 @@ pub fn land(store: &Store, _lock: &TreeLock, squash: Option<&str>) -> Result<Lan
         commits: subjects.lines().count() as u64,
         squashed: squash.is_some(),
         folder: landing.repository.top.display().to_string(),
+        warnings: Vec::new(),
     };
     let held = store.lock()?;
     held.update(|run: &mut Run| {
@@ -191,10 +199,12 @@ impl Landing<'_> {
             Ok(()) => "Nothing was changed.".to_owned(),
             Err(error) => format!("Going back failed too, so see `git status`. {}", error.message),
         };
-        Err(Error {
-            message: format!("{} was not landed. {} {outcome}", self.branch, cause.message),
-            ..cause
-        })
+        let message = format!("{} was not landed. {} {outcome}", self.branch, cause.message);
+        let hint = match cause.message.contains("would be overwritten") {
+            true => "Commit those files or move them away, then land again.".to_owned(),
+            false => cause.hint,
+        };
+        Err(Error { message, hint, ..cause })
     }
 
     fn switch_and_merge(&self, before: &Head) -> Result<()> {

@@ -5,6 +5,7 @@
 
 mod branch;
 mod capture;
+mod cautions;
 mod command;
 mod commit;
 pub mod diff;
@@ -28,6 +29,7 @@ mod vault;
 mod workspace;
 pub mod worktree;
 
+pub use cautions::cautions;
 pub use record::Work;
 pub use review::audit_diff;
 pub use workspace::{Taken, Workspace};

@@ -217,10 +217,16 @@ pub fn audit_diff(store: &Store, to: &Snapshot, max_bytes: usize) -> Result<Audi
 fn for_auditor(review: &Review, to: &Snapshot, max_bytes: usize) -> Result<AuditDiff> {
     const LISTED: usize = 500;
     let first = review.run.first(&review.history);
-    let diff = review.between(first.as_ref().unwrap_or(to), Some(to))?;
+    let mut diff = review.between(first.as_ref().unwrap_or(to), Some(to))?;
+    // Such as a `.env` whose ignore rule the team removed: its text must not reach a vendor.
+    let withheld: Vec<_> = diff.files.extract_if(.., |file| file.is_users(&review.run)).collect();
     let mut lines: Vec<String> = diff.files.iter().take(LISTED).map(FileChange::line).collect();
     if diff.files.len() > LISTED {
         lines.push(format!("and {}", text::counted(diff.files.len() - LISTED, "more file")));
+    }
+    if !withheld.is_empty() {
+        let names = super::some_of(withheld.iter().map(|file| text::headline(&file.path, 500)));
+        lines.push(format!("The user's own, not committed and not shown: {names}"));
     }
     if review.run.first_is_late {
         lines.push(
@@ -260,6 +266,11 @@ fn excerpt(review: &Review, diff: &Diff, max_bytes: usize) -> Result<String> {
 }
 
 impl FileChange {
+    /// Whether it is new since the run began, and yet no work of the team's.
+    pub(super) fn is_users(&self, run: &Run) -> bool {
+        self.status == FileStatus::Added && self.exact.overlaps(&run.own)
+    }
+
     /// What changed, in a few words: "+3 -1", "binary".
     pub fn amount(&self) -> String {
         match self {

@@ -5,7 +5,7 @@ use ts_rs::TS;
 
 use super::path::{Paths, RepoPath};
 use super::repository::Repository;
-use super::review::{self, Review};
+use super::review::{self, FileChange, Review};
 use super::run::{Run, RunBranch};
 use super::scan::Skipped;
 use crate::model::{DiffStat, Result, Timestamp};
@@ -82,6 +82,16 @@ pub fn summary(store: &Store) -> RunChanges {
 }
 
 impl RunChanges {
+    /// What the branch lacks of the files that the checks and the auditor saw, if anything.
+    pub(crate) fn shortfall(&self) -> Option<String> {
+        let files = super::some_of(self.uncommitted.iter().map(|file| &file.path));
+        (self.commit_count > 0 && !self.uncommitted.is_empty()).then(|| {
+            format!(
+                "The run's commits leave out its changes to {files}, so they may not pass alone."
+            )
+        })
+    }
+
     fn add_commits(&mut self, repository: &Repository, branch: &RunBranch) -> Result<()> {
         let tip = match &branch.name {
             Some(name) => repository.tip(name)?.or_else(|| branch.landed.clone()),
@@ -124,15 +134,15 @@ impl RunChanges {
         if !run.own.is_empty() {
             uncommitted.extend(repository.overlooked(true)?);
         }
-        let why = |path: &RepoPath| match &run.hindrance {
+        let why = |file @ FileChange { exact: path, .. }: &FileChange| match &run.hindrance {
             _ if !run.commits => Some("git.commit is off".to_owned()),
             Some(why) if run.owed.contains(path) => Some(format!("its commit was skipped. {why}")),
+            _ if file.is_users(run) => Some("it is a file of yours that git does not track".into()),
             _ => path.overlaps(&run.own).then(|| "it held uncommitted work of yours".to_owned()),
         };
-        let changed = diff.files.iter().map(|file| &file.exact);
-        let left = changed.filter(|path| uncommitted.contains(*path));
-        self.uncommitted =
-            left.filter_map(|path| Some(LeftOut::new(path, &why(path)?))).take(LISTED).collect();
+        let left = diff.files.iter().filter(|file| uncommitted.contains(&file.exact));
+        let left = left.filter_map(|file| Some(LeftOut::new(&file.exact, &why(file)?)));
+        self.uncommitted = left.take(LISTED).collect();
         Ok(())
     }
 }

@@ -37,7 +37,7 @@ pub fn add(store: &Store, name: &str) -> Result<(PathBuf, String)> {
     let branch = branch::free_name(&repository, name)?;
     let add = Git::new(&repository.top, &[], "worktree").args(["add", "-q", "-b", &branch]);
     add.arg(&top).arg(commit).run()?;
-    if let Some(base) = branch::base_for(&repository, &head)? {
+    if let Some(base) = branch::base_for(store, &repository, &head)? {
         let git_dir = Git::new(&top, &[], "rev-parse").arg("--absolute-git-dir").run()?;
         let note = files::path_from_bytes(git_dir.trim_ascii_end()).join(BASE_FILE);
         disk::write(&note, format!("{base}\n").as_bytes())?;

@@ -178,6 +178,13 @@ pub struct Evidence {
     pub disturbed: bool,
 }
 
+impl Evidence {
+    /// Whether it holds more than the team's word.
+    pub fn has_proof(&self) -> bool {
+        !self.checks.is_empty() || !self.verdicts.is_empty()
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default, rename_all = "camelCase")]
 pub struct CheckResult {

@@ -1,6 +1,7 @@
 //! The ceilings, which only a higher limit lifts, and the pauses for review, which `resume` lifts.
 
 use super::night::{Night, Stop};
+use super::routing::Route;
 use crate::model::text::{clock_time, counted, dollars, duration};
 use crate::model::{Cut, Error, ErrorKind, Limits, Totals, Usage, Work};
 
@@ -114,8 +115,15 @@ impl Night<'_> {
         let limit = self.facts.settings.limits.max_wait_minutes? * 60.0;
         let waited = self.state.counters.waited_seconds;
         (self.state.status == crate::model::Status::Waiting && waited >= limit && waited > 0.0).then(|| {
+            let why = match self.whose_turn().map(|member| self.route(member)) {
+                Some(Route::Later(provider, block, until)) => {
+                    let time = clock_time(until, self.now);
+                    format!(" {} The next try of {provider} was due at {time}.", block.message)
+                }
+                _ => String::new(),
+            };
             let message = format!(
-                "The run waited for {} with no file changed, which is all that limits.maxWaitMinutes allows. Go on with `autodev resume`.",
+                "The run waited for {} with no file changed, which is all that limits.maxWaitMinutes allows.{why} Go on with `autodev resume`.",
                 duration(limit)
             );
             Stop::pause("loop.wait_expired", message).key("limits.maxWaitMinutes")

@@ -77,7 +77,7 @@ impl Store {
     }
 
     /// Whether the state is on the machine's side, and not in `.autodev/`.
-    pub(super) fn is_split(&self) -> bool {
+    pub fn is_split(&self) -> bool {
         self.state_dir != self.repo_dir()
     }
 

@@ -1,8 +1,9 @@
-import { Check, GitMerge } from "lucide-react";
+import { Check, GitMerge, ShieldOff } from "lucide-react";
 import { useState } from "react";
 import type { RunChanges } from "@/api/generated";
 import { refresh, useAction, useRead } from "@/api/queries";
 import { Button } from "@/components/Button";
+import { Callout } from "@/components/Callout";
 import { Dialog } from "@/components/Dialog";
 import { Checkbox, Field, Input } from "@/components/Fields";
 import { toast } from "@/components/Toasts";
@@ -42,6 +43,7 @@ function describe({ canLand, commitCount, branch, base, uncommitted }: RunChange
 
 export function LandDialog({ onClose }: { onClose(): void }) {
   const changes = useRead("changes", null, { fresh: true });
+  const report = useRead("report", null).data;
   const [squash, setSquash] = useState(false);
   const [subject, setSubject] = useState("");
   const land = useAction("land", {
@@ -65,11 +67,19 @@ export function LandDialog({ onClose }: { onClose(): void }) {
         run: () => land.mutate({ squash, subject: (squash && subject.trim()) || undefined }),
       }}
     >
+      {report?.verified === false && (
+        <Callout tone="warn" icon={ShieldOff} title="This work is not verified">
+          The report says how far it got.
+        </Callout>
+      )}
       <Checkbox checked={squash} onChange={(event) => setSquash(event.target.checked)}>
         Squash into one commit
       </Checkbox>
       {squash && (
-        <Field label="Subject" hint="If empty, it is the first line of what the team says it did.">
+        <Field
+          label="Subject"
+          hint="If empty, it is the first line of what a completed run says it did."
+        >
           {(id) => (
             <Input id={id} value={subject} onChange={(event) => setSubject(event.target.value)} />
           )}

@@ -2,14 +2,15 @@ import { useState } from "react";
 import { useAction } from "@/api/queries";
 import { Dialog } from "@/components/Dialog";
 import { Checkbox } from "@/components/Fields";
-import { toast } from "@/components/Toasts";
+import { toast, toastWarnings } from "@/components/Toasts";
 
 export function NewRunDialog({ onClose }: { onClose(): void }) {
   const [keepMemory, setKeepMemory] = useState(true);
   const newRun = useAction("newRun", {
     inline: true,
-    onSuccess({ warnings }) {
-      toast("The run was put away", warnings.join(" "));
+    onSuccess(answer) {
+      toast("The run was put away");
+      toastWarnings("The run was put away", answer);
       onClose();
     },
   });

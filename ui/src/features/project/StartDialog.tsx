@@ -6,12 +6,18 @@ import { Callout } from "@/components/Callout";
 import { Dialog } from "@/components/Dialog";
 import { Rows } from "@/components/Layout";
 import { StopTimeField } from "./StopTimeField";
-import { startLabel } from "./useRunControls";
+import { startLabel, warnOfStart } from "./useRunControls";
 
 export function StartDialog({ run, onClose }: { run: RunStatus; onClose(): void }) {
   const confirm = run.configUnparsable;
   const [until, setUntil] = useState(confirm ? null : "07:00");
-  const start = useAction("start", { inline: true, onSuccess: onClose });
+  const start = useAction("start", {
+    inline: true,
+    onSuccess(started) {
+      warnOfStart(started);
+      onClose();
+    },
+  });
   return (
     <Dialog
       size="medium"

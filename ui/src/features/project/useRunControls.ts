@@ -1,7 +1,8 @@
 import { CircleStop, Pause, Play } from "lucide-react";
 import { onDesktop } from "@/api/desktop";
-import type { RunStatus } from "@/api/generated";
+import type { RunStatus, Started } from "@/api/generated";
 import { useAction } from "@/api/queries";
+import { toastWarnings } from "@/components/Toasts";
 import type { Command } from "@/features/palette/commands";
 import { showDialog } from "./view";
 
@@ -22,9 +23,13 @@ export function startLabel({ status }: RunStatus): string {
   return status === "idle" || status === "completed" ? "Start" : "Resume";
 }
 
+export function warnOfStart(started: Started) {
+  toastWarnings("The run has started", started);
+}
+
 /** Starts or resumes the run, by way of a dialog when something must be agreed to first. */
 export function useStart(run: RunStatus): RunControl {
-  const start = useAction("start");
+  const start = useAction("start", { onSuccess: warnOfStart });
   return {
     label: startLabel(run),
     icon: Play,

@@ -9,6 +9,7 @@ import { FieldRow, Input, TextArea } from "@/components/Fields";
 import { Page, Rows, Section } from "@/components/Layout";
 import { Loaded } from "@/components/States";
 import { StopTimeField } from "@/features/project/StopTimeField";
+import { warnOfStart } from "@/features/project/useRunControls";
 import { ceilingLabels } from "@/features/settings/LimitSettings";
 import { limit, lines } from "@/features/settings/parse";
 import { Providers } from "@/features/team/Providers";
@@ -35,7 +36,7 @@ function Steps({ plan }: { plan: InitPlan }) {
     }
     if (goal.trim()) await call("send", { text: goal });
     draft.set(emptyDraft);
-    if (start) await call("start", { until, confirm: false });
+    if (start) warnOfStart(await call("start", { until, confirm: false }));
   });
 
   const mistyped = Object.values(typed).some((text) => typeof limit(text) === "string");
