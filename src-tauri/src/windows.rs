@@ -87,7 +87,7 @@ fn open(app: &AppHandle, label: &str, title: &str, page: String, size: (f64, f64
             WebviewWindowBuilder::new(app, label, WebviewUrl::App(page.into()))
                 .title(title)
                 .inner_size(size.0, size.1)
-                .min_inner_size(480.0, 400.0)
+                .min_inner_size(680.0, 440.0)
                 .prevent_overflow()
                 // Leaves dropped images to the page.
                 .disable_drag_drop_handler()

@@ -158,6 +158,7 @@ fn a_stale_pid_file_harms_nobody() {
     let sandbox = start(Sandbox::new(), "1", "[ $N = 1 ] && await never; claim");
     sandbox.signal("KILL", &sandbox.pids(SUPERVISOR));
     until("every process to end", || sandbox.processes().is_empty());
+    sandbox.await_status("interrupted");
     let mut bystander = sandbox.command("sleep").arg("600").spawn().unwrap();
     std::fs::write(sandbox.state_dir().join("daemon.pid"), bystander.id().to_string()).unwrap();
     assert_eq!(sandbox.status()["daemon"], json!({"alive": false, "pid": null}));

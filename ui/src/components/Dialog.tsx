@@ -9,11 +9,13 @@ import { ErrorNote } from "./Callout";
 interface ModalProps {
   onClose(): void;
   className: string;
+  /** A click outside does not close it, since it may hold what the user has typed. */
+  firm?: boolean;
   children: ReactNode;
 }
 
 /** A layer over the page, open for as long as it is mounted. It needs a Radix title inside. */
-export function Modal({ onClose, className, children }: ModalProps) {
+export function Modal({ onClose, className, firm, children }: ModalProps) {
   const [opener] = useState(document.activeElement);
   return (
     <Radix.Root open onOpenChange={onClose}>
@@ -29,6 +31,7 @@ export function Modal({ onClose, className, children }: ModalProps) {
               const content = event.target as HTMLElement;
               (content.querySelector<HTMLElement>("input:enabled, textarea") ?? content).focus();
             }}
+            onInteractOutside={(event) => firm && event.preventDefault()}
             onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
           >
             {children}
@@ -57,7 +60,7 @@ export function Dialog(props: DialogProps) {
   const { title, description, size = "narrow", onClose, confirm, error, children } = props;
   const { label, run, ...button } = confirm ?? { busy: false };
   return (
-    <Modal onClose={onClose} className={sizes[size]}>
+    <Modal onClose={onClose} className={sizes[size]} firm={confirm !== undefined}>
       <form
         className="flex min-h-0 flex-col"
         onSubmit={(event) => {

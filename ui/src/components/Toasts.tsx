@@ -42,7 +42,7 @@ export function toastError(thrown: unknown) {
 export function Toasts() {
   const shown = useStore(current);
   return (
-    <div aria-live="polite" className="fixed right-4 bottom-20 z-50 max-sm:left-4 sm:bottom-4">
+    <div aria-live="polite" className="fixed right-4 bottom-44 z-50 max-sm:left-4 sm:bottom-32">
       {shown && (
         <div
           role={shown.kind === "failed" ? "alert" : "status"}

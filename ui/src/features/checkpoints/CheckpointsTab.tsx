@@ -24,6 +24,7 @@ function Detail({ checkpoint }: { checkpoint: Checkpoint }) {
     <div className="pane basis-0">
       <Toolbar>
         <h2 className="truncate font-medium">{label}</h2>
+        <code className="text-muted text-sm max-lg:hidden">{id}</code>
         <span className="ml-1 flex grow">{stat.files > 0 && <DiffStat stat={stat} />}</span>
         <Button icon={History} onClick={() => setRestoring(checkpoint)}>
           Restore
@@ -36,7 +37,13 @@ function Detail({ checkpoint }: { checkpoint: Checkpoint }) {
           There is none before it to compare with.
         </Empty>
       )}
-      {restoring && <RestoreDialog checkpoint={restoring} onClose={() => setRestoring(null)} />}
+      {restoring && (
+        <RestoreDialog
+          title={`Restore “${restoring.label}”?`}
+          target={{ type: "checkpoint", id: restoring.id }}
+          onClose={() => setRestoring(null)}
+        />
+      )}
     </div>
   );
 }
@@ -84,7 +91,7 @@ export function CheckpointsTab() {
     <Loaded query={query}>
       {({ checkpoints, undo }) => (
         <>
-          {undo && <UndoBar undo={undo} />}
+          {undo && <UndoBar undo={undo} checkpoints={checkpoints} />}
           <Browser checkpoints={checkpoints.toReversed()} />
         </>
       )}

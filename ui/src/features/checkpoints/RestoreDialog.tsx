@@ -1,6 +1,6 @@
 import { FileLock, FileMinus, FilePen } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Checkpoint, Restore } from "@/api/generated";
+import type { Restore, RestoreTarget } from "@/api/generated";
 import { useRead } from "@/api/queries";
 import { Dialog } from "@/components/Dialog";
 import { Verbatim } from "@/components/Layout";
@@ -37,20 +37,19 @@ function Plan({ plan: { written, deleted, kept } }: { plan: Restore }) {
   );
 }
 
-export function RestoreDialog({
-  checkpoint,
-  onClose,
-}: {
-  checkpoint: Checkpoint;
+interface Props {
+  title: string;
+  target: RestoreTarget;
   onClose(): void;
-}) {
-  const target = { type: "checkpoint", id: checkpoint.id } as const;
+}
+
+export function RestoreDialog({ title, target, onClose }: Props) {
   const preview = useRead("restorePreview", target, { fresh: true });
   const restore = useRestore(onClose);
   return (
     <Dialog
       size="medium"
-      title={`Restore “${checkpoint.label}”?`}
+      title={title}
       description="The files as they are now go into a checkpoint first, so you can undo this. The team is told."
       onClose={onClose}
       error={restore.error}

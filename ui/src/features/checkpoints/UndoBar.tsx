@@ -1,13 +1,21 @@
 import { History, Redo2, TriangleAlert, Undo2 } from "lucide-react";
-import type { Undo } from "@/api/generated";
+import { useState } from "react";
+import type { Checkpoint, Undo } from "@/api/generated";
 import { Button } from "@/components/Button";
 import { Callout } from "@/components/Callout";
 import { Prose } from "@/components/Prose";
 import { moment, withoutCommands } from "@/lib/format";
+import { RestoreDialog } from "./RestoreDialog";
 import { useRestore } from "./useRestore";
 
 /** The last restore, for as long as it can be undone. */
-export function UndoBar({ undo: { restored, safety, redo, interrupted } }: { undo: Undo }) {
+export function UndoBar({ undo, checkpoints }: { undo: Undo; checkpoints: Checkpoint[] }) {
+  const { restored, safety, redo, interrupted } = undo;
+  const [previewing, setPreviewing] = useState(false);
+  // Going back would also take away what was done since, which the user should see first.
+  const overtaken = checkpoints.some(
+    ({ kind, ts }) => kind !== "restored" && Date.parse(ts) > Date.parse(safety.ts),
+  );
   const restore = useRestore();
   const done = redo ? "You undid a restore" : `You restored “${restored.label}”`;
   const actions = (
@@ -23,7 +31,7 @@ export function UndoBar({ undo: { restored, safety, redo, interrupted } }: { und
       <Button
         icon={redo ? Redo2 : Undo2}
         busy={restore.isPending}
-        onClick={() => restore.mutate({ type: "undo" })}
+        onClick={() => (overtaken ? setPreviewing(true) : restore.mutate({ type: "undo" }))}
       >
         {redo ? "Redo" : "Undo"}
       </Button>
@@ -43,6 +51,13 @@ export function UndoBar({ undo: { restored, safety, redo, interrupted } }: { und
         }
         actions={actions}
       />
+      {previewing && (
+        <RestoreDialog
+          title="Go back, and take away the work done since?"
+          target={{ type: "undo" }}
+          onClose={() => setPreviewing(false)}
+        />
+      )}
     </div>
   );
 }

@@ -24,15 +24,20 @@ interface EditorProps {
   onClose(): void;
 }
 
+/** What is typed counts as a comment at once, so that nothing which closes the editor loses it. */
 export function CommentEditor({ place, initial, onClose }: EditorProps) {
+  const [before] = useState(initial);
   const [text, setText] = useState(initial);
+  const cancel = () => {
+    setComment(place, before);
+    onClose();
+  };
   return (
     <form
       className={`${frame} space-y-2`}
-      onKeyDown={(event) => event.key === "Escape" && onClose()}
+      onKeyDown={(event) => event.key === "Escape" && cancel()}
       onSubmit={(event) => {
         event.preventDefault();
-        setComment(place, text);
         onClose();
       }}
     >
@@ -42,11 +47,15 @@ export function CommentEditor({ place, initial, onClose }: EditorProps) {
         aria-label="Comment"
         placeholder="What should the team change here?"
         value={text}
-        onChange={(event) => setText(event.target.value)}
+        onFocus={({ target }) => target.setSelectionRange(text.length, text.length)}
+        onChange={({ target: { value } }) => {
+          setText(value);
+          setComment(place, value);
+        }}
         onKeyDown={submitOnCommandEnter}
       />
       <div className="flex justify-end gap-2">
-        <Button onClick={onClose}>Cancel</Button>
+        <Button onClick={cancel}>Cancel</Button>
         <Button type="submit" variant="primary" disabled={!text.trim()}>
           Add comment
         </Button>

@@ -12,7 +12,7 @@ import {
 import { moveFocusWithArrows } from "@/lib/keys";
 import { useStore } from "@/lib/store";
 import { CommentEditor, SavedComment } from "./CommentBox";
-import { type Place, review, samePlace } from "./comments";
+import { locate, type Place, review, samePlace } from "./comments";
 import { highlight } from "./highlight";
 
 /** Only the hunks are parsed, so no file name, however odd, can confuse the parser. */
@@ -45,19 +45,25 @@ export function Patch({ path, patch, commentable }: Props) {
     opener.current?.focus();
   };
 
-  const widgets: Record<string, ReactNode> = {};
-  for (const change of commentable ? hunks.flatMap((hunk) => hunk.changes) : []) {
-    const place = placeOf(path, change);
-    const saved = comments.find((comment) => samePlace(comment, place));
-    if (editing && samePlace(editing, place)) {
-      widgets[getChangeKey(change)] = (
-        <CommentEditor place={place} initial={saved?.text ?? ""} onClose={closeEditor} />
-      );
-    } else if (saved) {
-      widgets[getChangeKey(change)] = (
-        <SavedComment comment={saved} onEdit={() => setEditing(place)} />
-      );
-    }
+  const changes = useMemo(() => hunks.flatMap((hunk) => hunk.changes), [hunks]);
+  const lines = useMemo(() => changes.map((change) => placeOf(path, change)), [path, changes]);
+  const saved = commentable ? comments.filter((comment) => comment.path === path) : [];
+  const widgets: Record<string, ReactNode[]> = {};
+  const adrift: ReactNode[] = [];
+  const put = (place: Place, node: ReactNode) => {
+    const change = changes[locate(place, lines)];
+    if (!change) return adrift.push(node);
+    const key = getChangeKey(change);
+    widgets[key] = [...(widgets[key] ?? []), node];
+  };
+  const edited = saved.find((comment) => editing && samePlace(comment, editing));
+  for (const comment of saved.filter((comment) => comment !== edited)) {
+    const key = JSON.stringify(comment);
+    put(comment, <SavedComment key={key} comment={comment} onEdit={() => setEditing(comment)} />);
+  }
+  if (editing) {
+    const editor = { place: editing, initial: edited?.text ?? "", onClose: closeEditor };
+    put(editing, <CommentEditor key={JSON.stringify(editing)} {...editor} />);
   }
 
   const gutter = ({ change, side, renderDefault }: GutterOptions) => {
@@ -75,7 +81,7 @@ export function Patch({ path, patch, commentable }: Props) {
             className="diff-comment"
             onClick={(event) => {
               opener.current = event.currentTarget;
-              setEditing(place);
+              setEditing(saved.find((one) => changes[locate(one, lines)] === change) ?? place);
             }}
           />
         )}
@@ -101,6 +107,12 @@ export function Patch({ path, patch, commentable }: Props) {
           ])
         }
       </Diff>
+      {adrift.length > 0 && (
+        <p className="border-t bg-sunken px-3 py-1.5 text-muted text-sm">
+          On lines that are not shown
+        </p>
+      )}
+      {adrift}
     </div>
   );
 }

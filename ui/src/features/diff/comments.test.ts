@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { review, reviewMessage, setComment } from "./comments";
+import { locate, review, reviewMessage, setComment } from "./comments";
 
 test("comments become one message in file order, each at its line", () => {
   const late = { path: "src/b.rs", line: 3, removed: true, code: "  ```" };
@@ -18,4 +18,11 @@ test("comments become one message in file order, each at its line", () => {
     "    ```",
     "Keep this.",
   ]);
+});
+
+test("a comment follows its line to the nearest place with the same code", () => {
+  const at = (line: number, code: string) => ({ path: "a.txt", line, removed: false, code });
+  const lines = ["}", "new", "old", "}"].map((code, n) => at(n + 1, code));
+  const found = [at(2, "old"), at(3, "}"), at(2, "gone")].map((place) => locate(place, lines));
+  expect(found).toEqual([2, 3, -1]);
 });

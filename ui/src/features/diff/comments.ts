@@ -1,4 +1,4 @@
-import { createStore } from "@/lib/store";
+import { createKeptStore } from "@/lib/kept";
 
 /** A line of a diff. */
 export interface Place {
@@ -15,11 +15,19 @@ export interface LineComment extends Place {
 
 const QUOTED_CHARS = 200;
 
-/** The comments not yet sent. They outlast a change of tab, and of the diff shown. */
-export const review = createStore<LineComment[]>([]);
+/** The comments not yet sent. */
+export const review = createKeptStore<LineComment[]>("review", []);
 
 export function samePlace(a: Place, b: Place): boolean {
   return a.path === b.path && a.line === b.line && a.removed === b.removed && a.code === b.code;
+}
+
+/** Which of a file's `lines` a place has become, now that a turn may have moved it; else -1. */
+export function locate(place: Place, lines: Place[]): number {
+  const away = ({ line }: Place) => Math.abs(line - place.line);
+  const alike = lines.filter((one) => one.removed === place.removed && one.code === place.code);
+  const [nearest] = alike.sort((a, b) => away(a) - away(b));
+  return nearest ? lines.indexOf(nearest) : -1;
 }
 
 /** Sets the comment at a place. Empty text removes it. */

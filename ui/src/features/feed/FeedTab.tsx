@@ -1,6 +1,6 @@
 import { ListFilter, Rss, Search } from "lucide-react";
 import { useDeferredValue, useMemo, useState } from "react";
-import type { FeedFilter, Level } from "@/api/generated";
+import type { FeedFilter, Level, RunStatus } from "@/api/generated";
 import { Button } from "@/components/Button";
 import { Input, Select } from "@/components/Fields";
 import { Toolbar } from "@/components/Layout";
@@ -25,7 +25,12 @@ const families =
   );
 const types = [["", "All types"] as const, ...families.map((family) => [family, family] as const)];
 
-export function FeedTab() {
+export function FeedTab({ run }: { run: RunStatus }) {
+  // A new run has a log of its own.
+  return <Feed key={run.startedAt} />;
+}
+
+function Feed() {
   const team = useTeam();
   const [filter, setFilter] = useState<FeedFilter>({});
   const applied = useDeferredValue(filter);

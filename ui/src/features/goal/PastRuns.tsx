@@ -11,7 +11,7 @@ import { Segments } from "@/components/Segments";
 import { Empty, Loaded } from "@/components/States";
 import { StatusBadge } from "@/components/StatusBadge";
 import { Posts } from "@/features/thread/Posts";
-import { billed, plural } from "@/lib/format";
+import { billed, plural, withoutCommands } from "@/lib/format";
 
 function PastRunDialog({ run, onClose }: { run: PastRun; onClose(): void }) {
   const texts = useRead("pastRun", { id: run.id });
@@ -30,7 +30,7 @@ function PastRunDialog({ run, onClose }: { run: PastRun; onClose(): void }) {
     <Dialog
       size="wide"
       title={`Run of ${run.id}`}
-      description={<Prose>{run.headline}</Prose>}
+      description={<Prose>{withoutCommands(run.headline)}</Prose>}
       onClose={onClose}
     >
       <div className="flex h-[58vh] rounded-lg border">

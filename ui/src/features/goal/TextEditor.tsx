@@ -8,30 +8,27 @@ import { Section, Verbatim } from "@/components/Layout";
 import { Loaded } from "@/components/States";
 import { toast } from "@/components/Toasts";
 import { submitOnCommandEnter } from "@/lib/keys";
-import { createStore, useStore } from "@/lib/store";
-
-/** Unsaved text, with the version that it began from. It outlasts a change of tab. */
-const newDraft = () => createStore<Omit<EditedText, "held"> | null>(null);
+import { useStore } from "@/lib/store";
+import { drafts } from "./drafts";
 
 const texts = {
   goal: {
     title: "Goal",
     hint: "What the team works towards, and what the auditor judges by. Your messages are added to it.",
     save: "saveGoal",
-    draft: newDraft(),
   },
   memory: {
     title: "Memory",
     hint: "What the team has learnt, a line each. Every turn reads it.",
     save: "saveMemory",
-    draft: newDraft(),
   },
 } as const;
 
 type Which = keyof typeof texts;
 
 function Editor({ which, disk }: { which: Which; disk: EditedText }) {
-  const { title, save: operation, draft } = texts[which];
+  const { title, save: operation } = texts[which];
+  const draft = drafts[which];
   const edited = useStore(draft);
   const save = useAction(operation, {
     inline: true,
@@ -70,14 +67,14 @@ function Editor({ which, disk }: { which: Which; disk: EditedText }) {
           role="alert"
           tone="warn"
           icon={TriangleAlert}
-          title="The file changed while you were editing. It now reads:"
+          title={`The file changed while you were editing. ${disk.text ? "It now reads:" : "It is empty now."}`}
           actions={
             <Button onClick={() => save.mutate({ text, version: disk.version })}>
               Replace it with mine
             </Button>
           }
         >
-          <Verbatim label="The newer version">{disk.text}</Verbatim>
+          {disk.text && <Verbatim label="The newer version">{disk.text}</Verbatim>}
         </Callout>
       ) : (
         <ErrorNote error={edited && save.error} />

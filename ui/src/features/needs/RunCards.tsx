@@ -12,6 +12,7 @@ import { showDialog, showTab } from "@/features/project/view";
 import { duration, withoutCommands } from "@/lib/format";
 import { useNow } from "@/lib/useNow";
 import { isHalted, Mend } from "./Mend";
+import { wasRaised } from "./raise";
 
 export function StopCard({ run }: { run: RunStatus }) {
   const { label, tone, icon } = statusLooks[run.status];
@@ -35,7 +36,9 @@ export function StopCard({ run }: { run: RunStatus }) {
       icon={icon}
       title={title}
       actions={isHalted(run) ? <Mend run={run} /> : onward}
-    />
+    >
+      {wasRaised(run) && "That ceiling has been raised since."}
+    </Callout>
   );
 }
 

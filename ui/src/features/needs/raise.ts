@@ -41,3 +41,12 @@ export function raises(run: Standing): { key: string; value: number; text: strin
       return { key: `limits.${name}`, value, text: say(value) };
     });
 }
+
+/** Whether the run paused at a ceiling that no longer holds it. */
+export function wasRaised(run: RunStatus): boolean {
+  const key = run.reason?.key;
+  return (
+    ceilings.some(({ name }) => key === `limits.${name}`) &&
+    raises(run).every((it) => it.key !== key)
+  );
+}

@@ -1,5 +1,4 @@
 import { CornerDownRight, Hand } from "lucide-react";
-import { useState } from "react";
 import type { Notice } from "@/api/generated";
 import { useAction } from "@/api/queries";
 import { Avatar } from "@/components/Avatar";
@@ -9,14 +8,24 @@ import { Input } from "@/components/Fields";
 import { Markdown } from "@/components/Markdown";
 import { useNames } from "@/features/project/useNames";
 import { moment } from "@/lib/format";
+import { createKeptStore } from "@/lib/kept";
+import { useStore } from "@/lib/store";
+
+/** The answers being written, by their notice's id and time, since a new run uses the ids again. */
+const typed = createKeptStore<Record<string, string>>("answers", {});
 
 export function isPending({ status }: Notice): boolean {
   return status === "open" || status === "held";
 }
 
-function Answers({ notice: { id, options, status } }: { notice: Notice }) {
-  const [text, setText] = useState("");
-  const answer = useAction("answerNotice");
+function Answers({ notice: { id, ts, options, status } }: { notice: Notice }) {
+  const key = `${id} ${ts}`;
+  const text = useStore(typed)[key] ?? "";
+  const setText = (text: string) => {
+    const { [key]: _, ...others } = typed.get();
+    typed.set(text ? { ...others, [key]: text } : others);
+  };
+  const answer = useAction("answerNotice", { onSuccess: () => setText("") });
   const hold = useAction("holdNotice");
   const dismiss = useAction("dismissNotice");
   const send = (text: string) => answer.isPending || answer.mutate({ id, text });

@@ -5,7 +5,13 @@ export function ControlButton({ control, primary }: { control?: RunControl; prim
   if (!control) return null;
   const { label, icon, busy, run } = control;
   return (
-    <Button variant={primary ? "primary" : "secondary"} icon={icon} busy={busy} onClick={run}>
+    <Button
+      variant={primary ? "primary" : "secondary"}
+      icon={icon}
+      busy={busy}
+      // Pause takes the place of Start at once, and would get the second half of a double click.
+      onClick={({ detail }) => detail < 2 && run()}
+    >
       {label}
     </Button>
   );

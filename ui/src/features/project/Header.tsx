@@ -75,8 +75,8 @@ export function Header({ run }: { run: RunStatus }) {
             onClick={() => showDialog("start")}
           />
         )}
-        <ControlButton control={pause} />
         <ControlButton control={stop} />
+        <ControlButton control={pause} />
         <ControlButton
           control={start}
           primary={run.trusted && (run.status === "idle" || run.status === "stopped")}

@@ -6,6 +6,7 @@ import type { RunStatus } from "@/api/generated";
 import { openHome } from "@/api/navigation";
 import { Button } from "@/components/Button";
 import { Logo } from "@/components/Logo";
+import { useHasUnsavedText } from "@/features/goal/drafts";
 import { PaletteButton } from "@/features/palette/PaletteButton";
 import { tabs } from "./tabs";
 import { useProjectCommands } from "./useProjectCommands";
@@ -13,6 +14,7 @@ import { useProjectCommands } from "./useProjectCommands";
 /** The tabs: down the side of a window, and along the bottom of a phone. */
 export function Sidebar({ run }: { run: RunStatus }) {
   const countId = useId();
+  const unsaved = useHasUnsavedText();
   const commands = useProjectCommands(run);
   return (
     <nav
@@ -35,6 +37,11 @@ export function Sidebar({ run }: { run: RunStatus }) {
           >
             <Icon className="text-muted group-aria-selected:text-inherit max-sm:size-5" />
             {name}
+            {name === "Goal" && unsaved && (
+              <span aria-hidden className="ml-auto text-warn text-xs">
+                Unsaved
+              </span>
+            )}
             {name === "Notices" && run.openNotices > 0 && (
               <span
                 id={countId}

@@ -1,23 +1,17 @@
 import { TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import type { RunStatus } from "@/api/generated";
-import { useAction } from "@/api/queries";
+import { useTask } from "@/api/queries";
 import { Callout } from "@/components/Callout";
 import { Dialog } from "@/components/Dialog";
 import { Rows } from "@/components/Layout";
 import { StopTimeField } from "./StopTimeField";
-import { startLabel, warnOfStart } from "./useRunControls";
+import { startLabel, startRun } from "./useRunControls";
 
 export function StartDialog({ run, onClose }: { run: RunStatus; onClose(): void }) {
   const confirm = run.configUnparsable;
   const [until, setUntil] = useState(confirm ? null : "07:00");
-  const start = useAction("start", {
-    inline: true,
-    onSuccess(started) {
-      warnOfStart(started);
-      onClose();
-    },
-  });
+  const start = useTask(startRun, { inline: true, onSuccess: onClose });
   return (
     <Dialog
       size="medium"

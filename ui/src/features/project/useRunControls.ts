@@ -1,9 +1,11 @@
 import { CircleStop, Pause, Play } from "lucide-react";
+import { call } from "@/api/call";
 import { onDesktop } from "@/api/desktop";
-import type { RunStatus, Started } from "@/api/generated";
-import { useAction } from "@/api/queries";
+import type { RunStatus, StartRequest } from "@/api/generated";
+import { useAction, useTask } from "@/api/queries";
 import { toastWarnings } from "@/components/Toasts";
 import type { Command } from "@/features/palette/commands";
+import { draft, sendDraft } from "@/features/thread/draft";
 import { showDialog } from "./view";
 
 export interface RunControl extends Command {
@@ -23,13 +25,15 @@ export function startLabel({ status }: RunStatus): string {
   return status === "idle" || status === "completed" ? "Start" : "Resume";
 }
 
-export function warnOfStart(started: Started) {
-  toastWarnings("The run has started", started);
+/** With no goal yet, what is typed in the composer is the goal. */
+export async function startRun(request: StartRequest) {
+  if (draft.get().text.trim() && !(await call("status", null)).hasGoal) await sendDraft(false);
+  toastWarnings("The run has started", await call("start", request));
 }
 
 /** Starts or resumes the run, by way of a dialog when something must be agreed to first. */
 export function useStart(run: RunStatus): RunControl {
-  const start = useAction("start", { onSuccess: warnOfStart });
+  const start = useTask(startRun);
   return {
     label: startLabel(run),
     icon: Play,

@@ -23,7 +23,13 @@ interface View {
 /** What a project's window shows. Any part of it can lead to any other. */
 export const view = createStore<View>({ tab: null });
 
-export const showTab = (tab: TabName) => view.set({ tab });
+export function showTab(tab: TabName) {
+  // A setting is saved when its field is left, and a field that is removed is never left.
+  if (tab !== view.get().tab)
+    document.querySelector<HTMLElement>("input:focus, textarea:focus")?.blur();
+  view.set({ tab });
+}
+
 export const showTurn = (turn: Span) => view.set({ tab: "Changes", turn: turn.id });
 export const showDialog = (dialog: View["dialog"]) => view.set({ ...view.get(), dialog });
 export const closeDialog = () => showDialog(undefined);

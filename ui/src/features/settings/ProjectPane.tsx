@@ -21,7 +21,7 @@ export function ProjectPane() {
           <Problems problems={problems} />
           <Section
             title="Commands"
-            hint="Changes are saved as you make them, and hold from the next turn on."
+            hint="A change is saved when you leave its field, and holds from the next turn on."
           >
             <Rows>
               <LinesSetting name="checks" label="Checks" placeholder="No checks" value={checks} />

@@ -1,12 +1,13 @@
 /** One key of a config, as a row of a form. Each change is saved when its field is left. */
 
 import clsx from "clsx";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import { call } from "@/api/call";
 import type { ConfigScope, JsonValue } from "@/api/generated";
 import { refresh, useRead, useTask } from "@/api/queries";
 import { FieldRow, Input, Switch, TextArea } from "@/components/Fields";
 import { Prose } from "@/components/Prose";
+import { toastError } from "@/components/Toasts";
 import { limit, lines } from "./parse";
 
 const operations = {
@@ -28,27 +29,38 @@ type Save = (value: JsonValue, done?: () => void) => void;
 
 interface SettingProps extends Key {
   stacked?: boolean;
+  unsaved?: boolean;
   children(id: string, save: Save): ReactNode;
 }
 
-export function Setting({ name, label, scope = "project", note, stacked, children }: SettingProps) {
+export function Setting(props: SettingProps) {
+  const { name, label, scope = "project", note, stacked, unsaved, children } = props;
   const schema = useRead("configSchema", { scope }).data as Rule | undefined;
   const rule = name.split(".").reduce((rule, part) => rule?.properties?.[part], schema);
   const { read, set } = operations[scope];
+  const row = useRef<HTMLSpanElement>(null);
   const task = useTask(
     (value: JsonValue) => call(set, { key: name, value }).then(() => refresh(read)),
     { inline: true },
   );
-  const hint = task.error ? (
-    <span role="alert" className="text-bad">
-      <Prose>{`${task.error.message} ${task.error.hint}`}</Prose>
+  const save: Save = (value, done) =>
+    // The field may have been left for another tab, and then it cannot show the error.
+    task.mutateAsync(value).then(done, (error) => row.current || toastError(error));
+  const hint = (
+    <span ref={row}>
+      {task.error ? (
+        <span role="alert" className="text-bad">
+          <Prose>{`${task.error.message} ${task.error.hint}`}</Prose>
+        </span>
+      ) : (
+        <Prose>{[rule?.description, note].filter(Boolean).join(" ")}</Prose>
+      )}
+      {unsaved && <span className="ml-1.5 font-medium text-warn">Not saved yet.</span>}
     </span>
-  ) : (
-    <Prose>{[rule?.description, note].filter(Boolean).join(" ")}</Prose>
   );
   return (
     <FieldRow label={label} hint={hint} stacked={stacked}>
-      {(id) => children(id, (value, onSuccess) => task.mutate(value, { onSuccess }))}
+      {(id) => children(id, save)}
     </FieldRow>
   );
 }
@@ -64,7 +76,7 @@ export function TypedSetting({ value, parse, shape, placeholder, ...key }: Typed
   const [typed, setTyped] = useState<string | null>(null);
   const text = typed ?? value;
   return (
-    <Setting {...key} stacked={shape !== "number"}>
+    <Setting {...key} stacked={shape !== "number"} unsaved={typed !== null}>
       {(id, save) => {
         const commit = () =>
           typed !== null &&

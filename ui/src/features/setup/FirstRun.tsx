@@ -1,5 +1,4 @@
 import { GitBranch, Play } from "lucide-react";
-import { useState } from "react";
 import { call } from "@/api/call";
 import type { InitPlan, RunStatus } from "@/api/generated";
 import { useRead, useTask } from "@/api/queries";
@@ -9,24 +8,32 @@ import { FieldRow, Input, TextArea } from "@/components/Fields";
 import { Page, Rows, Section } from "@/components/Layout";
 import { Loaded } from "@/components/States";
 import { StopTimeField } from "@/features/project/StopTimeField";
-import { warnOfStart } from "@/features/project/useRunControls";
+import { startRun } from "@/features/project/useRunControls";
 import { ceilingLabels } from "@/features/settings/LimitSettings";
 import { limit, lines } from "@/features/settings/parse";
 import { Providers } from "@/features/team/Providers";
-import { draft, editDraft, emptyDraft } from "@/features/thread/draft";
+import { draft, editDraft, sendDraft } from "@/features/thread/draft";
+import { createKeptStore } from "@/lib/kept";
 import { useStore } from "@/lib/store";
 
 const ceilings = ["maxCostUsd", "maxRuntimeMinutes"] as const;
 
+interface Form {
+  checks?: string;
+  typed: Partial<Record<(typeof ceilings)[number], string>>;
+  until: string | null;
+}
+
+const emptyForm: Form = { typed: {}, until: null };
+const form = createKeptStore("set-up", emptyForm);
+const edit = (change: Partial<Form>) => form.set({ ...form.get(), ...change });
+
 function Steps({ plan }: { plan: InitPlan }) {
   const { inGit, hasGoal, limits, suggestedChecks } = plan;
-  const [checks, setChecks] = useState(
-    (plan.checks.length > 0 ? plan.checks : suggestedChecks).join("\n"),
-  );
+  const offered = (plan.checks.length > 0 ? plan.checks : suggestedChecks).join("\n");
+  const { checks = offered, typed, until } = useStore(form);
   // The goal is the composer's draft, so it is still there if a later step fails.
   const goal = useStore(draft).text;
-  const [typed, setTyped] = useState<Partial<Record<(typeof ceilings)[number], string>>>({});
-  const [until, setUntil] = useState<string | null>(null);
   const found = useRead("providers", null).data?.some(({ version }) => version !== null);
 
   const setUp = useTask(async (start: boolean) => {
@@ -34,9 +41,9 @@ function Steps({ plan }: { plan: InitPlan }) {
     for (const [name, text] of Object.entries(typed)) {
       await call("setConfig", { key: `limits.${name}`, value: limit(text) });
     }
-    if (goal.trim()) await call("send", { text: goal });
-    draft.set(emptyDraft);
-    if (start) warnOfStart(await call("start", { until, confirm: false }));
+    form.set(emptyForm);
+    if (goal.trim()) await sendDraft(false);
+    if (start) await startRun({ until, confirm: false });
   });
 
   const mistyped = Object.values(typed).some((text) => typeof limit(text) === "string");
@@ -68,7 +75,7 @@ function Steps({ plan }: { plan: InitPlan }) {
           className="font-mono text-sm/5"
           placeholder="No checks"
           value={checks}
-          onChange={(event) => setChecks(event.target.value)}
+          onChange={(event) => edit({ checks: event.target.value })}
         />
       </Section>
       <Section
@@ -101,12 +108,12 @@ function Steps({ plan }: { plan: InitPlan }) {
                   placeholder="No limit"
                   className="w-32 text-right"
                   value={typed[name] ?? limits[name] ?? ""}
-                  onChange={(event) => setTyped({ ...typed, [name]: event.target.value })}
+                  onChange={(event) => edit({ typed: { ...typed, [name]: event.target.value } })}
                 />
               )}
             </FieldRow>
           ))}
-          <StopTimeField value={until} onChange={setUntil} />
+          <StopTimeField value={until} onChange={(until) => edit({ until })} />
         </Rows>
       </Section>
       <div className="flex items-center justify-end gap-2">

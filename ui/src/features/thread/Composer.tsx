@@ -1,13 +1,13 @@
 import { ArrowUp, ImagePlus, X, Zap } from "lucide-react";
 import { type KeyboardEvent, type SyntheticEvent, useLayoutEffect, useRef } from "react";
 import { onDesktop } from "@/api/desktop";
-import { useAction, useTask } from "@/api/queries";
+import { useTask } from "@/api/queries";
 import { Button, IconButton } from "@/components/Button";
 import { Select } from "@/components/Fields";
 import { useTeam } from "@/features/project/useNames";
 import { useStore } from "@/lib/store";
 import { Thumbnail } from "./Attachments";
-import { attach, draft, editDraft, emptyDraft } from "./draft";
+import { attach, draft, editDraft, sendDraft } from "./draft";
 
 /** `turnOpen`: an agent is at work, so a message waits for it unless it interrupts. */
 export function Composer({ turnOpen }: { turnOpen: boolean }) {
@@ -15,7 +15,7 @@ export function Composer({ turnOpen }: { turnOpen: boolean }) {
   const team = useTeam();
   const field = useRef<HTMLTextAreaElement>(null);
   const picker = useRef<HTMLInputElement>(null);
-  const send = useAction("send");
+  const send = useTask(sendDraft);
   const adding = useTask(attach);
   const ready = (text.trim() !== "" || attachments.length > 0) && !adding.isPending;
 
@@ -28,10 +28,7 @@ export function Composer({ turnOpen }: { turnOpen: boolean }) {
 
   const submit = (now: boolean) => {
     if (!ready) return;
-    // Emptied at once, so that the next message can be typed; a refused one is put back.
-    draft.set(emptyDraft);
-    const putBack = () => draft.set({ text: text + draft.get().text, to, attachments });
-    send.mutateAsync({ text, to: to || null, now, attachments }).catch(putBack);
+    send.mutate(now);
     field.current?.focus();
   };
   const onKeyDown = (event: KeyboardEvent) => {

@@ -1,6 +1,6 @@
 import { call } from "@/api/call";
 import type { ApiError } from "@/api/generated";
-import { createStore } from "@/lib/store";
+import { createKeptStore } from "@/lib/kept";
 
 interface Draft {
   text: string;
@@ -14,11 +14,23 @@ const IMAGE_BYTES = 20 * 1024 * 1024;
 
 export const emptyDraft: Draft = { text: "", to: "", attachments: [] };
 
-/** The message being written. It outlasts a change of tab. */
-export const draft = createStore(emptyDraft);
+/** The message being written. */
+export const draft = createKeptStore("message", emptyDraft);
 
 export function editDraft(change: Partial<Draft>) {
   draft.set({ ...draft.get(), ...change });
+}
+
+/** Emptied at once, so that the next message can be typed; a refused one is put back. */
+export async function sendDraft(now: boolean) {
+  const { text, to, attachments } = draft.get();
+  draft.set(emptyDraft);
+  try {
+    await call("send", { text, to: to || null, now, attachments });
+  } catch (error) {
+    draft.set({ text: text + draft.get().text, to, attachments });
+    throw error;
+  }
 }
 
 function toBase64(file: File): Promise<string> {
