@@ -87,6 +87,8 @@ phoneTest(
     await phone.sees("Like this.");
     await phone.page.getByRole("button", { name: "Resume" }).first().tap();
 
+    // With no tap elsewhere in between, the next would be the second half of a double tap.
+    await phone.tap("Notices", "tab");
     await phone.tap("Pause");
     await phone.sees("Pausing");
     sandbox.release("turn2");
