@@ -183,3 +183,29 @@ fn a_secret_that_the_team_uncovers_is_kept_from_the_auditor() {
     assert!(prompt.contains("+Shown.") && prompt.contains("not shown: .env"));
     assert!(!prompt.contains("SECRET"));
 }
+
+#[test]
+fn the_only_auditor_cannot_claim_its_way_past_the_audit() {
+    assert_never_completes(&audited("post Look auditor", "claim"), "loop.accept_exhausted");
+}
+
+#[test]
+fn an_auditor_can_take_back_an_acceptance_and_not_a_rejection() {
+    for auditor in ["accept; reject No", "reject No; accept || true"] {
+        assert_never_completes(&audited("claim", auditor), "loop.accept_exhausted");
+    }
+}
+
+#[test]
+fn an_edit_of_the_goal_during_the_audit_withdraws_the_claim() {
+    let sandbox = audited("claim", "await edited; accept");
+    sandbox.ok(&["send", "Finish it"]);
+    sandbox.ok(&["start"]);
+    sandbox.prompt("auditor", 1);
+    sandbox.write(".autodev/goal.md", "Finish it, and paint it.\n");
+    sandbox.ok(&["accept", "--yes"]);
+    sandbox.release("edited");
+    sandbox.await_status("completed");
+    assert_eq!(sandbox.events("audit.withdrawn").len(), 1);
+    assert!(sandbox.prompt("auditor", 2).contains("and paint it"));
+}

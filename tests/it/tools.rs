@@ -165,3 +165,9 @@ fn the_mcp_server_declares_the_tools_and_runs_them() {
             .contains(turn.sandbox.home.parent().unwrap().to_str().unwrap())
     );
 }
+
+#[test]
+fn an_argument_that_was_ignored_is_named() {
+    let answer = OpenTurn::new().call("post", json!({"text": "Done", "nxt": "user"})).stdout;
+    assert!(answer.contains("ignored `nxt`. It takes {text, next?, task?}"), "{answer}");
+}

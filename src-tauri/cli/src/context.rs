@@ -66,8 +66,16 @@ impl Context {
                 "Add `--yes` to agree.",
             ));
         }
-        let asked = dialoguer::Confirm::new().with_prompt(output::plain(question)).default(default);
-        Ok(asked.interact().map_err(std::io::Error::from)?)
+        loop {
+            eprint!("{} {} ", output::plain(question), if default { "[Y/n]" } else { "[y/N]" });
+            let Some(line) = std::io::stdin().lines().next().transpose()? else { return Ok(false) };
+            match line.trim().to_lowercase().as_str() {
+                "" => return Ok(default),
+                "y" | "yes" => return Ok(true),
+                "n" | "no" => return Ok(false),
+                _ => {}
+            }
+        }
     }
 
     /// Prints `value` as JSON under `--json`, and otherwise lets `for_people` print it.

@@ -1,7 +1,7 @@
 //! Where a run stands, in words.
 
 use autodev_core::api::status::{JobKind, RunStatus};
-use autodev_core::model::{Halt, Status, text};
+use autodev_core::model::{Access, Halt, Status, text};
 use chrono::Utc;
 use console::style;
 
@@ -33,8 +33,10 @@ pub fn summary(status: &RunStatus) -> String {
         for member in &proposal.add {
             let provider =
                 member.provider.as_deref().map(|it| format!(" on {it}")).unwrap_or_default();
+            let duty = if member.auditor { "an auditor" } else { "no auditor" };
+            let access = if member.access == Access::Read { "read-only" } else { "may edit files" };
             lines.push(format!(
-                "Add {}:\n{}",
+                "Add {} ({duty}, {access}):\n{}",
                 inline(&(member.id.clone() + &provider)),
                 wording::indented(&member.role)
             ));

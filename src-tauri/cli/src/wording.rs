@@ -21,8 +21,8 @@ pub fn post(post: &Post) -> String {
         PostKind::ChecksFailed => Some(style("checks failed").red()),
         PostKind::Accepted => Some(style("accepts").green()),
         PostKind::Rejected => Some(style("rejects").red()),
-        PostKind::Gate => Some(style("asks for approval").yellow()),
-        PostKind::Proposal => Some(style("proposes a team").yellow()),
+        PostKind::Gate => Some(style("gate").yellow()),
+        PostKind::Proposal => Some(style("change of team").yellow()),
         PostKind::Wait => Some(style("waits").dim()),
     };
     if let Some(tag) = tag {

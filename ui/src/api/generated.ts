@@ -213,7 +213,11 @@ undo: Undo | null, };
 /**
  * A participant's word that the goal is met.
  */
-export type Claim = { from: string, provider: string, summary: string, };
+export type Claim = { from: string, provider: string, summary: string,
+/**
+ * A fingerprint of the goal that it was made of.
+ */
+goal: string, };
 
 export type Commit = { id: string, ts: string, subject: string, };
 

@@ -165,11 +165,13 @@ impl Page {
             format!("An edit of {} awaits {}.", self.code(file), self.code("autodev accept"))
         });
         let notices = report.notices.iter().map(|notice| {
+            // A block of code or a diff cannot be read as one line.
+            let prose = notice.text.split("\n\n```").next().unwrap_or_default();
             self.text(&format!(
                 "Notice {} from {}: {}",
                 notice.id,
                 notice.from,
-                text::sentence(&notice.text)
+                text::sentence(prose)
             ))
         });
         gate.chain(proposal).chain(held).chain(notices).collect()

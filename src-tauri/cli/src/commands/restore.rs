@@ -74,6 +74,11 @@ fn pick(context: &Context, project: &Project) -> Result<Option<String>> {
         let label = text::headline(&checkpoint.label, 48);
         wording::inline(&format!("{}  {}  {label}", checkpoint.id, wording::time(checkpoint.ts)))
     });
+    // The list hides the cursor, and Ctrl-C would leave it so.
+    let _ = ctrlc::set_handler(|| {
+        let _ = console::Term::stderr().show_cursor();
+        std::process::exit(130);
+    });
     let list = dialoguer::Select::new().with_prompt("Restore which checkpoint? (Esc for none)");
     let picked =
         list.items(items).default(0).max_length(15).interact_opt().map_err(std::io::Error::from)?;

@@ -20,7 +20,7 @@ use crate::model::{
 };
 use crate::rules::{self, Facts, Input, JobEnd};
 use crate::store::files::{Control, Inbox};
-use crate::store::{Held, Store, quota, watch::Watch};
+use crate::store::{Held, Store, fingerprint, quota, watch::Watch};
 use crate::sys::clock::{self, Stopwatch};
 use crate::sys::{lock::Lock, process};
 use commit::Committer;
@@ -257,6 +257,7 @@ impl<'a> Daemon<'a> {
         let facts = Facts {
             now,
             settings: &self.setup.settings,
+            goal: &|| fingerprint(self.setup.goal.as_bytes()),
             team: &self.setup.team,
             limited: &limited,
             suspend_after: suspend.then(|| clock::patience(SUSPEND_AFTER)),

@@ -160,6 +160,9 @@ pub struct Claim {
     pub from: String,
     pub provider: String,
     pub summary: String,
+    /// A fingerprint of the goal that it was made of.
+    #[serde(default)]
+    pub goal: String,
 }
 
 /// What was proved about one state of the files.

@@ -27,11 +27,19 @@ impl<'a> Night<'a> {
             "audit.claimed",
             format!("Claims to be done: {}", text::sentence(&summary)),
         );
-        self.state.claim = Some(Claim { from, provider: open.provider.clone(), summary });
+        let (provider, goal) = (open.provider.clone(), (self.facts.goal)());
+        self.state.claim = Some(Claim { from, provider, summary, goal });
         if open.outdated {
             return self.withdraw_claim("the user wrote during the turn");
         }
         self.state.evidence = None;
+        // Nobody audits their own claim, so the only auditor's would skip the audit.
+        let id = &open.participant;
+        if self.awaited_auditor().is_none() && self.member(id).is_some_and(|it| it.auditor) {
+            self.refuse_claim(&format!("{id} is the only auditor."));
+            self.tell(PostKind::Rejected, format!("{id} is the only auditor, and cannot audit its own claim. Whoever works on the goal claims it, once it is met."));
+            self.state.turn = self.worker_after(id).map(|member| member.id.clone());
+        }
     }
 
     /// Drops the claim without counting a round.
@@ -58,6 +66,9 @@ impl<'a> Night<'a> {
     }
 
     pub(super) fn prove_claim(&mut self, files: &Snapshot) -> Proof {
+        if self.state.claim.as_ref().is_some_and(|claim| claim.goal != (self.facts.goal)()) {
+            self.withdraw_claim("the goal was edited");
+        }
         if self.state.claim.is_none() {
             return Proof::NoClaim;
         }

@@ -31,6 +31,8 @@ use crate::model::{
 pub struct Facts<'a> {
     pub now: Timestamp,
     pub settings: &'a Settings,
+    /// A fingerprint of the goal. It is asked for only around a claim, since a goal can be long.
+    pub goal: &'a dyn Fn() -> String,
     /// In id order.
     pub team: &'a [Participant],
     /// The providers that any project on this machine found limited, and until when.

@@ -230,6 +230,7 @@ impl World {
         let facts = Facts {
             now: self.now,
             settings: &self.settings,
+            goal: &String::new,
             team: &self.team,
             limited: &limited,
             suspend_after: None,

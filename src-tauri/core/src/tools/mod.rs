@@ -51,11 +51,19 @@ fn tool<A: DeserializeOwned + JsonSchema + 'static>(
     run: fn(&mut Turn, A) -> Result<String>,
 ) -> Tool {
     let run = Box::new(move |turn: &mut Turn, arguments: Value| {
-        let arguments = serde_json::from_value(arguments).map_err(|cause| {
-            let hint = format!("It takes {}.", signature(&declare(name, schema_of::<A>())));
-            Error::invalid(format!("The arguments of `{name}` are wrong: {cause}."), hint)
+        let declared = declare(name, schema_of::<A>());
+        let takes = format!("It takes {}.", signature(&declared));
+        let parsed = A::deserialize(&arguments).map_err(|cause| {
+            Error::invalid(format!("The arguments of `{name}` are wrong: {cause}."), &takes)
         })?;
-        run(turn, arguments)
+        let answer = run(turn, parsed)?;
+        // Not refused, since some CLIs add arguments of their own to every call.
+        let mut given = arguments.as_object().into_iter().flat_map(Map::keys);
+        let unknown = given.find(|key| declared.schema["properties"].get(key).is_none());
+        Ok(match unknown.filter(|_| name != READ_THREAD) {
+            Some(key) => format!("{answer} `{name}` ignored `{key}`. {takes}"),
+            None => answer,
+        })
     });
     Tool { name, schema: schema_of::<A>, run }
 }

@@ -140,6 +140,10 @@ pub fn verdict(
     arguments::Verdict { accept, reason }: arguments::Verdict,
 ) -> Result<String> {
     let reason = checked("reason", reason)?;
+    // An auditor who finds a fault after accepting must be able to say so.
+    turn.record
+        .ending
+        .take_if(|ending| !accept && matches!(ending, Ending::Verdict { accept: true, .. }));
     turn.end_with(Ending::Verdict { accept, reason: kept(&reason) })?;
     turn.say(if accept { PostKind::Accepted } else { PostKind::Rejected }, reason, None)?;
     Ok(format!("Your verdict counts when your turn ends. {END_NOW}"))
