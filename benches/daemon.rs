@@ -21,16 +21,20 @@ pub fn run(figures: &mut Figures) {
     );
     drop(flooded);
 
-    let long = turns::project(&[200, 2_000]);
-    let [early, late] = [(); 2].map(|()| {
-        turns::work(&long);
-        let turns = turns::turns(&long);
+    // The last hundred turns of each in tens, taken in turns, so that load falls on both alike.
+    let nights =
+        [200, 2_000].map(|last| turns::project(&Vec::from_iter((last - 100..=last).step_by(10))));
+    for _ in 0..=10 {
+        nights.iter().for_each(turns::work);
+    }
+    let [early, late] = nights.each_ref().map(|night| {
+        let turns = turns::turns(night);
         let of_last_hundred =
             |figure: fn(&Turn) -> f64| median(turns.iter().rev().take(100).map(figure).collect());
         [
             of_last_hundred(|turn| turn.prompt_bytes),
             of_last_hundred(|turn| turn.gap),
-            turns::own_mib(&long, "VmRSS"),
+            turns::own_mib(night, "VmRSS"),
         ]
     });
     for (n, (what, unit)) in [("prompt", "bytes"), ("time between turns", "ms"), ("memory", "MiB")]
@@ -42,7 +46,7 @@ pub fn run(figures: &mut Figures) {
         figures.at_most(&format!("{what}, ratio"), late[n] / early[n], "×", 1.15);
     }
 
-    let pids = turns::own_pids(&long);
+    let pids = turns::own_pids(&nights[1]);
     let before = cpu_seconds(pids);
     std::thread::sleep(IDLE);
     figures.at_most(
