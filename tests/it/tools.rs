@@ -60,6 +60,11 @@ fn bad_calls_are_refused_with_the_reason_and_leave_no_trace() {
         json!({"summary": "List", "command": "rm -r x #\rls"}),
         "control character",
     );
+    turn.refuses(
+        "propose_team",
+        json!({"reason": "Help", "add": [{"id": "b", "role": "Test.", "provider": "gpt"}]}),
+        "no provider `gpt`",
+    );
     turn.refuses("forget", json!({"match": "nothing like it"}), "");
     assert_eq!(turn.sandbox.posts().len(), 1);
 

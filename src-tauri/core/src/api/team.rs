@@ -7,6 +7,7 @@ use super::Project;
 use crate::config::sources::{self, Texts};
 use crate::config::{self, Problem, default_team, edited, participant, pin, team};
 use crate::model::{Error, ErrorKind, Participant, Result, Settings};
+use crate::provider::check_providers;
 use crate::store::providers::Adopted;
 use crate::store::{Machine, Store};
 
@@ -150,11 +151,6 @@ fn checked(mut participant: Participant, settings: &Settings) -> Result<Particip
     team::check_participant(&participant)?;
     check_providers(&participant, settings)?;
     Ok(participant)
-}
-
-fn check_providers(participant: &Participant, settings: &Settings) -> Result<()> {
-    let mut not_own = participant.providers().filter(|id| !settings.providers.contains_key(*id));
-    not_own.try_for_each(|id| crate::provider::Vendor::named(id).map(drop))
 }
 
 /// A file that is broken or held is in no team, and is still somebody's work.

@@ -28,7 +28,7 @@ use std::process::Command;
 pub use browser::require_browser;
 pub use mcp::MCP_JSON;
 pub use probe::probe;
-pub use vendor::{VENDORS, Vendor};
+pub use vendor::{VENDORS, Vendor, check_providers};
 
 use crate::model::{
     Error, Outcome, OwnProviderKind, Participant, QuotaWindow, Result, Session, Settings, Usage,

@@ -1,7 +1,7 @@
 //! The built-in providers.
 
 use super::acp::profile::{self, Profile};
-use crate::model::{Error, Result};
+use crate::model::{Error, Participant, Result, Settings};
 
 pub struct Vendor {
     /// Also the name of its program.
@@ -96,6 +96,12 @@ impl Vendor {
     pub fn install(&self) -> String {
         format!("npm install -g {}", self.package)
     }
+}
+
+/// Refuses a participant that names a provider which is neither built in nor the project's own.
+pub fn check_providers(participant: &Participant, settings: &Settings) -> Result<()> {
+    let mut not_own = participant.providers().filter(|id| !settings.providers.contains_key(*id));
+    not_own.try_for_each(|id| Vendor::named(id).map(drop))
 }
 
 impl super::Call<'_> {

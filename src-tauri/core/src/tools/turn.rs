@@ -6,6 +6,7 @@ use crate::model::{
     self, Ending, Error, Event, Level, Notice, Participant, PostKind, Request, Result, TurnRecord,
     USER, limits, text,
 };
+use crate::provider::check_providers;
 use crate::store::Held;
 use crate::sys::{clock, disk::Durability};
 
@@ -184,11 +185,18 @@ pub fn propose_team(turn: &mut Turn, arguments: arguments::ProposeTeam) -> Resul
         role: new.role,
         ..Participant::default()
     };
-    let add: Vec<Participant> = arguments.add.into_iter().flatten().map(member).collect();
+    let mut add: Vec<Participant> = arguments.add.into_iter().flatten().map(member).collect();
     if add.is_empty() && remove.is_empty() {
         return Err(Error::invalid("The proposal changes nothing.", "Give `add` or `remove`."));
     }
     config::team::check_change(&turn.record.team, &add, &remove)?;
+    let settings = config::pin::pinned(turn.held).settings;
+    for new in &mut add {
+        config::team::spell_providers(new, &settings);
+        // The usual next step, editing the config, is not an agent's to take.
+        let hint = "Leave `provider` out to give the newcomer yours.".into();
+        check_providers(new, &settings).map_err(|unknown| Error { hint, ..unknown })?;
+    }
     let added =
         add.iter().map(|new| format!("\n- Add `{}`: {}", new.id, text::headline(&new.role, 200)));
     let change: String =
