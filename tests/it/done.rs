@@ -61,7 +61,9 @@ fn nobody_passes_their_own_verdict() {
 
 #[test]
 fn an_auditor_that_accepts_and_then_fails_approves_nothing() {
-    assert_never_completes(&audited("claim", "accept; exit 1"), "loop.infra_giveup");
+    let sandbox = audited("claim", "accept; exit 1");
+    assert_never_completes(&sandbox, "loop.infra_giveup");
+    assert!(sandbox.ok(&["thread", "-n", "1"]).contains("The verdict from auditor does not count"));
 }
 
 #[test]
@@ -97,6 +99,7 @@ fn a_failed_turns_claim_is_dropped() {
     let sandbox = audited("if [ $N = 1 ]; then claim; exit 1; fi; post 'And now?' user", "accept");
     assert_never_completes(&sandbox, "loop.awaiting_user");
     assert_eq!(sandbox.turns_of("auditor"), 0);
+    assert!(sandbox.prompt("builder", 2).contains("The claim from builder does not count"));
 }
 
 #[test]

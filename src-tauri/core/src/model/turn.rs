@@ -37,6 +37,19 @@ pub(crate) enum Ending {
     HandOver { text: String },
 }
 
+impl Ending {
+    pub fn noun(&self) -> &'static str {
+        match self {
+            Self::Claim { .. } => "claim",
+            Self::Verdict { .. } => "verdict",
+            Self::Gate { .. } => "request",
+            Self::Proposal { .. } => "proposal",
+            Self::Wait { .. } => "wait",
+            Self::HandOver { .. } => "hand-over",
+        }
+    }
+}
+
 /// How a provider's process ended, in terms that name no vendor.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Outcome {

@@ -43,6 +43,14 @@ impl Night<'_> {
         };
         let summary = describe(&span);
         self.record(span);
+        // Its post stays in the thread, where it would read as if it had taken effect.
+        if let Some(ending) = record.ending.as_ref().filter(|_| !ok) {
+            let what = ending.noun();
+            self.tell(
+                PostKind::Message,
+                format!("The {what} from {id} does not count, since its turn did not end well."),
+            );
+        }
         let log = |night: &mut Self, level, kind, message: String| {
             let event = night.event(level, kind, message).role(id).task(record.task.as_deref());
             night.emit(event.data(json!({ "turn": job.id, "provider": provider })));
