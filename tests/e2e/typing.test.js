@@ -25,6 +25,19 @@ appTest(
   },
 );
 
+appTest("a setting is saved when its window closes", async ({ sandbox, desktop, launch }) => {
+  const project = ready(sandbox, "orchard", "claim");
+  const app = await launch(project);
+  await app.click("tab", "Settings");
+  await app.fill("textbox", "Spend in dollars", "seven");
+  await app.shows("Not saved yet");
+  await desktop.askToClose(app.title);
+  await app.shows("seven", await app.find("alert"));
+  await app.fill("textbox", "Spend in dollars", "7");
+  await desktop.close(app.title);
+  assert.equal(project.json("config", "get", "limits.maxCostUsd"), 7);
+});
+
 appTest("drafts outlast their tab and their page", async ({ sandbox, launch }) => {
   const app = await launch(await completedNight(sandbox));
   const drafts = [

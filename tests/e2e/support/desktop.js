@@ -88,9 +88,14 @@ export class Desktop {
     this.#xdotool("windowactivate", "--sync", await this.window(title), "key", ...keys);
   }
 
-  async close(title) {
+  async askToClose(title) {
     const id = await this.window(title);
     this.#sandbox.ok("wmctrl", ["-i", "-c", id]);
+    return id;
+  }
+
+  async close(title) {
+    const id = await this.askToClose(title);
     await eventually(`"${title}" to close`, () => !this.#search("AutoDev$").includes(id));
   }
 

@@ -12,6 +12,14 @@ export const desktopTransport: Transport = {
   },
 };
 
+/** Until the returned function is called, the window closes only once `mayClose` has agreed. */
+export function guardClose(mayClose: () => Promise<boolean>): () => void {
+  const listening = getCurrentWebviewWindow().onCloseRequested(async (request) => {
+    if (!(await mayClose())) request.preventDefault();
+  });
+  return () => void listening.then((unlisten) => unlisten());
+}
+
 export interface AppInfo {
   version: string;
   /** Where the `autodev` program is. */

@@ -1,8 +1,9 @@
-/** One key of a config, as a row of a form. Each change is saved when its field is left. */
+/** One key of a config, as a row of a form. Each change is saved when its field or window is left. */
 
 import clsx from "clsx";
-import { type ReactNode, useRef, useState } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import { call } from "@/api/call";
+import { guardClose } from "@/api/desktop";
 import type { ConfigScope, JsonValue } from "@/api/generated";
 import { refresh, useRead, useTask } from "@/api/queries";
 import { FieldRow, Input, Switch, TextArea } from "@/components/Fields";
@@ -29,7 +30,8 @@ type Save = (value: JsonValue, done?: () => void) => void;
 
 interface SettingProps extends Key {
   stacked?: boolean;
-  unsaved?: boolean;
+  /** What has been typed and not yet saved. */
+  unsaved?: JsonValue;
   children(id: string, save: Save): ReactNode;
 }
 
@@ -46,6 +48,15 @@ export function Setting(props: SettingProps) {
   const save: Save = (value, done) =>
     // The field may have been left for another tab, and then it cannot show the error.
     task.mutateAsync(value).then(done, (error) => row.current || toastError(error));
+  // A value that is refused keeps the window open once, so that the reason can be read.
+  const mayClose = useEffectEvent(() =>
+    task.mutateAsync(unsaved ?? null).then(
+      () => true,
+      () => task.isError,
+    ),
+  );
+  const isUnsaved = unsaved !== undefined;
+  useEffect(() => (isUnsaved ? guardClose(() => mayClose()) : undefined), [isUnsaved]);
   const hint = (
     <span ref={row}>
       {task.error ? (
@@ -55,7 +66,7 @@ export function Setting(props: SettingProps) {
       ) : (
         <Prose>{[rule?.description, note].filter(Boolean).join(" ")}</Prose>
       )}
-      {unsaved && <span className="ml-1.5 font-medium text-warn">Not saved yet.</span>}
+      {isUnsaved && <span className="ml-1.5 font-medium text-warn">Not saved yet.</span>}
     </span>
   );
   return (
@@ -76,7 +87,11 @@ export function TypedSetting({ value, parse, shape, placeholder, ...key }: Typed
   const [typed, setTyped] = useState<string | null>(null);
   const text = typed ?? value;
   return (
-    <Setting {...key} stacked={shape !== "number"} unsaved={typed !== null}>
+    <Setting
+      {...key}
+      stacked={shape !== "number"}
+      unsaved={typed === null ? undefined : parse(typed)}
+    >
       {(id, save) => {
         const commit = () =>
           typed !== null &&
