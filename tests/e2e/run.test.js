@@ -106,6 +106,21 @@ appTest(
 );
 
 appTest(
+  "a default team on the project's own provider needs no CLI",
+  async ({ sandbox, launch }) => {
+    const project = sandbox.project().agent("builder", "post Read user");
+    fs.mkdirSync(`${sandbox.home}/.autodev`, { recursive: true });
+    fs.renameSync(`${project.path}/.autodev/participants`, `${sandbox.home}/.autodev/team`);
+    const app = await launch(project.trust());
+    await app.shows("Write the goal first.");
+    await app.fill("textbox", "Goal", "Plant a pear tree.");
+    await app.shows("Not installed");
+    await app.click("button", "Start");
+    await app.showsStatus("Awaiting you");
+  },
+);
+
+appTest(
   "a message is queued behind the open turn, and Pause waits for that turn",
   async ({ sandbox, launch }) => {
     const project = ready(sandbox, "orchard", 'post "Digging $N"; await "dug$N"');

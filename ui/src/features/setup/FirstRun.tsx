@@ -35,6 +35,8 @@ function Steps({ plan }: { plan: InitPlan }) {
   // The goal is the composer's draft, so it is still there if a later step fails.
   const goal = useStore(draft).text;
   const found = useRead("providers", null).data?.some(({ version }) => version !== null);
+  const own = useRead("config", null).data?.values.providers ?? {};
+  const needsCli = plan.defaultTeam.participants.some(({ provider }) => !own[provider ?? ""]);
 
   const setUp = useTask(async (start: boolean) => {
     await call("init", { gitInit: true, checks: lines(checks) });
@@ -49,7 +51,7 @@ function Steps({ plan }: { plan: InitPlan }) {
   const mistyped = Object.values(typed).some((text) => typeof limit(text) === "string");
   const obstacle =
     (mistyped && "A ceiling must be a number, or empty for no limit.") ||
-    (found === false && "Install one of the agent CLIs first.") ||
+    (needsCli && found === false && "Install one of the agent CLIs first.") ||
     (!hasGoal && !goal.trim() && "Write the goal first.");
   const team = plan.defaultTeam.participants.map(({ id, name }) => name ?? id).join(" and ");
 
