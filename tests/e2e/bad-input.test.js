@@ -76,7 +76,9 @@ appTest("a post of 1 MiB", async ({ sandbox, launch }) => {
 });
 
 appTest("a binary diff and a huge one", async ({ sandbox, launch }) => {
-  const script = "head -c 4096 /dev/zero > blob.bin; seq 300000 > numbers.txt; claim";
+  const script = `
+    head -c 4096 /dev/zero > blob.bin; seq 300000 > numbers.txt
+    seq -f '%02000g' 400 > wide.txt; claim`;
   const app = await launch(await ready(sandbox, "orchard", script).runUntil("completed"));
   await app.click("tab", "Changes");
 
@@ -86,6 +88,7 @@ appTest("a binary diff and a huge one", async ({ sandbox, launch }) => {
   await app.click("button", "Show 600 more lines");
   await app.shows(/\b1150\b/);
   await app.click("button", /^numbers\.txt/, await app.find("group", "Diff"));
+  await app.shows("This diff is too long to show whole");
   await app.click("tab", "Report");
   await app.find("region", "Outcome");
 });
