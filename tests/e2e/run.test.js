@@ -114,7 +114,8 @@ appTest(
     const app = await launch(project.trust());
     await app.shows("Write the goal first.");
     await app.fill("textbox", "Goal", "Plant a pear tree.");
-    await app.shows("Not installed");
+    await app.shows("No agent CLI was found");
+    await app.shows("runs on providers of your own");
     await app.click("button", "Start");
     await app.showsStatus("Awaiting you");
   },

@@ -64,7 +64,11 @@ function Steps({ plan }: { plan: InitPlan }) {
       )}
       <Providers
         title="1. Agents"
-        hint={`One CLI is enough for your team: ${team}. With two, one vendor audits the other.`}
+        hint={
+          needsCli
+            ? `One CLI is enough for your team: ${team}. With two, one vendor audits the other.`
+            : `Your team, ${team}, runs on providers of your own and needs none of these.`
+        }
       />
       <Section
         title="2. Checks"
