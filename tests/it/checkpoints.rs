@@ -212,3 +212,20 @@ fn state_inside_the_project_and_inherited_git_variables_change_nothing() {
         );
     }
 }
+
+#[test]
+fn a_terminal_offers_a_list_and_ctrl_c_leaves_it_as_it_was() {
+    let sandbox = edited();
+    let mut left = sandbox.at_terminal("restore");
+    left.answer("  start", "\x03");
+    assert_eq!(left.exit_code(), Some(130));
+    let (screen, show_cursor, red) = (left.stdout(), "\x1b[?25h", "\x1b[31");
+    assert!(screen.contains(show_cursor) && !screen.contains(red), "{screen:?}");
+    assert_eq!(sandbox.read("README.md"), "Edited.\n");
+
+    let mut picked = sandbox.at_terminal("restore");
+    picked.answer("  start", " ");
+    picked.answer("[y/N]", "y\n");
+    assert_eq!(picked.exit_code(), Some(0));
+    assert_eq!(sandbox.read("README.md").trim(), sandbox.git(&["show", "HEAD:README.md"]));
+}

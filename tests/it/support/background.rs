@@ -1,10 +1,11 @@
 //! A command that goes on while the test does, such as a follower.
 
 use std::fs::{self, File};
+use std::io::Write;
 use std::path::PathBuf;
-use std::process::Child;
+use std::process::{Child, Command, Stdio};
 
-use super::{Sandbox, eventually, until};
+use super::{AUTODEV, Sandbox, eventually, until};
 
 /// It is ended when dropped.
 pub struct Background {
@@ -14,8 +15,19 @@ pub struct Background {
 
 impl Sandbox {
     pub fn background(&self, args: &[&str]) -> Background {
+        self.spawn(&mut self.autodev(args))
+    }
+
+    /// An `autodev` command on a terminal of its own, whose screen is the stdout.
+    pub fn at_terminal(&self, args: &str) -> Background {
+        let mut script = self.command("script");
+        script.args(["-qefc", &format!("exec \"$AUTODEV\" {args}"), "/dev/null"]);
+        self.spawn(script.env("AUTODEV", AUTODEV).env("TERM", "xterm").stdin(Stdio::piped()))
+    }
+
+    fn spawn(&self, command: &mut Command) -> Background {
         let stdout = self.scratch.join(format!("background-{}", fastrand::u64(..)));
-        let child = self.autodev(args).stdout(File::create(&stdout).unwrap()).spawn().unwrap();
+        let child = command.stdout(File::create(&stdout).unwrap()).spawn().unwrap();
         Background { child, stdout }
     }
 }
@@ -33,8 +45,15 @@ impl Background {
         })
     }
 
+    /// Types `keys` once `prompt` is on the screen.
+    #[track_caller]
+    pub fn answer(&mut self, prompt: &str, keys: &str) {
+        until(prompt, || self.stdout().contains(prompt));
+        self.child.stdin.as_mut().unwrap().write_all(keys.as_bytes()).unwrap();
+    }
+
     pub fn signal(&self, name: &str) {
-        let mut kill = std::process::Command::new("sh");
+        let mut kill = Command::new("sh");
         kill.args(["-c", &format!("kill -{name} {}", self.child.id())]);
         assert!(kill.status().unwrap().success());
     }

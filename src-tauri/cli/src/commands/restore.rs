@@ -1,5 +1,6 @@
 //! `autodev restore`
 
+use std::io;
 use std::process::ExitCode;
 
 use autodev_core::api::Project;
@@ -74,15 +75,19 @@ fn pick(context: &Context, project: &Project) -> Result<Option<String>> {
         let label = text::headline(&checkpoint.label, 48);
         wording::inline(&format!("{}  {}  {label}", checkpoint.id, wording::time(checkpoint.ts)))
     });
-    // The list hides the cursor, and Ctrl-C would leave it so.
-    let _ = ctrlc::set_handler(|| {
-        let _ = console::Term::stderr().show_cursor();
-        std::process::exit(130);
-    });
+    let _ = ctrlc::set_handler(|| interrupted());
     let list = dialoguer::Select::new().with_prompt("Restore which checkpoint? (Esc for none)");
-    let picked =
-        list.items(items).default(0).max_length(15).interact_opt().map_err(std::io::Error::from)?;
-    Ok(picked.map(|index| listed.swap_remove(index).id))
+    match list.items(items).default(0).max_length(15).interact_opt().map_err(io::Error::from) {
+        // Ctrl-C also fails the read, and an error cut short by the exit would leave its colour on.
+        Err(error) if error.kind() == io::ErrorKind::Interrupted => interrupted(),
+        picked => Ok(picked?.map(|index| listed.swap_remove(index).id)),
+    }
+}
+
+/// The list hides the cursor, and Ctrl-C would leave it so.
+fn interrupted() -> ! {
+    let _ = console::Term::stderr().show_cursor();
+    std::process::exit(130)
 }
 
 fn is_idle(restore: &Restore) -> bool {
