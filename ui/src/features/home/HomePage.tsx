@@ -21,7 +21,7 @@ function Welcome() {
       <h2 className="mt-4 font-semibold text-xl tracking-tight">
         Write a goal, press Start, go to bed
       </h2>
-      <p className="mt-2 max-w-md text-prose text-soft">
+      <p className="mt-2 max-w-md text-balance text-prose text-soft">
         A team of agents takes turns on your repository. In the morning you see why the run ended
         and what was proved.{" "}
         {onDesktop ? "Open a folder to begin." : "Open a folder on your computer to begin."}
