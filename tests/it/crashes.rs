@@ -185,14 +185,16 @@ fn on_a_full_disk_no_agent_starts_and_the_run_pauses() {
     let mut sandbox = Sandbox::new();
     let full = sandbox.scratch.join("full");
     sandbox.env.insert("AUTODEV_TEST_FAULT".into(), format!("full:{}", full.display()));
+    // Unhurried, so that the write that fails is the turn's end and not a heartbeat before it.
     let sandbox = start(
         sandbox,
-        "15",
+        "1",
         r#"echo $N > work; if [ $N = 1 ]; then post Step; touch "$SCRATCH/full"; else claim; fi"#,
     );
     let log = sandbox.state_dir().join("logs/daemon.log");
+    // The ledger warns of the disk earlier, when freeing it would still save the turn.
     until("the failure", || {
-        std::fs::read_to_string(&log).unwrap().contains("Free some disk space")
+        std::fs::read_to_string(&log).unwrap().contains("ERROR No storage space")
     });
     std::fs::remove_file(full).unwrap();
     let message = eventually("the pause", || {
