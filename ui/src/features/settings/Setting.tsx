@@ -48,13 +48,15 @@ export function Setting(props: SettingProps) {
   const save: Save = (value, done) =>
     // The field may have been left for another tab, and then it cannot show the error.
     task.mutateAsync(value).then(done, (error) => row.current || toastError(error));
-  // A value that is refused keeps the window open once, so that the reason can be read.
-  const mayClose = useEffectEvent(() =>
-    task.mutateAsync(unsaved ?? null).then(
+  const mayClose = useEffectEvent(async () => {
+    // The guard outlasts a save by a moment.
+    if (unsaved === undefined) return true;
+    // A value that is refused keeps the window open once, so that the reason can be read.
+    return task.mutateAsync(unsaved).then(
       () => true,
       () => task.isError,
-    ),
-  );
+    );
+  });
   const isUnsaved = unsaved !== undefined;
   useEffect(() => (isUnsaved ? guardClose(() => mayClose()) : undefined), [isUnsaved]);
   const hint = (
