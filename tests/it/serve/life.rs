@@ -63,6 +63,8 @@ fn servers_that_start_together_agree_on_one() {
     let server = sandbox.server();
     let link = format!("http://127.0.0.1:{}/#token={}", server.port, server.token);
     assert_eq!(links, [json!(link), json!(link), json!(link)]);
+    let left = sandbox.pids("internal serve");
+    assert_eq!(left, [server.pid as u32], "a loser that waits would take over after a stop");
 }
 
 #[test]

@@ -99,7 +99,7 @@ pub fn start(project: &Project, request: StartRequest) -> Result<Started> {
     let id = held.enqueue(Request::Start { until })?;
     drop(held);
 
-    let (mut supervisor, mut launches) = (None::<std::thread::JoinHandle<()>>, 0);
+    let (mut supervisor, mut launches) = (None::<process::Detached>, 0);
     let started = clock::poll(ANSWER_WITHIN, || {
         if !store.read::<Inbox>().holds(&id) {
             return Some(Ok(()));
@@ -120,7 +120,7 @@ pub fn start(project: &Project, request: StartRequest) -> Result<Started> {
     Ok(Started { warnings: warnings.unwrap_or_default() })
 }
 
-fn launch(store: &Store) -> Result<std::thread::JoinHandle<()>> {
+fn launch(store: &Store) -> Result<process::Detached> {
     let mut command = Process::new(process::autodev()?);
     command.args(["internal", "supervise"]).arg(store.root()).current_dir(store.root());
     store.machine().pass_on(&mut command);

@@ -99,9 +99,12 @@ pub fn start(request: ServeRequest) -> Result<Pairing> {
     command.args(project.as_ref().map(Project::path));
     machine.pass_on(&mut command);
     let launched = process::detach(command, &log)?;
-    // One that lost the race to another server has ended, and the winner will do.
-    let failed = || launched.is_finished() && !machine.server_lives();
-    clock::poll(ANSWER_WITHIN, || (machine.server().is_some() || failed()).then_some(()));
+    let decided = || match machine.server() {
+        // The winner of a race will do, once ours has ended: until then it would undo a stop.
+        Some(server) => server.pid == launched.pid || launched.is_finished(),
+        None => launched.is_finished() && !machine.server_lives(),
+    };
+    clock::poll(ANSWER_WITHIN, || decided().then_some(()));
     state(())?.ok_or_else(|| {
         Error::system("The phone server did not start.", format!("Read {}.", log.display()))
     })

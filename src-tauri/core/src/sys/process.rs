@@ -25,9 +25,20 @@ pub fn autodev() -> Result<PathBuf> {
     Ok(FOUND.get_or_init(|| found).clone())
 }
 
+pub struct Detached {
+    pub pid: u32,
+    reaper: std::thread::JoinHandle<()>,
+}
+
+impl Detached {
+    pub fn is_finished(&self) -> bool {
+        self.reaper.is_finished()
+    }
+}
+
 /// Starts `command` so that it outlives this process, with its output appended to `log`.
-/// The child calls [`leave_terminal`]. The thread that is returned ends when the child does.
-pub fn detach(mut command: Command, log: &Path) -> io::Result<std::thread::JoinHandle<()>> {
+/// The child calls [`leave_terminal`].
+pub fn detach(mut command: Command, log: &Path) -> io::Result<Detached> {
     let log = super::disk::open_for_appending(log)?.into_file();
     command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
     #[cfg(windows)]
@@ -40,7 +51,7 @@ pub fn detach(mut command: Command, log: &Path) -> io::Result<std::thread::JoinH
     }
     let mut child = command.spawn()?;
     // Reaped, or a long-lived parent such as the app would collect zombies.
-    Ok(std::thread::spawn(move || drop(child.wait())))
+    Ok(Detached { pid: child.id(), reaper: std::thread::spawn(move || drop(child.wait())) })
 }
 
 /// Moves this process to a session of its own, out of reach of its terminal's signals.
