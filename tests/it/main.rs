@@ -15,6 +15,7 @@ mod landing;
 mod notify;
 mod providers;
 mod real_clis;
+mod release;
 mod run;
 mod serve;
 mod stops;

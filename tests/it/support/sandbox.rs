@@ -92,9 +92,15 @@ impl Sandbox {
 
     /// Adds a `command` provider that runs `script` in `sh`, after [`PRELUDE`].
     pub fn provider(&self, id: &str, script: &str) -> &Self {
+        let path = self.script(id, script);
+        self.configure(json!({"providers": {id: {"kind": "command", "command": ["sh", path]}}}))
+    }
+
+    /// Writes `$SCRATCH/ID.sh`: [`PRELUDE`], and then `script`.
+    pub fn script(&self, id: &str, script: &str) -> PathBuf {
         let path = self.scratch.join(format!("{id}.sh"));
         fs::write(&path, format!("{PRELUDE}\n{script}\n")).unwrap();
-        self.configure(json!({"providers": {id: {"kind": "command", "command": ["sh", path]}}}))
+        path
     }
 
     /// Puts a shell script named `name` on `PATH`.

@@ -1,0 +1,62 @@
+//! Runs that the release left when it was killed: each archive holds the repository and the state.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::support::Sandbox;
+
+/// Where the sampled project was.
+const SAMPLED: &str = "/home/dev/shop";
+
+/// The sample's agents are `$SCRATCH/builder.sh` and `$SCRATCH/auditor.sh`. Its goal is to make
+/// `sh test.sh` pass, which wants `one.txt` and `two.txt`.
+fn killed(archive: &str, builder: &str) -> Sandbox {
+    let sandbox = Sandbox::bare();
+    let unpack = |part: &str, folder: &std::path::Path| {
+        fs::create_dir_all(folder).unwrap();
+        let mut tar = sandbox.command("tar");
+        tar.args(["--no-same-owner", "--strip-components=1", "-xzf"]).arg(super::sample(archive));
+        assert!(tar.arg("-C").arg(folder).arg(part).status().unwrap().success());
+    };
+    unpack("shop", &sandbox.project);
+    let state = sandbox.state_dir();
+    unpack("state", &state);
+    let origin = fs::read_to_string(state.join("project.json")).unwrap();
+    let origin = origin.replace(SAMPLED, sandbox.project.to_str().unwrap());
+    fs::write(state.join("project.json"), origin).unwrap();
+    sandbox.script("builder", builder);
+    sandbox.script("auditor", "accept");
+    sandbox.ok(&["trust", "--yes"]);
+    sandbox
+}
+
+#[track_caller]
+fn assert_resumes_and_lands(sandbox: &Sandbox, spent: f64) {
+    let status = sandbox.status();
+    assert_eq!((&status["status"], &status["warnings"]), (&json!("interrupted"), &json!([])));
+    assert_eq!(status["spend"]["costUsd"], spent);
+    sandbox.ok(&["run"]);
+    let report = sandbox.json(&["report"]);
+    assert_eq!(report["verified"], true, "{report:#}");
+    assert!(report["spend"]["costUsd"].as_f64().unwrap() >= spent);
+    assert!(sandbox.events("store.damaged").is_empty());
+    sandbox.ok(&["land"]);
+    assert_eq!(sandbox.git(&["branch", "--show-current"]), "main");
+    assert_eq!(sandbox.git(&["ls-files"]), "one.txt\ntest.sh\ntwo.txt");
+    assert_eq!(sandbox.read("mine.txt"), "The user's own.\n");
+}
+
+#[test]
+fn a_run_killed_in_a_turn_resumes_and_lands() {
+    let sandbox = killed("killed-in-a-turn.tar.gz", "claim");
+    assert_resumes_and_lands(&sandbox, 0.5);
+    assert!(sandbox.prompt("builder", 1).contains("Make the test pass"));
+}
+
+#[test]
+fn a_run_killed_in_its_audit_resumes_and_lands() {
+    let sandbox = killed("killed-in-the-audit.tar.gz", "exit 1");
+    assert_resumes_and_lands(&sandbox, 1.0);
+    assert_eq!((sandbox.turns_of("builder"), sandbox.turns_of("auditor")), (0, 1));
+}
