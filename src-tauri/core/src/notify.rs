@@ -7,8 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::{Notification, Notify, text};
 use crate::store::Machine;
-use crate::store::document::MachineDocument;
-use crate::sys::{keeper::Keeper, lock::Lock, shell};
+use crate::store::io::document::MachineDocument;
+use crate::sys::keeper::Keeper;
+use crate::sys::lock::Lock;
+use crate::sys::shell;
 
 pub const TIME_LIMIT: Duration = Duration::from_secs(10);
 /// The lock that the app holds while it shows the desktop's notifications.

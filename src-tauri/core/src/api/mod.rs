@@ -3,43 +3,20 @@
 //! An operation is a function of a [`Project`], or of nothing, and one argument. Those listed in
 //! `operations.rs` can also be reached by name through [`call`], and have TypeScript types.
 
-pub mod app;
-pub mod attachments;
-pub mod browser;
-pub mod changes;
-pub mod check;
-pub mod checkpoints;
-pub mod control;
-pub mod demo;
-pub mod doctor;
-pub mod feed;
-pub mod held;
-pub mod init;
-pub mod land;
-pub mod live;
-pub mod notices;
-pub mod notifications;
+mod machine;
 mod operations;
-pub mod pairing;
-mod phone;
 mod project;
-pub mod providers;
-pub mod quota;
-pub mod report;
-pub mod runs;
-pub mod send;
-pub mod serving;
-pub mod settings;
-pub mod status;
-pub mod tail;
-pub mod team;
-pub mod texts;
-pub mod thread;
-pub mod trust;
+mod remote;
+mod review;
+mod run;
+mod setup;
 #[cfg(test)]
 mod typescript;
-pub mod workspaces;
-pub mod worktree;
 
+pub use machine::{app, notifications, providers, quota, workspaces};
 pub use operations::{Caller, call, operation_names};
 pub use project::{Migration, Project};
+pub use remote::{pairing, serving};
+pub use review::{changes, checkpoints, land, report, worktree};
+pub use run::{attachments, check, control, feed, live, notices, runs, send, status, tail, thread};
+pub use setup::{browser, demo, doctor, held, init, settings, team, texts, trust};

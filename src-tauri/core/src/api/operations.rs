@@ -6,6 +6,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 use ts_rs::TS;
 
+use super::remote::phone;
 use super::*;
 use crate::model::{Error, Result};
 

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use super::{live, operations};
+use super::operations;
+use super::run::live;
 
 pub(super) struct Signature {
     on_project: bool,

@@ -3,7 +3,7 @@
 use super::sources::{self, Texts};
 use super::{Problem, edited, participant, pin, team};
 use crate::model::{Access, Participant, Result};
-use crate::store::providers::Adopted;
+use crate::store::machine::providers::Adopted;
 use crate::store::{Held, Machine};
 use crate::sys::disk;
 

@@ -10,8 +10,8 @@ use super::sources::{self, GOAL};
 use super::{edited, pin};
 use crate::model::{Message, Operation, Request, Result};
 use crate::store::Held;
-use crate::store::document::Document;
-use crate::store::files::Inbox;
+use crate::store::io::document::Document;
+use crate::store::project::files::Inbox;
 
 #[derive(Default, Serialize, Deserialize)]
 struct StagedInbox {

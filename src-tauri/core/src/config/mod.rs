@@ -21,7 +21,7 @@ pub use pin::{Editor, HeldEdit};
 pub use problem::Problem;
 
 use crate::model::{MachineSettings, Participant, Settings};
-use crate::store::providers::Adopted;
+use crate::store::machine::providers::Adopted;
 use crate::store::{Machine, Store};
 use schema::Scope;
 use sources::{Sources, Texts};

@@ -12,7 +12,7 @@ use ts_rs::TS;
 use super::sources::{self, Source, Sources, Texts};
 use super::{Setup, edited, goal};
 use crate::model::{Error, ErrorKind, Level, Result, RunState, TurnRecord, Work};
-use crate::store::document::Document;
+use crate::store::io::document::Document;
 use crate::store::{Held, Store, fingerprint};
 use crate::sys::disk;
 

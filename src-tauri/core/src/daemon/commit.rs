@@ -4,7 +4,7 @@ use crate::config::{self, Setup};
 use crate::model::{
     Command, Effect, Error, ErrorKind, Event, Level, Result, RunState, Span, TurnRecord,
 };
-use crate::store::files::{Control, Cursors, Inbox};
+use crate::store::project::files::{Control, Cursors, Inbox};
 use crate::store::{Held, Store};
 use crate::sys::disk::{self, Durability};
 

@@ -3,7 +3,7 @@
 //! The loop itself never waits for an agent, git or the network, so it can always hear a stop.
 
 mod commit;
-mod errands;
+mod side_effects;
 mod supervisor;
 mod turn;
 mod worker;
@@ -18,13 +18,17 @@ use crate::config::{self, Editor, Setup, pin};
 use crate::model::{
     Command, Error, ErrorKind, Request, Result, RunState, Status, TurnRecord, Usage, Work, text,
 };
-use crate::rules::{self, Facts, Input, JobEnd};
-use crate::store::files::{Control, Inbox};
-use crate::store::{Held, Store, fingerprint, quota, watch::Watch};
+use crate::rules;
+use crate::rules::run::{Facts, Input, JobEnd};
+use crate::store::io::watch::Watch;
+use crate::store::machine::quota;
+use crate::store::project::files::{Control, Inbox};
+use crate::store::{Held, Store, fingerprint};
 use crate::sys::clock::{self, Stopwatch};
-use crate::sys::{lock::Lock, process};
+use crate::sys::lock::Lock;
+use crate::sys::process;
 use commit::Committer;
-use errands::Errands;
+use side_effects::Errands;
 use worker::Worker;
 
 const HEARTBEAT: Duration = Duration::from_secs(5);
@@ -262,7 +266,7 @@ impl<'a> Daemon<'a> {
             limited: &limited,
             suspend_after: suspend.then(|| clock::patience(SUSPEND_AFTER)),
         };
-        rules::step(&mut self.state, self.inputs.drain(..), &facts);
+        rules::run::step(&mut self.state, self.inputs.drain(..), &facts);
         let decided = outline(&self.state) != before;
         self.committer.mark_unstored(decided);
         decided

@@ -6,10 +6,11 @@ use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use super::errands;
+use super::side_effects;
 use crate::model::{Level, NotifyKind, Result, RunState, Status};
 use crate::store::Store;
-use crate::sys::{clock, disk, lock::Lock, process};
+use crate::sys::lock::Lock;
+use crate::sys::{clock, disk, process};
 
 const POLL: Duration = Duration::from_secs(5);
 /// Counted in the supervisor's own polls and not by the clock, so that sleep trips nothing.
@@ -87,6 +88,6 @@ fn give_up(store: &Store) -> Result<()> {
     );
     let rested =
         store.lock()?.rest_unattended(Status::Crashed, Level::Error, "supervisor.giveup", &message);
-    errands::notify_user(store, NotifyKind::Error, "The run crashed", message);
+    side_effects::notify_user(store, NotifyKind::Error, "The run crashed", message);
     rested
 }

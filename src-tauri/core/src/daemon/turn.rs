@@ -12,11 +12,11 @@ use crate::model::{
 };
 use crate::prompt::{self, Audit, Brief};
 use crate::provider::{self, Call, Finished, Progress};
-use crate::rules::TurnEnd;
-use crate::store::files::{Cursors, Notices, OwnedSession, Sessions};
+use crate::rules::run::TurnEnd;
 use crate::store::fingerprint;
+use crate::store::project::files::{Cursors, Notices, OwnedSession, Sessions};
 use crate::sys::{clock, disk, process};
-use crate::{git, tools};
+use crate::{checkpoint, tools};
 
 struct Turn<'a> {
     order: &'a Order,
@@ -156,7 +156,7 @@ impl Turn<'_> {
         let diff = self
             .open
             .audit
-            .then(|| git::audit_diff(store, &self.open.from, prompt::PATCH_BYTES))
+            .then(|| checkpoint::audit_diff(store, &self.open.from, prompt::PATCH_BYTES))
             .transpose()?;
         let audit = diff.as_ref().zip(state.claim.as_ref().zip(state.evidence.as_ref())).map(
             |(diff, (claim, evidence))| Audit {

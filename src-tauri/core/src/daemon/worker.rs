@@ -5,15 +5,17 @@ use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
 use super::{Wake, turn};
+use crate::checkpoint;
+use crate::checkpoint::Workspace;
 use crate::config::Setup;
-use crate::git::{self, Workspace};
 use crate::model::{
     AUTODEV, Activity, Changes, ErrorKind, Job, Notice, Request, Result, RunState, Unrecorded,
     Work, text,
 };
-use crate::rules::{JobEnd, JobResult};
+use crate::rules::run::{JobEnd, JobResult};
 use crate::store::{Store, TreeLock};
-use crate::sys::{clock, keeper::Keeper, shell};
+use crate::sys::keeper::Keeper;
+use crate::sys::{clock, shell};
 
 pub(super) struct Worker {
     store: Store,
@@ -194,8 +196,11 @@ impl Order {
         let mut recorded = None;
         if let Some(Unrecorded { from, author, subject }) = &work {
             let turn = self.state.open_turn().map(|_| self.job.id.as_str());
-            let work =
-                workspace.record(lock, settings, git::Work { from, author, subject, turn })?;
+            let work = workspace.record(
+                lock,
+                settings,
+                checkpoint::Work { from, author, subject, turn },
+            )?;
             self.raise(work.notices)?;
             recorded = Some(work.changes);
         }

@@ -6,9 +6,9 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::process::{Child, Command, Output, Stdio};
 
-use super::side_by_side;
 use crate::model::{Error, ErrorKind, Result, text};
 use crate::store::TreeLock;
+use crate::sys::side_by_side;
 
 /// Git takes this name for an empty file on every system.
 pub const NOWHERE: &str = "/dev/null";

@@ -3,15 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use super::command::Git;
-use super::diff::Change;
-use super::ignore::{self, Rewrite};
 use super::path::{self, Paths, RepoPath};
 use super::repository::{Head, Repository};
-use super::scan::{Disk, Found, Skipped};
-use super::side_by_side;
-use super::vault::Vault;
+use crate::checkpoint::diff::Change;
+use crate::checkpoint::ignore::{self, Rewrite};
+use crate::checkpoint::objects::Vault;
+use crate::checkpoint::scan::{Disk, Found, Skipped};
 use crate::model::{Result, Timestamp};
-use crate::sys::disk;
+use crate::sys::{disk, side_by_side};
 
 /// Keeps the private index whole and in one file, however the user's is set up.
 const PRIVATE: [&str; 4] = [

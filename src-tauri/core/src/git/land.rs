@@ -7,11 +7,12 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::command::Git;
+use super::commit;
 use super::path::{self, RepoPath};
+use super::record::Run;
 use super::repository::{Head, Repository};
-use super::run::Run;
-use super::{commit, some_of};
-use crate::model::{Error, ErrorKind, Level, Result, text};
+use crate::model::text::{self, some_of};
+use crate::model::{Error, ErrorKind, Level, Result};
 use crate::store::{Store, TreeLock};
 use crate::sys::files;
 

@@ -1,228 +1,86 @@
-//! Recording a piece of work: its checkpoint, and its commit on the run's branch.
+//! `git.json`: what one run has to remember about the repository.
 
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 
-use super::capture::Capture;
-use super::commit::{self, Staging};
-use super::history::{Checkpoint, CheckpointKind, History};
 use super::path::Paths;
-use super::repository::Head;
-use super::run::Run;
-use super::{Workspace, diff, side_by_side};
-use crate::model::{Changes, Event, GitSettings, Level, Result, Snapshot, text};
-use crate::store::TreeLock;
-use crate::sys::{clock, disk::Durability};
+use super::repository::{Head, Repository};
+use crate::checkpoint::history::{Checkpoint, CheckpointKind, History};
+use crate::model::{Result, Snapshot};
+use crate::store::io::document::Document;
 
-/// A turn, a check or a gate's command that has ended.
-#[derive(Clone, Copy)]
-pub struct Work<'a> {
-    /// The files as it found them.
-    pub from: &'a Snapshot,
-    pub author: &'a str,
-    pub subject: &'a str,
-    pub turn: Option<&'a str>,
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Run {
+    /// The run's first checkpoint, kept here so that it outlives `checkpoints.json`.
+    pub first: Option<Snapshot>,
+    /// `first` is later than the run's start, because the vault had to be set aside.
+    pub first_is_late: bool,
+    pub branch: Option<RunBranch>,
+    /// `git.commit`, as the run last saw it.
+    pub commits: bool,
+    /// The paths that hold uncommitted work of the user's, and are therefore never committed.
+    pub own: Paths,
+    /// The paths that did so earlier in the run. A restore may bring that work back.
+    pub once_own: Paths,
+    /// The paths that the team changed while no commit could be made.
+    pub owed: Paths,
+    /// Why no commit could be made, so that the user hears it once.
+    pub hindrance: Option<String>,
 }
 
-#[derive(Debug)]
-pub struct Recorded {
-    pub changes: Changes,
-    pub notices: Vec<String>,
+impl Document for Run {
+    const NAME: &str = "git.json";
 }
 
-impl Workspace {
-    /// Checkpoints and commits what changed since `work.from`. Doing so twice does no harm.
-    /// A commit that fails is a notice, and a checkpoint that fails is an error.
-    pub fn record(
-        &mut self,
-        lock: &TreeLock,
-        settings: &GitSettings,
-        work: Work,
-    ) -> Result<Recorded> {
-        let capture = self.capture(lock, Some(work.from.clone()), &mut |_| {})?;
-        if capture.from.is_none() {
-            let message = format!(
-                "Checkpoint {} is gone, so all that is uncommitted and not yours counts as {}'s work.",
-                work.from.checkpoint, work.author
-            );
-            self.store.lock()?.log(Level::Warn, "checkpoint.lost", message)?;
-        }
-        self.record_as(CheckpointKind::Work, &capture, settings.commit, work)
-    }
+/// Where the run's commits go.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct RunBranch {
+    /// `None` for a run that stayed on a detached HEAD.
+    pub name: Option<String>,
+    /// AutoDev made it for this run.
+    pub made: bool,
+    /// HEAD was moved to it. A crash can come between naming a branch and that.
+    pub entered: bool,
+    /// The branch that it lands in.
+    pub base: Option<String>,
+    /// The commit that it started from.
+    pub start: Option<String>,
+    /// Its last commit at the time it was landed.
+    pub landed: Option<String>,
+}
 
-    pub(super) fn record_as(
-        &mut self,
-        kind: CheckpointKind,
-        capture: &Capture,
-        commits: bool,
-        work: Work,
-    ) -> Result<Recorded> {
-        let history = self.store.read::<History>();
-        let opening = history.checkpoints.iter().rfind(|old| old.id == work.from.checkpoint);
-        let known = capture.known_as(&history);
-        let head = self.repository.head()?;
-        let manifest = capture.manifest(Checkpoint {
-            kind,
-            label: label(work),
-            author: Some(work.author.to_owned()),
-            turn: work.turn.map(str::to_owned),
-            head: head.commit.clone(),
-            ..Checkpoint::default()
-        });
-        let vault = self.vault.clone();
-        let (committed, sealed) = side_by_side(
-            || match commits {
-                true => self.commit_work(kind, capture, opening, &head, work),
-                false => Ok((None, None)),
-            },
-            || known.is_none().then(|| vault.seal(&manifest)).transpose(),
-        );
-        let sealed = sealed.map_err(|error| self.failed(error))?;
-        let (commit, notice) = committed?;
-        let to = match sealed {
-            Some(id) => {
-                let head = commit.clone().or(head.commit);
-                let checkpoint = Checkpoint { id, head, ..manifest.checkpoint };
-                self.list(capture, &checkpoint)?;
-                checkpoint.snapshot()
-            }
-            None => known.map(Checkpoint::snapshot).unwrap_or_default(),
-        };
-        if capture.from.is_none() {
-            self.replace_lost_first(&to)?;
-        }
-        let stat = diff::stat(&capture.changes);
-        let changes = Changes { from: work.from.clone(), to, stat, commit };
-        Ok(Recorded { changes, notices: notice.into_iter().collect() })
-    }
-
-    /// Gives the commit that holds the work, and a notice if the user should hear of something.
-    fn commit_work(
-        &mut self,
-        kind: CheckpointKind,
-        capture: &Capture,
-        opening: Option<&Checkpoint>,
-        head: &Head,
-        work: Work,
-    ) -> Result<(Option<String>, Option<String>)> {
-        let mut run = self.store.read::<Run>();
-        if capture.from.is_some() && capture.changes.is_empty() && run.owed.is_empty() {
-            return Ok((None, None));
-        }
-        let before = run.clone();
-        let moved = opening.is_some_and(|opening| opening.head != head.commit);
-        let mut commit = None;
-        let hindrance = match self.staging(kind, capture, opening, &mut run) {
-            Err(error) => Some(error.to_string()),
-            Ok(staging) => {
-                let hindrance = run.obstacle(&self.repository, head).or_else(|| {
-                    let made = self.commit_with_owed(capture, &staging, &mut run, work);
-                    made.map(|made| commit = made).err().map(|error| error.to_string())
-                });
-                if hindrance.is_some() && kind == CheckpointKind::Work {
-                    run.owed.extend(staging.paths().cloned());
-                } else if commit.is_none() && moved && !staging.is_empty() {
-                    // The agent committed by itself, or this work is recorded a second time.
-                    commit.clone_from(&head.commit);
-                }
-                hindrance
-            }
-        };
-        if moved && !run.own.is_empty() {
-            // Whoever moved HEAD may have committed the user's work, which then needs no shield.
-            let still = [self.repository.uncommitted(), self.repository.overlooked(true)];
-            if let [Ok(uncommitted), Ok(overlooked)] = still {
-                run.own.retain(|path| uncommitted.contains(path) || overlooked.contains(path));
-            }
-        }
-        if hindrance.is_none() {
-            run.hindrance = None;
-        }
-        if run != before {
-            self.store.lock()?.write(&run)?;
-        }
-        Ok((commit, hindrance.map(|why| self.hindered(why)).transpose()?.flatten()))
-    }
-
-    /// The paths that the work changed, less those that hold something of the user's.
-    fn staging(
+impl RunBranch {
+    /// Whether its commits up to `tip` are in the base, which ends at `base_tip`.
+    pub fn is_landed(
         &self,
-        kind: CheckpointKind,
-        capture: &Capture,
-        opening: Option<&Checkpoint>,
-        run: &mut Run,
-    ) -> Result<Staging> {
-        let (repository, skipped) = (&self.repository, &capture.files.skipped);
-        let mut staging = match capture.from {
-            Some(_) => Staging::of(&capture.changes, skipped),
-            None => Staging::as_on_disk(repository.uncommitted()?, skipped, &repository.root),
-        };
-        let began = opening.map(|opening| opening.ts);
-        run.own.extend(commit::uncovered(repository, &self.vault, &capture.changes, began)?);
-        if !staging.remove.is_empty() && repository.is_sparse() {
-            staging = staging.without(&repository.overlooked(false)?);
-        }
-        if kind == CheckpointKind::Restored {
-            let returned: Paths =
-                staging.paths().filter(|path| path.overlaps(&run.once_own)).cloned().collect();
-            run.own.extend(returned);
-        }
-        Ok(staging.without(&run.own))
-    }
-
-    /// Commits `staging`, after what earlier turns could not commit.
-    fn commit_with_owed(
-        &mut self,
-        capture: &Capture,
-        staging: &Staging,
-        run: &mut Run,
-        work: Work,
-    ) -> Result<Option<String>> {
-        if !run.owed.is_empty() {
-            let owed = self.repository.uncommitted()?.intersection(&run.owed).cloned().collect();
-            let owed = Staging::as_on_disk(owed, &capture.files.skipped, &self.repository.root);
-            let owed = owed.without(&staging.paths().cloned().collect()).without(&run.own);
-            let subject = "Commit the work of earlier turns";
-            self.commit(&owed, Work { subject, turn: None, ..work })?;
-            run.owed.clear();
-        }
-        let commit = self.commit(staging, work)?;
-        staging.paths().for_each(|path| drop(run.once_own.take(path)));
-        Ok(commit)
-    }
-
-    fn commit(&mut self, staging: &Staging, work: Work) -> Result<Option<String>> {
-        if staging.is_empty() {
-            return Ok(None);
-        }
-        let message = commit::message(&label(work), work.author, work.turn);
-        let head = self.repository.head()?;
-        let commit = self.committer.commit(&self.repository, &head, staging, &message)?;
-        if let Some(commit) = &commit {
-            let files = text::counted(staging.paths().count(), "file");
-            let message =
-                format!("Committed {files} as {}: {}", text::first_chars(commit, 8), label(work));
-            let event = Event::new(clock::now(), Level::Info, "git.committed", message);
-            let event = event.role(work.author).data(json!({"commit": commit}));
-            self.store.lock()?.log_events(&[event], Durability::Unsynced)?;
-        }
-        Ok(commit)
-    }
-
-    /// Notes why nothing can be committed. Gives a notice, unless the user has already had it.
-    pub(super) fn hindered(&self, why: String) -> Result<Option<String>> {
-        if self.change_run(|run| run.hindrance.replace(why.clone()))?.as_ref() == Some(&why) {
-            return Ok(None);
-        }
-        let notice = format!(
-            "Commits are skipped for now; the work is checkpointed, and is committed once that is \
-             possible. {why}"
-        );
-        self.store.lock()?.log(Level::Warn, "git.commit_skipped", &notice)?;
-        Ok(Some(notice))
+        repository: &Repository,
+        tip: &str,
+        base_tip: Option<&str>,
+    ) -> Result<bool> {
+        let merged = || base_tip.map_or(Ok(false), |base| repository.is_ancestor(tip, base));
+        Ok(self.landed.as_deref() == Some(tip) || merged()?)
     }
 }
 
-fn label(work: Work) -> String {
-    let label = text::headline(work.subject, 200);
-    if label.is_empty() { format!("Work by {}", work.author) } else { label }
+impl Run {
+    /// The run's first checkpoint, as either file remembers it.
+    pub fn first(&self, history: &History) -> Option<Snapshot> {
+        let listed = || history.checkpoints.iter().find(|old| old.kind == CheckpointKind::Start);
+        self.first.clone().or_else(|| listed().map(Checkpoint::snapshot))
+    }
+
+    /// Why a commit cannot go to the run's branch now.
+    pub fn obstacle(&self, repository: &Repository, head: &Head) -> Option<String> {
+        if let Some(what) = repository.unfinished() {
+            return Some(format!("A {what} is in progress. Finish or abort it."));
+        }
+        let Some(branch) = self.branch.as_ref().filter(|branch| branch.entered) else {
+            return Some("The run has no branch yet. Pause it and resume it to make one.".into());
+        };
+        (head.branch != branch.name).then(|| match &branch.name {
+            Some(name) => format!("HEAD is not on the run's branch. Run `git switch {name}`."),
+            None => "The run began on a detached HEAD, and HEAD is now on a branch.".into(),
+        })
+    }
 }

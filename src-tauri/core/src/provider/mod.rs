@@ -11,6 +11,7 @@ mod claude;
 mod codex;
 mod command;
 mod dialogue;
+mod failure;
 #[cfg(test)]
 mod fixture;
 mod lines;
@@ -18,7 +19,6 @@ mod locate;
 mod mcp;
 mod probe;
 mod process;
-mod trouble;
 mod vendor;
 
 use std::ffi::OsString;

@@ -4,11 +4,14 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use super::files::{Cursors, Notices};
-use super::tail::Tail;
-use super::{Machine, Store, events, jsonl};
+use super::io::jsonl;
+use super::io::tail::Tail;
+use super::project::events;
+use super::project::files::{Cursors, Notices};
+use super::{Machine, Store};
 use crate::model::{Event, Level, NoticeStatus, Post, PostKind, RunState, Status};
-use crate::sys::{clock, disk::Durability};
+use crate::sys::clock;
+use crate::sys::disk::Durability;
 
 fn store() -> (tempfile::TempDir, Store) {
     let folder = tempfile::tempdir().unwrap();

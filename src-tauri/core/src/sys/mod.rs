@@ -10,3 +10,14 @@ pub mod lock;
 pub mod power;
 pub mod process;
 pub mod shell;
+
+/// Runs two jobs at once, `here` on this thread.
+pub fn side_by_side<A, B: Send>(
+    here: impl FnOnce() -> A,
+    there: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    std::thread::scope(|scope| {
+        let there = scope.spawn(there);
+        (here(), there.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
+}

@@ -13,8 +13,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use super::dialogue::{Dialogue, Exit, Step};
+use super::failure::{self, Trouble};
 use super::lines::{self, items, text};
-use super::trouble::{self, Trouble};
 use super::{Call, Finished, Progress, mcp};
 use crate::model::{Outcome, Session};
 use crate::sys::{clock, disk};
@@ -148,7 +148,7 @@ impl Client<'_> {
             Awaiting::Model => Trouble::NoSuchModel,
             _ => Trouble::of(status, said),
         };
-        self.end(trouble.outcome(&self.call, said, trouble::reset_in(said, clock::now())), steps);
+        self.end(trouble.outcome(&self.call, said, failure::reset_in(said, clock::now())), steps);
     }
 
     fn open_session(&mut self, steps: &mut Vec<Step>) {

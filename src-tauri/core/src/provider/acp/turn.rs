@@ -8,11 +8,12 @@ use serde_json::{Value, json};
 
 use super::profile::Profile;
 use super::tool_call::ToolCall;
-use crate::model::{Outcome, Usage, text::first_chars};
+use crate::model::text::first_chars;
+use crate::model::{Outcome, Usage};
 use crate::provider::activity::Doing;
 use crate::provider::dialogue::Step;
+use crate::provider::failure::{self, Trouble};
 use crate::provider::lines::{items, sum, text};
-use crate::provider::trouble::{self, Trouble};
 use crate::provider::{Call, Progress};
 use crate::sys::clock;
 
@@ -157,7 +158,7 @@ impl<'a> Turn<'a> {
     }
 
     fn judge(&self, error: &str) -> Outcome {
-        Trouble::of(None, error).outcome(&self.call, error, trouble::reset_in(error, clock::now()))
+        Trouble::of(None, error).outcome(&self.call, error, failure::reset_in(error, clock::now()))
     }
 
     pub fn meter(&self) -> Usage {

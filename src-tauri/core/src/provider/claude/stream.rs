@@ -7,8 +7,8 @@ use serde_json::Value;
 use crate::model::{Outcome, QuotaWindow, Session, Usage};
 use crate::provider::activity::Doing;
 use crate::provider::dialogue::{Dialogue, Exit, Step};
+use crate::provider::failure::{self, Trouble};
 use crate::provider::lines::{self, items, sum, text};
-use crate::provider::trouble::{self, Trouble};
 use crate::provider::{Call, Finished, Progress, mcp};
 
 const INPUT: &[&str] = &["input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"];
@@ -185,7 +185,7 @@ impl<'a> Stream<'a> {
             return Outcome::SessionLost { message: format!("Claude Code: {said}") };
         }
         let refused = self.plan["status"] == "rejected";
-        let resets_at = trouble::epoch(&self.plan["resetsAt"]).filter(|_| refused);
+        let resets_at = failure::epoch(&self.plan["resetsAt"]).filter(|_| refused);
         self.trouble(said).outcome(&self.call, said, resets_at)
     }
 
@@ -223,7 +223,7 @@ impl<'a> Stream<'a> {
                     .replace("seven_day", "7 days")
                     .replace('_', " "),
                 used_percent: (window["utilization"].as_f64()? * 1e4).round() / 100.0,
-                resets_at: trouble::epoch(&window["resetsAt"]),
+                resets_at: failure::epoch(&window["resetsAt"]),
             })
         };
         windows.filter_map(window).collect()

@@ -8,8 +8,8 @@ use super::rollout::{self, Rollout};
 use crate::model::{Outcome, Session, Usage};
 use crate::provider::activity::Doing;
 use crate::provider::dialogue::{Dialogue, Exit, Step};
+use crate::provider::failure::{self, Trouble};
 use crate::provider::lines::{self, text};
-use crate::provider::trouble::{self, Trouble};
 use crate::provider::{Call, Finished, Progress};
 use crate::sys::clock;
 
@@ -142,7 +142,7 @@ impl<'a> Events<'a> {
                 let full =
                     self.rollout.windows.iter().filter(|window| window.used_percent >= 100.0);
                 let exact = full.filter_map(|window| window.resets_at).max();
-                let resets_at = exact.or_else(|| trouble::reset_in(said, clock::now()));
+                let resets_at = exact.or_else(|| failure::reset_in(said, clock::now()));
                 self.trouble(said).outcome(&self.call, said, resets_at)
             }
             None => exit.failure_of_cli("Codex"),

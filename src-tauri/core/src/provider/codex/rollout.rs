@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use crate::model::{QuotaWindow, Usage};
+use crate::provider::failure;
 use crate::provider::lines::{self, sum, text};
-use crate::provider::trouble;
 
 const TAIL_BYTES: u64 = 512 * 1024;
 
@@ -62,7 +62,7 @@ fn window(window: &Value) -> Option<QuotaWindow> {
         None => "plan".into(),
     };
     let used_percent = window["used_percent"].as_f64()?;
-    Some(QuotaWindow { name, used_percent, resets_at: trouble::epoch(&window["resets_at"]) })
+    Some(QuotaWindow { name, used_percent, resets_at: failure::epoch(&window["resets_at"]) })
 }
 
 /// The file of one thread, which is looked for until it is found.

@@ -1,0 +1,99 @@
+//! Listing, taking and restoring checkpoints.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::api::Project;
+pub use crate::checkpoint::Taken;
+use crate::checkpoint::history::History;
+pub use crate::checkpoint::history::{Checkpoint, CheckpointKind};
+pub use crate::checkpoint::restore::Restore;
+use crate::checkpoint::review::Review;
+use crate::checkpoint::{Progress, Workspace};
+use crate::model::Result;
+use crate::store::TreeLock;
+
+#[derive(Debug, Serialize, TS)]
+pub struct Checkpoints {
+    /// Oldest first.
+    pub checkpoints: Vec<Checkpoint>,
+    /// The last restore, while it can be undone.
+    pub undo: Option<Undo>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Undo {
+    /// The checkpoint that was restored.
+    pub restored: Checkpoint,
+    /// The files just before that.
+    pub safety: Checkpoint,
+    /// It was an undo itself, so undoing it restores once more.
+    pub redo: bool,
+    /// If it was killed halfway, a sentence that says so and how to go on. Restoring `restored`
+    /// finishes it.
+    pub interrupted: Option<String>,
+}
+
+#[derive(Debug, Default, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct NewCheckpoint {
+    pub label: Option<String>,
+}
+
+#[derive(Clone, Debug, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum RestoreTarget {
+    /// A checkpoint, by its id or its label.
+    Checkpoint { id: String },
+    /// The files as they were before the last restore.
+    Undo,
+}
+
+impl RestoreTarget {
+    fn name(&self) -> Option<&str> {
+        match self {
+            Self::Checkpoint { id } => Some(id),
+            Self::Undo => None,
+        }
+    }
+}
+
+/// Reads one file and runs nothing, so it works in an untrusted folder.
+pub fn list(project: &Project, (): ()) -> Result<Checkpoints> {
+    let History { checkpoints, restore, .. } = project.store.read();
+    let undo = restore.map(|last| Undo {
+        interrupted: last.interruption(),
+        redo: last.undoing,
+        restored: last.target,
+        safety: last.safety,
+    });
+    Ok(Checkpoints { checkpoints, undo })
+}
+
+/// Takes a checkpoint that is never pruned. `progress` hears from a slow one.
+pub fn create(project: &Project, new: NewCheckpoint, progress: Progress) -> Result<Taken> {
+    let lock = lock_tree(project)?;
+    let label = new.label.unwrap_or_default();
+    Workspace::open(&project.store, &lock)?.checkpoint(&lock, &label, progress)
+}
+
+/// What [`restore`] would write, delete and keep. It changes nothing.
+pub fn preview(project: &Project, target: RestoreTarget) -> Result<Restore> {
+    let review = Review::open(&project.store)?;
+    review.preview(&review.aim(target.name())?)
+}
+
+/// Restores after taking a safety checkpoint, withdraws any claim, and tells the team.
+pub fn restore(project: &Project, target: RestoreTarget, progress: Progress) -> Result<Restore> {
+    let lock = lock_tree(project)?;
+    Workspace::open(&project.store, &lock)?.restore(&lock, target.name(), progress)
+}
+
+/// The working tree of a trusted project. A turn holds it for minutes, so the wait is short.
+pub(crate) fn lock_tree(project: &Project) -> Result<TreeLock> {
+    project.store.require_trust()?;
+    project.store.require_git()?;
+    project.store.lock_tree(Duration::from_secs(2))
+}

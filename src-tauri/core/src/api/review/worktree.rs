@@ -1,0 +1,74 @@
+//! Setting a project up a second time, in a linked worktree.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::api::Project;
+use crate::api::run::runs::{self, NewRunRequest};
+use crate::model::{Error, Level, Result};
+use crate::store::Store;
+use crate::store::machine::trust::Trust;
+use crate::sys::disk;
+use crate::{config, git};
+
+#[derive(Debug, Deserialize, TS)]
+pub struct NewWorktree {
+    /// Letters and digits, joined by `-` or `_`.
+    pub name: String,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Worktree {
+    /// The new project's folder.
+    pub path: String,
+    pub branch: String,
+}
+
+/// Makes a worktree beside the repository, with a copy of the config, the team and the memory.
+/// It runs what this project runs, so it is trusted too.
+pub fn create(project: &Project, new: NewWorktree) -> Result<Worktree> {
+    let store = &project.store;
+    store.require_trust()?;
+    if let Some(edit) = config::setup(store).held.first() {
+        return Err(Error::refused(
+            format!("An edit to {} is held back, and a copy would put it in force.", edit.file),
+            "Run `autodev accept` or take the edit back, then try again.",
+        ));
+    }
+    let (root, branch) = git::worktree::add(store, &new.name)?;
+    let copy = Store::at(root.clone(), store.machine().clone());
+    // State is kept by path, so a worktree that had this name before has left its run here.
+    if copy.is_split() && copy.state_dir().exists() {
+        runs::new_run(&Project { store: copy.clone() }, NewRunRequest::default())?;
+    }
+    copy_setup(store, &copy)?;
+    if !copy.is_trusted() {
+        store.update_machine(|trust: &mut Trust| trust.folders.push(root.clone()))?;
+    }
+    let path = root.display().to_string();
+    store.lock()?.log(Level::Info, "git.worktree", format!("Made a worktree at {path}."))?;
+    Ok(Worktree { path, branch })
+}
+
+fn copy_setup(from: &Store, to: &Store) -> Result<()> {
+    let participants = |store: &Store| -> Vec<String> {
+        let entries =
+            store.repo_dir().join("participants").read_dir().into_iter().flatten().flatten();
+        let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+        names
+            .filter(|name| name.ends_with(".md"))
+            .map(|name| format!("participants/{name}"))
+            .collect()
+    };
+    let held = to.lock()?;
+    // What the checkout brought gives way, so that the two projects are set up alike.
+    let names = ["config.json", "memory.md"].map(String::from).into_iter();
+    for name in names.chain(participants(from)).chain(participants(to)) {
+        let copy = held.repo_file(&name)?;
+        match disk::read(&from.repo_dir().join(&name))? {
+            Some(bytes) => disk::write(&copy, &bytes)?,
+            None => disk::remove_file(&copy)?,
+        }
+    }
+    Ok(())
+}

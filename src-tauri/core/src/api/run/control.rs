@@ -1,0 +1,267 @@
+//! Starting, pausing and stopping a run, and answering its gates.
+
+use std::process::Command as Process;
+use std::time::Duration;
+
+use chrono::{Local, NaiveTime};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::api::Project;
+use crate::model::{Command, Error, ErrorKind, Level, Request, Result, Status, Timestamp, text};
+use crate::rules;
+use crate::store::Store;
+use crate::store::project::files::{Control, Inbox};
+use crate::sys::{clock, process};
+use crate::{config, git};
+
+/// Only bounds a daemon that is frozen; a healthy one answers in milliseconds.
+const ANSWER_WITHIN: Duration = Duration::from_secs(30);
+
+#[derive(Clone, Debug, Default, Deserialize, TS)]
+#[serde(default)]
+pub struct StartRequest {
+    /// The stop time as `HH:MM`, on the machine's clock.
+    pub until: Option<String>,
+    /// The user agrees to start although `config.json` does not parse.
+    pub confirm: bool,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Started {
+    /// What keeps the team's work from being committed, and how to mend it.
+    pub warnings: Vec<String>,
+}
+
+/// Whether a daemon was there to act on a request. Otherwise it is queued, or had nothing to act on.
+#[derive(Clone, Copy, Debug, Serialize, TS)]
+pub struct Heard {
+    pub delivered: bool,
+}
+
+#[derive(Debug, Default, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct Answer {
+    /// The gate or proposal that the user was shown; without it, the one that is pending now.
+    pub id: Option<String>,
+    /// For `deny`: what the team is told.
+    pub reason: Option<String>,
+}
+
+/// Fails as [`start`] would, and changes nothing. With `goal_to_come`, an empty goal is no fault.
+pub fn check_start(project: &Project, request: &StartRequest, goal_to_come: bool) -> Result<()> {
+    let store = &project.store;
+    store.require_git()?;
+    store.require_trust()?;
+    request.until.as_deref().map(deadline).transpose()?;
+    let setup = config::setup(store);
+    let state = store.run();
+    let has_message = || {
+        store.read::<Inbox>().operations.iter().any(|it| matches!(it.request, Request::Message(_)))
+    };
+    if !goal_to_come && setup.goal.trim().is_empty() && !has_message() {
+        return Err(Error::refused(
+            "There is no goal yet.",
+            "Write one with `autodev send \"…\"`, or in .autodev/goal.md.",
+        ));
+    }
+    if state.status.is_active() {
+        return Ok(());
+    }
+    if setup.config_unparsable && !request.confirm {
+        let problems: Vec<String> = setup.problems.iter().map(ToString::to_string).collect();
+        let basis = if state.started_at.is_some() {
+            "the settings that it last read"
+        } else {
+            "the default settings"
+        };
+        let hint = format!("Mend the file, or agree to run on {basis}.");
+        return Err(Error::new(ErrorKind::NeedsConfirmation, problems.join("\n"), hint));
+    }
+    rules::run::spent_ceiling(&state.totals, &setup.settings.limits).map_or(Ok(()), Err)
+}
+
+/// Starts or resumes the run. It returns once the daemon has drained the inbox and stored its status.
+pub fn start(project: &Project, request: StartRequest) -> Result<Started> {
+    let store = &project.store;
+    check_start(project, &request, false)?;
+    let until = request.until.as_deref().map(deadline).transpose()?;
+    let (setup, state) = (config::setup(store), store.run());
+    // What a turn left uncommitted would pass for the user's. The daemon reports a failure of git.
+    let settled = !state.status.is_active() && state.job.is_none() && state.unrecorded.is_none();
+    let warnings = settled.then(|| git::cautions(store, &setup.settings.git).ok()).flatten();
+    if setup.team.iter().any(|member| member.provider.is_none()) {
+        crate::api::machine::providers::adopt_detected()?;
+    }
+    store.register()?;
+    let held = store.lock()?;
+    config::memory::ensure(&held)?;
+    held.write(&Control::default())?;
+    let id = held.enqueue(Request::Start { until })?;
+    drop(held);
+
+    let (mut supervisor, mut launches) = (None::<process::Detached>, 0);
+    let started = clock::poll(ANSWER_WITHIN, || {
+        if !store.read::<Inbox>().holds(&id) {
+            return Some(Ok(()));
+        }
+        // A daemon that was just finishing takes nothing more, so this is asked again and again.
+        if store.daemon_lives()
+            || supervisor.as_ref().is_some_and(|launched| !launched.is_finished())
+        {
+            return None;
+        }
+        launches += 1;
+        if launches > 2 {
+            return Some(Err(no_answer(store, "The daemon ends as soon as it starts.")));
+        }
+        launch(store).map(|launched| supervisor = Some(launched)).err().map(Err)
+    });
+    started.unwrap_or_else(|| Err(no_answer(store, "The daemon did not answer.")))?;
+    Ok(Started { warnings: warnings.unwrap_or_default() })
+}
+
+fn launch(store: &Store) -> Result<process::Detached> {
+    let mut command = Process::new(process::autodev()?);
+    command.args(["internal", "supervise"]).arg(store.root()).current_dir(store.root());
+    store.machine().pass_on(&mut command);
+    Ok(process::detach(command, &store.log_file("daemon.log")?)?)
+}
+
+fn no_answer(store: &Store, cause: &str) -> Error {
+    Error::system(cause, format!("Read {}.", store.file("logs/daemon.log").display()))
+}
+
+/// The next time that the machine's clock reads `HH:MM`.
+fn deadline(time: &str) -> Result<Timestamp> {
+    let unfit = || {
+        Error::invalid(
+            format!("`{}` is no time of day.", text::headline(time, 40)),
+            "Write it as HH:MM, such as 07:00.",
+        )
+    };
+    let time = NaiveTime::parse_from_str(time.trim(), "%H:%M").map_err(|_| unfit())?;
+    let now = Local::now();
+    let on_day = |day: chrono::NaiveDate| {
+        let at = |hours| {
+            (day.and_time(time) + chrono::TimeDelta::hours(hours))
+                .and_local_timezone(Local)
+                .earliest()
+        };
+        // A time that summer time skips is taken an hour later.
+        at(0).or_else(|| at(1))
+    };
+    let next = now.date_naive().iter_days().take(2).filter_map(on_day).find(|at| *at > now);
+    next.map(|at| at.to_utc()).ok_or_else(unfit)
+}
+
+/// Pauses the run once its open turn has ended.
+pub fn pause(project: &Project, (): ()) -> Result<Heard> {
+    let store = &project.store;
+    let delivered = command(store, Command::Pause)?;
+    clock::poll(ANSWER_WITHIN, || {
+        (store.read::<Control>().command != Command::Pause || !store.daemon_lives()).then_some(())
+    });
+    Ok(Heard { delivered })
+}
+
+/// Stops the run, or cancels a suspend. It returns once the daemon is down.
+pub fn stop(project: &Project, (): ()) -> Result<Heard> {
+    let store = &project.store;
+    let delivered = command(store, Command::Stop)?;
+    await_exit(store)?;
+    let unfinished = |status| !matches!(status, Status::Idle | Status::Completed | Status::Stopped);
+    if unfinished(store.run().status) {
+        let held = store.lock()?;
+        if !store.daemon_lives() {
+            held.rest_unattended(
+                Status::Stopped,
+                Level::Info,
+                "loop.stopped",
+                rules::run::STOPPED,
+            )?;
+        }
+    }
+    Ok(Heard { delivered })
+}
+
+fn command(store: &Store, command: Command) -> Result<bool> {
+    if !store.daemon_lives() {
+        return Ok(false);
+    }
+    // A pause never takes the place of a stop.
+    store.lock()?.update(|control: &mut Control| {
+        if control.command != Command::Stop {
+            control.command = command;
+        }
+    })?;
+    Ok(true)
+}
+
+/// Ends the daemon of a run at rest, and leaves its status and reason as they are.
+/// A daemon that counts down to a suspend ends after that, and is not waited for.
+pub fn retire(project: &Project, (): ()) -> Result<()> {
+    let store = &project.store;
+    if store.daemon_lives() {
+        store.lock()?.enqueue(Request::Retire)?;
+    }
+    let gone_or_staying = || {
+        let state = store.run();
+        !store.daemon_lives() || state.status.is_active() || state.suspend_at.is_some()
+    };
+    clock::poll(ANSWER_WITHIN, || gone_or_staying().then_some(()))
+        .ok_or_else(|| no_answer(store, "The daemon did not end."))
+}
+
+fn await_exit(store: &Store) -> Result<()> {
+    // Long enough for the supervisor to replace a frozen daemon with one that hears the stop.
+    let down = clock::poll(3 * ANSWER_WITHIN, || (!store.daemon_lives()).then_some(()));
+    down.ok_or_else(|| no_answer(store, "The daemon did not stop."))
+}
+
+pub fn approve(project: &Project, answer: Answer) -> Result<Heard> {
+    project.store.require_trust()?;
+    settle(&project.store, answer.id, |id| Request::Approve { id })
+}
+
+pub fn deny(project: &Project, Answer { id, reason }: Answer) -> Result<Heard> {
+    let reason = reason.filter(|reason| !reason.trim().is_empty());
+    reason.as_deref().map(|reason| super::send::check_length(reason.len())).transpose()?;
+    settle(&project.store, id, |id| Request::Deny { id, reason })
+}
+
+fn settle(
+    store: &Store,
+    shown: Option<String>,
+    answer: impl FnOnce(String) -> Request,
+) -> Result<Heard> {
+    let held = store.lock()?;
+    let state = held.run();
+    let gate = state.gate.filter(|gate| !gate.approved).map(|gate| gate.id);
+    let pending = gate
+        .or(state.proposal.map(|proposal| proposal.id))
+        .filter(|id| !held.read::<Inbox>().answers(id));
+    let pending = pending.ok_or_else(|| {
+        Error::refused(
+            "No gate or proposal awaits an answer.",
+            "See where the run stands with `autodev status`.",
+        )
+    })?;
+    if shown.is_some_and(|shown| shown != pending) {
+        return Err(Error::new(
+            ErrorKind::Conflict,
+            "That is not the request which awaits an answer.",
+            "Read the pending one first: `autodev status` shows it.",
+        ));
+    }
+    let id = held.enqueue(answer(pending))?;
+    drop(held);
+    Ok(await_drain(store, &id))
+}
+
+/// Gives a live daemon the time to take an operation, so that the caller's next look shows its effect.
+pub(crate) fn await_drain(store: &Store, id: &str) -> Heard {
+    let taken = || !store.read::<Inbox>().holds(id);
+    clock::poll(ANSWER_WITHIN, || (taken() || !store.daemon_lives()).then_some(()));
+    Heard { delivered: taken() }
+}

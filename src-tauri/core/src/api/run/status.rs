@@ -1,0 +1,175 @@
+//! Where a run stands.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::api::Project;
+use crate::config::{self, HeldEdit};
+use crate::model::{
+    Activity, Gate, Halt, Limits, NoticeStatus, Post, Proposal, Reason, Request, Result, RunState,
+    Spend, Status, Timestamp, Work,
+};
+use crate::store::Store;
+use crate::store::project::files::{Inbox, Notices};
+use crate::sys::disk;
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct RunStatus {
+    pub status: Status,
+    /// Whose turn is open, or due.
+    pub turn: Option<String>,
+    /// Why the run is at rest or waiting.
+    pub reason: Option<Reason>,
+    /// Turns that ended well.
+    pub turns: u64,
+    /// With what the open turn has reported so far.
+    pub spend: Spend,
+    pub daemon: DaemonStatus,
+    /// The gate that awaits an answer.
+    pub gate: Option<Gate>,
+    pub proposal: Option<Proposal>,
+    pub state_dir: String,
+    /// `problems`, and a line for each edit in `held`.
+    pub warnings: Vec<String>,
+    /// What is wrong with the project's files.
+    pub problems: Vec<String>,
+    /// The project's folder.
+    pub path: String,
+    pub name: String,
+    pub trusted: bool,
+    pub has_goal: bool,
+    pub has_team: bool,
+    /// `start` then needs `confirm`.
+    pub config_unparsable: bool,
+    /// The limits in force.
+    pub limits: Limits,
+    pub runtime_seconds: f64,
+    pub started_at: Option<Timestamp>,
+    /// The stop time.
+    pub until: Option<Timestamp>,
+    /// What is being done now.
+    pub job: Option<JobStatus>,
+    /// When a wait, or the backoff after a failure, ends.
+    pub waiting_until: Option<Timestamp>,
+    /// A pause or a stop that takes effect once the job ends.
+    pub halt: Option<Halt>,
+    /// When the machine suspends, unless `stop` cancels that.
+    pub suspend_at: Option<Timestamp>,
+    /// Messages that no daemon has put in the thread yet. Their `id` is 0.
+    pub queued: Vec<Post>,
+    /// Edits that the run ignores until `accept`.
+    pub held: Vec<HeldEdit>,
+    pub open_notices: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct DaemonStatus {
+    pub alive: bool,
+    /// The supervisor's.
+    pub pid: Option<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct JobStatus {
+    pub kind: JobKind,
+    pub participant: Option<String>,
+    pub provider: Option<String>,
+    /// A user's message that is newer than this has not been read by the open turn.
+    pub started_at: Timestamp,
+    /// Such as "Editing src/main.rs".
+    pub activity: Option<Activity>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum JobKind {
+    Checkpoint,
+    Turn,
+    Audit,
+    Check,
+    Gate,
+}
+
+pub fn status(project: &Project, (): ()) -> Result<RunStatus> {
+    let store = &project.store;
+    let still = store.hold_still();
+    let (state, setup, inbox) = (store.run(), config::setup(store), store.read::<Inbox>());
+    drop(still);
+    let alive = store.daemon_lives();
+    let pid = alive
+        .then(|| disk::read_text(&store.file("daemon.pid")).ok()??.trim().parse().ok())
+        .flatten();
+    let totals = state.running_totals();
+    let notices = store.read::<Notices>().notices;
+    let problems = problems(project, &setup);
+    let answered = |id: &str| inbox.answers(id);
+    Ok(RunStatus {
+        status: state.status,
+        turn: state.open_turn().map(|open| open.participant.clone()).or(state.turn.clone()),
+        turns: totals.turns,
+        spend: totals.spend,
+        daemon: DaemonStatus { alive, pid },
+        state_dir: store.state_dir().to_string_lossy().into_owned(),
+        warnings: problems.iter().cloned().chain(setup.held.iter().map(held_back)).collect(),
+        problems,
+        path: store.root().to_string_lossy().into_owned(),
+        name: store.name(),
+        trusted: store.is_trusted(),
+        has_goal: !setup.goal.trim().is_empty(),
+        has_team: !setup.team.is_empty(),
+        config_unparsable: setup.config_unparsable,
+        limits: setup.settings.limits,
+        runtime_seconds: totals.seconds.runtime(),
+        started_at: state.started_at,
+        until: state.until,
+        job: job(store, &state).filter(|_| alive),
+        waiting_until: state.wait.map(|wait| wait.until),
+        halt: state.halt,
+        suspend_at: state.suspend_at.filter(|_| alive),
+        reason: state.reason,
+        gate: state.gate.filter(|gate| !gate.approved && !answered(&gate.id)),
+        proposal: state.proposal.filter(|proposal| !answered(&proposal.id)),
+        queued: queued(inbox),
+        held: setup.held,
+        open_notices: notices.iter().filter(|notice| notice.status == NoticeStatus::Open).count(),
+    })
+}
+
+fn job(store: &Store, state: &RunState) -> Option<JobStatus> {
+    let (job, open) = (state.job.as_ref()?, state.open_turn());
+    Some(JobStatus {
+        kind: match &job.work {
+            Work::Look => JobKind::Checkpoint,
+            Work::Turn(open) if open.audit => JobKind::Audit,
+            Work::Turn(_) => JobKind::Turn,
+            Work::Check { .. } => JobKind::Check,
+            Work::Gate { .. } => JobKind::Gate,
+        },
+        participant: open.map(|open| open.participant.clone()),
+        provider: open.map(|open| open.provider.clone()),
+        started_at: job.started_at,
+        activity: Some(store.read::<Activity>()).filter(|activity| activity.job == job.id),
+    })
+}
+
+fn queued(inbox: Inbox) -> Vec<Post> {
+    let posts = inbox.operations.into_iter().filter_map(|operation| match operation.request {
+        Request::Message(message) => Some(message.into_post(operation.id, operation.ts)),
+        _ => None,
+    });
+    posts.collect()
+}
+
+fn problems(project: &Project, setup: &config::Setup) -> Vec<String> {
+    let store = &project.store;
+    let machine = config::machine_settings(store.machine()).1;
+    let edited = setup.problems.iter().chain(&machine).map(ToString::to_string);
+    let damage = store.load::<RunState>().damage;
+    project.migration().warnings.iter().cloned().chain(damage).chain(edited).collect()
+}
+
+fn held_back(edit: &HeldEdit) -> String {
+    format!("An edit of {} is held back. See it and apply it with `autodev accept`.", edit.file)
+}

@@ -1,0 +1,82 @@
+//! The sample run: a small repository whose test really fails, and scripted agents that mend it.
+//! They call no model. The loop, the tools, the checks, the commits and the audit are the real ones.
+
+use std::path::Path;
+use std::process::Command;
+
+use super::trust;
+use crate::api::Project;
+use crate::api::run::send::{self, SendRequest};
+use crate::model::{Error, Result};
+use crate::store::Machine;
+use crate::sys::keeper::Keeper;
+use crate::sys::{disk, shell};
+
+const FILES: [(&str, &str); 8] = [
+    ("README.md", include_str!("sample/README.md")),
+    ("slugify.sh", include_str!("sample/slugify.sh")),
+    ("test.sh", include_str!("sample/test.sh")),
+    (".autodev/config.json", include_str!("sample/config.json")),
+    (".autodev/participants/builder.md", include_str!("sample/builder.md")),
+    (".autodev/participants/auditor.md", include_str!("sample/auditor.md")),
+    (".autodev/builder.sh", include_str!("sample/builder.sh")),
+    (".autodev/auditor.sh", include_str!("sample/auditor.sh")),
+];
+
+const GOAL: &str = "Make `sh test.sh` pass by mending `slugify.sh`. Leave the test as it is.\n\n\
+                    This is the sample run: its agents are scripted, and call no model.";
+
+/// Makes a new sample project, trusted and with its goal queued, and gives its folder.
+pub fn create((): ()) -> Result<String> {
+    let machine = Machine::locate()?;
+    let lock = machine.lock()?;
+    let numbered = (2..).map(|n| format!("sample-{n}"));
+    let mut folders = std::iter::once("sample".to_owned())
+        .chain(numbered)
+        .map(|name| machine.file("demos").join(name));
+    let folder = folders.find(|folder| !folder.exists()).unwrap_or_default();
+    disk::ensure_dir(&folder.join(".autodev/participants"))?;
+    drop(lock);
+    for (name, text) in FILES {
+        disk::write(&folder.join(name), text.as_bytes())?;
+    }
+    git(&folder, &["init", "--quiet", "--initial-branch=main", "--template="])?;
+    // The sample's own identity, so that landing it works on a machine that has none.
+    for (key, value) in [
+        ("user.name", "AutoDev sample"),
+        ("user.email", "sample@autodev.invalid"),
+        ("commit.gpgSign", "false"),
+    ] {
+        git(&folder, &["config", key, value])?;
+    }
+    git(&folder, &["add", "--force", "."])?;
+    git(&folder, &["rm", "--quiet", "--cached", "-r", ".autodev"])?;
+    git(
+        &folder,
+        &["commit", "--quiet", "--no-verify", "--message", "Add slugify, and a test that it fails"],
+    )?;
+
+    let project = Project::open(&folder)?;
+    trust::grant(&project, ())?;
+    project.store.register()?;
+    send::send(&project, SendRequest { text: GOAL.into(), ..SendRequest::default() })?;
+    Ok(project.path().to_string_lossy().into_owned())
+}
+
+fn git(folder: &Path, arguments: &[&str]) -> Result<()> {
+    let mut git = Command::new("git");
+    git.args(arguments).current_dir(folder);
+    // Inside a hook, these would aim the commands at the user's own repository.
+    for (name, _) in
+        std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"GIT_"))
+    {
+        git.env_remove(name);
+    }
+    match shell::run(&Keeper::default(), &git, b"")? {
+        (Some(0), _) => Ok(()),
+        (_, output) => Err(Error::system(
+            format!("The sample repository could not be made: {}", output.trim()),
+            "Check that git is installed.",
+        )),
+    }
+}

@@ -1,0 +1,242 @@
+//! Looks for what would stop a run, and says how to mend it. It runs nothing in the project.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::api::Project;
+use crate::api::machine::providers::{self, ProviderInfo};
+use crate::config::{self, Problem, Setup};
+use crate::model::text::counted;
+use crate::model::{Error, Login, Participant, Result};
+use crate::provider;
+use crate::store::{Machine, Store};
+
+#[derive(Debug, Serialize, TS)]
+pub struct Finding {
+    /// `git`, `providers`, a provider's id, `config`, `trust`, `team` or `checks`.
+    pub subject: String,
+    pub health: Health,
+    pub message: String,
+    /// The next step, as a sentence with any command in backticks; `null` when all is well.
+    pub mend: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum Health {
+    Ok,
+    /// A run works, but less well than it could.
+    Warning,
+    /// A run would not start, or would soon pause.
+    Fault,
+}
+
+#[derive(Default)]
+struct Findings(Vec<Finding>);
+
+/// The machine, and then the project. It asks each CLI, which takes a few seconds.
+pub fn examine(project: &Project, (): ()) -> Result<Vec<Finding>> {
+    let (store, setup) = (&project.store, config::setup(&project.store));
+    let clis = providers::detect(())?;
+    let mut findings = Findings::of_machine(&clis, !setup.settings.providers.is_empty())?;
+    findings.require("git", store.require_git(), "The project is a git repository.");
+    findings.require("trust", store.require_trust(), "The folder is trusted.");
+    findings.config(&setup);
+    findings.team(store, &setup, &clis);
+    if setup.team.iter().any(|member| member.browser) {
+        findings.require(
+            "browser",
+            provider::require_browser(),
+            "Node.js and a browser are installed.",
+        );
+    }
+    findings.checks(store.root(), &setup.settings.checks);
+    Ok(findings.0)
+}
+
+/// What can be said outside any project.
+pub fn examine_machine((): ()) -> Result<Vec<Finding>> {
+    Ok(Findings::of_machine(&providers::detect(())?, false)?.0)
+}
+
+impl Findings {
+    fn ok(&mut self, subject: &str, message: impl Into<String>) {
+        let (subject, message) = (subject.into(), message.into());
+        self.0.push(Finding { subject, health: Health::Ok, message, mend: None });
+    }
+
+    fn flag(&mut self, health: Health, subject: &str, message: impl Into<String>, mend: &str) {
+        let (subject, message) = (subject.into(), message.into());
+        self.0.push(Finding { subject, health, message, mend: Some(mend.into()) });
+    }
+
+    fn require(&mut self, subject: &str, result: Result<()>, if_well: &str) {
+        match result {
+            Ok(()) => self.ok(subject, if_well),
+            Err(Error { message, hint, .. }) => self.flag(Health::Fault, subject, message, &hint),
+        }
+    }
+
+    fn problem(&mut self, health: Health, problem: &Problem) {
+        self.flag(health, "config", problem.cause(), &problem.hint);
+    }
+
+    fn of_machine(clis: &[ProviderInfo], has_own_providers: bool) -> Result<Self> {
+        let mut findings = Self::default();
+        match git_version() {
+            Some(version) => findings.ok("git", format!("Git {version} is installed.")),
+            None => {
+                let mend = "Install it, for example with `sudo apt install git`.";
+                findings.flag(Health::Fault, "git", "Git cannot be found.", mend);
+            }
+        }
+        clis.iter().filter(|cli| cli.installed || cli.adopted).for_each(|cli| findings.cli(cli));
+        if !has_own_providers && clis.iter().all(|cli| !cli.installed) {
+            let mend = format!(
+                "Install one, for example with `{}`. `autodev providers` lists them all.",
+                provider::VENDORS[0].install()
+            );
+            findings.flag(Health::Fault, "providers", "No agent CLI is installed.", &mend);
+        }
+        for problem in config::machine_settings(&Machine::locate()?).1 {
+            findings.problem(Health::Warning, &problem);
+        }
+        Ok(findings)
+    }
+
+    /// A CLI's trouble is a fault only once a participant needs that CLI.
+    fn cli(&mut self, cli: &ProviderInfo) {
+        let login = if cli.login == Login::LoggedIn { "is logged in" } else { "is installed" };
+        match &cli.mend {
+            Some(mend) => {
+                self.flag(Health::Warning, &cli.id, ailment(cli), &format!("Run `{mend}`."))
+            }
+            None => self.ok(&cli.id, format!("{} {login}.", titled(cli))),
+        }
+    }
+
+    fn config(&mut self, setup: &Setup) {
+        for problem in &setup.problems {
+            let unparsable = setup.config_unparsable && problem.file.ends_with("config.json");
+            self.problem(if unparsable { Health::Fault } else { Health::Warning }, problem);
+        }
+        for edit in &setup.held {
+            let message = format!(
+                "{} was edited during a turn or is missing, and that is held back.",
+                edit.file
+            );
+            self.flag(Health::Warning, "config", message, "Review it with `autodev accept`.");
+        }
+        if setup.problems.is_empty() && setup.held.is_empty() {
+            self.ok("config", "The settings and the participant files read well.");
+        }
+    }
+
+    fn team(&mut self, store: &Store, setup: &Setup, clis: &[ProviderInfo]) {
+        if setup.team.is_empty() {
+            return self.flag(Health::Fault, "team", "There is no team.", "Run `autodev init`.");
+        }
+        let before = self.0.len();
+        setup.team.iter().for_each(|member| self.member(store, setup, clis, member));
+        if !setup.team.iter().any(|member| member.auditor) {
+            let mend = "Set `auditor: true` in a second file in .autodev/participants.";
+            self.flag(Health::Warning, "team", "Nobody audits the work.", mend);
+        }
+        if self.0.len() == before {
+            self.ok(
+                "team",
+                format!("{} can take turns.", counted(setup.team.len(), "participant")),
+            );
+        }
+    }
+
+    fn member(
+        &mut self,
+        store: &Store,
+        setup: &Setup,
+        clis: &[ProviderInfo],
+        member: &Participant,
+    ) {
+        if member.provider.is_none() {
+            let message = format!("`{}` names no provider, and none is adopted.", member.id);
+            self.flag(Health::Fault, "team", message, "Run `autodev providers detect`.");
+        }
+        let usable = |id: &str| {
+            provider::require_program(id, &setup.settings, store.root())?;
+            let built_in =
+                |cli: &&ProviderInfo| cli.id == id && !setup.settings.providers.contains_key(id);
+            let ailing =
+                |cli: &&ProviderInfo| cli.version.is_none() || cli.login == Login::LoggedOut;
+            clis.iter().find(built_in).filter(ailing).map_or(Ok(()), |cli| {
+                let mend = cli.mend.as_deref().unwrap_or_default();
+                Err(Error::refused(ailment(cli), format!("Run `{mend}`.")))
+            })
+        };
+        let errors: Vec<_> = member.providers().map(usable).collect();
+        let health = if errors.iter().any(Result::is_ok) { Health::Warning } else { Health::Fault };
+        for (id, error) in member.providers().zip(errors) {
+            if let Err(Error { message, hint, .. }) = error {
+                self.flag(
+                    health,
+                    "team",
+                    format!("`{}` cannot use `{id}`. {message}", member.id),
+                    &hint,
+                );
+            }
+        }
+    }
+
+    fn checks(&mut self, root: &Path, checks: &[String]) {
+        if checks.is_empty() {
+            let mend = r#"Name your tests: `autodev config set checks '["make test"]'`."#;
+            let message = "There are no checks, so no test has to pass before the work is done.";
+            return self.flag(Health::Warning, "checks", message, mend);
+        }
+        for check in checks {
+            match missing_program(check, root) {
+                // Only a warning, since making it may be the goal.
+                Some(program) => self.flag(
+                    Health::Warning,
+                    "checks",
+                    format!("The check `{check}` needs `{program}`, which cannot be found."),
+                    "Install it, or mend the check with `autodev config set checks`.",
+                ),
+                None => self.ok("checks", format!("`{check}` is set. `autodev check` runs it.")),
+            }
+        }
+    }
+}
+
+fn titled(cli: &ProviderInfo) -> String {
+    format!("{} {}", cli.name, cli.version.as_deref().unwrap_or_default())
+}
+
+fn ailment(cli: &ProviderInfo) -> String {
+    match (&cli.path, &cli.version) {
+        (None, _) => format!("{} is adopted, but no longer installed.", cli.name),
+        (Some(path), None) => format!("{} is at {path}, but does not run.", cli.name),
+        _ if cli.login == Login::LoggedOut => format!("{} is logged out.", titled(cli)),
+        _ => format!("{} is older than the tested {}.", titled(cli), cli.tested_version),
+    }
+}
+
+fn git_version() -> Option<String> {
+    let mut git = Command::new("git");
+    let output = git.arg("--version").current_dir("/").stdin(Stdio::null()).output().ok()?;
+    Some(String::from_utf8_lossy(&output.stdout).split_whitespace().nth(2)?.to_owned())
+}
+
+/// The program that a check starts with, if that is plainly a program and is not there.
+fn missing_program<'a>(check: &'a str, root: &Path) -> Option<&'a str> {
+    const SHELL_WORDS: [&str; 12] = [
+        ".", "case", "cd", "command", "exec", "exit", "export", "for", "if", "set", "source",
+        "while",
+    ];
+    let word = check.split_whitespace().next()?;
+    let plain = word.chars().all(|c| c.is_alphanumeric() || "./-_".contains(c));
+    let missing = which::which_in(word, std::env::var_os("PATH"), root).is_err();
+    (plain && !SHELL_WORDS.contains(&word) && missing).then_some(word)
+}

@@ -1,0 +1,204 @@
+//! Taking one checkpoint, and going on when the vault turns out to be damaged.
+
+use serde_json::json;
+
+use super::diff::{self, Change};
+use super::history::{Checkpoint, CheckpointKind, History};
+use super::objects::Manifest;
+use super::scan::{Files, Scan, Survey};
+use super::{Progress, Workspace, prune};
+use crate::git::path::Paths;
+use crate::git::record::Run;
+use crate::model::{AUTODEV, Error, ErrorKind, Event, Level, Notice, Result, Snapshot, text};
+use crate::store::TreeLock;
+use crate::store::io::document;
+use crate::sys::{clock, disk, side_by_side};
+
+/// The files as they are, in the vault and not yet a checkpoint.
+pub struct Capture {
+    pub files: Files,
+    /// What `changes` are counted from; `None` if nothing was given or the vault has lost it.
+    pub from: Option<Snapshot>,
+    pub changes: Vec<Change>,
+}
+
+impl Capture {
+    /// `draft`, completed as a checkpoint of these files.
+    pub fn manifest(&self, draft: Checkpoint) -> Manifest {
+        let checkpoint = Checkpoint {
+            ts: clock::now(),
+            tree: self.files.tree.clone(),
+            from: self.from.clone(),
+            stat: diff::stat(&self.changes),
+            skipped: self.files.skipped.0.len() as u64,
+            ..draft
+        };
+        Manifest { checkpoint, skipped: self.files.skipped.clone() }
+    }
+
+    /// The newest checkpoint, if it already stands for these files.
+    pub fn known_as<'a>(&self, history: &'a History) -> Option<&'a Checkpoint> {
+        let skipped = self.files.skipped.0.len() as u64;
+        history
+            .checkpoints
+            .last()
+            .filter(|last| last.tree == self.files.tree && last.skipped == skipped)
+    }
+}
+
+impl Workspace {
+    /// Reads the files into the vault. A vault that cannot be mended is replaced.
+    pub(super) fn capture(
+        &mut self,
+        lock: &TreeLock,
+        from: Option<Snapshot>,
+        progress: Progress,
+    ) -> Result<Capture> {
+        let none = Paths::new();
+        let attempt = self.capture_mending(lock, from, &none, progress);
+        let full = attempt.as_ref().is_err_and(|error| error.kind == ErrorKind::DiskFull);
+        if full || !self.vault.is_doubted() || self.vault.is_sound()? {
+            return attempt.map_err(|error| self.failed(error));
+        }
+        self.set_aside()?;
+        self.try_capture(lock, None, &none, progress).map_err(|error| self.failed(error))
+    }
+
+    /// Like [`Self::capture`], with the paths of `also`, and never giving up a checkpoint.
+    pub(super) fn capture_mending(
+        &mut self,
+        lock: &TreeLock,
+        from: Option<Snapshot>,
+        also: &Paths,
+        progress: Progress,
+    ) -> Result<Capture> {
+        let unswept = !std::mem::replace(&mut self.swept, true);
+        let survey = self.survey(lock, also);
+        // Beside the storing, which leaves a core free where the survey does not.
+        let (first, holed) = side_by_side(
+            || self.compare(from.clone(), self.scan(lock).update(survey?, progress)?),
+            || unswept.then(|| self.vault.sweep()).transpose(),
+        );
+        if holed? != Some(true) {
+            // A file that was written while git read it fails one attempt, and is no damage.
+            match first.or_else(|_| self.try_capture(lock, from.clone(), also, progress)) {
+                Err(error) if error.kind != ErrorKind::DiskFull => self.repository.listed()?,
+                settled => return settled,
+            };
+        }
+        self.vault.doubt()?;
+        let capture = self.try_capture(lock, from, also, progress)?;
+        let message = "The checkpoint store was damaged, so every file was read into it again.";
+        self.store.lock()?.log(Level::Warn, "checkpoint.repaired", message)?;
+        Ok(capture)
+    }
+
+    fn try_capture(
+        &self,
+        lock: &TreeLock,
+        from: Option<Snapshot>,
+        also: &Paths,
+        progress: Progress,
+    ) -> Result<Capture> {
+        self.compare(from, self.scan(lock).update(self.survey(lock, also)?, progress)?)
+    }
+
+    fn survey(&self, lock: &TreeLock, also: &Paths) -> Result<Survey> {
+        disk::refuse_link(&self.vault.dir)?;
+        if !self.vault.exists() {
+            self.forget_checkpoints()?;
+            self.vault.create()?;
+        }
+        // Only the holder of the working tree's lock writes this index, so its lock is stale.
+        disk::remove_file(&disk::suffixed(&self.vault.index, ".lock"))?;
+        self.scan(lock).survey(also)
+    }
+
+    pub(super) fn scan<'a>(&'a self, lock: &'a TreeLock) -> Scan<'a> {
+        Scan { repository: &self.repository, vault: &self.vault, lock: Some(lock) }
+    }
+
+    pub(super) fn compare(&self, from: Option<Snapshot>, files: Files) -> Result<Capture> {
+        let Some(from) = from else { return Ok(Capture { files, from, changes: Vec::new() }) };
+        match self.vault.changes(&from.tree, &files.tree) {
+            Ok(changes) => Ok(Capture { files, from: Some(from), changes }),
+            Err(error) if self.vault.has_tree(&from.tree)? => Err(error),
+            Err(_) => self.compare(None, files),
+        }
+    }
+
+    /// Makes the checkpoint that `draft` describes, and lists it.
+    pub(super) fn keep(&self, capture: &Capture, draft: Checkpoint) -> Result<Checkpoint> {
+        let head = self.repository.head()?.commit;
+        let manifest = capture.manifest(Checkpoint { head, ..draft });
+        let id = self.vault.seal(&manifest).map_err(|error| self.failed(error))?;
+        let checkpoint = Checkpoint { id, ..manifest.checkpoint };
+        self.list(capture, &checkpoint)?;
+        Ok(checkpoint)
+    }
+
+    pub(super) fn list(&self, capture: &Capture, checkpoint: &Checkpoint) -> Result<()> {
+        let held = self.store.lock()?;
+        let (skipped_before, overgrown) = held.update(|history: &mut History| {
+            let skipped = history.checkpoints.last().map_or(0, |last| last.skipped);
+            history.checkpoints.push(checkpoint.clone());
+            history.grown_bytes += capture.files.hashed;
+            (skipped, self.bounds.are_passed(history))
+        })?;
+        let message = format!("Checkpoint {}: {}", checkpoint.id, checkpoint.label);
+        let mut events = vec![
+            Event::new(clock::now(), Level::Info, "checkpoint.created", message)
+                .data(json!({"id": checkpoint.id, "files": checkpoint.stat.files})),
+        ];
+        if checkpoint.skipped > skipped_before {
+            let skipped = capture.files.skipped.0.iter();
+            let named = skipped.map(|(path, reason)| format!("{path} ({})", reason.explain()));
+            let message =
+                format!("Checkpoints do not hold {}.", crate::model::text::some_of(named));
+            events.push(Event::new(clock::now(), Level::Warn, "checkpoint.skipped", message));
+        }
+        held.log_events(&events, disk::Durability::Unsynced)?;
+        drop(held);
+        // A restore has not yet recorded which checkpoint it needs when it takes its safety one.
+        let due = overgrown && checkpoint.kind != CheckpointKind::Safety;
+        if due && let Err(error) = prune::prune(&self.store, &self.vault, self.bounds) {
+            let message = format!("Old checkpoints could not be pruned. {error}");
+            self.store.lock()?.log(Level::Warn, "checkpoint.prune_failed", message)?;
+        }
+        Ok(())
+    }
+
+    fn set_aside(&mut self) -> Result<()> {
+        let kept = document::set_aside(&self.vault.dir)?;
+        let lost = text::counted(self.store.read::<History>().checkpoints.len(), "checkpoint");
+        let text = format!(
+            "The checkpoint store was damaged, so a new one was started, and {lost} can no longer \
+             be restored. Your files and commits are not affected. {kept}"
+        );
+        let held = self.store.lock()?;
+        held.log(Level::Warn, "checkpoint.damaged", &text)?;
+        let notice = Notice { ts: clock::now(), from: AUTODEV.into(), text, ..Notice::default() };
+        held.add_notice(&notice).map(drop)
+    }
+
+    /// Stops the run's files from naming checkpoints of a vault that is gone.
+    fn forget_checkpoints(&self) -> Result<()> {
+        let held = self.store.lock()?;
+        if held.read::<Run>().first.is_some() {
+            held.update(|run: &mut Run| (run.first, run.first_is_late) = (None, true))?;
+        }
+        held.write(&History::default())
+    }
+
+    /// Says aloud that there is no checkpoint.
+    pub(super) fn failed(&self, cause: Error) -> Error {
+        let message = format!("No checkpoint was taken. {}", cause.message);
+        self.log_failure("checkpoint.failed", Error { message, ..cause })
+    }
+
+    pub(super) fn log_failure(&self, kind: &str, error: Error) -> Error {
+        // The cause, such as a full disk, may stop the log as well.
+        let _ = self.store.lock().map(|held| held.log(Level::Error, kind, error.to_string()));
+        error
+    }
+}

@@ -1,0 +1,159 @@
+//! `checkpoints.json`: the list of checkpoints, and the restore that can be undone.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::objects::Vault;
+use crate::git::path::Paths;
+use crate::model::{DiffStat, Error, Result, Snapshot, Timestamp};
+use crate::store::io::document::Document;
+
+/// The project's files at one moment, which a restore can bring back.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+#[ts(optional_fields)]
+pub struct Checkpoint {
+    pub id: String,
+    pub ts: Timestamp,
+    /// Its name for people: the user's label, the first line of a turn's post, or the like.
+    pub label: String,
+    pub kind: CheckpointKind,
+    /// A hash of the files: equal trees are equal files.
+    pub tree: String,
+    /// The files before the changes that `stat` counts. The first checkpoint has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from: Option<Snapshot>,
+    pub stat: DiffStat,
+    /// How many paths it does not hold, such as files over 10 MiB.
+    pub skipped: u64,
+    /// Who made the changes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub author: Option<String>,
+    /// The turn that made them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub turn: Option<String>,
+    /// The commit that the repository was at.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub head: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum CheckpointKind {
+    /// The files as a run found them.
+    Start,
+    /// After a turn, a check or a gate's command.
+    Work,
+    /// Asked for by the user. It is never pruned.
+    Labelled,
+    /// Just before a restore.
+    Safety,
+    /// Just after a restore.
+    Restored,
+    /// After changes that were made while no turn was open.
+    #[default]
+    #[serde(other)]
+    Edits,
+}
+
+impl Checkpoint {
+    pub(crate) fn snapshot(&self) -> Snapshot {
+        Snapshot { checkpoint: self.id.clone(), tree: self.tree.clone() }
+    }
+
+    pub(super) fn is_labelled(&self) -> bool {
+        self.kind == CheckpointKind::Labelled
+    }
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct History {
+    /// Oldest first.
+    pub checkpoints: Vec<Checkpoint>,
+    pub restore: Option<LastRestore>,
+    /// Bytes stored since the vault's size was last looked at.
+    pub grown_bytes: u64,
+}
+
+impl Document for History {
+    const NAME: &str = "checkpoints.json";
+}
+
+/// Written before a restore touches any file.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct LastRestore {
+    pub safety: Checkpoint,
+    pub target: Checkpoint,
+    /// The paths in which the two differ and which the restore left alone.
+    pub kept: Paths,
+    /// It is itself an undo.
+    pub undoing: bool,
+    pub finished: bool,
+}
+
+impl LastRestore {
+    /// Where an undo goes. Asking again for one that was killed finishes it.
+    pub fn undo_target(&self) -> &Checkpoint {
+        if self.undoing && !self.finished { &self.target } else { &self.safety }
+    }
+
+    /// What to tell the user if it was killed halfway.
+    pub fn interruption(&self) -> Option<String> {
+        let next = how_to_go_on(&self.target, self.undoing);
+        (!self.finished).then(|| {
+            format!("A restore was interrupted, so the files may be a mix of two states. {next}")
+        })
+    }
+}
+
+pub(super) fn how_to_go_on(target: &Checkpoint, undoing: bool) -> String {
+    if undoing {
+        return "`autodev restore --undo` finishes it.".into();
+    }
+    format!(
+        "`autodev restore {}` finishes it, and `autodev restore --undo` takes it back.",
+        target.id
+    )
+}
+
+impl History {
+    /// The files as the team, or a restore, last left them.
+    pub fn last_work(&self) -> Option<&Checkpoint> {
+        use CheckpointKind::*;
+        self.checkpoints.iter().rfind(|old| matches!(old.kind, Start | Work | Restored))
+    }
+
+    /// Whether a restore was the last to change the files since they were `then`.
+    pub fn is_restored_since(&self, then: &Snapshot) -> bool {
+        let mut later = self.checkpoints.iter().rev().take_while(|old| old.id != then.checkpoint);
+        self.last_work().is_some_and(|last| {
+            last.kind == CheckpointKind::Restored
+                && last.tree != then.tree
+                && later.any(|old| old.id == last.id)
+        })
+    }
+
+    /// The checkpoint with this id, or with an id that starts so, or the newest with this label.
+    /// The vault also knows the ids of those that an earlier run listed.
+    pub(super) fn find(&self, vault: &Vault, name: &str) -> Result<Checkpoint> {
+        let all = || self.checkpoints.iter().rev();
+        let mut begun = all().filter(|old| name.len() >= 4 && old.id.starts_with(name));
+        let listed = all()
+            .find(|old| old.id == name)
+            .or_else(|| all().find(|old| old.label == name))
+            .or_else(|| begun.next().filter(|_| begun.next().is_none()));
+        match listed {
+            Some(checkpoint) => Ok(checkpoint.clone()),
+            None => Ok(vault.manifest(name)?.ok_or_else(|| unknown(name))?.checkpoint),
+        }
+    }
+}
+
+pub(super) fn unknown(name: &str) -> Error {
+    Error::not_found(
+        format!("There is no checkpoint `{name}`."),
+        "Run `autodev checkpoints` to see those that are kept.",
+    )
+}

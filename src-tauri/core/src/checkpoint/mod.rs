@@ -1,0 +1,28 @@
+//! Checkpoints of the project's files: taking, comparing, restoring and pruning them.
+//!
+//! The user's repository is asked which files count. Their bytes are kept in a repository of
+//! AutoDev's own, the vault, so a checkpoint or a restore only ever reads the user's.
+
+mod capture;
+pub mod diff;
+pub mod history;
+pub mod ignore;
+pub mod objects;
+mod plan;
+mod prune;
+mod record;
+mod recorder;
+pub mod restore;
+pub mod review;
+pub mod scan;
+pub mod summary;
+#[cfg(test)]
+#[cfg(unix)]
+mod tests;
+
+pub use record::Work;
+pub use recorder::{Taken, Workspace};
+pub use review::audit_diff;
+
+/// Is told, in a line for people, how a slow step is getting on.
+pub type Progress<'a> = &'a mut dyn FnMut(&str);

@@ -1,0 +1,229 @@
+//! Recording a piece of work: its checkpoint, and its commit on the run's branch.
+
+use serde_json::json;
+
+use super::capture::Capture;
+use super::history::{Checkpoint, CheckpointKind, History};
+use super::{Workspace, diff};
+use crate::git::commit::{self, Staging};
+use crate::git::path::Paths;
+use crate::git::record::Run;
+use crate::git::repository::Head;
+use crate::model::{Changes, Event, GitSettings, Level, Result, Snapshot, text};
+use crate::store::TreeLock;
+use crate::sys::disk::Durability;
+use crate::sys::{clock, side_by_side};
+
+/// A turn, a check or a gate's command that has ended.
+#[derive(Clone, Copy)]
+pub struct Work<'a> {
+    /// The files as it found them.
+    pub from: &'a Snapshot,
+    pub author: &'a str,
+    pub subject: &'a str,
+    pub turn: Option<&'a str>,
+}
+
+#[derive(Debug)]
+pub struct Recorded {
+    pub changes: Changes,
+    pub notices: Vec<String>,
+}
+
+impl Workspace {
+    /// Checkpoints and commits what changed since `work.from`. Doing so twice does no harm.
+    /// A commit that fails is a notice, and a checkpoint that fails is an error.
+    pub fn record(
+        &mut self,
+        lock: &TreeLock,
+        settings: &GitSettings,
+        work: Work,
+    ) -> Result<Recorded> {
+        let capture = self.capture(lock, Some(work.from.clone()), &mut |_| {})?;
+        if capture.from.is_none() {
+            let message = format!(
+                "Checkpoint {} is gone, so all that is uncommitted and not yours counts as {}'s work.",
+                work.from.checkpoint, work.author
+            );
+            self.store.lock()?.log(Level::Warn, "checkpoint.lost", message)?;
+        }
+        self.record_as(CheckpointKind::Work, &capture, settings.commit, work)
+    }
+
+    pub(super) fn record_as(
+        &mut self,
+        kind: CheckpointKind,
+        capture: &Capture,
+        commits: bool,
+        work: Work,
+    ) -> Result<Recorded> {
+        let history = self.store.read::<History>();
+        let opening = history.checkpoints.iter().rfind(|old| old.id == work.from.checkpoint);
+        let known = capture.known_as(&history);
+        let head = self.repository.head()?;
+        let manifest = capture.manifest(Checkpoint {
+            kind,
+            label: label(work),
+            author: Some(work.author.to_owned()),
+            turn: work.turn.map(str::to_owned),
+            head: head.commit.clone(),
+            ..Checkpoint::default()
+        });
+        let vault = self.vault.clone();
+        let (committed, sealed) = side_by_side(
+            || match commits {
+                true => self.commit_work(kind, capture, opening, &head, work),
+                false => Ok((None, None)),
+            },
+            || known.is_none().then(|| vault.seal(&manifest)).transpose(),
+        );
+        let sealed = sealed.map_err(|error| self.failed(error))?;
+        let (commit, notice) = committed?;
+        let to = match sealed {
+            Some(id) => {
+                let head = commit.clone().or(head.commit);
+                let checkpoint = Checkpoint { id, head, ..manifest.checkpoint };
+                self.list(capture, &checkpoint)?;
+                checkpoint.snapshot()
+            }
+            None => known.map(Checkpoint::snapshot).unwrap_or_default(),
+        };
+        if capture.from.is_none() {
+            self.replace_lost_first(&to)?;
+        }
+        let stat = diff::stat(&capture.changes);
+        let changes = Changes { from: work.from.clone(), to, stat, commit };
+        Ok(Recorded { changes, notices: notice.into_iter().collect() })
+    }
+
+    /// Gives the commit that holds the work, and a notice if the user should hear of something.
+    fn commit_work(
+        &mut self,
+        kind: CheckpointKind,
+        capture: &Capture,
+        opening: Option<&Checkpoint>,
+        head: &Head,
+        work: Work,
+    ) -> Result<(Option<String>, Option<String>)> {
+        let mut run = self.store.read::<Run>();
+        if capture.from.is_some() && capture.changes.is_empty() && run.owed.is_empty() {
+            return Ok((None, None));
+        }
+        let before = run.clone();
+        let moved = opening.is_some_and(|opening| opening.head != head.commit);
+        let mut commit = None;
+        let hindrance = match self.staging(kind, capture, opening, &mut run) {
+            Err(error) => Some(error.to_string()),
+            Ok(staging) => {
+                let hindrance = run.obstacle(&self.repository, head).or_else(|| {
+                    let made = self.commit_with_owed(capture, &staging, &mut run, work);
+                    made.map(|made| commit = made).err().map(|error| error.to_string())
+                });
+                if hindrance.is_some() && kind == CheckpointKind::Work {
+                    run.owed.extend(staging.paths().cloned());
+                } else if commit.is_none() && moved && !staging.is_empty() {
+                    // The agent committed by itself, or this work is recorded a second time.
+                    commit.clone_from(&head.commit);
+                }
+                hindrance
+            }
+        };
+        if moved && !run.own.is_empty() {
+            // Whoever moved HEAD may have committed the user's work, which then needs no shield.
+            let still = [self.repository.uncommitted(), self.repository.overlooked(true)];
+            if let [Ok(uncommitted), Ok(overlooked)] = still {
+                run.own.retain(|path| uncommitted.contains(path) || overlooked.contains(path));
+            }
+        }
+        if hindrance.is_none() {
+            run.hindrance = None;
+        }
+        if run != before {
+            self.store.lock()?.write(&run)?;
+        }
+        Ok((commit, hindrance.map(|why| self.hindered(why)).transpose()?.flatten()))
+    }
+
+    /// The paths that the work changed, less those that hold something of the user's.
+    fn staging(
+        &self,
+        kind: CheckpointKind,
+        capture: &Capture,
+        opening: Option<&Checkpoint>,
+        run: &mut Run,
+    ) -> Result<Staging> {
+        let (repository, skipped) = (&self.repository, &capture.files.skipped);
+        let mut staging = match capture.from {
+            Some(_) => Staging::of(&capture.changes, skipped),
+            None => Staging::as_on_disk(repository.uncommitted()?, skipped, &repository.root),
+        };
+        let began = opening.map(|opening| opening.ts);
+        run.own.extend(commit::uncovered(repository, &self.vault, &capture.changes, began)?);
+        if !staging.remove.is_empty() && repository.is_sparse() {
+            staging = staging.without(&repository.overlooked(false)?);
+        }
+        if kind == CheckpointKind::Restored {
+            let returned: Paths =
+                staging.paths().filter(|path| path.overlaps(&run.once_own)).cloned().collect();
+            run.own.extend(returned);
+        }
+        Ok(staging.without(&run.own))
+    }
+
+    /// Commits `staging`, after what earlier turns could not commit.
+    fn commit_with_owed(
+        &mut self,
+        capture: &Capture,
+        staging: &Staging,
+        run: &mut Run,
+        work: Work,
+    ) -> Result<Option<String>> {
+        if !run.owed.is_empty() {
+            let owed = self.repository.uncommitted()?.intersection(&run.owed).cloned().collect();
+            let owed = Staging::as_on_disk(owed, &capture.files.skipped, &self.repository.root);
+            let owed = owed.without(&staging.paths().cloned().collect()).without(&run.own);
+            let subject = "Commit the work of earlier turns";
+            self.commit(&owed, Work { subject, turn: None, ..work })?;
+            run.owed.clear();
+        }
+        let commit = self.commit(staging, work)?;
+        staging.paths().for_each(|path| drop(run.once_own.take(path)));
+        Ok(commit)
+    }
+
+    fn commit(&mut self, staging: &Staging, work: Work) -> Result<Option<String>> {
+        if staging.is_empty() {
+            return Ok(None);
+        }
+        let message = commit::message(&label(work), work.author, work.turn);
+        let head = self.repository.head()?;
+        let commit = self.committer.commit(&self.repository, &head, staging, &message)?;
+        if let Some(commit) = &commit {
+            let files = text::counted(staging.paths().count(), "file");
+            let message =
+                format!("Committed {files} as {}: {}", text::first_chars(commit, 8), label(work));
+            let event = Event::new(clock::now(), Level::Info, "git.committed", message);
+            let event = event.role(work.author).data(json!({"commit": commit}));
+            self.store.lock()?.log_events(&[event], Durability::Unsynced)?;
+        }
+        Ok(commit)
+    }
+
+    /// Notes why nothing can be committed. Gives a notice, unless the user has already had it.
+    pub(super) fn hindered(&self, why: String) -> Result<Option<String>> {
+        if self.change_run(|run| run.hindrance.replace(why.clone()))?.as_ref() == Some(&why) {
+            return Ok(None);
+        }
+        let notice = format!(
+            "Commits are skipped for now; the work is checkpointed, and is committed once that is \
+             possible. {why}"
+        );
+        self.store.lock()?.log(Level::Warn, "git.commit_skipped", &notice)?;
+        Ok(Some(notice))
+    }
+}
+
+fn label(work: Work) -> String {
+    let label = text::headline(work.subject, 200);
+    if label.is_empty() { format!("Work by {}", work.author) } else { label }
+}

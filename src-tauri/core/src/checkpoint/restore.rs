@@ -1,0 +1,253 @@
+//! Bringing back a checkpoint's files, and taking that back.
+
+use serde::Serialize;
+use serde_json::json;
+use ts_rs::TS;
+
+use super::history::{self, Checkpoint, CheckpointKind, History, LastRestore};
+use super::objects::Vault;
+use super::plan::{Aim, Plan, Trail};
+use super::recorder::draft;
+use super::review::{self, Review};
+use super::scan::{Disk, Files};
+use super::summary::LeftOut;
+use super::{Progress, Work, Workspace};
+use crate::git::path::{self, Paths, RepoPath};
+use crate::git::record::Run;
+use crate::git::repository::Repository;
+use crate::model::{Error, ErrorKind, Event, Level, Request, Result, Snapshot, USER, text};
+use crate::store::TreeLock;
+use crate::sys::disk::{self, Durability};
+use crate::sys::{clock, files};
+
+/// What a restore does to each file, or would do.
+#[derive(Debug, Serialize, TS)]
+pub struct Restore {
+    /// The checkpoint whose files come back.
+    pub target: Checkpoint,
+    pub written: Vec<String>,
+    pub deleted: Vec<String>,
+    /// Left as they are, although the checkpoint has them otherwise or does not have them.
+    pub kept: Vec<LeftOut>,
+    /// The id of the checkpoint that an undo returns to. A preview has none, and neither has a
+    /// restore that found nothing to change.
+    pub safety: Option<String>,
+    /// The commit that records it, if it was done on the run's branch.
+    pub commit: Option<String>,
+    /// What went wrong after the files were back.
+    pub warnings: Vec<String>,
+}
+
+impl Review {
+    /// Aims at the checkpoint `name`, or with none at undoing the last restore.
+    pub fn aim(&self, name: Option<&str>) -> Result<Aim> {
+        let last = self.history.restore.as_ref();
+        let target = match (name, last) {
+            (Some(name), _) => self.find(name)?,
+            (None, Some(last)) => last.undo_target().clone(),
+            (None, None) => {
+                let hint = "To go back to a checkpoint, pick one from `autodev checkpoints`.";
+                return Err(Error::not_found("There is no restore to undo.", hint));
+            }
+        };
+        let manifest =
+            self.vault.manifest(&target.id)?.ok_or_else(|| history::unknown(&target.id))?;
+        let files = Files { tree: manifest.checkpoint.tree, skipped: manifest.skipped, hashed: 0 };
+        let related = |last: &&LastRestore| {
+            target.id == last.safety.id || !last.finished && target.id == last.target.id
+        };
+        let trail = last.filter(related).map(|last| trail(&self.vault, last)).transpose()?;
+        Ok(Aim {
+            target,
+            files,
+            trail: trail.unwrap_or_default(),
+            undoing: name.is_none(),
+            unfinished: last.filter(|last| !last.finished).cloned(),
+        })
+    }
+
+    /// What restoring would do now. It changes nothing and needs no lock.
+    pub fn preview(&self, aim: &Aim) -> Result<Restore> {
+        let repository = Repository::open(&self.store)?;
+        let now = review::peek(&repository, &self.vault, &aim.trail.touched)?;
+        Ok(Plan::new(&repository, &self.vault, &now, aim)?.describe(aim))
+    }
+}
+
+fn trail(vault: &Vault, last: &LastRestore) -> Result<Trail> {
+    let paths = vault.changes(&last.safety.tree, &last.target.tree)?.into_iter().map(|c| c.path);
+    let touched = paths.filter(|path| !last.kept.contains(path)).collect();
+    Ok(Trail { touched, kept: last.kept.clone() })
+}
+
+impl Plan {
+    fn describe(&self, aim: &Aim) -> Restore {
+        Restore {
+            target: aim.target.clone(),
+            written: self.write.iter().map(|change| change.path.to_string()).collect(),
+            deleted: self.delete.iter().map(RepoPath::to_string).collect(),
+            kept: self.kept.iter().map(|(path, why)| LeftOut::new(path, &why.explain())).collect(),
+            safety: None,
+            commit: None,
+            warnings: Vec::new(),
+        }
+    }
+}
+
+impl Workspace {
+    /// Restores the checkpoint `name`, or with none undoes the last restore.
+    pub fn restore(
+        &mut self,
+        lock: &TreeLock,
+        name: Option<&str>,
+        progress: Progress,
+    ) -> Result<Restore> {
+        let aim = Review::open(&self.store)?.aim(name)?;
+        let now = self.capture_mending(lock, self.newest(), &aim.trail.touched, progress);
+        let now = now.map_err(|cause| {
+            let error = self.failed(cause);
+            Error { message: format!("Nothing was restored. {}", error.message), ..error }
+        })?;
+        let mut plan = Plan::new(&self.repository, &self.vault, &now.files, &aim)?;
+        let touched = plan.touched();
+        if touched.is_empty() && aim.unfinished.is_none() {
+            return Ok(plan.describe(&aim));
+        }
+        let run = self.store.read::<Run>();
+        let commits =
+            run.commits && run.obstacle(&self.repository, &self.repository.head()?).is_none();
+        // Half of a killed restore looks like the user's work, and is not.
+        if commits && aim.unfinished.is_none() {
+            self.note_own_work(Some(&now))?;
+        }
+        let label = format!("Before restoring {}", aim.target.id);
+        let safety = self.keep(&now, draft(CheckpointKind::Safety, &label))?;
+        self.require_unchanged(&touched)?;
+
+        let resumed = aim.unfinished.clone().filter(|last| last.target.id == aim.target.id);
+        let mut last = resumed.unwrap_or_else(|| LastRestore {
+            safety: safety.clone(),
+            target: aim.target.clone(),
+            undoing: aim.undoing,
+            ..LastRestore::default()
+        });
+        self.remember(&mut last, &plan)?;
+        self.apply(lock, &mut plan).map_err(|cause| self.broke_off(&aim, cause))?;
+
+        let mut restore = Restore { safety: Some(last.safety.id.clone()), ..plan.describe(&aim) };
+        if run.first.is_some() {
+            let from = aim.unfinished.as_ref().map_or(&safety, |last| &last.safety).snapshot();
+            let complete =
+                aim.trail.touched.is_empty() && !touched.iter().any(RepoPath::is_ignore_file);
+            let files = match complete {
+                true => self.scan(lock).only(&touched, &now.files),
+                false => self.scan(lock).all(&Paths::new(), progress),
+            };
+            if let Err(error) =
+                files.and_then(|files| self.record_restore(&mut restore, from, files, commits))
+            {
+                restore.warnings.push(format!("The restore was not recorded. {error}"));
+            }
+        }
+        self.announce(&restore, aim.undoing)?;
+        last.finished = true;
+        self.remember(&mut last, &plan)?;
+        Ok(restore)
+    }
+
+    /// Fails if one of `paths` was written since the safety checkpoint read it.
+    fn require_unchanged(&self, paths: &Paths) -> Result<()> {
+        let few = paths.iter().filter(|_| paths.len() <= 100);
+        let touched = self.vault.touched(few)?;
+        let Some(path) = path::fields(&touched).find(|path| paths.contains(*path)) else {
+            return Ok(());
+        };
+        Err(Error::new(
+            ErrorKind::Conflict,
+            format!("{} changed just now, so nothing was restored.", RepoPath::from(path)),
+            "Stop whatever is writing to it, then try again.",
+        ))
+    }
+
+    fn remember(&self, last: &mut LastRestore, plan: &Plan) -> Result<()> {
+        last.kept.extend(plan.kept.keys().cloned());
+        self.store.lock()?.update(|history: &mut History| history.restore = Some(last.clone()))
+    }
+
+    fn apply(&self, lock: &TreeLock, plan: &mut Plan) -> Result<()> {
+        let root = &self.repository.root;
+        let scratch = self.vault.scratch()?;
+        for path in &plan.delete {
+            disk::remove_file(&path.under(root))?;
+            let mut folders = path.folders().rev().map(|folder| RepoPath::from(folder).under(root));
+            folders.find(|folder| !files::remove_if_empty(folder));
+        }
+        // Git removes whatever is in the way of a write, so look again at what really is.
+        let mut disk = Disk::new(root);
+        plan.spare_blocked(&mut disk, &Paths::new());
+        let replaced = plan.write.iter().filter(|change| change.old.is_some());
+        let access: Vec<_> = replaced
+            .filter_map(|change| Some((&change.path, disk.look(&change.path).1?)))
+            .collect();
+        let entries =
+            plan.write.iter().filter_map(|change| Some((&change.path, change.new.as_deref()?)));
+        self.vault.checkout(entries, root, scratch.path())?.holding(lock)?.run()?;
+        for (path, before) in access {
+            files::keep_access(&path.under(root), &before)?;
+        }
+        Ok(())
+    }
+
+    fn broke_off(&self, aim: &Aim, cause: Error) -> Error {
+        let error = Error {
+            message: format!(
+                "The restore broke off halfway, and nothing is lost. {}",
+                cause.message
+            ),
+            hint: format!("{} {}", cause.hint, history::how_to_go_on(&aim.target, aim.undoing)),
+            ..cause
+        };
+        self.log_failure("restore.failed", error)
+    }
+
+    /// Checkpoints the restored files, and commits them like a turn's if `commits`.
+    fn record_restore(
+        &mut self,
+        restore: &mut Restore,
+        from: Snapshot,
+        files: Files,
+        commits: bool,
+    ) -> Result<()> {
+        let capture = self.compare(Some(from.clone()), files)?;
+        let subject = format!("Restore checkpoint {}: {}", restore.target.id, restore.target.label);
+        let work = Work { from: &from, author: USER, subject: &subject, turn: None };
+        let recorded = self.record_as(CheckpointKind::Restored, &capture, commits, work)?;
+        (restore.commit, restore.warnings) = (recorded.changes.commit, recorded.notices);
+        Ok(())
+    }
+
+    /// Logs the restore, and queues the word that withdraws any claim and tells the team.
+    fn announce(&self, restore: &Restore, undoing: bool) -> Result<()> {
+        let Checkpoint { id, label, .. } = &restore.target;
+        let (kind, did) = match undoing {
+            true => ("restore.undone", "undid a restore, returning the files to"),
+            false => ("restore.done", "restored the files to"),
+        };
+        let (written, deleted) = (restore.written.len(), restore.deleted.len());
+        let message = format!(
+            "The user {did} checkpoint {id} ({label}): {} written, {deleted} deleted.",
+            text::counted(written, "file")
+        );
+        let paths = crate::model::text::some_of(restore.written.iter().chain(&restore.deleted));
+        let text = format!(
+            "{message} Changed: {paths}. What you remember of the files may be wrong: read them \
+             again before you go on."
+        );
+        let data =
+            json!({"id": id, "safety": restore.safety, "written": written, "deleted": deleted});
+        let held = self.store.lock()?;
+        held.enqueue(Request::Restored { text })?;
+        let event = Event::new(clock::now(), Level::Info, kind, message).data(data);
+        held.log_events(&[event], Durability::Unsynced)
+    }
+}

@@ -1,0 +1,293 @@
+//! Reading what changed, for the user and for the auditor. None of it needs a lock.
+
+use std::ops::ControlFlow;
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::diff::{self, Change, FileStatus};
+use super::history::{Checkpoint, History};
+use super::objects::Vault;
+use super::scan::{Files, Scan, SkipReason};
+use crate::git::path::{Paths, RepoPath};
+use crate::git::record::Run;
+use crate::git::repository::{Repository, is_hash};
+use crate::model::{DiffStat, Error, Result, Snapshot, text};
+use crate::store::Store;
+use crate::sys::{disk, files};
+
+/// How two states of the files differ.
+#[derive(Debug, Default, Serialize, TS)]
+pub struct Diff {
+    /// The tree before; with `to`, it is what `patch` takes.
+    pub from: String,
+    pub to: String,
+    pub stat: DiffStat,
+    /// Changed tests first, then the rest, each by path.
+    pub files: Vec<FileChange>,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct FileChange {
+    pub path: String,
+    pub status: FileStatus,
+    pub insertions: u64,
+    pub deletions: u64,
+    pub is_test: bool,
+    pub binary: bool,
+    /// It is or was over 10 MiB, so one side is in no checkpoint and there is no patch.
+    pub too_large: bool,
+    #[serde(skip)]
+    pub(super) exact: RepoPath,
+}
+
+/// One file's unified diff, as git writes it.
+#[derive(Debug, Serialize, TS)]
+pub struct Patch {
+    pub text: String,
+    /// It was cut at 512 KiB.
+    pub truncated: bool,
+}
+
+/// The run's changes, as an auditor is shown them.
+#[derive(Debug, Default)]
+pub struct AuditDiff {
+    /// A line for each changed file.
+    pub files: String,
+    pub changed_tests: Vec<String>,
+    /// Tests first, cut to size.
+    pub patch: String,
+}
+
+pub struct Review {
+    pub(super) store: Store,
+    pub(super) vault: Vault,
+    pub(super) history: History,
+    pub(super) run: Run,
+}
+
+impl Review {
+    pub fn open(store: &Store) -> Result<Self> {
+        store.require_trust()?;
+        Ok(Self {
+            store: store.clone(),
+            vault: Vault::of(store),
+            history: store.read(),
+            run: store.read(),
+        })
+    }
+
+    pub fn find(&self, name: &str) -> Result<Checkpoint> {
+        self.history.find(&self.vault, name)
+    }
+
+    /// From the run's first checkpoint to the files as they are. While HEAD is on another branch
+    /// the files say nothing about the run, so then it ends where the team left off.
+    pub fn whole_run(&self) -> Result<Diff> {
+        let oldest = || self.history.checkpoints.first().map(Checkpoint::snapshot);
+        let Some(first) = self.run.first(&self.history).or_else(oldest) else {
+            return Ok(Diff::default());
+        };
+        let repository = Repository::open(&self.store)?;
+        let head = repository.head()?;
+        let away = self.run.branch.as_ref().is_some_and(|branch| branch.name != head.branch);
+        let to = match self.history.last_work().filter(|_| away) {
+            Some(last) => self.files(&last.snapshot())?,
+            None => peek(&repository, &self.vault, &Paths::new())?,
+        };
+        self.compare(&self.files(&first)?, &to)
+    }
+
+    /// From one checkpoint to another, or to the files as they are.
+    pub fn between(&self, from: &Snapshot, to: Option<&Snapshot>) -> Result<Diff> {
+        let from = self.files(from)?;
+        let to = match to {
+            Some(to) => self.files(to)?,
+            None => peek(&Repository::open(&self.store)?, &self.vault, &Paths::new())?,
+        };
+        self.compare(&from, &to)
+    }
+
+    pub(super) fn files(&self, snapshot: &Snapshot) -> Result<Files> {
+        let manifest = self.vault.manifest(&snapshot.checkpoint)?.ok_or_else(|| {
+            Error::not_found(
+                format!("Checkpoint {} is no longer kept.", snapshot.checkpoint),
+                "`git log -p` on the run's branch still shows what was committed.",
+            )
+        })?;
+        Ok(Files { tree: manifest.checkpoint.tree, skipped: manifest.skipped, hashed: 0 })
+    }
+
+    pub(super) fn compare(&self, from: &Files, to: &Files) -> Result<Diff> {
+        let mut changes = self.vault.changes(&from.tree, &to.tree)?;
+        let skipped = |path: &RepoPath| from.skipped.reason(path).or(to.skipped.reason(path));
+        // What one side merely does not hold was neither added nor deleted.
+        for change in changes.iter_mut().filter(|change| skipped(&change.path).is_some()) {
+            let held = change.old.take().or(change.new.take());
+            (change.old, change.new, change.lines) = (held.clone(), held, Some((0, 0)));
+        }
+        changes
+            .retain(|change| skipped(&change.path).is_none_or(|why| why == SkipReason::TooLarge));
+        let stat = diff::stat(&changes);
+        let describe = |change: Change| {
+            let (path, (insertions, deletions)) =
+                (change.path.to_string(), change.lines.unwrap_or_default());
+            FileChange {
+                status: change.status(),
+                is_test: diff::is_test(&path),
+                binary: change.lines.is_none(),
+                too_large: skipped(&change.path).is_some(),
+                exact: change.path,
+                path,
+                insertions,
+                deletions,
+            }
+        };
+        let mut files: Vec<FileChange> = changes.into_iter().map(describe).collect();
+        files.sort_by_key(|file| !file.is_test);
+        Ok(Diff { from: from.tree.clone(), to: to.tree.clone(), stat, files })
+    }
+
+    /// Streams the whole of `diff` as a patch, tests first, until `take` breaks.
+    pub fn stream(
+        &self,
+        diff: &Diff,
+        take: &mut dyn FnMut(&[u8]) -> ControlFlow<()>,
+    ) -> Result<()> {
+        for tests in [true, false] {
+            let files = diff.files.iter().filter(|file| file.is_test == tests && !file.too_large);
+            let paths: Vec<&RepoPath> = files.map(|file| &file.exact).collect();
+            if self.vault.patch([&diff.from, &diff.to], &paths, take)?.is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// The patch of the file that a [`Diff`] between the same trees calls `path`.
+    pub fn patch(&self, trees: [&str; 2], path: &str) -> Result<Patch> {
+        const BYTES: usize = 512 * 1024;
+        if !trees.into_iter().all(is_hash) || path.is_empty() || !self.vault.exists() {
+            return Err(Error::invalid(
+                "That is no file of a diff.",
+                "Load the list of files again.",
+            ));
+        }
+        let mut exact = RepoPath::from(path.as_bytes());
+        if path.contains(char::REPLACEMENT_CHARACTER) {
+            let mut paths =
+                self.vault.changes(trees[0], trees[1])?.into_iter().map(|change| change.path);
+            exact = paths.find(|changed| changed.to_string() == path).unwrap_or(exact);
+        }
+        let mut bytes = Vec::new();
+        let flow = self.vault.patch(trees, &[&exact], &mut |line| {
+            if bytes.len() + line.len() > BYTES {
+                return ControlFlow::Break(());
+            }
+            bytes.extend(line);
+            ControlFlow::Continue(())
+        })?;
+        Ok(Patch { text: String::from_utf8_lossy(&bytes).into_owned(), truncated: flow.is_break() })
+    }
+}
+
+/// The files as they are, read through a copy of the vault's index. It makes no checkpoint.
+pub(super) fn peek(repository: &Repository, vault: &Vault, also: &Paths) -> Result<Files> {
+    let scratch = vault.scratch()?;
+    let copy = vault.with_index(scratch.path().join("index"));
+    disk::missing_as_none(files::copy_dated(&vault.index, &copy.index))?;
+    let scan = || Scan { repository, vault: &copy, lock: None }.all(also, &mut |_| {});
+    scan().or_else(|_| {
+        disk::remove_file(&copy.index)?;
+        scan()
+    })
+}
+
+/// What the run has changed up to `to`, with a patch of at most `max_bytes`.
+pub fn audit_diff(store: &Store, to: &Snapshot, max_bytes: usize) -> Result<AuditDiff> {
+    let review = Review::open(store)?;
+    // An audit can do without the diff, and a damaged vault must not end the run.
+    Ok(for_auditor(&review, to, max_bytes).unwrap_or_else(|error| AuditDiff {
+        files: format!("The diff cannot be shown, so read `git log -p` instead. {}", error.message),
+        ..AuditDiff::default()
+    }))
+}
+
+fn for_auditor(review: &Review, to: &Snapshot, max_bytes: usize) -> Result<AuditDiff> {
+    const LISTED: usize = 500;
+    let first = review.run.first(&review.history);
+    let mut diff = review.between(first.as_ref().unwrap_or(to), Some(to))?;
+    // Such as a `.env` whose ignore rule the team removed: its text must not reach a vendor.
+    let withheld: Vec<_> = diff.files.extract_if(.., |file| file.is_users(&review.run)).collect();
+    let mut lines: Vec<String> = diff.files.iter().take(LISTED).map(FileChange::line).collect();
+    if diff.files.len() > LISTED {
+        lines.push(format!("and {}", text::counted(diff.files.len() - LISTED, "more file")));
+    }
+    if !withheld.is_empty() {
+        let names = crate::model::text::some_of(
+            withheld.iter().map(|file| text::headline(&file.path, 500)),
+        );
+        lines.push(format!("The user's own, not committed and not shown: {names}"));
+    }
+    if review.run.first_is_late {
+        lines.push(
+            "The earlier checkpoints of this run were lost: see `git log -p` for that work.".into(),
+        );
+    }
+    let tests = diff.files.iter().filter(|file| file.is_test).take(LISTED);
+    Ok(AuditDiff {
+        files: lines.join("\n"),
+        changed_tests: tests.map(|file| text::headline(&file.path, 500)).collect(),
+        patch: excerpt(review, &diff, max_bytes)?,
+    })
+}
+
+/// The patch within `max_bytes`. One huge file, such as a lock file, cannot crowd out the rest.
+fn excerpt(review: &Review, diff: &Diff, max_bytes: usize) -> Result<String> {
+    const FILE_CUT: &str = "[… the rest of this file's diff is cut; read the file …]\n";
+    const CUT: &str = "[… the rest of the diff is cut; read the files …]\n";
+    let share = max_bytes / diff.files.len().clamp(1, 4);
+    let (mut patch, mut file_bytes) = (String::new(), 0);
+    review.stream(diff, &mut |line| {
+        if line.starts_with(b"diff --git ") {
+            file_bytes = 0;
+        } else if file_bytes > share {
+            return ControlFlow::Continue(());
+        }
+        file_bytes += line.len();
+        let text = if file_bytes > share { FILE_CUT.into() } else { String::from_utf8_lossy(line) };
+        if patch.len() + text.len() + CUT.len() > max_bytes {
+            patch.push_str(CUT);
+            return ControlFlow::Break(());
+        }
+        patch.push_str(&text);
+        ControlFlow::Continue(())
+    })?;
+    Ok(patch)
+}
+
+impl FileChange {
+    /// Whether it is new since the run began, and yet no work of the team's.
+    pub(super) fn is_users(&self, run: &Run) -> bool {
+        self.status == FileStatus::Added && self.exact.overlaps(&run.own)
+    }
+
+    /// What changed, in a few words: "+3 -1", "binary".
+    pub fn amount(&self) -> String {
+        match self {
+            Self { too_large: true, .. } => SkipReason::TooLarge.explain().into(),
+            Self { binary: true, .. } => "binary".into(),
+            Self { insertions, deletions, .. } => format!("+{insertions} -{deletions}"),
+        }
+    }
+
+    fn line(&self) -> String {
+        format!(
+            "{} {} ({})",
+            self.status.label(),
+            self.path.replace(char::is_control, " "),
+            self.amount()
+        )
+    }
+}

@@ -1,0 +1,272 @@
+//! Bringing the vault's index up to the project's files, and naming them by a tree.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fs::{File, Metadata};
+use std::io::ErrorKind;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::Progress;
+use super::objects::Vault;
+use crate::git::command::Git;
+use crate::git::path::{self, Paths, RepoPath};
+use crate::git::repository::Repository;
+use crate::model::Result;
+use crate::store::TreeLock;
+use crate::sys::side_by_side;
+
+pub const FILE_BYTES: u64 = 10 * 1024 * 1024;
+
+/// From this many files on, one pack is quicker than a file for each, and progress is shown.
+const MANY: usize = 1000;
+
+/// Why a checkpoint does not hold a path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SkipReason {
+    TooLarge,
+    NestedRepository,
+    Unreadable,
+    /// A pipe, a socket or a device.
+    #[serde(other)]
+    Special,
+}
+
+impl SkipReason {
+    pub fn explain(self) -> &'static str {
+        match self {
+            Self::TooLarge => "larger than 10 MiB",
+            Self::NestedRepository => "a repository of its own",
+            Self::Unreadable => "not readable",
+            Self::Special => "not a regular file",
+        }
+    }
+}
+
+/// The paths that count and that a checkpoint does not hold.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(from = "Vec<(RepoPath, SkipReason)>", into = "Vec<(RepoPath, SkipReason)>")]
+pub struct Skipped(pub BTreeMap<RepoPath, SkipReason>);
+
+impl Skipped {
+    /// Why `path`, or a folder that it is in, was skipped.
+    pub fn reason(&self, path: &RepoPath) -> Option<SkipReason> {
+        path.folders().chain([&**path]).find_map(|path| self.0.get(path).copied())
+    }
+}
+
+impl From<Vec<(RepoPath, SkipReason)>> for Skipped {
+    fn from(list: Vec<(RepoPath, SkipReason)>) -> Self {
+        Self(list.into_iter().collect())
+    }
+}
+
+impl From<Skipped> for Vec<(RepoPath, SkipReason)> {
+    fn from(skipped: Skipped) -> Self {
+        skipped.0.into_iter().collect()
+    }
+}
+
+/// The project's files at one moment.
+#[derive(Clone, Default)]
+pub struct Files {
+    pub tree: String,
+    pub skipped: Skipped,
+    /// How many bytes were read to get there.
+    pub hashed: u64,
+}
+
+/// Where the index may differ from the project's files.
+#[derive(Default)]
+pub struct Survey {
+    /// The paths to look at, and whether the index may have each.
+    unsure: Vec<(RepoPath, bool)>,
+    unwanted: Vec<RepoPath>,
+    skipped: Skipped,
+}
+
+pub struct Scan<'a> {
+    pub repository: &'a Repository,
+    pub vault: &'a Vault,
+    /// Held whenever the index is the vault's own.
+    pub lock: Option<&'a TreeLock>,
+}
+
+impl Scan<'_> {
+    /// Reads every file that counts, and those of `also`.
+    pub fn all(&self, also: &Paths, progress: Progress) -> Result<Files> {
+        self.update(self.survey(also)?, progress)
+    }
+
+    pub fn survey(&self, also: &Paths) -> Result<Survey> {
+        let (wanted, (indexed, touched)) = side_by_side(
+            || self.repository.listed(),
+            || side_by_side(|| self.vault.indexed(), || self.vault.touched([])),
+        );
+        let (wanted, indexed, touched) = (wanted?, indexed?, touched?);
+        let mut wanted: Vec<&[u8]> = path::fields(&wanted).collect();
+        wanted.extend(also.iter().map(|path| &**path));
+        wanted.sort();
+        wanted.dedup();
+
+        // All three lists are in the order of their bytes.
+        let (mut indexed, mut touched) =
+            (path::fields(&indexed).peekable(), path::fields(&touched).peekable());
+        let (mut unsure, mut unwanted) = (Vec::new(), Vec::new());
+        for path in wanted {
+            unwanted
+                .extend(std::iter::from_fn(|| indexed.next_if(|old| *old < path)).map(Into::into));
+            while touched.next_if(|old| *old < path).is_some() {}
+            let known = indexed.next_if_eq(&path).is_some();
+            if (!known || touched.peek() == Some(&path)) && !path::is_autodevs(path) {
+                unsure.push((RepoPath::from(path), known));
+            }
+        }
+        unwanted.extend(indexed.map(RepoPath::from));
+        Ok(Survey { unsure, unwanted, ..Survey::default() })
+    }
+
+    /// Reads `paths` alone: for the caller that has just changed them, and nothing else.
+    pub fn only(&self, paths: &Paths, before: &Files) -> Result<Files> {
+        let unsure = paths.iter().map(|path| (path.clone(), true)).collect();
+        self.update(
+            Survey { unsure, skipped: before.skipped.clone(), ..Survey::default() },
+            &mut |_| {},
+        )
+    }
+
+    pub fn update(&self, survey: Survey, progress: Progress) -> Result<Files> {
+        let Survey { unsure, mut unwanted, mut skipped } = survey;
+        let mut disk = Disk::new(&self.repository.root);
+        let (mut fresh, mut hashed) = (Vec::new(), 0);
+        for (path, known) in unsure {
+            match disk.weigh(&path) {
+                Ok(Some(bytes)) => {
+                    hashed += bytes;
+                    fresh.push(path);
+                    continue;
+                }
+                Ok(None) => {}
+                Err((path, reason)) => drop(skipped.0.insert(path, reason)),
+            }
+            unwanted.extend(known.then_some(path));
+        }
+        if !unwanted.is_empty() {
+            self.locked(self.vault.unindex(&unwanted))?.run()?;
+        }
+        if !fresh.is_empty() {
+            self.hash(&fresh, hashed, progress)?;
+        }
+        Ok(Files { tree: self.storing("write-tree", false).text()?, skipped, hashed })
+    }
+
+    fn hash(&self, paths: &[RepoPath], bytes: u64, progress: Progress) -> Result<()> {
+        let how = ["-z", "--add", "--remove", "--replace", "--stdin"];
+        let many = paths.len() >= MANY;
+        let git = self.storing("update-index", many).args(how).input(path::joined(paths));
+        let slow = many || bytes > 5 * FILE_BYTES;
+        let mut told = None;
+        self.locked(git)?.run_telling(&mut |percent| {
+            if slow && told.replace(percent) != Some(percent) {
+                let (files, mib) = (paths.len(), bytes.div_ceil(1024 * 1024));
+                progress(&format!("Checkpointing {files} files ({mib} MiB): {percent}%"));
+            }
+        })?;
+        Ok(())
+    }
+
+    /// A command that stores objects. It only hands them to the disk: sealing the checkpoint
+    /// flushes the disk's cache, once for all of them.
+    fn storing(&self, verb: &'static str, in_one_pack: bool) -> Git {
+        let mut config = vec!["core.fsyncMethod=writeout-only"];
+        config.extend(in_one_pack.then_some("core.bigFileThreshold=1"));
+        self.vault.on_files(&config, verb)
+    }
+
+    fn locked(&self, git: Git) -> Result<Git> {
+        match self.lock {
+            Some(lock) => git.holding(lock),
+            None => Ok(git),
+        }
+    }
+}
+
+/// What is at a path on disk. Links are never followed.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Found {
+    Nothing,
+    Folder,
+    Repository,
+    /// A file of any kind, or a link.
+    File,
+    Unreadable,
+}
+
+/// Looks at the project's files, and at each folder only once.
+pub struct Disk<'a> {
+    root: &'a Path,
+    folders: HashMap<Vec<u8>, Found>,
+}
+
+impl<'a> Disk<'a> {
+    pub fn new(root: &'a Path) -> Self {
+        Self { root, folders: HashMap::new() }
+    }
+
+    pub fn look(&self, path: &RepoPath) -> (Found, Option<Metadata>) {
+        let path = path.under(self.root);
+        match path.symlink_metadata() {
+            Ok(metadata) if !metadata.is_dir() => (Found::File, Some(metadata)),
+            Ok(_) if path.join(".git").symlink_metadata().is_ok() => (Found::Repository, None),
+            Ok(_) => (Found::Folder, None),
+            Err(error) if error.kind() == ErrorKind::NotFound => (Found::Nothing, None),
+            Err(_) => (Found::Unreadable, None),
+        }
+    }
+
+    /// The outermost of the path's folders that is no plain folder on disk, and what it is.
+    pub fn obstacle(&mut self, path: &RepoPath) -> Option<(RepoPath, Found)> {
+        path.folders().find_map(|folder| {
+            let found = self.folders.get(folder).copied().unwrap_or_else(|| {
+                let (found, _) = self.look(&folder.into());
+                self.folders.insert(folder.to_vec(), found);
+                found
+            });
+            (found != Found::Folder).then(|| (folder.into(), found))
+        })
+    }
+
+    /// Whether every file in `folder`, at any depth, is one of `paths`.
+    pub fn holds_only(&self, folder: &RepoPath, paths: &Paths) -> bool {
+        folder.under(self.root).read_dir().is_ok_and(|mut entries| {
+            entries.all(|entry| {
+                entry.is_ok_and(|entry| {
+                    let path = folder.join(entry.file_name().as_encoded_bytes());
+                    let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
+                    paths.contains(&path) || is_folder && self.holds_only(&path, paths)
+                })
+            })
+        })
+    }
+
+    /// The size of a file that a checkpoint can hold, `None` if there is no file, or what to
+    /// list as skipped. Sizes are known before anything is read.
+    fn weigh(&mut self, path: &RepoPath) -> Result<Option<u64>, (RepoPath, SkipReason)> {
+        let (path, (found, metadata)) = match self.obstacle(path) {
+            Some((folder, found)) => (folder, (found, None)),
+            None => (path.clone(), self.look(path)),
+        };
+        let reason = match (found, metadata) {
+            (Found::Repository, _) => SkipReason::NestedRepository,
+            (Found::Unreadable, _) => SkipReason::Unreadable,
+            (_, None) => return Ok(None),
+            (_, Some(link)) if link.is_symlink() => return Ok(Some(link.len())),
+            (_, Some(file)) if !file.is_file() => SkipReason::Special,
+            (_, Some(file)) if file.len() > FILE_BYTES => SkipReason::TooLarge,
+            (_, Some(_)) if File::open(path.under(self.root)).is_err() => SkipReason::Unreadable,
+            (_, Some(file)) => return Ok(Some(file.len())),
+        };
+        Err((path, reason))
+    }
+}

@@ -1,0 +1,148 @@
+//! The changes section of the report.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::review::{self, FileChange, Review};
+use super::scan::Skipped;
+use crate::git::path::{Paths, RepoPath};
+use crate::git::record::{Run, RunBranch};
+use crate::git::repository::Repository;
+use crate::model::{DiffStat, Result, Timestamp};
+use crate::store::Store;
+
+/// The most entries that a list of the summary holds.
+const LISTED: usize = 200;
+
+/// What a run has done to the repository. Each list holds at most 200 entries.
+#[derive(Debug, Default, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct RunChanges {
+    /// The branch that the run commits to.
+    pub branch: Option<String>,
+    /// The branch that `land` merges it into.
+    pub base: Option<String>,
+    /// Its commits are in `base`.
+    pub landed: bool,
+    /// There are commits for `land` to merge.
+    pub can_land: bool,
+    pub commit_count: u64,
+    /// The newest of them, oldest first.
+    pub commits: Vec<Commit>,
+    /// From the run's first checkpoint to where the team left the files.
+    pub stat: DiffStat,
+    pub changed_tests: Vec<String>,
+    /// Files that changed during the run and are in no commit.
+    pub uncommitted: Vec<LeftOut>,
+    /// Files that no checkpoint holds, and therefore no commit of AutoDev's.
+    pub skipped: Vec<LeftOut>,
+    /// Why the rest is incomplete, if it is: the folder is not trusted, or git failed.
+    pub unavailable: Option<String>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Commit {
+    pub id: String,
+    pub ts: Timestamp,
+    pub subject: String,
+}
+
+/// A file that was left alone.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct LeftOut {
+    pub path: String,
+    /// Why, in a few words that follow the path: "larger than 10 MiB".
+    pub reason: String,
+}
+
+impl LeftOut {
+    pub(super) fn skipped(skipped: &Skipped) -> Vec<Self> {
+        skipped.0.iter().take(LISTED).map(|(path, why)| Self::new(path, why.explain())).collect()
+    }
+
+    pub(super) fn new(path: &RepoPath, reason: &str) -> Self {
+        Self { path: path.to_string(), reason: reason.to_owned() }
+    }
+}
+
+/// Never fails, since the rest of a report is worth having without it.
+pub fn summary(store: &Store) -> RunChanges {
+    let run = store.read::<Run>();
+    let branch = run.branch.clone().unwrap_or_default();
+    let mut changes =
+        RunChanges { branch: branch.name.clone(), base: branch.base.clone(), ..Default::default() };
+    if run != Run::default() {
+        let filled = Repository::open(store).and_then(|repository| {
+            changes.add_commits(&repository, &branch)?;
+            changes.add_files(&repository, &Review::open(store)?)
+        });
+        changes.unavailable = filled.err().map(|error| error.to_string());
+    }
+    changes
+}
+
+impl RunChanges {
+    /// What the branch lacks of the files that the checks and the auditor saw, if anything.
+    pub(crate) fn shortfall(&self) -> Option<String> {
+        let files = crate::model::text::some_of(self.uncommitted.iter().map(|file| &file.path));
+        (self.commit_count > 0 && !self.uncommitted.is_empty()).then(|| {
+            format!(
+                "The run's commits leave out its changes to {files}, so they may not pass alone."
+            )
+        })
+    }
+
+    fn add_commits(&mut self, repository: &Repository, branch: &RunBranch) -> Result<()> {
+        let tip = match &branch.name {
+            Some(name) => repository.tip(name)?.or_else(|| branch.landed.clone()),
+            None => repository.head()?.commit.filter(|_| branch.entered),
+        };
+        let Some(tip) = tip else { return Ok(()) };
+        let range = branch.start.as_ref().map_or(tip.clone(), |start| format!("{start}..{tip}"));
+        let log = |how: &[&str]| {
+            repository.git("rev-list").args(how).args(["--end-of-options", &range, "--"]).text()
+        };
+        self.commit_count = log(&["--count"])?.parse().unwrap_or(0);
+        let lines = log(&["--no-commit-header", "--format=%H %ct %s", &format!("-{LISTED}")])?;
+        self.commits.extend(lines.lines().rev().filter_map(|line| {
+            let mut parts = line.splitn(3, ' ');
+            let id = parts.next()?.to_owned();
+            let ts = Timestamp::from_timestamp(parts.next()?.parse().ok()?, 0)?;
+            Some(Commit { id, ts, subject: parts.next().unwrap_or_default().to_owned() })
+        }));
+        if let Some(base) = branch.base.as_ref().filter(|_| self.commit_count > 0) {
+            self.landed = branch.is_landed(repository, &tip, repository.tip(base)?.as_deref())?;
+            self.can_land = !self.landed;
+        }
+        Ok(())
+    }
+
+    fn add_files(&mut self, repository: &Repository, review: &Review) -> Result<()> {
+        let run = &review.run;
+        let Some(first) = run.first(&review.history) else { return Ok(()) };
+        let last = match review.history.last_work() {
+            Some(last) => review.files(&last.snapshot())?,
+            None => review::peek(repository, &review.vault, &Paths::new())?,
+        };
+        let diff = review.compare(&review.files(&first)?, &last)?;
+        self.stat = diff.stat;
+        let tests = diff.files.iter().filter(|file| file.is_test).take(LISTED);
+        self.changed_tests = tests.map(|file| file.path.clone()).collect();
+        self.skipped = LeftOut::skipped(&last.skipped);
+
+        let mut uncommitted = repository.uncommitted()?;
+        if !run.own.is_empty() {
+            uncommitted.extend(repository.overlooked(true)?);
+        }
+        let why = |file @ FileChange { exact: path, .. }: &FileChange| match &run.hindrance {
+            _ if !run.commits => Some("git.commit is off".to_owned()),
+            Some(why) if run.owed.contains(path) => Some(format!("its commit was skipped. {why}")),
+            _ if file.is_users(run) => Some("it is a file of yours that git does not track".into()),
+            _ => path.overlaps(&run.own).then(|| "it held uncommitted work of yours".to_owned()),
+        };
+        let left = diff.files.iter().filter(|file| uncommitted.contains(&file.exact));
+        let left = left.filter_map(|file| Some(LeftOut::new(&file.exact, &why(file)?)));
+        self.uncommitted = left.take(LISTED).collect();
+        Ok(())
+    }
+}

@@ -1,0 +1,153 @@
+//! The loop as a pure function: the state, what happened and the time give the next state.
+//!
+//! The next state says what to do. `state.job` is the work to run, `job.cut` asks for its end,
+//! and `state.owed` lists the writes to make.
+
+mod audit;
+mod gate;
+mod limits;
+mod next;
+mod requests;
+mod routing;
+#[cfg(test)]
+mod simulation;
+mod step;
+mod turn;
+mod waiting;
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+pub use limits::spent_ceiling;
+pub use requests::STOPPED;
+use step::Night;
+
+use crate::model::{
+    Changes, Command, Error, Operation, Outcome, Participant, RunState, Settings, Timestamp,
+    TurnRecord, Usage, Work,
+};
+
+/// What the rules know besides the state.
+pub struct Facts<'a> {
+    pub now: Timestamp,
+    pub settings: &'a Settings,
+    /// A fingerprint of the goal. It is asked for only around a claim, since a goal can be long.
+    pub goal: &'a dyn Fn() -> String,
+    /// In id order.
+    pub team: &'a [Participant],
+    /// The providers that any project on this machine found limited, and until when.
+    pub limited: &'a BTreeMap<String, Timestamp>,
+    /// How long after completion the machine is to suspend, if at all.
+    pub suspend_after: Option<Duration>,
+}
+
+#[derive(Debug)]
+pub enum Input {
+    Operation(Operation),
+    Command(Command),
+    /// Time spent awake since the last tick.
+    Tick {
+        seconds: f64,
+        slept: bool,
+    },
+    /// What the open turn has used so far.
+    Usage(Usage),
+    /// Something that the user should read, while the run goes on.
+    Notice(String),
+    Ended(Box<JobEnd>),
+    /// The state could not be stored, so its job, if it has one, never began.
+    Unstored(Error),
+}
+
+#[derive(Debug)]
+pub struct JobEnd {
+    pub result: JobResult,
+    /// Its processes were ended from outside, for the reason in `job.cut`.
+    pub was_cut: bool,
+    /// The closing checkpoint.
+    pub changes: Result<Changes, Error>,
+    /// The files are as they were at some earlier point of this run.
+    pub seen_before: bool,
+}
+
+#[derive(Debug)]
+pub enum JobResult {
+    Looked,
+    Turn(Box<TurnEnd>),
+    /// A check or a gate's command. With no exit code, it did not run to its end.
+    Command {
+        exit_code: Option<i32>,
+        output: String,
+    },
+    /// A check or a gate's command that was running when the daemon died.
+    Abandoned,
+}
+
+#[derive(Debug)]
+pub struct TurnEnd {
+    pub outcome: Outcome,
+    pub usage: Option<Usage>,
+    pub record: TurnRecord,
+    /// The last post that its prompt held.
+    pub read_up_to: Option<u64>,
+}
+
+/// Applies `inputs` in order, then decides what is next.
+pub fn step(state: &mut RunState, inputs: impl IntoIterator<Item = Input>, facts: &Facts) {
+    let mut night = Night::new(state, facts);
+    for input in inputs {
+        match input {
+            Input::Operation(operation) => night.take(operation),
+            Input::Command(command) => night.obey(command),
+            Input::Tick { seconds, slept } => night.tick(seconds, slept),
+            Input::Usage(usage) => night.meter(usage),
+            Input::Notice(text) => night.raise_notice(crate::model::AUTODEV, text),
+            Input::Ended(end) => night.job_ended(*end),
+            Input::Unstored(error) => {
+                night.state.job = None;
+                night.stumble(&error);
+            }
+        }
+    }
+    night.advance();
+}
+
+impl Night<'_> {
+    fn job_ended(&mut self, end: JobEnd) {
+        let Some(mut job) = self.state.job.take() else { return };
+        job.cut = job.cut.filter(|_| end.was_cut);
+        let changes = end.changes.as_ref().ok();
+        if let Some(changes) = changes {
+            self.files = Some(changes.to.clone());
+            self.state.unrecorded = None;
+            if changes.any() {
+                self.state.counters.waited_seconds = 0.0;
+            }
+        } else if let Some(unrecorded) = job.work.unrecorded() {
+            self.state.unrecorded = Some(unrecorded);
+        }
+        match (&job.work, end.result) {
+            (Work::Turn(open), JobResult::Turn(turn)) => {
+                self.turn_ended(&job, open, *turn, changes, end.seen_before);
+            }
+            (Work::Check { command, from }, JobResult::Command { exit_code, output }) => {
+                let result = self.command_result(&job, command, from, exit_code, output);
+                self.check_ended(&job, result, changes);
+            }
+            (Work::Gate { command, from, .. }, JobResult::Command { exit_code, output }) => {
+                let result = self.command_result(&job, command, from, exit_code, output);
+                self.gate_ended(&job, result, changes);
+            }
+            (Work::Gate { command, from, .. }, _) => {
+                let output = "AutoDev was interrupted while it ran, so it may be half done.".into();
+                let result = self.command_result(&job, command, from, None, output);
+                self.gate_ended(&job, result, changes);
+            }
+            // An abandoned check simply runs again.
+            _ => {}
+        }
+        if let Err(error) = &end.changes {
+            self.stumble(error);
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Deciding what comes next, once no job is open.
+
+use super::audit::Proof;
+use super::step::{Night, Stop};
+use crate::model::{Effect, Level, OpenTurn, Participant, Snapshot, Work};
+
+impl<'a> Night<'a> {
+    pub(super) fn advance(&mut self) {
+        if self.state.job.is_some() {
+            return;
+        }
+        if let Some(halt) = self.state.halt.take() {
+            return self.halt(halt);
+        }
+        self.suspend_when_due();
+        if self.still_waiting() || !self.state.status.is_active() {
+            return;
+        }
+        if let Some(stop) = self.pending_approval().or_else(|| self.no_team()) {
+            return self.rest(stop);
+        }
+        let Some(files) = self.files.take() else { return self.begin(Work::Look) };
+        if self.begin_gate_command(&files) {
+            return;
+        }
+        match self.prove_claim(&files) {
+            Proof::Underway => return,
+            Proof::Complete => return self.complete(),
+            Proof::NeedsAudit | Proof::NoClaim => {}
+        }
+        if let Some(stop) = self.ceiling() {
+            // An unfinished night has evidence too.
+            if !self.begin_next_check(&files) {
+                self.rest(stop);
+            }
+            return;
+        }
+        match self.review().filter(|_| self.state.claim.is_none()) {
+            Some(stop) => self.rest(stop),
+            None => self.begin_turn(files),
+        }
+    }
+
+    fn no_team(&self) -> Option<Stop> {
+        let mut workers = self.facts.team.iter().filter(|member| !member.auditor).peekable();
+        let cause = if self.facts.team.is_empty() {
+            "The project has no participants. Run `autodev init` to add a team"
+        } else if workers.peek().is_none() {
+            "Every participant is an auditor. Add one who works with `autodev team add`"
+        } else if workers.all(|member| member.providers().next().is_none()) {
+            "No agent CLI was found for the team. Run `autodev doctor` to see how to install one"
+        } else {
+            return None;
+        };
+        Some(Stop::pause("loop.no_team", format!("{cause}, then run `autodev resume`.")))
+    }
+
+    /// The auditor who is awaited, or whom the user addressed, or whoever is due.
+    pub(super) fn whose_turn(&self) -> Option<&'a Participant> {
+        let mut named = self.state.addressed.iter().chain(&self.state.turn);
+        self.awaited_auditor()
+            .or_else(|| named.find_map(|id| self.member(id)))
+            .or_else(|| self.worker_after(self.state.turn.as_deref().unwrap_or_default()))
+    }
+
+    /// The next participant in id order who is no auditor, round and round.
+    pub(super) fn worker_after(&self, id: &str) -> Option<&'a Participant> {
+        let workers = || self.facts.team.iter().filter(|member| !member.auditor);
+        workers().find(|member| member.id.as_str() > id).or_else(|| workers().next())
+    }
+
+    fn begin_turn(&mut self, from: Snapshot) {
+        let Some(member) = self.whose_turn() else { return };
+        self.state.turn = Some(member.id.clone());
+        let Some(provider) = self.provider_for(member) else { return };
+        let audit = self.state.claim.is_some();
+        if !audit {
+            self.state.addressed.retain(|id| {
+                *id != member.id && self.facts.team.iter().any(|other| other.id == *id)
+            });
+        }
+        let what = if audit { "The audit" } else { "The turn" };
+        self.log_of(
+            &member.id,
+            Level::Info,
+            "turn.started",
+            format!("{what} began, on {provider}."),
+        );
+        let participant = member.id.clone();
+        self.begin(Work::Turn(OpenTurn {
+            participant,
+            provider,
+            audit,
+            from,
+            usage: None,
+            outdated: false,
+        }));
+    }
+
+    fn suspend_when_due(&mut self) {
+        let now = self.now;
+        // Long overdue means that the machine slept meanwhile, and somebody has just woken it.
+        if self
+            .state
+            .suspend_at
+            .take_if(|at| *at <= now)
+            .is_some_and(|at| (now - at).num_seconds() < 15)
+        {
+            self.state.owed.push(Effect::Suspend);
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! What the user asks for.
+
+use super::step::{Night, Stop};
+use crate::model::{
+    Command, Counters, Cut, Effect, Halt, Level, Message, Operation, PostKind, Request, Status,
+    Timestamp, USER, WaitCause, Work, text,
+};
+
+pub const STOPPED: &str =
+    "You stopped the run, and its work so far is kept. Go on with `autodev start`.";
+
+impl Night<'_> {
+    pub(super) fn take(&mut self, Operation { id, ts, request }: Operation) {
+        if self.state.taken.contains(&id) {
+            return;
+        }
+        self.state.taken.push(id.clone());
+        match request {
+            Request::Start { until } => self.start(until),
+            Request::Message(message) => self.hear(id, ts, message),
+            Request::Approve { id } => self.approve(&id),
+            Request::Deny { id, reason } => self.deny(&id, reason.as_deref()),
+            Request::Tell { text } => self.tell(PostKind::Message, text),
+            Request::Restored { text } => {
+                self.tell(PostKind::Message, text);
+                self.withdraw_claim("a checkpoint was restored");
+            }
+            Request::Noticed { from, text } => self.announce_notice(&from, &text),
+            // It ends a process, and leaves the run as it is.
+            Request::Retire => {}
+        }
+    }
+
+    pub(super) fn obey(&mut self, command: Command) {
+        let halt = match command {
+            Command::None => return,
+            Command::Resume => return self.start(None),
+            Command::Pause => Halt::Pause,
+            Command::Stop => Halt::Stop,
+        };
+        if self.state.suspend_at.take().is_some() {
+            self.log(Level::Info, "machine.suspend_cancelled", "The machine stays awake.");
+        }
+        match (self.state.status, halt) {
+            (Status::Idle | Status::Completed | Status::Stopped, _) => {}
+            (Status::Paused | Status::Crashed, Halt::Pause) => {}
+            (_, Halt::Pause) => drop(self.state.halt.get_or_insert(halt)),
+            (_, Halt::Stop) => {
+                self.state.halt = Some(halt);
+                self.cut(Cut::Stop);
+                // A first checkpoint can take minutes, and it holds no work of the team's.
+                self.state
+                    .job
+                    .take_if(|job| job.work == Work::Look && self.state.unrecorded.is_none());
+            }
+        }
+    }
+
+    pub(super) fn halt(&mut self, halt: Halt) {
+        self.rest(match halt {
+            Halt::Pause => {
+                Stop::pause("loop.paused", "You paused the run. Go on with `autodev resume`.")
+            }
+            Halt::Stop => Stop::new(Status::Stopped, "loop.stopped", STOPPED),
+        });
+    }
+
+    fn start(&mut self, until: Option<Timestamp>) {
+        let now = self.now;
+        self.state.halt = None;
+        self.state.until = until.or(self.state.until.filter(|until| *until > now));
+        // The user may have logged in, or mended the network: try every provider again.
+        self.state
+            .blocked
+            .values_mut()
+            .for_each(|block| (block.until, block.tries) = (Some(now), 0));
+        let status = self.state.status;
+        if status.is_active() || status == Status::Gated {
+            return;
+        }
+        self.state.counters = Counters::default();
+        let deadline =
+            self.state.until.map(|until| format!(", until {}", text::clock_time(until, now)));
+        let (kind, verb) = match status {
+            _ if self.state.started_at.is_none() => ("loop.started", "started"),
+            Status::Completed => ("loop.resumed", "was reopened"),
+            _ => ("loop.resumed", "goes on"),
+        };
+        self.log(Level::Info, kind, format!("The run {verb}{}.", deadline.unwrap_or_default()));
+        self.state.started_at.get_or_insert(now);
+        self.go_on();
+    }
+
+    fn hear(&mut self, key: String, ts: Timestamp, message: Message) {
+        let (to, now) = (message.to.clone(), message.now);
+        self.log_of(USER, Level::Info, "thread.message", text::headline(&message.text, 200));
+        self.state.owed.push(Effect::Post(message.into_post(key, ts)));
+        let counters = &mut self.state.counters;
+        (counters.talk, counters.stuck, counters.deflected) = (0, 0, false);
+        counters.silent.clear();
+        self.withdraw_claim("the user wrote");
+        if let Some(to) = to.filter(|to| !self.state.addressed.contains(to)) {
+            self.state.addressed.push(to);
+        }
+        if let Some(Work::Turn(open)) = self.state.job.as_mut().map(|job| &mut job.work) {
+            open.outdated = true;
+            if now {
+                self.cut(Cut::Message);
+            }
+        }
+        let cause = self.state.wait.as_ref().map(|wait| wait.cause);
+        if matches!(cause, Some(WaitCause::Asked | WaitCause::Retry)) {
+            self.end_wait();
+        }
+        match self.state.status {
+            Status::AwaitingUser => self.go_on(),
+            Status::Completed => self.start(None),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! Choosing a provider for a turn, past those that are limited, down or logged out.
+
+use super::step::{Night, Stop};
+use crate::model::{Block, BlockCause, Level, Participant, Timestamp, WaitCause, text};
+
+pub(super) enum Route<'a> {
+    Open(&'a str),
+    /// All are blocked, and this one is the first to be worth another try.
+    Later(&'a str, Block, Timestamp),
+    /// None will work before the user does something.
+    Closed(String),
+}
+
+impl Night<'_> {
+    fn obstacle(&self, provider: &str) -> Option<Block> {
+        let own = self
+            .state
+            .blocked
+            .get(provider)
+            .filter(|block| block.until.is_none_or(|until| until > self.now));
+        let shared = self.facts.limited.get(provider).filter(|until| **until > self.now);
+        own.cloned().or(shared.map(|until| Block {
+            cause: BlockCause::Limit,
+            since: self.now,
+            until: Some(*until),
+            tries: 0,
+            message: format!("{provider} is at its usage limit."),
+        }))
+    }
+
+    pub(super) fn route<'p>(&self, member: &'p Participant) -> Route<'p> {
+        let mut blocks = Vec::new();
+        for provider in member.providers() {
+            match self.obstacle(provider) {
+                None => return Route::Open(provider),
+                Some(block) => blocks.push((provider, block)),
+            }
+        }
+        let timed =
+            blocks.iter().filter_map(|(provider, block)| Some((block.until?, *provider, block)));
+        match (timed.min_by_key(|(until, ..)| *until), blocks.first()) {
+            (Some((until, provider, block)), _) => Route::Later(provider, block.clone(), until),
+            (None, Some((_, block))) => Route::Closed(block.message.clone()),
+            (None, None) => Route::Closed(format!(
+                "{} has no provider. Name one in its file, or adopt one with `autodev providers`.",
+                member.id
+            )),
+        }
+    }
+
+    /// The provider that takes `member`'s turn. With none, the run now waits or is paused.
+    pub(super) fn provider_for(&mut self, member: &Participant) -> Option<String> {
+        let id = &member.id;
+        match self.route(member) {
+            Route::Open(provider) => {
+                let (level, kind, passed) = match self.just_blocked.take() {
+                    Some(blocked) => (Level::Warn, "failover.switched", Some(blocked)),
+                    None => (
+                        Level::Info,
+                        "failover.routed",
+                        member.providers().next().map(str::to_owned),
+                    ),
+                };
+                if let Some(block) = passed.and_then(|passed| self.obstacle(&passed)) {
+                    self.log_of(
+                        id,
+                        level,
+                        kind,
+                        format!("{} The turn goes to {provider}.", block.message),
+                    );
+                }
+                return Some(provider.to_owned());
+            }
+            Route::Later(provider, block, until) => {
+                let time = text::clock_time(until, self.now);
+                let message = format!(
+                    "{} No other provider can take {id}'s turn, so the run waits and tries {provider} again at {time}.",
+                    block.message
+                );
+                let (cause, kind) = match block.cause {
+                    BlockCause::Limit => (WaitCause::Limit, "failover.exhausted"),
+                    _ => (WaitCause::Outage, "provider.unreachable"),
+                };
+                self.wait_until(cause, until);
+                self.give_reason(kind, &message, None);
+                // An outage was logged when it began.
+                if cause == WaitCause::Limit {
+                    self.log_of(id, Level::Warn, kind, message);
+                }
+            }
+            Route::Closed(message) => {
+                self.rest(Stop::pause(
+                    "loop.paused",
+                    format!("{message} Then run `autodev resume`."),
+                ));
+            }
+        }
+        None
+    }
+
+    /// Routes turns past `provider`: until `resets_at` if that is known, else for a backoff.
+    pub(super) fn block(
+        &mut self,
+        provider: &str,
+        cause: BlockCause,
+        resets_at: Option<Timestamp>,
+        message: String,
+    ) {
+        let earlier = self.state.blocked.get(provider).filter(|block| block.cause == cause);
+        let tries = earlier.map_or(0, |block| block.tries).saturating_add(1);
+        if cause == BlockCause::Outage && earlier.is_none() {
+            self.log(
+                Level::Warn,
+                "provider.unreachable",
+                format!("{message} AutoDev keeps trying it."),
+            );
+        }
+        let until = resets_at
+            .filter(|at| *at > self.now)
+            .unwrap_or(self.after(self.backoff(tries).max(0.01)));
+        let until = (cause != BlockCause::Unusable).then_some(until);
+        self.state
+            .blocked
+            .insert(provider.to_owned(), Block { cause, since: self.now, until, tries, message });
+        self.just_blocked = Some(provider.to_owned());
+    }
+
+    pub(super) fn unblock(&mut self, provider: &str) {
+        if self
+            .state
+            .blocked
+            .remove(provider)
+            .is_some_and(|block| block.cause == BlockCause::Outage)
+        {
+            self.log(Level::Info, "provider.reachable", format!("{provider} answers again."));
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! The kinds of file that the store is made of, whatever they hold.
+
+pub mod document;
+pub mod jsonl;
+pub mod tail;
+pub mod watch;

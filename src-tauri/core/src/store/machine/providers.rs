@@ -1,0 +1,16 @@
+//! `providers.json`: the agent CLIs that the user adopted.
+
+use serde::{Deserialize, Serialize};
+
+use crate::store::io::document::MachineDocument;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Adopted {
+    /// Provider ids. The first one serves every participant that names none.
+    pub adopted: Vec<String>,
+}
+
+impl MachineDocument for Adopted {
+    const NAME: &str = "providers.json";
+}

@@ -1,0 +1,265 @@
+//! `quota.jsonl`: a line for each call to a provider, from every project of the machine.
+//! It never rotates, so it is only ever read from its end.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Outcome, QuotaWindow, Result, Timestamp, Usage};
+use crate::store::Machine;
+use crate::store::io::jsonl;
+use crate::sys::clock;
+use crate::sys::disk::Durability;
+
+pub const NAME: &str = "quota.jsonl";
+
+/// Thousands of calls. A limit that is further back is learnt again, at the price of one call.
+const RECENT_BYTES: u64 = 1024 * 1024;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Measurement {
+    pub ts: Timestamp,
+    pub provider: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub project: Option<String>,
+    #[serde(default)]
+    pub outcome: Ended,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub resets_at: Option<Timestamp>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub usage: Option<Usage>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub windows: Vec<QuotaWindow>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Ended {
+    Done,
+    Limited,
+    Outage,
+    /// No call: the user said that what is known of this provider no longer holds.
+    Cleared,
+    #[default]
+    #[serde(other)]
+    Failed,
+}
+
+impl Machine {
+    pub fn record_quota(
+        &self,
+        provider: &str,
+        project: &Path,
+        outcome: &Outcome,
+        usage: Option<&Usage>,
+        windows: &[QuotaWindow],
+    ) -> Result<()> {
+        let (outcome, resets_at) = match outcome {
+            Outcome::Done | Outcome::BudgetSpent => (Ended::Done, None),
+            Outcome::Limited { resets_at, .. } => (Ended::Limited, *resets_at),
+            Outcome::Outage { .. } => (Ended::Outage, None),
+            _ => (Ended::Failed, None),
+        };
+        self.append_quota(Measurement {
+            project: Some(project.to_string_lossy().into_owned()),
+            resets_at,
+            usage: usage.copied(),
+            windows: windows.to_vec(),
+            ..Measurement::now(provider, outcome)
+        })
+    }
+
+    pub fn clear_quota(&self, provider: &str) -> Result<()> {
+        self.append_quota(Measurement::now(provider, Ended::Cleared))
+    }
+
+    pub fn quota_newest_first(&self) -> impl Iterator<Item = Measurement> + use<> {
+        jsonl::newest_first(&self.file(NAME))
+    }
+
+    fn append_quota(&self, measurement: Measurement) -> Result<()> {
+        let _lock = self.lock()?;
+        jsonl::append(&self.file(NAME), &[measurement], Durability::Synced)
+    }
+}
+
+impl Measurement {
+    fn now(provider: &str, outcome: Ended) -> Self {
+        Self { ts: clock::now(), provider: provider.to_owned(), outcome, ..Self::default() }
+    }
+}
+
+/// The last that is known of one provider.
+#[derive(Clone, Debug, Default)]
+pub struct Standing {
+    pub measured_at: Timestamp,
+    /// No call has worked since one met a limit.
+    pub refusing: bool,
+    pub resets_at: Option<Timestamp>,
+    pub windows: Vec<QuotaWindow>,
+    cleared_at: Option<Timestamp>,
+}
+
+impl Standing {
+    fn take(&mut self, measurement: Measurement) {
+        let Measurement { ts, outcome, resets_at, windows, .. } = measurement;
+        self.measured_at = ts;
+        if matches!(outcome, Ended::Done | Ended::Limited | Ended::Cleared) {
+            (self.refusing, self.resets_at) = (outcome == Ended::Limited, resets_at);
+        }
+        if outcome == Ended::Cleared {
+            self.cleared_at = Some(ts);
+        }
+        if !windows.is_empty() || outcome == Ended::Cleared {
+            self.windows = windows;
+        }
+    }
+
+    /// When its limit and every window that is `max_percent` full will have reset, if that is known.
+    pub fn limited_until(&self, max_percent: Option<f64>, now: Timestamp) -> Option<Timestamp> {
+        let full =
+            |window: &&QuotaWindow| max_percent.is_some_and(|max| window.used_percent >= max);
+        let resets = self.windows.iter().filter(full).filter_map(|window| window.resets_at);
+        resets.chain(self.resets_at).max().filter(|until| *until > now)
+    }
+}
+
+/// Follows the ledger, reading only what was added since it last looked.
+pub struct Limits {
+    path: PathBuf,
+    /// The file's length at the last look, and the end of the last whole line in it.
+    length: u64,
+    read: u64,
+    standings: BTreeMap<String, Standing>,
+}
+
+impl Limits {
+    pub fn new(machine: &Machine) -> Self {
+        Self { path: machine.file(NAME), length: 0, read: 0, standings: BTreeMap::new() }
+    }
+
+    /// The providers that are known to be limited, and until when.
+    pub fn limited(
+        &mut self,
+        max_percent: Option<f64>,
+        now: Timestamp,
+    ) -> BTreeMap<String, Timestamp> {
+        let until = |(id, standing): (&String, &Standing)| {
+            Some((id.clone(), standing.limited_until(max_percent, now)?))
+        };
+        self.standings().iter().filter_map(until).collect()
+    }
+
+    /// Whether, at the last look, the user had cleared the provider's limit since `time`.
+    pub fn cleared_since(&self, provider: &str, time: Timestamp) -> bool {
+        self.standings.get(provider).is_some_and(|standing| standing.cleared_at >= Some(time))
+    }
+
+    pub fn standings(&mut self) -> &BTreeMap<String, Standing> {
+        let length = self.path.metadata().map_or(0, |metadata| metadata.len());
+        if length < self.length {
+            self.standings.clear();
+            self.read = 0;
+        }
+        if std::mem::replace(&mut self.length, length) != length
+            && let Ok(file) = File::open(&self.path)
+        {
+            let start = self.read.max(length.saturating_sub(RECENT_BYTES));
+            for line in jsonl::forward::<Measurement>(file, start) {
+                self.read = line.bytes.end;
+                self.standings.entry(line.record.provider.clone()).or_default().take(line.record);
+            }
+        }
+        &self.standings
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use chrono::TimeDelta;
+
+    use super::*;
+    use crate::sys::disk;
+
+    struct Ledger {
+        machine: Machine,
+        limits: Limits,
+        now: Timestamp,
+        _folder: tempfile::TempDir,
+    }
+
+    impl Ledger {
+        fn new() -> Self {
+            let folder = tempfile::tempdir().unwrap();
+            let machine = Machine::at(folder.path().into());
+            Self { limits: Limits::new(&machine), machine, now: clock::now(), _folder: folder }
+        }
+
+        fn hours(&self, hours: i64) -> Timestamp {
+            self.now + TimeDelta::hours(hours)
+        }
+
+        fn record(&self, outcome: Outcome, windows: &[(f64, i64)]) {
+            let window = |&(used_percent, hours): &(f64, i64)| QuotaWindow {
+                name: format!("{hours} hours"),
+                used_percent,
+                resets_at: Some(self.hours(hours)),
+            };
+            let windows: Vec<_> = windows.iter().map(window).collect();
+            self.machine.record_quota("a", Path::new("/p"), &outcome, None, &windows).unwrap();
+        }
+
+        fn limit(&self, hours: i64) {
+            self.record(
+                Outcome::Limited { resets_at: Some(self.hours(hours)), message: "".into() },
+                &[],
+            );
+        }
+
+        /// For how many hours from the start it is limited, when asked `at` hours in.
+        fn limited(&mut self, max_percent: Option<f64>, at: i64) -> Option<i64> {
+            let until = self.limits.limited(max_percent, self.hours(at)).remove("a")?;
+            Some((until - self.now).num_hours())
+        }
+    }
+
+    #[test]
+    fn a_limit_holds_until_its_reset_or_a_call_that_works() {
+        let mut ledger = Ledger::new();
+        assert_eq!(ledger.limited(None, 0), None);
+        ledger.limit(2);
+        ledger.record(Outcome::Outage { message: "".into() }, &[]);
+        assert_eq!((ledger.limited(None, 1), ledger.limited(None, 2)), (Some(2), None));
+        ledger.record(Outcome::Done, &[]);
+        assert_eq!(ledger.limited(None, 1), None);
+    }
+
+    #[test]
+    fn a_full_window_is_a_limit_until_it_resets_or_is_cleared() {
+        let mut ledger = Ledger::new();
+        ledger.record(Outcome::Done, &[(90.0, 3), (60.0, 100)]);
+        let at = |max| Ledger::limited(&mut ledger, max, 0);
+        assert_eq!(
+            [None, Some(100.0), Some(90.0), Some(50.0)].map(at),
+            [None, None, Some(3), Some(100)]
+        );
+        ledger.machine.clear_quota("a").unwrap();
+        assert_eq!(ledger.limited(Some(50.0), 0), None);
+    }
+
+    #[test]
+    fn torn_lines_a_long_history_and_a_removed_file_do_no_harm() {
+        let mut ledger = Ledger::new();
+        let path = ledger.machine.file(NAME);
+        let litter = "not a record\n".repeat(100_000) + r#"{"ts":"2026-"#;
+        disk::append(&path, litter.as_bytes(), Durability::Unsynced).unwrap();
+        assert_eq!(ledger.limited(None, 0), None);
+        ledger.limit(5);
+        assert_eq!(ledger.limited(None, 0), Some(5));
+        disk::remove_file(&path).unwrap();
+        assert_eq!(ledger.limited(None, 0), None);
+    }
+}

@@ -1,0 +1,149 @@
+//! The small JSON files of a run.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{
+    Activity, Command, Notice, Operation, Request, Result, RunState, Session, TurnRecord,
+};
+use crate::store::io::document::Document;
+use crate::store::{Held, Store};
+use crate::sys::clock;
+use crate::sys::disk::{self, Durability};
+
+impl Document for RunState {
+    const NAME: &str = "state.json";
+}
+
+impl Document for TurnRecord {
+    const NAME: &str = "turn.json";
+}
+
+impl Document for Activity {
+    const NAME: &str = "activity.json";
+}
+
+/// Which project a state folder belongs to.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Origin {
+    pub path: String,
+    /// In `.autodev/`, shows that this machine wrote the state, and no clone brought it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seal: Option<String>,
+}
+
+impl Document for Origin {
+    const NAME: &str = "project.json";
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Control {
+    pub command: Command,
+}
+
+impl Document for Control {
+    const NAME: &str = "control.json";
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Inbox {
+    pub operations: Vec<Operation>,
+}
+
+impl Inbox {
+    /// Whether the operation `id` is still queued.
+    pub fn holds(&self, id: &str) -> bool {
+        self.operations.iter().any(|operation| operation.id == id)
+    }
+
+    /// Whether an answer to this gate or proposal is queued.
+    pub fn answers(&self, gate: &str) -> bool {
+        self.operations.iter().any(|operation| {
+            matches!(&operation.request, Request::Approve { id } | Request::Deny { id, .. } if id == gate)
+        })
+    }
+}
+
+impl Document for Inbox {
+    const NAME: &str = "inbox.json";
+}
+
+/// By participant, the id of the last post that it has seen.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Cursors(pub BTreeMap<String, u64>);
+
+impl Document for Cursors {
+    const NAME: &str = "cursors.json";
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Sessions(pub BTreeMap<String, OwnedSession>);
+
+/// A participant's session, with what it was told when it began.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct OwnedSession {
+    pub provider: String,
+    #[serde(flatten)]
+    pub session: Session,
+    /// The fingerprint of the goal that it last read.
+    pub goal: String,
+}
+
+impl Document for Sessions {
+    const NAME: &str = "sessions.json";
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Notices {
+    pub notices: Vec<Notice>,
+}
+
+impl Document for Notices {
+    const NAME: &str = "notices.json";
+}
+
+impl Operation {
+    pub fn new(request: Request) -> Self {
+        Self { id: uuid::Uuid::new_v4().simple().to_string(), ts: clock::now(), request }
+    }
+}
+
+impl Held<'_> {
+    /// Queues `request` for the daemon, and gives the operation's id.
+    pub fn enqueue(&self, request: Request) -> Result<String> {
+        let operation = Operation::new(request);
+        let id = operation.id.clone();
+        self.update(|inbox: &mut Inbox| inbox.operations.push(operation))?;
+        Ok(id)
+    }
+
+    /// Adds an open notice under the next id, unless this very one is there already.
+    pub fn add_notice(&self, notice: &Notice) -> Result<String> {
+        self.update(|Notices { notices }| {
+            let same = |old: &&Notice| {
+                (old.ts, &old.from, &old.text) == (notice.ts, &notice.from, &notice.text)
+            };
+            if let Some(old) = notices.iter().find(same) {
+                return old.id.clone();
+            }
+            let last = notices.iter().filter_map(|old| old.id.parse::<u64>().ok()).max();
+            let id = last.unwrap_or(0).saturating_add(1).to_string();
+            notices.push(Notice { id: id.clone(), ..notice.clone() });
+            id
+        })
+    }
+}
+
+impl Store {
+    /// Only the daemon writes it, and it is worth nothing after a crash: no lock and no sync.
+    pub fn write_activity(&self, activity: &Activity) -> Result<()> {
+        let text = crate::store::io::document::to_line(activity)?;
+        Ok(disk::write_private(&self.file(Activity::NAME), text.as_bytes(), Durability::Unsynced)?)
+    }
+}

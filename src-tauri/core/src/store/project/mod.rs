@@ -1,0 +1,273 @@
+//! One project's two folders, and the locks that guard them.
+
+mod archive;
+pub mod events;
+pub mod files;
+pub mod layout;
+pub mod ledger;
+pub(super) mod new_run;
+mod run;
+pub mod thread;
+
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use sha1::{Digest, Sha1};
+
+use super::io::document::{self, Document, Loaded, MachineDocument};
+use super::{Machine, Migration};
+use crate::model::{Error, ErrorKind, Level, Result};
+use crate::sys::disk;
+use crate::sys::keeper::Keeper;
+use crate::sys::lock::Lock;
+use files::Origin;
+
+const FOLDER: &str = ".autodev";
+
+#[derive(Clone, Debug)]
+pub struct Store {
+    root: PathBuf,
+    state_dir: PathBuf,
+    machine: Machine,
+    migration: Migration,
+}
+
+/// The brief lock around every append, rotation and read-modify-write of one project.
+/// It is not re-entrant: a function that needs it takes a `&Held`.
+pub struct Held<'a> {
+    store: &'a Store,
+    _lock: Lock,
+}
+
+/// The lock on the working tree, held for turns, checks, commits and restores.
+#[derive(Clone)]
+pub struct TreeLock(Arc<Lock>);
+
+impl Store {
+    /// The project that `folder` belongs to.
+    pub fn find(folder: &Path) -> Result<Self> {
+        let folder =
+            dunce::canonicalize(folder).ok().filter(|folder| folder.is_dir()).ok_or_else(|| {
+                let message = format!("There is no folder at {}.", folder.display());
+                Error::not_found(
+                    message,
+                    "Check the path. If the project moved, open it where it is now.",
+                )
+            })?;
+        let machine = Machine::locate()?;
+        let home = dirs::home_dir().and_then(|home| dunce::canonicalize(home).ok());
+        let too_wide = |dir: &Path| dir.parent().is_none() || Some(dir) == home.as_deref();
+        let git_root = git_root(&folder);
+        let marked = |dir: &&Path| {
+            let own = dir.join(FOLDER);
+            !too_wide(dir) && own != machine.dir() && own.is_dir()
+        };
+        let within_git = |dir: &&Path| git_root.is_none_or(|top| dir.starts_with(top));
+        let root =
+            folder.ancestors().take_while(within_git).find(marked).or(git_root).unwrap_or(&folder);
+        if too_wide(root) {
+            return Err(Error::refused(
+                format!("{} is too wide to be a project.", root.display()),
+                "Go to the folder of one repository, or name it with `-C DIR`.",
+            ));
+        }
+        Ok(Self::at(root.to_owned(), machine))
+    }
+
+    /// The project whose canonical folder is `root`.
+    pub fn at(root: PathBuf, machine: Machine) -> Self {
+        let split = std::env::var("AUTODEV_SPLIT_STATE").unwrap_or_default();
+        let state_dir = if split == "0" || split.eq_ignore_ascii_case("false") {
+            root.join(FOLDER)
+        } else {
+            machine.state_dir_of(&root)
+        };
+        Self { root, state_dir, machine, migration: Migration::default() }
+    }
+
+    /// Whether the state is on the machine's side, and not in `.autodev/`.
+    pub fn is_split(&self) -> bool {
+        self.state_dir != self.repo_dir()
+    }
+
+    /// The same project as the other value of `AUTODEV_SPLIT_STATE` sees it.
+    pub(in crate::store) fn other_layout(&self) -> Self {
+        self.with_state_dir(match self.is_split() {
+            true => self.repo_dir(),
+            false => self.machine.state_dir_of(&self.root),
+        })
+    }
+
+    pub(in crate::store) fn with_state_dir(&self, state_dir: PathBuf) -> Self {
+        Self { state_dir, ..self.clone() }
+    }
+
+    pub(in crate::store) fn having(self, migration: Migration) -> Self {
+        Self { migration, ..self }
+    }
+
+    /// What [`Store::open`] moved, and what it left.
+    pub fn migration(&self) -> &Migration {
+        &self.migration
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn name(&self) -> String {
+        self.root.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    pub fn machine(&self) -> &Machine {
+        &self.machine
+    }
+
+    /// `.autodev/` in the repository: what people read and edit.
+    pub fn repo_dir(&self) -> PathBuf {
+        self.root.join(FOLDER)
+    }
+
+    /// What only the machine reads.
+    pub fn state_dir(&self) -> &Path {
+        &self.state_dir
+    }
+
+    /// A file in the state folder.
+    pub fn file(&self, name: &str) -> PathBuf {
+        self.state_dir.join(name)
+    }
+
+    pub fn require_git(&self) -> Result<()> {
+        git_root(&self.root).map(drop).ok_or_else(|| {
+            Error::refused(
+                format!("{} is not in a git repository.", self.root.display()),
+                "Run `autodev init` there, which offers to make one.",
+            )
+        })
+    }
+
+    pub fn load<T: Document>(&self) -> Loaded<T> {
+        document::load(&self.file(T::NAME))
+    }
+
+    pub fn read<T: Document>(&self) -> T {
+        self.load().value
+    }
+
+    /// The path of a lock file, whose folder then exists.
+    pub fn lock_file(&self, name: &str) -> Result<PathBuf> {
+        if self.is_split() {
+            self.machine.ensure_dir()?;
+        }
+        disk::ensure_private_dir(&self.state_dir)?;
+        disk::ensure_private_dir(&self.file(layout::LOCKS))?;
+        Ok(self.lock_path(name))
+    }
+
+    pub(in crate::store) fn lock_path(&self, name: &str) -> PathBuf {
+        self.file(layout::LOCKS).join(format!("{name}.lock"))
+    }
+
+    pub fn lock(&self) -> Result<Held<'_>> {
+        let held = Held { store: self, _lock: Lock::wait(&self.lock_file("write")?)? };
+        if self.read::<Origin>().path.is_empty() {
+            held.write(&self.origin()?)?;
+        }
+        Ok(held)
+    }
+
+    /// Keeps writers out while the caller reads files that must agree. Never call it under a
+    /// [`Held`]. A frozen writer delays a reader and does not block it.
+    pub fn hold_still(&self) -> Option<Lock> {
+        Lock::shared_within(&self.lock_path("write"), Duration::from_secs(2))
+    }
+
+    /// Takes the working tree's lock, waiting for at most `limit`.
+    pub fn lock_tree(&self, limit: Duration) -> Result<TreeLock> {
+        let lock = Lock::within(&self.lock_file("tree")?, limit)?;
+        lock.map(|lock| TreeLock(Arc::new(lock))).ok_or_else(|| {
+            Error::new(
+                ErrorKind::Busy,
+                "A turn, a check or a restore is using the project's files.",
+                "Run `autodev pause` and let the turn end, or `autodev stop`, then try again.",
+            )
+        })
+    }
+
+    /// Whether a daemon lives, or a supervisor that is about to start one.
+    pub fn daemon_lives(&self) -> bool {
+        ["supervisor", "daemon"].iter().any(|name| Lock::is_held(&self.lock_path(name)))
+    }
+
+    /// Changes one of the machine's files, and logs any damage to it in this project.
+    pub fn update_machine<T: MachineDocument, R>(
+        &self,
+        change: impl FnOnce(&mut T) -> R,
+    ) -> Result<R> {
+        let lock = self.machine.lock()?;
+        let (answer, damage) = document::update(&self.machine.file(T::NAME), change)?;
+        drop(lock);
+        if let Some(damage) = damage {
+            self.lock()?.log(Level::Warn, "store.damaged", damage)?;
+        }
+        Ok(answer)
+    }
+}
+
+impl Held<'_> {
+    pub fn write<T: Document + Clone>(&self, value: &T) -> Result<()> {
+        self.update(|stored: &mut T| stored.clone_from(value))
+    }
+
+    pub fn update<T: Document, R>(&self, change: impl FnOnce(&mut T) -> R) -> Result<R> {
+        let (answer, damage) = document::update(&self.file(T::NAME), change)?;
+        if let Some(damage) = damage {
+            self.log(Level::Warn, "store.damaged", damage)?;
+        }
+        Ok(answer)
+    }
+
+    /// The path of `relative` in `.autodev/`, with its folders made and no link on the way.
+    pub fn repo_file(&self, relative: &str) -> Result<PathBuf> {
+        let mut path = self.repo_dir();
+        for part in Path::new(relative) {
+            disk::ensure_dir(&path)?;
+            path.push(part);
+        }
+        disk::refuse_link(&path)?;
+        Ok(path)
+    }
+}
+
+impl Deref for Held<'_> {
+    type Target = Store;
+
+    fn deref(&self) -> &Store {
+        self.store
+    }
+}
+
+impl TreeLock {
+    /// A handle that keeps this lock held for as long as any process has it open.
+    pub fn share(&self) -> std::io::Result<std::fs::File> {
+        self.0.share()
+    }
+
+    /// A keeper whose processes keep this lock held for as long as any of them lives.
+    pub fn keeper(&self) -> Keeper {
+        Keeper::holding(self.0.clone())
+    }
+}
+
+/// Found by looking, because git may not be run in a folder that is not yet trusted.
+fn git_root(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|dir| dir.join(".git").exists())
+}
+
+/// The SHA-1 of `bytes`, in hex.
+pub fn fingerprint(bytes: &[u8]) -> String {
+    Sha1::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}

@@ -1,0 +1,52 @@
+//! The run as a process other than its daemon sees it, and the little that one may do to it.
+
+use crate::model::{Level, Reason, Result, RunState, Status};
+use crate::store::{Held, Store};
+use crate::sys::clock;
+
+impl Store {
+    /// The run's state, which is `interrupted` if it says that it is active and no daemon lives.
+    pub fn run(&self) -> RunState {
+        // Asked before and after, so that a daemon which starts or finishes in between is no interruption.
+        let lived = self.daemon_lives();
+        let mut state = self.state().value;
+        if state.status.is_active() && !lived && !self.daemon_lives() {
+            state.status = Status::Interrupted;
+            state.reason = Some(Reason {
+                kind: "loop.interrupted".into(),
+                message: "The run was interrupted: its daemon is gone, as after a restart of the machine. Go on with `autodev resume`.".into(),
+                ts: state.heartbeat.unwrap_or_default(),
+                key: None,
+            });
+        }
+        state
+    }
+
+    /// Logs an event whose loss must not fail the work that it is about.
+    pub fn note(&self, level: Level, kind: &str, message: impl Into<String>) {
+        let message = message.into();
+        if let Err(error) = self.lock().and_then(|held| held.log(level, kind, &message)) {
+            tracing::warn!("{kind}: {message} ({error})");
+        }
+    }
+}
+
+impl Held<'_> {
+    /// Brings a run to rest while it has no daemon. A job that it left open is settled by the next one.
+    pub fn rest_unattended(
+        &self,
+        status: Status,
+        level: Level,
+        kind: &str,
+        message: &str,
+    ) -> Result<()> {
+        self.log(level, kind, message)?;
+        let reason = Some(Reason {
+            kind: kind.into(),
+            message: message.into(),
+            ts: clock::now(),
+            key: None,
+        });
+        self.write(&RunState { status, reason, wait: None, halt: None, ..self.state().value })
+    }
+}
