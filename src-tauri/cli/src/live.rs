@@ -15,7 +15,7 @@ use chrono::Utc;
 use console::{Term, style};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::{Context, commands, output, standing, wording};
+use crate::{Context, output, standing, wording};
 
 /// The families whose events are news at any level.
 const NEWS: [&str; 4] = ["loop.", "failover.", "provider.", "notice."];
@@ -65,7 +65,7 @@ impl<'a> LiveView<'a> {
     /// Follows a run that has been started, and ends with why it rests. Ctrl-C stops it.
     pub fn until_rest(mut self) -> Result<Status> {
         self.stop_on_interrupt();
-        commands::status::warn(self.project, &api::status::status(self.project, ())?);
+        standing::warn(self.project, &api::status::status(self.project, ())?);
         self.spinner.enable_steady_tick(Duration::from_millis(100));
         let mut changes = Changes::new()?;
         let status = loop {

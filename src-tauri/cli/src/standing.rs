@@ -1,11 +1,12 @@
 //! Where a run stands, in words.
 
+use autodev_core::api::Project;
 use autodev_core::api::status::{JobKind, RunStatus};
 use autodev_core::model::{Access, Halt, Status, text};
 use chrono::Utc;
 use console::style;
 
-use crate::output::plain;
+use crate::output::{self, plain};
 use crate::wording::{self, inline};
 
 /// The status, its cause, and whatever the user can do about it.
@@ -176,4 +177,10 @@ fn tokens(count: u64) -> String {
         1_000..999_950 => format!("{}k", scaled(1e3)),
         _ => format!("{}M", scaled(1e6)),
     }
+}
+
+/// Prints the warnings that opening the project has not printed already.
+pub fn warn(project: &Project, status: &RunStatus) {
+    let new = status.warnings.iter().filter(|it| !project.migration().warnings.contains(it));
+    new.for_each(|warning| output::warning(warning));
 }

@@ -27,7 +27,7 @@ mod run;
 mod send;
 mod serve;
 mod start;
-pub mod status;
+mod status;
 mod stop;
 mod team;
 mod thread;

@@ -20,14 +20,8 @@ pub fn show(
     text: impl FnOnce(&api::status::RunStatus) -> String,
 ) -> Result<ExitCode> {
     context.show(&api::status::status(project, ())?, |status| {
-        warn(project, status);
+        standing::warn(project, status);
         output::line(text(status));
     });
     Ok(ExitCode::SUCCESS)
-}
-
-/// Prints the warnings that opening the project has not printed already.
-pub fn warn(project: &Project, status: &api::status::RunStatus) {
-    let new = status.warnings.iter().filter(|it| !project.migration().warnings.contains(it));
-    new.for_each(|warning| output::warning(warning));
 }

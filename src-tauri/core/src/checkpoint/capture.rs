@@ -3,12 +3,12 @@
 use serde_json::json;
 
 use super::diff::{self, Change};
-use super::history::{Checkpoint, CheckpointKind, History};
-use super::objects::Manifest;
+use super::history::History;
+use super::manifest::{Checkpoint, CheckpointKind, Manifest};
 use super::scan::{Files, Scan, Survey};
 use super::{Progress, Workspace, prune};
 use crate::git::path::Paths;
-use crate::git::record::Run;
+use crate::git::state::Run;
 use crate::model::{AUTODEV, Error, ErrorKind, Event, Level, Notice, Result, Snapshot, text};
 use crate::store::TreeLock;
 use crate::store::io::document;

@@ -1,70 +1,13 @@
 //! `checkpoints.json`: the list of checkpoints, and the restore that can be undone.
 
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 
+use super::manifest::{Checkpoint, CheckpointKind};
 use super::objects::Vault;
 use crate::git::path::Paths;
-use crate::model::{DiffStat, Error, Result, Snapshot, Timestamp};
+use crate::git::state::Run;
+use crate::model::{Error, Result, Snapshot};
 use crate::store::io::document::Document;
-
-/// The project's files at one moment, which a restore can bring back.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
-#[serde(default)]
-#[ts(optional_fields)]
-pub struct Checkpoint {
-    pub id: String,
-    pub ts: Timestamp,
-    /// Its name for people: the user's label, the first line of a turn's post, or the like.
-    pub label: String,
-    pub kind: CheckpointKind,
-    /// A hash of the files: equal trees are equal files.
-    pub tree: String,
-    /// The files before the changes that `stat` counts. The first checkpoint has none.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub from: Option<Snapshot>,
-    pub stat: DiffStat,
-    /// How many paths it does not hold, such as files over 10 MiB.
-    pub skipped: u64,
-    /// Who made the changes.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub author: Option<String>,
-    /// The turn that made them.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub turn: Option<String>,
-    /// The commit that the repository was at.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub head: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum CheckpointKind {
-    /// The files as a run found them.
-    Start,
-    /// After a turn, a check or a gate's command.
-    Work,
-    /// Asked for by the user. It is never pruned.
-    Labelled,
-    /// Just before a restore.
-    Safety,
-    /// Just after a restore.
-    Restored,
-    /// After changes that were made while no turn was open.
-    #[default]
-    #[serde(other)]
-    Edits,
-}
-
-impl Checkpoint {
-    pub(crate) fn snapshot(&self) -> Snapshot {
-        Snapshot { checkpoint: self.id.clone(), tree: self.tree.clone() }
-    }
-
-    pub(super) fn is_labelled(&self) -> bool {
-        self.kind == CheckpointKind::Labelled
-    }
-}
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -119,6 +62,12 @@ pub(super) fn how_to_go_on(target: &Checkpoint, undoing: bool) -> String {
 }
 
 impl History {
+    /// The run's first checkpoint, as this file or `git.json` remembers it.
+    pub fn first(&self, run: &Run) -> Option<Snapshot> {
+        let listed = || self.checkpoints.iter().find(|old| old.kind == CheckpointKind::Start);
+        run.first.clone().or_else(|| listed().map(Checkpoint::snapshot))
+    }
+
     /// The files as the team, or a restore, last left them.
     pub fn last_work(&self) -> Option<&Checkpoint> {
         use CheckpointKind::*;

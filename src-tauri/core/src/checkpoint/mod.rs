@@ -6,8 +6,9 @@
 mod capture;
 pub mod diff;
 pub mod history;
-pub mod ignore;
-pub mod objects;
+mod ignore;
+pub mod manifest;
+mod objects;
 mod plan;
 mod prune;
 mod record;
@@ -15,14 +16,17 @@ mod recorder;
 pub mod restore;
 pub mod review;
 pub mod scan;
+mod staging;
 pub mod summary;
+mod take;
 #[cfg(test)]
 #[cfg(unix)]
 mod tests;
 
 pub use record::Work;
-pub use recorder::{Taken, Workspace};
+pub use recorder::Workspace;
 pub use review::audit_diff;
+pub use take::Taken;
 
 /// Is told, in a line for people, how a slow step is getting on.
 pub type Progress<'a> = &'a mut dyn FnMut(&str);

@@ -5,11 +5,9 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-
-use super::history::Checkpoint;
-use super::scan::Skipped;
+use super::manifest::Manifest;
 use crate::git::command::{Git, NOWHERE};
+use crate::git::commit::Committer;
 use crate::git::path::{self, RepoPath};
 use crate::git::repository::is_hash;
 use crate::model::{Error, Result};
@@ -47,14 +45,6 @@ pub struct Vault {
     pub index: PathBuf,
 }
 
-/// What the vault itself knows of a checkpoint.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Manifest {
-    pub checkpoint: Checkpoint,
-    pub skipped: Skipped,
-}
-
 impl Vault {
     pub fn of(store: &Store) -> Self {
         let dir = store.file(NAME);
@@ -64,6 +54,11 @@ impl Vault {
     /// The same objects, seen through another index.
     pub fn with_index(&self, index: PathBuf) -> Self {
         Self { index, ..self.clone() }
+    }
+
+    /// Makes commits in the user's repository, through an index that is kept here.
+    pub fn committer(&self) -> Committer {
+        Committer::new(self.dir.join("commit-index"))
     }
 
     pub fn exists(&self) -> bool {

@@ -5,10 +5,11 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::diff::Change;
-use super::history::{Checkpoint, LastRestore};
+use super::history::LastRestore;
 use super::ignore::{self, Rewrite};
+use super::manifest::{Checkpoint, SkipReason};
 use super::objects::Vault;
-use super::scan::{Disk, Files, Found, SkipReason};
+use super::scan::{Disk, Files, Found};
 use crate::git::path::{Paths, RepoPath};
 use crate::git::repository::Repository;
 use crate::model::{Error, Result, Timestamp};

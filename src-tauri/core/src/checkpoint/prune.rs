@@ -5,9 +5,9 @@ use std::fs::DirEntry;
 use std::path::Path;
 use std::time::Duration;
 
-use super::history::{Checkpoint, History};
+use super::history::History;
+use super::manifest::Checkpoint;
 use super::objects::Vault;
-use crate::git::record::Run;
 use crate::git::repository::is_hash;
 use crate::model::{Level, Result, RunState, Work, text};
 use crate::store::Store;
@@ -118,7 +118,7 @@ fn needed(store: &Store) -> BTreeSet<String> {
         opening,
         state.evidence.map(|evidence| evidence.files),
         state.unrecorded.map(|work| work.from),
-        store.read::<Run>().first(&history),
+        history.first(&store.read()),
         history.checkpoints.last().map(Checkpoint::snapshot),
         history.last_work().map(Checkpoint::snapshot),
     ];

@@ -3,12 +3,13 @@
 use serde_json::json;
 
 use super::capture::Capture;
-use super::history::{Checkpoint, CheckpointKind, History};
+use super::history::History;
+use super::manifest::{Checkpoint, CheckpointKind};
 use super::{Workspace, diff};
 use crate::git::commit::{self, Staging};
 use crate::git::path::Paths;
-use crate::git::record::Run;
 use crate::git::repository::Head;
+use crate::git::state::Run;
 use crate::model::{Changes, Event, GitSettings, Level, Result, Snapshot, text};
 use crate::store::TreeLock;
 use crate::sys::disk::Durability;
@@ -158,7 +159,12 @@ impl Workspace {
             None => Staging::as_on_disk(repository.uncommitted()?, skipped, &repository.root),
         };
         let began = opening.map(|opening| opening.ts);
-        run.own.extend(commit::uncovered(repository, &self.vault, &capture.changes, began)?);
+        run.own.extend(super::staging::uncovered(
+            repository,
+            &self.vault,
+            &capture.changes,
+            began,
+        )?);
         if !staging.remove.is_empty() && repository.is_sparse() {
             staging = staging.without(&repository.overlooked(false)?);
         }

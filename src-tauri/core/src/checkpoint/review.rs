@@ -6,12 +6,13 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::diff::{self, Change, FileStatus};
-use super::history::{Checkpoint, History};
+use super::history::History;
+use super::manifest::{Checkpoint, SkipReason};
 use super::objects::Vault;
-use super::scan::{Files, Scan, SkipReason};
+use super::scan::{Files, Scan};
 use crate::git::path::{Paths, RepoPath};
-use crate::git::record::Run;
 use crate::git::repository::{Repository, is_hash};
+use crate::git::state::Run;
 use crate::model::{DiffStat, Error, Result, Snapshot, text};
 use crate::store::Store;
 use crate::sys::{disk, files};
@@ -86,7 +87,7 @@ impl Review {
     /// the files say nothing about the run, so then it ends where the team left off.
     pub fn whole_run(&self) -> Result<Diff> {
         let oldest = || self.history.checkpoints.first().map(Checkpoint::snapshot);
-        let Some(first) = self.run.first(&self.history).or_else(oldest) else {
+        let Some(first) = self.history.first(&self.run).or_else(oldest) else {
             return Ok(Diff::default());
         };
         let repository = Repository::open(&self.store)?;
@@ -216,7 +217,7 @@ pub fn audit_diff(store: &Store, to: &Snapshot, max_bytes: usize) -> Result<Audi
 
 fn for_auditor(review: &Review, to: &Snapshot, max_bytes: usize) -> Result<AuditDiff> {
     const LISTED: usize = 500;
-    let first = review.run.first(&review.history);
+    let first = review.history.first(&review.run);
     let mut diff = review.between(first.as_ref().unwrap_or(to), Some(to))?;
     // Such as a `.env` whose ignore rule the team removed: its text must not reach a vendor.
     let withheld: Vec<_> = diff.files.extract_if(.., |file| file.is_users(&review.run)).collect();

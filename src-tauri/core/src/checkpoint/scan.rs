@@ -1,13 +1,12 @@
 //! Bringing the vault's index up to the project's files, and naming them by a tree.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::fs::{File, Metadata};
 use std::io::ErrorKind;
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
-
 use super::Progress;
+use super::manifest::{SkipReason, Skipped};
 use super::objects::Vault;
 use crate::git::command::Git;
 use crate::git::path::{self, Paths, RepoPath};
@@ -20,47 +19,6 @@ pub const FILE_BYTES: u64 = 10 * 1024 * 1024;
 
 /// From this many files on, one pack is quicker than a file for each, and progress is shown.
 const MANY: usize = 1000;
-
-/// Why a checkpoint does not hold a path.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum SkipReason {
-    TooLarge,
-    NestedRepository,
-    Unreadable,
-    /// A pipe, a socket or a device.
-    #[serde(other)]
-    Special,
-}
-
-impl SkipReason {
-    pub fn explain(self) -> &'static str {
-        match self {
-            Self::TooLarge => "larger than 10 MiB",
-            Self::NestedRepository => "a repository of its own",
-            Self::Unreadable => "not readable",
-            Self::Special => "not a regular file",
-        }
-    }
-}
-
-/// The paths that count and that a checkpoint does not hold.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(from = "Vec<(RepoPath, SkipReason)>", into = "Vec<(RepoPath, SkipReason)>")]
-pub struct Skipped(pub BTreeMap<RepoPath, SkipReason>);
-
-impl Skipped {
-    /// Why `path`, or a folder that it is in, was skipped.
-    pub fn reason(&self, path: &RepoPath) -> Option<SkipReason> {
-        path.folders().chain([&**path]).find_map(|path| self.0.get(path).copied())
-    }
-}
-
-impl From<Vec<(RepoPath, SkipReason)>> for Skipped {
-    fn from(list: Vec<(RepoPath, SkipReason)>) -> Self {
-        Self(list.into_iter().collect())
-    }
-}
 
 impl From<Skipped> for Vec<(RepoPath, SkipReason)> {
     fn from(skipped: Skipped) -> Self {

@@ -3,11 +3,11 @@
 use serde::Serialize;
 use ts_rs::TS;
 
+use super::manifest::Skipped;
 use super::review::{self, FileChange, Review};
-use super::scan::Skipped;
 use crate::git::path::{Paths, RepoPath};
-use crate::git::record::{Run, RunBranch};
 use crate::git::repository::Repository;
+use crate::git::state::{Run, RunBranch};
 use crate::model::{DiffStat, Result, Timestamp};
 use crate::store::Store;
 
@@ -119,7 +119,7 @@ impl RunChanges {
 
     fn add_files(&mut self, repository: &Repository, review: &Review) -> Result<()> {
         let run = &review.run;
-        let Some(first) = run.first(&review.history) else { return Ok(()) };
+        let Some(first) = review.history.first(run) else { return Ok(()) };
         let last = match review.history.last_work() {
             Some(last) => review.files(&last.snapshot())?,
             None => review::peek(repository, &review.vault, &Paths::new())?,

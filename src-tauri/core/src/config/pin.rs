@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::sources::{self, Source, Sources, Texts};
-use super::{Setup, edited, goal};
+use super::{Setup, edited};
 use crate::model::{Error, ErrorKind, Level, Result, RunState, TurnRecord, Work};
 use crate::store::io::document::Document;
 use crate::store::{Held, Store, fingerprint};
@@ -190,7 +190,6 @@ impl Review {
 
 /// Brings the copy up to date, or makes it. Also gives the edits that are held from now on.
 pub fn sync(held: &Held, editor: Editor) -> Result<(Setup, Vec<HeldEdit>)> {
-    goal::finish_pending(held)?;
     let review = review(held, editor);
     let copy = Pinned { files: Some(review.texts.clone()), held: review.holds.clone() };
     if review.stored.files.is_none() && editor == Editor::Team {

@@ -3,6 +3,8 @@
 //! The loop itself never waits for an agent, git or the network, so it can always hear a stop.
 
 mod commit;
+mod context;
+mod job;
 mod side_effects;
 mod supervisor;
 mod turn;
@@ -42,7 +44,7 @@ enum Wake {
     Ended {
         job: String,
         end: Box<JobEnd>,
-        bench: Box<worker::Bench>,
+        bench: Box<job::Bench>,
     },
     Errand,
 }
@@ -229,6 +231,7 @@ impl<'a> Daemon<'a> {
                 return Ok(Vec::new());
             }
         };
+        config::goal::finish_pending(held)?;
         let (setup, newly_held) = pin::sync(held, editor)?;
         self.setup = setup;
         let notice = |edit: config::HeldEdit| {

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use super::Wake;
-use super::worker::Order;
+use super::context::Order;
 use crate::config::memory;
 use crate::model::{
     Access, Error, Level, NoticeStatus, OpenTurn, Outcome, Participant, Post, Result, Session,

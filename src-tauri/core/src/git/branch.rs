@@ -1,7 +1,7 @@
 //! Putting a run on its branch. The index and the files stay as they are.
 
-use super::record::{Run, RunBranch};
 use super::repository::{Head, Repository};
+use super::state::{Run, RunBranch};
 use crate::model::{BranchMode, Level, Result};
 use crate::store::Store;
 use crate::sys::{clock, disk};

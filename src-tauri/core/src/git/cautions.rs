@@ -1,8 +1,8 @@
 //! What would keep the team's work off the run's branch, if the run started now.
 
 use super::branch;
-use super::record::Run;
 use super::repository::Repository;
+use super::state::Run;
 use crate::model::text::some_of;
 use crate::model::{GitSettings, Result};
 use crate::store::Store;

@@ -1,15 +1,11 @@
 //! AutoDev's own commits: one piece of work's paths, and nothing of the user's.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::command::Git;
 use super::path::{self, Paths, RepoPath};
 use super::repository::{Head, Repository};
-use crate::checkpoint::diff::Change;
-use crate::checkpoint::ignore::{self, Rewrite};
-use crate::checkpoint::objects::Vault;
-use crate::checkpoint::scan::{Disk, Found, Skipped};
-use crate::model::{Result, Timestamp};
+use crate::model::Result;
 use crate::sys::{disk, side_by_side};
 
 /// Keeps the private index whole and in one file, however the user's is set up.
@@ -28,26 +24,6 @@ pub struct Staging {
 }
 
 impl Staging {
-    /// `changes`, less the files that are still there and that a checkpoint no longer holds.
-    pub fn of(changes: &[Change], skipped: &Skipped) -> Self {
-        let (add, remove): (Vec<_>, Vec<_>) = changes
-            .iter()
-            .filter(|change| skipped.reason(&change.path).is_none())
-            .partition(|change| change.new.is_some());
-        let paths = |changes: Vec<&Change>| changes.into_iter().map(|c| c.path.clone()).collect();
-        Self { add: paths(add), remove: paths(remove) }
-    }
-
-    /// `paths`, each as it is on disk.
-    pub fn as_on_disk(paths: Paths, skipped: &Skipped, root: &Path) -> Self {
-        let mut disk = Disk::new(root);
-        let (add, remove) = paths
-            .into_iter()
-            .filter(|path| skipped.reason(path).is_none())
-            .partition(|path| disk.obstacle(path).is_none() && disk.look(path).0 == Found::File);
-        Self { add, remove }
-    }
-
     pub fn without(mut self, paths: &Paths) -> Self {
         self.add.retain(|path| !path.overlaps(paths));
         self.remove.retain(|path| !path.overlaps(paths));
@@ -74,30 +50,6 @@ impl Staging {
     }
 }
 
-/// The files that look new only because the work took away the rule that ignored them, as a
-/// `.env` would. They are older than `began`, and they are the user's.
-pub fn uncovered(
-    repository: &Repository,
-    vault: &Vault,
-    changes: &[Change],
-    began: Option<Timestamp>,
-) -> Result<Paths> {
-    let old_rules: Vec<Rewrite> = changes
-        .iter()
-        .filter(|change| change.path.is_ignore_file())
-        .map(|change| (&change.path, change.old.as_deref()))
-        .collect();
-    if old_rules.is_empty() {
-        return Ok(Paths::new());
-    }
-    let is_old = |path: &&RepoPath| {
-        let born = path.under(&repository.root).symlink_metadata().and_then(|file| file.created());
-        born.ok().zip(began).is_none_or(|(born, began)| Timestamp::from(born) <= began)
-    };
-    let added = changes.iter().filter(|change| change.old.is_none()).map(|change| &change.path);
-    ignore::ignored_after(repository, vault, &old_rules, &added.filter(is_old).collect::<Vec<_>>())
-}
-
 pub fn message(subject: &str, author: &str, turn: Option<&str>) -> String {
     let turn = turn.map(|turn| format!("AutoDev-Turn: {turn}\n")).unwrap_or_default();
     format!("{subject}\n\nAutoDev-Author: {author}\n{turn}")
@@ -113,8 +65,8 @@ pub struct Committer {
 }
 
 impl Committer {
-    pub fn new(vault: &Vault) -> Self {
-        Self { index: vault.dir.join("commit-index"), holds: None, identified: None }
+    pub fn new(index: PathBuf) -> Self {
+        Self { index, holds: None, identified: None }
     }
 
     /// Commits `staging` on top of `head`. Gives `None` if `head` already has those files.

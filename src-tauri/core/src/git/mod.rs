@@ -8,8 +8,8 @@ pub mod command;
 pub mod commit;
 pub mod land;
 pub mod path;
-pub mod record;
 pub mod repository;
+pub mod state;
 pub mod worktree;
 
 pub use cautions::cautions;

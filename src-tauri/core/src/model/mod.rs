@@ -1,29 +1,41 @@
 //! The nouns of AutoDev: plain data, with no I/O.
 
+mod approval;
 mod changes;
+mod effect;
 mod error;
 mod event;
+mod evidence;
+mod job;
 pub mod limits;
 mod notice;
 mod operation;
 mod participant;
 mod post;
+mod run;
 mod settings;
 mod spend;
-mod state;
+mod stop;
 pub mod text;
 mod turn;
+mod wait;
 
+pub use approval::*;
 pub use changes::*;
+pub(crate) use effect::*;
 pub use error::*;
 pub use event::*;
+pub use evidence::*;
+pub(crate) use job::*;
 pub use notice::*;
 pub(crate) use operation::*;
 pub use participant::*;
 pub use post::*;
+pub(crate) use run::*;
 pub use settings::*;
 pub use spend::*;
-pub use state::*;
+pub use stop::*;
 pub use turn::*;
+pub(crate) use wait::*;
 
 pub type Timestamp = chrono::DateTime<chrono::Utc>;

@@ -5,7 +5,8 @@ use std::process::Command;
 
 use serde_json::Map;
 
-use super::{Call, Progress, locate, mcp};
+use super::mcp_server::Server;
+use super::{Call, Progress, locate};
 use crate::model::{Error, Result};
 use crate::sys::{chromium, disk};
 
@@ -40,7 +41,7 @@ pub fn prepare(call: &Call, progress: &mut dyn FnMut(Progress)) -> Result<()> {
 
 /// It runs in its output folder, which it takes for its workspace: whatever name an agent gives a
 /// screenshot, it lands there and not in the repository. No vendor's config can name that folder.
-pub fn server(call: &Call, autodev: &str) -> Option<mcp::Server> {
+pub fn server(call: &Call, autodev: &str) -> Option<Server> {
     let (npx, browser) = call.participant.browser.then(programs)?.ok()?;
     let folder = output_folder(call);
     let path = |path: &std::ffi::OsStr| path.to_string_lossy().into_owned();
@@ -64,7 +65,7 @@ pub fn server(call: &Call, autodev: &str) -> Option<mcp::Server> {
         .filter_map(|(name, value)| Some((path(name), path(value?).into())))
         .collect();
     env.insert("npm_config_update_notifier".into(), "false".into());
-    Some(mcp::Server { name: NAME, command: autodev.into(), args, env })
+    Some(Server { name: NAME, command: autodev.into(), args, env })
 }
 
 /// Fails, with the way to mend it, if Node.js or a browser is missing.

@@ -3,6 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::Call;
+pub use super::mcp_server::Server;
 
 /// The name of AutoDev's own server.
 pub const OURS: &str = "autodev";
@@ -18,15 +19,6 @@ pub const MCP_JSON: &str = r#"{
   }
 }
 "#;
-
-/// A server on stdio, whose tools are declared to the model and need no approval.
-pub struct Server {
-    pub name: &'static str,
-    pub command: String,
-    pub args: Vec<String>,
-    /// Named one by one, since some CLIs pass on none of their own environment.
-    pub env: Map<String, Value>,
-}
 
 pub fn servers(call: &Call) -> Vec<Server> {
     let env: Map<_, _> = call

@@ -17,6 +17,7 @@ mod fixture;
 mod lines;
 mod locate;
 mod mcp;
+mod mcp_server;
 mod probe;
 mod process;
 mod vendor;

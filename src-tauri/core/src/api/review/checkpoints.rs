@@ -8,7 +8,7 @@ use ts_rs::TS;
 use crate::api::Project;
 pub use crate::checkpoint::Taken;
 use crate::checkpoint::history::History;
-pub use crate::checkpoint::history::{Checkpoint, CheckpointKind};
+pub use crate::checkpoint::manifest::{Checkpoint, CheckpointKind};
 pub use crate::checkpoint::restore::Restore;
 use crate::checkpoint::review::Review;
 use crate::checkpoint::{Progress, Workspace};

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::Project;
-use crate::checkpoint::history::{CheckpointKind, History};
-use crate::checkpoint::objects::Manifest;
+use crate::checkpoint::history::History;
+use crate::checkpoint::manifest::{CheckpointKind, Manifest};
 use crate::checkpoint::prune::Bounds;
-use crate::git::record::Run;
+use crate::git::state::Run;
 use crate::model::{RunState, Unrecorded};
 use crate::store::project::files::Notices;
 

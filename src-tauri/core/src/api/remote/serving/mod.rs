@@ -4,10 +4,10 @@ mod tunnel;
 
 use std::path::PathBuf;
 
-use super::pairing::Tunnel;
 use crate::api::Project;
 use crate::model::{Event, Level, Result};
 pub use crate::store::machine::serve::Descriptor;
+use crate::store::machine::serve::Tunnel;
 use crate::store::machine::workspaces::Index;
 use crate::store::{Machine, Store};
 use crate::sys::disk::{self, Durability};

@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 
 use super::path::Paths;
 use super::repository::{Head, Repository};
-use crate::checkpoint::history::{Checkpoint, CheckpointKind, History};
 use crate::model::{Result, Snapshot};
 use crate::store::io::document::Document;
 
@@ -64,12 +63,6 @@ impl RunBranch {
 }
 
 impl Run {
-    /// The run's first checkpoint, as either file remembers it.
-    pub fn first(&self, history: &History) -> Option<Snapshot> {
-        let listed = || history.checkpoints.iter().find(|old| old.kind == CheckpointKind::Start);
-        self.first.clone().or_else(|| listed().map(Checkpoint::snapshot))
-    }
-
     /// Why a commit cannot go to the run's branch now.
     pub fn obstacle(&self, repository: &Repository, head: &Head) -> Option<String> {
         if let Some(what) = repository.unfinished() {

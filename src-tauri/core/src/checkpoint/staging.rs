@@ -1,0 +1,59 @@
+//! Which of a checkpoint's changes go into a commit.
+
+use std::path::Path;
+
+use super::diff::Change;
+use super::ignore::{self, Rewrite};
+use super::manifest::Skipped;
+use super::objects::Vault;
+use super::scan::{Disk, Found};
+use crate::git::commit::Staging;
+use crate::git::path::{Paths, RepoPath};
+use crate::git::repository::Repository;
+use crate::model::{Result, Timestamp};
+
+impl Staging {
+    /// `changes`, less the files that are still there and that a checkpoint no longer holds.
+    pub fn of(changes: &[Change], skipped: &Skipped) -> Self {
+        let (add, remove): (Vec<_>, Vec<_>) = changes
+            .iter()
+            .filter(|change| skipped.reason(&change.path).is_none())
+            .partition(|change| change.new.is_some());
+        let paths = |changes: Vec<&Change>| changes.into_iter().map(|c| c.path.clone()).collect();
+        Self { add: paths(add), remove: paths(remove) }
+    }
+
+    /// `paths`, each as it is on disk.
+    pub fn as_on_disk(paths: Paths, skipped: &Skipped, root: &Path) -> Self {
+        let mut disk = Disk::new(root);
+        let (add, remove) = paths
+            .into_iter()
+            .filter(|path| skipped.reason(path).is_none())
+            .partition(|path| disk.obstacle(path).is_none() && disk.look(path).0 == Found::File);
+        Self { add, remove }
+    }
+}
+
+/// The files that look new only because the work took away the rule that ignored them, as a
+/// `.env` would. They are older than `began`, and they are the user's.
+pub fn uncovered(
+    repository: &Repository,
+    vault: &Vault,
+    changes: &[Change],
+    began: Option<Timestamp>,
+) -> Result<Paths> {
+    let old_rules: Vec<Rewrite> = changes
+        .iter()
+        .filter(|change| change.path.is_ignore_file())
+        .map(|change| (&change.path, change.old.as_deref()))
+        .collect();
+    if old_rules.is_empty() {
+        return Ok(Paths::new());
+    }
+    let is_old = |path: &&RepoPath| {
+        let born = path.under(&repository.root).symlink_metadata().and_then(|file| file.created());
+        born.ok().zip(began).is_none_or(|(born, began)| Timestamp::from(born) <= began)
+    };
+    let added = changes.iter().filter(|change| change.old.is_none()).map(|change| &change.path);
+    ignore::ignored_after(repository, vault, &old_rules, &added.filter(is_old).collect::<Vec<_>>())
+}

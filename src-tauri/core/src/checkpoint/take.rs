@@ -1,0 +1,131 @@
+//! The checkpoints that close no job: a run's first, the user's edits, and one that is asked for.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::capture::Capture;
+use super::history::History;
+use super::manifest::{Checkpoint, CheckpointKind};
+use super::summary::LeftOut;
+use super::{Progress, Workspace};
+use crate::git::branch;
+use crate::git::path::Paths;
+use crate::git::state::Run;
+use crate::model::{ErrorKind, GitSettings, Result, Snapshot, text};
+use crate::store::TreeLock;
+use crate::sys::side_by_side;
+
+/// A checkpoint that the user asked for.
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Taken {
+    #[serde(flatten)]
+    pub checkpoint: Checkpoint,
+    /// The first of the paths that it does not hold.
+    pub left_out: Vec<LeftOut>,
+}
+
+impl Workspace {
+    /// Gives the run its first checkpoint and its branch, unless it has them. Call it whenever
+    /// the lock is taken anew. Gives notices for the user.
+    pub fn begin_run(
+        &mut self,
+        lock: &TreeLock,
+        settings: &GitSettings,
+        progress: Progress,
+    ) -> Result<Vec<String>> {
+        // Others have had the repository and the vault since the lock was last held.
+        (self.committer, self.swept) = (self.vault.committer(), false);
+        let run = self.store.read::<Run>();
+        if run.first.is_none() && !run.first_is_late {
+            let first = match self.store.read::<History>().first(&run) {
+                Some(first) => first,
+                None => self.start(lock, progress)?,
+            };
+            self.note_own_work(None)?;
+            self.change_run(|run| run.first = Some(first))?;
+        }
+        self.change_run(|run| run.commits = settings.commit)?;
+        let mut notices = Vec::new();
+        match branch::settle(&self.store, &self.repository, settings.branch) {
+            Err(error) if error.kind != ErrorKind::DiskFull => {
+                notices
+                    .extend(self.hindered(format!("The run's branch could not be made. {error}"))?);
+            }
+            settled => settled?,
+        }
+        notices.extend(self.store.read::<History>().restore.and_then(|last| last.interruption()));
+        Ok(notices)
+    }
+
+    fn start(&mut self, lock: &TreeLock, progress: Progress) -> Result<Snapshot> {
+        let capture = self.capture(lock, None, progress)?;
+        Ok(self.keep(&capture, draft(CheckpointKind::Start, "Start of the run"))?.snapshot())
+    }
+
+    /// The files as they are, checkpointed if they have changed. Such changes are the user's.
+    pub fn look(&mut self, lock: &TreeLock, progress: Progress) -> Result<Snapshot> {
+        let capture = self.capture(lock, self.newest(), progress)?;
+        self.note_own_work(Some(&capture))?;
+        let now = match capture.known_as(&self.store.read()) {
+            Some(known) => known.snapshot(),
+            None => self.keep(&capture, draft(CheckpointKind::Edits, "Your edits"))?.snapshot(),
+        };
+        self.replace_lost_first(&now)?;
+        Ok(now)
+    }
+
+    /// A checkpoint that the user asked for. It is made even if nothing has changed.
+    pub fn checkpoint(
+        &mut self,
+        lock: &TreeLock,
+        label: &str,
+        progress: Progress,
+    ) -> Result<Taken> {
+        let label = Some(text::headline(label, 200)).filter(|label| !label.is_empty());
+        let capture = self.capture(lock, self.newest(), progress)?;
+        let label = label.as_deref().unwrap_or("Saved by you");
+        let checkpoint = self.keep(&capture, draft(CheckpointKind::Labelled, label))?;
+        Ok(Taken { checkpoint, left_out: LeftOut::skipped(&capture.files.skipped) })
+    }
+
+    pub(super) fn newest(&self) -> Option<Snapshot> {
+        self.store.read::<History>().checkpoints.last().map(Checkpoint::snapshot)
+    }
+
+    /// After the vault was set aside, the run's diff starts at the first checkpoint of the new one.
+    pub(super) fn replace_lost_first(&self, now: &Snapshot) -> Result<()> {
+        self.change_run(|run| {
+            if run.first.is_none() && run.first_is_late {
+                run.first = Some(now.clone());
+            }
+        })
+    }
+
+    /// Takes what is uncommitted for the user's, except what the team left so and nobody has
+    /// touched since.
+    pub(super) fn note_own_work(&self, now: Option<&Capture>) -> Result<()> {
+        let repository = &self.repository;
+        let (uncommitted, overlooked) =
+            side_by_side(|| repository.uncommitted(), || repository.overlooked(true));
+        let mut own = uncommitted?;
+        own.extend(overlooked?);
+        let mut owed: Paths = self.store.read::<Run>().owed.intersection(&own).cloned().collect();
+        if let Some(now) = now.filter(|_| !owed.is_empty()) {
+            let left = self.store.read::<History>().last_work().map(Checkpoint::snapshot);
+            let since = self.compare(left, now.files.clone())?;
+            owed.retain(|path| {
+                since.from.is_some() && since.changes.iter().all(|c| c.path != *path)
+            });
+        }
+        own.retain(|path| !owed.contains(path));
+        self.change_run(|run| {
+            run.once_own.extend(run.own.difference(&own).cloned());
+            (run.own, run.owed) = (own, owed);
+        })
+    }
+}
+
+pub(super) fn draft(kind: CheckpointKind, label: &str) -> Checkpoint {
+    Checkpoint { kind, label: label.to_owned(), ..Checkpoint::default() }
+}

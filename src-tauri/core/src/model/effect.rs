@@ -1,0 +1,19 @@
+//! What the rules ask the daemon to write or send.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Event, Notice, NotifyKind, Participant, Post, Span};
+
+/// A write that the rules decided on. Doing one twice does no harm.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Effect {
+    Event(Event),
+    Post(Post),
+    Span(Box<Span>),
+    Notice(Notice),
+    Cursor { participant: String, post: u64 },
+    ChangeTeam { add: Vec<Participant>, remove: Vec<String> },
+    Notify { kind: NotifyKind, title: String, text: String },
+    Suspend,
+}

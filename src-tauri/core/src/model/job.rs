@@ -1,0 +1,89 @@
+//! The one piece of work that a run does at a time.
+
+use serde::{Deserialize, Serialize};
+
+use super::{AUTODEV, Snapshot, Timestamp, Usage, text};
+
+/// The one piece of work that holds the working tree.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Job {
+    pub id: String,
+    pub started_at: Timestamp,
+    pub seconds: f64,
+    /// Why its processes are being ended.
+    pub cut: Option<Cut>,
+    /// The machine slept while it ran.
+    pub slept: bool,
+    pub work: Work,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub(crate) enum Work {
+    /// Checkpoint the files as they are, before deciding what is next.
+    Look,
+    Turn(OpenTurn),
+    Check {
+        command: String,
+        from: Snapshot,
+    },
+    Gate {
+        command: String,
+        asker: String,
+        from: Snapshot,
+    },
+}
+
+impl Work {
+    /// What to record the files as, once this work has changed them.
+    pub fn unrecorded(&self) -> Option<Unrecorded> {
+        let (from, author, subject) = match self {
+            Self::Look => return None,
+            Self::Turn(open) => {
+                (&open.from, open.participant.as_str(), format!("Work by {}", open.participant))
+            }
+            Self::Check { command, from } => {
+                (from, AUTODEV, format!("Changes made by the check: {command}"))
+            }
+            Self::Gate { command, asker, from } => {
+                (from, asker.as_str(), format!("Run the approved command: {command}"))
+            }
+        };
+        Some(Unrecorded {
+            from: from.clone(),
+            author: author.to_owned(),
+            subject: text::headline(&subject, 100),
+        })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct OpenTurn {
+    pub participant: String,
+    pub provider: String,
+    pub audit: bool,
+    /// Its opening checkpoint.
+    pub from: Snapshot,
+    /// What the provider has reported so far.
+    pub usage: Option<Usage>,
+    /// The user wrote after its prompt was built.
+    pub outdated: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Cut {
+    Stop,
+    Message,
+    TimeLimit,
+    Ceiling,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Unrecorded {
+    pub from: Snapshot,
+    pub author: String,
+    pub subject: String,
+}

@@ -1,0 +1,82 @@
+//! `state.json`: all that a restart needs in order to go on with a run.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Block, Claim, Effect, Evidence, Gate, Halt, Job, OpenTurn, Proposal, Reason, Status, Timestamp,
+    Totals, Unrecorded, Wait, Work,
+};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct RunState {
+    pub status: Status,
+    /// Whose turn is open, or due.
+    pub turn: Option<String>,
+    pub heartbeat: Option<Timestamp>,
+    /// Why the run is at rest or waiting; `None` while it runs.
+    pub reason: Option<Reason>,
+    pub started_at: Option<Timestamp>,
+    pub until: Option<Timestamp>,
+    #[serde(flatten)]
+    pub totals: Totals,
+    pub counters: Counters,
+    pub gate: Option<Gate>,
+    pub proposal: Option<Proposal>,
+    pub claim: Option<Claim>,
+    pub evidence: Option<Evidence>,
+    pub job: Option<Job>,
+    pub wait: Option<Wait>,
+    /// A pause or a stop that takes effect once the open job has ended.
+    pub halt: Option<Halt>,
+    /// Whom the user addressed, in order; they go before whoever is due.
+    pub addressed: Vec<String>,
+    /// Providers that turns are routed past.
+    pub blocked: BTreeMap<String, Block>,
+    /// Work whose closing checkpoint failed, and is made up for before anything else.
+    pub unrecorded: Option<Unrecorded>,
+    pub suspend_at: Option<Timestamp>,
+    /// Makes ids unique within one millisecond.
+    pub seq: u64,
+    /// Operations that took effect and may still be in the inbox.
+    pub taken: Vec<String>,
+    /// Effects that were decided and may not have been carried out.
+    pub owed: Vec<Effect>,
+}
+
+impl RunState {
+    pub fn open_turn(&self) -> Option<&OpenTurn> {
+        match &self.job.as_ref()?.work {
+            Work::Turn(open) => Some(open),
+            _ => None,
+        }
+    }
+
+    /// The totals, with what the open job has used so far.
+    pub fn running_totals(&self) -> Totals {
+        let mut totals = self.totals.clone();
+        totals.seconds.working += self.job.as_ref().map_or(0.0, |job| job.seconds);
+        if let Some(usage) = self.open_turn().and_then(|open| open.usage) {
+            totals.spend.add(&usage);
+            totals.spend.unpriced_turns = self.totals.spend.unpriced_turns;
+        }
+        totals
+    }
+}
+
+/// The counts that `resume` resets.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct Counters {
+    pub failures: u32,
+    /// Turns in a row without a post, by participant.
+    pub silent: BTreeMap<String, u32>,
+    pub talk: u32,
+    pub stuck: u32,
+    pub audit_rounds: u32,
+    pub waited_seconds: f64,
+    /// The last turn tried to hand over to a user who is away.
+    pub deflected: bool,
+}
