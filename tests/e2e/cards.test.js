@@ -1,4 +1,4 @@
-// The card at the top: whatever needs the user, with the button that mends it.
+// The card at the top: whatever needs the user, with the button that fixes it.
 
 import assert from "node:assert/strict";
 import { PROPOSAL, RAISES_ITS_BUDGET, ready } from "./support/night.js";

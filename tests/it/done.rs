@@ -19,7 +19,7 @@ fn assert_never_completes(sandbox: &Sandbox, reason: &str) {
 }
 
 #[test]
-fn a_failed_check_reaches_the_claimant_and_the_mended_work_is_audited() {
+fn a_failed_check_reaches_the_claimant_and_the_fixed_work_is_audited() {
     let sandbox = audited(r#"[ $N = 2 ] && echo fixed > answer_test.txt; claim"#, "accept");
     sandbox.configure(
         json!({"checks": ["true", "cat answer_test.txt || { echo MISSING-$((6*7)); exit 4; }"]}),

@@ -9,7 +9,7 @@ mod live;
 mod manual;
 mod output;
 mod serve;
-mod standing;
+mod status_text;
 mod wording;
 
 use std::path::PathBuf;

@@ -15,7 +15,7 @@ use chrono::Utc;
 use console::{Term, style};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::{Context, output, standing, wording};
+use crate::{Context, output, status_text, wording};
 
 /// The families whose events are news at any level.
 const NEWS: [&str; 4] = ["loop.", "failover.", "provider.", "notice."];
@@ -65,7 +65,7 @@ impl<'a> LiveView<'a> {
     /// Follows a run that has been started, and ends with why it rests. Ctrl-C stops it.
     pub fn until_rest(mut self) -> Result<Status> {
         self.stop_on_interrupt();
-        standing::warn(self.project, &api::status::status(self.project, ())?);
+        status_text::warn(self.project, &api::status::status(self.project, ())?);
         self.spinner.enable_steady_tick(Duration::from_millis(100));
         let mut changes = Changes::new()?;
         let status = loop {
@@ -91,8 +91,8 @@ impl<'a> LiveView<'a> {
         }
         self.print(&format!(
             "{}\n{}",
-            standing::summary(&status),
-            style(standing::tally(&status)).dim()
+            status_text::summary(&status),
+            style(status_text::tally(&status)).dim()
         ));
         Ok(status.status)
     }
@@ -121,7 +121,7 @@ impl<'a> LiveView<'a> {
     }
 
     fn show_doing(&mut self, status: &RunStatus) {
-        let doing = standing::doing(status);
+        let doing = status_text::doing(status);
         if !self.spinner.is_hidden() {
             let since = status.job.as_ref().map_or_else(Utc::now, |job| job.started_at);
             self.spinner.set_elapsed((Utc::now() - since).to_std().unwrap_or_default());
@@ -130,7 +130,8 @@ impl<'a> LiveView<'a> {
                 text::counted(status.turns, "turn"),
                 wording::cost(&status.spend)
             );
-            let halting = standing::halting(status).map(|it| format!("{it} ")).unwrap_or_default();
+            let halting =
+                status_text::halting(status).map(|it| format!("{it} ")).unwrap_or_default();
             let doing = doing.unwrap_or_default();
             let message = format!("{} {halting}{doing}", style(format!("({spent})")).dim());
             let width = usize::from(Term::stdout().size().1).saturating_sub(MARGIN).max(1);

@@ -50,7 +50,7 @@ const AUDITOR = `
 tool verdict '{"accept": true, "reason": "Cells are quoted as RFC 4180 asks, and no existing test was changed."}'
 echo '{"costUsd": 0.42, "inputTokens": 96000, "outputTokens": 1200}'`;
 
-/** A whole night: work, a notice, a claim that the checks refuse, the mending, and an audit. */
+/** A whole night: work, a notice, a claim that the checks refuse, the fixing, and an audit. */
 export function completedNight(sandbox, name = "storefront") {
   const project = sandbox.project(name);
   project.write("src/orders.js", "export const orders = [];\n");

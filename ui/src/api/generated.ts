@@ -231,7 +231,7 @@ file: string,
  */
 values: T, problems: Array<Problem>,
 /**
- * The file does not parse. No key can be changed until it is mended in an editor.
+ * The file does not parse. No key can be changed until it is fixed in an editor.
  */
 unparsable: boolean,
 /**
@@ -781,7 +781,7 @@ turn?: string, provider?: string,
  */
 attachments?: Array<string>,
 /**
- * Names a post that the daemon owed, so that a restart never writes it twice.
+ * Names a post that the daemon pending, so that a restart never writes it twice.
  */
 key?: string, };
 
@@ -1213,7 +1213,7 @@ confirm: boolean, };
 
 export type Started = {
 /**
- * What keeps the team's work from being committed, and how to mend it.
+ * What keeps the team's work from being committed, and how to fix it.
  */
 warnings: Array<string>, };
 

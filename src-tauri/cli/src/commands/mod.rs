@@ -64,7 +64,7 @@ pub enum Command {
     Providers(providers::Args),
     /// Show how much of each provider's quota is used, and when it resets
     Quota(quota::Args),
-    /// Look for what would stop a run, and show how to mend it
+    /// Look for what would stop a run, and show how to fix it
     Doctor,
     /// Put this run away, and begin again with an empty goal
     NewRun(new_run::Args),
@@ -100,7 +100,7 @@ pub enum Command {
     Land(land::Args),
     /// Set this project up in a linked worktree, for a run that leaves your checkout alone
     Worktree(worktree::Args),
-    /// Watch scripted agents mend a sample project, with no account
+    /// Watch scripted agents fix a sample project, with no account
     Demo,
     /// Run the project's checks now
     Check,

@@ -7,7 +7,7 @@ use autodev_core::api::control::{self, StartRequest};
 use autodev_core::{Error, ErrorKind, Result};
 
 use super::{status, trust};
-use crate::{Context, output, standing};
+use crate::{Context, output, status_text};
 
 #[derive(Default, clap::Args)]
 #[group(skip)]
@@ -23,9 +23,9 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
     status::show(context, &project, |status| match status.status.is_active() {
         true => format!(
             "{}\nIt goes on in the background. Watch it with `autodev thread --follow`.",
-            standing::summary(status)
+            status_text::summary(status)
         ),
-        false => standing::summary(status),
+        false => status_text::summary(status),
     })
 }
 

@@ -5,11 +5,11 @@ use std::process::ExitCode;
 use autodev_core::Result;
 use autodev_core::api::{self, Project};
 
-use crate::{Context, output, standing};
+use crate::{Context, output, status_text};
 
 pub fn run(context: &Context) -> Result<ExitCode> {
     show(context, &context.project()?, |status| {
-        format!("{}\n\n{}", standing::summary(status), standing::details(status))
+        format!("{}\n\n{}", status_text::summary(status), status_text::details(status))
     })
 }
 
@@ -20,7 +20,7 @@ pub fn show(
     text: impl FnOnce(&api::status::RunStatus) -> String,
 ) -> Result<ExitCode> {
     context.show(&api::status::status(project, ())?, |status| {
-        standing::warn(project, status);
+        status_text::warn(project, status);
         output::line(text(status));
     });
     Ok(ExitCode::SUCCESS)

@@ -7,14 +7,14 @@ use autodev_core::api::control;
 use autodev_core::model::Status;
 
 use super::status;
-use crate::{Context, standing};
+use crate::{Context, status_text};
 
 pub fn run(context: &Context) -> Result<ExitCode> {
     let project = context.project_as_user()?;
     let heard = control::stop(&project, ())?;
     status::show(context, &project, |status| {
         match heard.delivered || status.status == Status::Stopped {
-            true => standing::summary(status),
+            true => status_text::summary(status),
             false => "No run is going, so there is nothing to stop.".to_owned(),
         }
     })

@@ -1,4 +1,4 @@
-//! Taking one checkpoint, and going on when the vault turns out to be damaged.
+//! Taking one checkpoint, and going on when the object store turns out to be damaged.
 
 use serde_json::json;
 
@@ -6,18 +6,18 @@ use super::diff::{self, Change};
 use super::history::History;
 use super::manifest::{Checkpoint, CheckpointKind, Manifest};
 use super::scan::{Files, Scan, Survey};
-use super::{Progress, Workspace, prune};
+use super::{Progress, Recorder, prune};
 use crate::git::path::Paths;
-use crate::git::state::Run;
+use crate::git::state::GitState;
 use crate::model::{AUTODEV, Error, ErrorKind, Event, Level, Notice, Result, Snapshot, text};
 use crate::store::TreeLock;
 use crate::store::io::document;
 use crate::sys::{clock, disk, side_by_side};
 
-/// The files as they are, in the vault and not yet a checkpoint.
+/// The files as they are, in the object store and not yet a checkpoint.
 pub struct Capture {
     pub files: Files,
-    /// What `changes` are counted from; `None` if nothing was given or the vault has lost it.
+    /// What `changes` are counted from; `None` if nothing was given or the object store has lost it.
     pub from: Option<Snapshot>,
     pub changes: Vec<Change>,
 }
@@ -46,8 +46,8 @@ impl Capture {
     }
 }
 
-impl Workspace {
-    /// Reads the files into the vault. A vault that cannot be mended is replaced.
+impl Recorder {
+    /// Reads the files into the object store. A object store that cannot be fixed is replaced.
     pub(super) fn capture(
         &mut self,
         lock: &TreeLock,
@@ -55,9 +55,9 @@ impl Workspace {
         progress: Progress,
     ) -> Result<Capture> {
         let none = Paths::new();
-        let attempt = self.capture_mending(lock, from, &none, progress);
+        let attempt = self.capture_repairing(lock, from, &none, progress);
         let full = attempt.as_ref().is_err_and(|error| error.kind == ErrorKind::DiskFull);
-        if full || !self.vault.is_doubted() || self.vault.is_sound()? {
+        if full || !self.objects.is_doubted() || self.objects.is_sound()? {
             return attempt.map_err(|error| self.failed(error));
         }
         self.set_aside()?;
@@ -65,7 +65,7 @@ impl Workspace {
     }
 
     /// Like [`Self::capture`], with the paths of `also`, and never giving up a checkpoint.
-    pub(super) fn capture_mending(
+    pub(super) fn capture_repairing(
         &mut self,
         lock: &TreeLock,
         from: Option<Snapshot>,
@@ -77,7 +77,7 @@ impl Workspace {
         // Beside the storing, which leaves a core free where the survey does not.
         let (first, holed) = side_by_side(
             || self.compare(from.clone(), self.scan(lock).update(survey?, progress)?),
-            || unswept.then(|| self.vault.sweep()).transpose(),
+            || unswept.then(|| self.objects.sweep()).transpose(),
         );
         if holed? != Some(true) {
             // A file that was written while git read it fails one attempt, and is no damage.
@@ -86,7 +86,7 @@ impl Workspace {
                 settled => return settled,
             };
         }
-        self.vault.doubt()?;
+        self.objects.doubt()?;
         let capture = self.try_capture(lock, from, also, progress)?;
         let message = "The checkpoint store was damaged, so every file was read into it again.";
         self.store.lock()?.log(Level::Warn, "checkpoint.repaired", message)?;
@@ -104,25 +104,25 @@ impl Workspace {
     }
 
     fn survey(&self, lock: &TreeLock, also: &Paths) -> Result<Survey> {
-        disk::refuse_link(&self.vault.dir)?;
-        if !self.vault.exists() {
+        disk::refuse_link(&self.objects.dir)?;
+        if !self.objects.exists() {
             self.forget_checkpoints()?;
-            self.vault.create()?;
+            self.objects.create()?;
         }
         // Only the holder of the working tree's lock writes this index, so its lock is stale.
-        disk::remove_file(&disk::suffixed(&self.vault.index, ".lock"))?;
+        disk::remove_file(&disk::suffixed(&self.objects.index, ".lock"))?;
         self.scan(lock).survey(also)
     }
 
     pub(super) fn scan<'a>(&'a self, lock: &'a TreeLock) -> Scan<'a> {
-        Scan { repository: &self.repository, vault: &self.vault, lock: Some(lock) }
+        Scan { repository: &self.repository, objects: &self.objects, lock: Some(lock) }
     }
 
     pub(super) fn compare(&self, from: Option<Snapshot>, files: Files) -> Result<Capture> {
         let Some(from) = from else { return Ok(Capture { files, from, changes: Vec::new() }) };
-        match self.vault.changes(&from.tree, &files.tree) {
+        match self.objects.changes(&from.tree, &files.tree) {
             Ok(changes) => Ok(Capture { files, from: Some(from), changes }),
-            Err(error) if self.vault.has_tree(&from.tree)? => Err(error),
+            Err(error) if self.objects.has_tree(&from.tree)? => Err(error),
             Err(_) => self.compare(None, files),
         }
     }
@@ -131,15 +131,15 @@ impl Workspace {
     pub(super) fn keep(&self, capture: &Capture, draft: Checkpoint) -> Result<Checkpoint> {
         let head = self.repository.head()?.commit;
         let manifest = capture.manifest(Checkpoint { head, ..draft });
-        let id = self.vault.seal(&manifest).map_err(|error| self.failed(error))?;
+        let id = self.objects.seal(&manifest).map_err(|error| self.failed(error))?;
         let checkpoint = Checkpoint { id, ..manifest.checkpoint };
         self.list(capture, &checkpoint)?;
         Ok(checkpoint)
     }
 
     pub(super) fn list(&self, capture: &Capture, checkpoint: &Checkpoint) -> Result<()> {
-        let held = self.store.lock()?;
-        let (skipped_before, overgrown) = held.update(|history: &mut History| {
+        let locked = self.store.lock()?;
+        let (skipped_before, overgrown) = locked.update(|history: &mut History| {
             let skipped = history.checkpoints.last().map_or(0, |last| last.skipped);
             history.checkpoints.push(checkpoint.clone());
             history.grown_bytes += capture.files.hashed;
@@ -157,11 +157,11 @@ impl Workspace {
                 format!("Checkpoints do not hold {}.", crate::model::text::some_of(named));
             events.push(Event::new(clock::now(), Level::Warn, "checkpoint.skipped", message));
         }
-        held.log_events(&events, disk::Durability::Unsynced)?;
-        drop(held);
+        locked.log_events(&events, disk::Durability::Unsynced)?;
+        drop(locked);
         // A restore has not yet recorded which checkpoint it needs when it takes its safety one.
         let due = overgrown && checkpoint.kind != CheckpointKind::Safety;
-        if due && let Err(error) = prune::prune(&self.store, &self.vault, self.bounds) {
+        if due && let Err(error) = prune::prune(&self.store, &self.objects, self.bounds) {
             let message = format!("Old checkpoints could not be pruned. {error}");
             self.store.lock()?.log(Level::Warn, "checkpoint.prune_failed", message)?;
         }
@@ -169,25 +169,25 @@ impl Workspace {
     }
 
     fn set_aside(&mut self) -> Result<()> {
-        let kept = document::set_aside(&self.vault.dir)?;
+        let kept = document::set_aside(&self.objects.dir)?;
         let lost = text::counted(self.store.read::<History>().checkpoints.len(), "checkpoint");
         let text = format!(
             "The checkpoint store was damaged, so a new one was started, and {lost} can no longer \
              be restored. Your files and commits are not affected. {kept}"
         );
-        let held = self.store.lock()?;
-        held.log(Level::Warn, "checkpoint.damaged", &text)?;
+        let locked = self.store.lock()?;
+        locked.log(Level::Warn, "checkpoint.damaged", &text)?;
         let notice = Notice { ts: clock::now(), from: AUTODEV.into(), text, ..Notice::default() };
-        held.add_notice(&notice).map(drop)
+        locked.add_notice(&notice).map(drop)
     }
 
-    /// Stops the run's files from naming checkpoints of a vault that is gone.
+    /// Stops the run's files from naming checkpoints of a object store that is gone.
     fn forget_checkpoints(&self) -> Result<()> {
-        let held = self.store.lock()?;
-        if held.read::<Run>().first.is_some() {
-            held.update(|run: &mut Run| (run.first, run.first_is_late) = (None, true))?;
+        let locked = self.store.lock()?;
+        if locked.read::<GitState>().first.is_some() {
+            locked.update(|run: &mut GitState| (run.first, run.first_is_late) = (None, true))?;
         }
-        held.write(&History::default())
+        locked.write(&History::default())
     }
 
     /// Says aloud that there is no checkpoint.
@@ -198,7 +198,7 @@ impl Workspace {
 
     pub(super) fn log_failure(&self, kind: &str, error: Error) -> Error {
         // The cause, such as a full disk, may stop the log as well.
-        let _ = self.store.lock().map(|held| held.log(Level::Error, kind, error.to_string()));
+        let _ = self.store.lock().map(|locked| locked.log(Level::Error, kind, error.to_string()));
         error
     }
 }

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::objects::Vault;
+use super::objects::ObjectStore;
 use crate::git::path::{self, RepoPath};
 use crate::model::{DiffStat, Result};
 
@@ -58,9 +58,9 @@ pub fn stat(changes: &[Change]) -> DiffStat {
     }
 }
 
-impl Vault {
+impl ObjectStore {
     /// What differs between two trees. Counting the lines reads both sides of every change, so
-    /// success also proves that the vault can give back those bytes.
+    /// success also proves that the object store can give back those bytes.
     pub fn changes(&self, from: &str, to: &str) -> Result<Vec<Change>> {
         if from == to {
             return Ok(Vec::new());

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::manifest::{Checkpoint, CheckpointKind};
-use super::objects::Vault;
+use super::objects::ObjectStore;
 use crate::git::path::Paths;
-use crate::git::state::Run;
+use crate::git::state::GitState;
 use crate::model::{Error, Result, Snapshot};
 use crate::store::io::document::Document;
 
@@ -15,7 +15,7 @@ pub struct History {
     /// Oldest first.
     pub checkpoints: Vec<Checkpoint>,
     pub restore: Option<LastRestore>,
-    /// Bytes stored since the vault's size was last looked at.
+    /// Bytes stored since the object store's size was last looked at.
     pub grown_bytes: u64,
 }
 
@@ -63,7 +63,7 @@ pub(super) fn how_to_go_on(target: &Checkpoint, undoing: bool) -> String {
 
 impl History {
     /// The run's first checkpoint, as this file or `git.json` remembers it.
-    pub fn first(&self, run: &Run) -> Option<Snapshot> {
+    pub fn first(&self, run: &GitState) -> Option<Snapshot> {
         let listed = || self.checkpoints.iter().find(|old| old.kind == CheckpointKind::Start);
         run.first.clone().or_else(|| listed().map(Checkpoint::snapshot))
     }
@@ -85,8 +85,8 @@ impl History {
     }
 
     /// The checkpoint with this id, or with an id that starts so, or the newest with this label.
-    /// The vault also knows the ids of those that an earlier run listed.
-    pub(super) fn find(&self, vault: &Vault, name: &str) -> Result<Checkpoint> {
+    /// The object store also knows the ids of those that an earlier run listed.
+    pub(super) fn find(&self, objects: &ObjectStore, name: &str) -> Result<Checkpoint> {
         let all = || self.checkpoints.iter().rev();
         let mut begun = all().filter(|old| name.len() >= 4 && old.id.starts_with(name));
         let listed = all()
@@ -95,7 +95,7 @@ impl History {
             .or_else(|| begun.next().filter(|_| begun.next().is_none()));
         match listed {
             Some(checkpoint) => Ok(checkpoint.clone()),
-            None => Ok(vault.manifest(name)?.ok_or_else(|| unknown(name))?.checkpoint),
+            None => Ok(objects.manifest(name)?.ok_or_else(|| unknown(name))?.checkpoint),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::objects::Vault;
+use super::objects::ObjectStore;
 use crate::git::path::{Paths, RepoPath};
 use crate::git::repository::Repository;
 use crate::model::Result;
@@ -15,7 +15,7 @@ pub type Rewrite<'a> = (&'a RepoPath, Option<&'a str>);
 /// Those of `paths` that git would ignore after `rewrites`. The project's files are only read.
 pub fn ignored_after(
     repository: &Repository,
-    vault: &Vault,
+    objects: &ObjectStore,
     rewrites: &[Rewrite],
     paths: &[&RepoPath],
 ) -> Result<Paths> {
@@ -25,7 +25,7 @@ pub fn ignored_after(
     if rewrites.is_empty() {
         return repository.ignored_in(&repository.top, paths);
     }
-    let scratch = vault.scratch()?;
+    let scratch = objects.scratch()?;
     let top = scratch.path().join("top");
     let root = top.join(files::path_from_bytes(&repository.prefix));
     disk::ensure_dir(&root)?;
@@ -34,7 +34,7 @@ pub fn ignored_after(
         disk::remove_file(&path.under(&root))?;
     }
     let written = rewrites.iter().filter_map(|(path, entry)| Some((*path, (*entry)?)));
-    vault.checkout(written, &root, scratch.path())?.run()?;
+    objects.checkout(written, &root, scratch.path())?.run()?;
     repository.ignored_in(&top, paths)
 }
 

@@ -8,7 +8,7 @@ use ts_rs::TS;
 use crate::git::path::RepoPath;
 use crate::model::{DiffStat, Snapshot, Timestamp};
 
-/// What the vault itself knows of a checkpoint.
+/// What the object store itself knows of a checkpoint.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Manifest {

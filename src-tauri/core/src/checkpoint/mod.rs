@@ -1,7 +1,7 @@
 //! Checkpoints of the project's files: taking, comparing, restoring and pruning them.
 //!
 //! The user's repository is asked which files count. Their bytes are kept in a repository of
-//! AutoDev's own, the vault, so a checkpoint or a restore only ever reads the user's.
+//! AutoDev's own, the object store, so a checkpoint or a restore only ever reads the user's.
 
 mod capture;
 pub mod diff;
@@ -23,8 +23,8 @@ mod take;
 #[cfg(unix)]
 mod tests;
 
-pub use record::Work;
-pub use recorder::Workspace;
+pub use record::EndedWork;
+pub use recorder::Recorder;
 pub use review::audit_diff;
 pub use take::Taken;
 

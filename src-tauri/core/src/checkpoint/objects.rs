@@ -39,13 +39,13 @@ const CONFIG: &str = "\
 ";
 
 #[derive(Clone)]
-pub struct Vault {
+pub struct ObjectStore {
     pub dir: PathBuf,
     root: PathBuf,
     pub index: PathBuf,
 }
 
-impl Vault {
+impl ObjectStore {
     pub fn of(store: &Store) -> Self {
         let dir = store.file(NAME);
         Self { index: dir.join("index"), dir, root: store.root().to_owned() }
@@ -65,7 +65,7 @@ impl Vault {
         self.dir.symlink_metadata().is_ok()
     }
 
-    /// Makes the vault under another name, so that a crash never leaves half of one.
+    /// Makes the object store under another name, so that a crash never leaves half of one.
     pub fn create(&self) -> Result<()> {
         let new = disk::suffixed(&self.dir, ".new");
         disk::remove_dir_all(&new)?;
@@ -145,7 +145,7 @@ impl Vault {
         self.dir.join(if labelled { "refs/labelled" } else { "refs/checkpoints" })
     }
 
-    /// The full name of a checkpoint's commit, if the vault holds it.
+    /// The full name of a checkpoint's commit, if the object store holds it.
     pub fn commit_of(&self, id: &str) -> Result<Option<String>> {
         if !is_id(id) || !self.exists() {
             return Ok(None);

@@ -8,7 +8,7 @@ use super::diff::Change;
 use super::history::LastRestore;
 use super::ignore::{self, Rewrite};
 use super::manifest::{Checkpoint, SkipReason};
-use super::objects::Vault;
+use super::objects::ObjectStore;
 use super::scan::{Disk, Files, Found};
 use crate::git::path::{Paths, RepoPath};
 use crate::git::repository::Repository;
@@ -77,9 +77,14 @@ pub struct Trail {
 }
 
 impl Plan {
-    pub fn new(repository: &Repository, vault: &Vault, now: &Files, aim: &Aim) -> Result<Self> {
+    pub fn new(
+        repository: &Repository,
+        objects: &ObjectStore,
+        now: &Files,
+        aim: &Aim,
+    ) -> Result<Self> {
         let (target, trail) = (&aim.files, &aim.trail);
-        let changes = vault.changes(&now.tree, &target.tree).map_err(|cause| Error {
+        let changes = objects.changes(&now.tree, &target.tree).map_err(|cause| Error {
             message: format!("The checkpoint cannot be read in full. {}", cause.message),
             hint: "No file was changed. Pick another from `autodev checkpoints`.".into(),
             ..cause
@@ -105,7 +110,7 @@ impl Plan {
                 None => drop(plan.delete.insert(change.path)),
             }
         }
-        plan.spare_ignored(repository, vault, trail)?;
+        plan.spare_ignored(repository, objects, trail)?;
         for path in older.into_iter().filter(|path| !trail.touched.contains(path)) {
             plan.kept.extend(plan.delete.take(&path).map(|path| (path, Keep::Older)));
         }
@@ -122,7 +127,7 @@ impl Plan {
     fn spare_ignored(
         &mut self,
         repository: &Repository,
-        vault: &Vault,
+        objects: &ObjectStore,
         trail: &Trail,
     ) -> Result<()> {
         let mut disk = Disk::new(&repository.root);
@@ -134,11 +139,11 @@ impl Plan {
             .collect();
         let doomed = self.delete.iter().filter(|path| !trail.touched.contains(*path));
         let (rules, others): (Vec<_>, Vec<_>) = doomed.partition(|path| path.is_ignore_file());
-        let mut ignored = ignore::ignored_after(repository, vault, &rewrites, &rules)?;
+        let mut ignored = ignore::ignored_after(repository, objects, &rewrites, &rules)?;
         let deleted =
             self.delete.iter().filter(|path| path.is_ignore_file() && !ignored.contains(*path));
         rewrites.extend(deleted.map(|path| (path, None)));
-        ignored.extend(ignore::ignored_after(repository, vault, &rewrites, &others)?);
+        ignored.extend(ignore::ignored_after(repository, objects, &rewrites, &others)?);
         self.delete.retain(|path| !ignored.contains(path));
         self.kept.extend(ignored.into_iter().map(|path| (path, Keep::Ignored)));
         Ok(())
@@ -166,7 +171,7 @@ fn older_than(taken: Timestamp, changes: &[Change], disk: &Disk) -> Vec<RepoPath
     lacking
         .filter(|change| change.old.as_ref().is_none_or(|entry| !due.contains(entry)))
         .map(|change| change.path.clone())
-        .filter(|path| disk.look(path).1.is_some_and(|file| files::untouched_since(&file, taken)))
+        .filter(|path| disk.stat(path).1.is_some_and(|file| files::untouched_since(&file, taken)))
         .collect()
 }
 
@@ -194,7 +199,7 @@ fn blocker(disk: &mut Disk, write: &Change, gone: &Gone) -> Option<Keep> {
         let clear = found == Found::Nothing || gone.paths.contains(&folder);
         return (!clear).then_some(Keep::Behind(folder));
     }
-    match disk.look(path).0 {
+    match disk.stat(path).0 {
         Found::Nothing => None,
         Found::File => (write.old.is_none() && !gone.may_be(path)).then_some(Keep::Unsaved),
         Found::Folder => (!disk.holds_only(path, gone.paths)).then_some(Keep::Folder),

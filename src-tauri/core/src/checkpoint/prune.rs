@@ -1,4 +1,4 @@
-//! Keeping the vault sound and bounded. All of it runs under the working tree's lock.
+//! Keeping the object store sound and bounded. All of it runs under the working tree's lock.
 
 use std::collections::BTreeSet;
 use std::fs::DirEntry;
@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::history::History;
 use super::manifest::Checkpoint;
-use super::objects::Vault;
+use super::objects::ObjectStore;
 use crate::git::repository::is_hash;
 use crate::model::{Level, Result, RunState, Work, text};
 use crate::store::Store;
@@ -16,7 +16,7 @@ use crate::sys::disk::{self, Durability};
 const DOUBT: &str = "doubted";
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 
-/// How much the vault keeps, besides the checkpoints that are never pruned.
+/// How much the object store keeps, besides the checkpoints that are never pruned.
 #[derive(Clone, Copy)]
 pub struct Bounds {
     pub checkpoints: usize,
@@ -41,23 +41,23 @@ impl Bounds {
     }
 }
 
-/// Drops old checkpoints until the vault is within `bounds`.
-pub fn prune(store: &Store, vault: &Vault, bounds: Bounds) -> Result<()> {
+/// Drops old checkpoints until the object store is within `bounds`.
+pub fn prune(store: &Store, objects: &ObjectStore, bounds: Bounds) -> Result<()> {
     let before = store.read::<History>().checkpoints.len();
     let mut keep = bounds.checkpoints;
-    let mut history = shorten(store, vault, keep, bounds.earlier_runs)?;
-    vault.on_files(&[], "prune").arg("--expire=now").run()?;
-    let mut size = vault.size()?;
+    let mut history = shorten(store, objects, keep, bounds.earlier_runs)?;
+    objects.on_files(&[], "prune").arg("--expire=now").run()?;
+    let mut size = objects.size()?;
     if size > bounds.bytes {
-        let newest = history.checkpoints.last().map(|newest| vault.size_of(&newest.tree));
+        let newest = history.checkpoints.last().map(|newest| objects.size_of(&newest.tree));
         let limit = bounds.bytes + newest.transpose()?.unwrap_or(0);
         // The first round gives up what earlier runs left, and each later one half of the list.
         while size > limit && keep > 0 {
-            history = shorten(store, vault, keep, Duration::ZERO)?;
+            history = shorten(store, objects, keep, Duration::ZERO)?;
             let frugal = ["-a", "-d", "-q", "--window=0", "--threads=1"];
-            vault.on_files(&[], "repack").args(frugal).run()?;
-            vault.on_files(&[], "prune").arg("--expire=now").run()?;
-            (size, keep) = (vault.size()?, keep.min(history.checkpoints.len()) / 2);
+            objects.on_files(&[], "repack").args(frugal).run()?;
+            objects.on_files(&[], "prune").arg("--expire=now").run()?;
+            (size, keep) = (objects.size()?, keep.min(history.checkpoints.len()) / 2);
         }
     }
     match before - history.checkpoints.len() {
@@ -70,7 +70,12 @@ pub fn prune(store: &Store, vault: &Vault, bounds: Bounds) -> Result<()> {
 }
 
 /// Cuts the list to its newest `keep` and those that are needed, and makes the refs match it.
-fn shorten(store: &Store, vault: &Vault, keep: usize, earlier_runs: Duration) -> Result<History> {
+fn shorten(
+    store: &Store,
+    objects: &ObjectStore,
+    keep: usize,
+    earlier_runs: Duration,
+) -> Result<History> {
     let mut needed = needed(store);
     let (history, dropped) = store.lock()?.update(|history: &mut History| {
         let automatic = history.checkpoints.iter().rev().filter(|old| !old.is_labelled());
@@ -81,16 +86,16 @@ fn shorten(store: &Store, vault: &Vault, keep: usize, earlier_runs: Duration) ->
         (history.clone(), surplus.iter().flat_map(ids).collect::<BTreeSet<_>>())
     })?;
     needed.extend(history.checkpoints.iter().flat_map(ids));
-    vault.remove_broken_refs()?;
-    let shelf = vault.shelf(false);
+    objects.remove_broken_refs()?;
+    let shelf = objects.shelf(false);
     for entry in entries(&shelf) {
         let id = entry.file_name().to_string_lossy().into_owned();
         if !needed.remove(&id) && (dropped.contains(&id) || is_older(&entry, earlier_runs)) {
             disk::remove_file(&entry.path())?;
         }
     }
-    for id in needed.iter().filter(|id| !vault.shelf(true).join(id).exists()) {
-        if let Some(commit) = vault.commit_of(id)? {
+    for id in needed.iter().filter(|id| !objects.shelf(true).join(id).exists()) {
+        if let Some(commit) = objects.commit_of(id)? {
             disk::ensure_dir(&shelf)?;
             disk::write_private(&shelf.join(id), commit.as_bytes(), Durability::Unsynced)?;
         }
@@ -108,7 +113,7 @@ fn ids(checkpoint: &Checkpoint) -> impl Iterator<Item = String> + use<> {
 fn needed(store: &Store) -> BTreeSet<String> {
     let (history, state) = (store.read::<History>(), store.read::<RunState>());
     let opening = state.job.and_then(|job| match job.work {
-        Work::Look => None,
+        Work::Checkpoint => None,
         Work::Turn(turn) => Some(turn.from),
         Work::Check { from, .. } | Work::Gate { from, .. } => Some(from),
     });
@@ -127,7 +132,7 @@ fn needed(store: &Store) -> BTreeSet<String> {
     ids
 }
 
-impl Vault {
+impl ObjectStore {
     /// Clears what killed commands left, and the empty objects that a frozen machine leaves.
     /// Tells whether there was such an object: git takes it for a good one and would not
     /// write it again.

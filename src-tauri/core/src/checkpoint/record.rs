@@ -5,11 +5,11 @@ use serde_json::json;
 use super::capture::Capture;
 use super::history::History;
 use super::manifest::{Checkpoint, CheckpointKind};
-use super::{Workspace, diff};
+use super::{Recorder, diff};
 use crate::git::commit::{self, Staging};
 use crate::git::path::Paths;
 use crate::git::repository::Head;
-use crate::git::state::Run;
+use crate::git::state::GitState;
 use crate::model::{Changes, Event, GitSettings, Level, Result, Snapshot, text};
 use crate::store::TreeLock;
 use crate::sys::disk::Durability;
@@ -17,7 +17,7 @@ use crate::sys::{clock, side_by_side};
 
 /// A turn, a check or a gate's command that has ended.
 #[derive(Clone, Copy)]
-pub struct Work<'a> {
+pub struct EndedWork<'a> {
     /// The files as it found them.
     pub from: &'a Snapshot,
     pub author: &'a str,
@@ -31,14 +31,14 @@ pub struct Recorded {
     pub notices: Vec<String>,
 }
 
-impl Workspace {
+impl Recorder {
     /// Checkpoints and commits what changed since `work.from`. Doing so twice does no harm.
     /// A commit that fails is a notice, and a checkpoint that fails is an error.
     pub fn record(
         &mut self,
         lock: &TreeLock,
         settings: &GitSettings,
-        work: Work,
+        work: EndedWork,
     ) -> Result<Recorded> {
         let capture = self.capture(lock, Some(work.from.clone()), &mut |_| {})?;
         if capture.from.is_none() {
@@ -56,7 +56,7 @@ impl Workspace {
         kind: CheckpointKind,
         capture: &Capture,
         commits: bool,
-        work: Work,
+        work: EndedWork,
     ) -> Result<Recorded> {
         let history = self.store.read::<History>();
         let opening = history.checkpoints.iter().rfind(|old| old.id == work.from.checkpoint);
@@ -70,13 +70,13 @@ impl Workspace {
             head: head.commit.clone(),
             ..Checkpoint::default()
         });
-        let vault = self.vault.clone();
+        let objects = self.objects.clone();
         let (committed, sealed) = side_by_side(
             || match commits {
                 true => self.commit_work(kind, capture, opening, &head, work),
                 false => Ok((None, None)),
             },
-            || known.is_none().then(|| vault.seal(&manifest)).transpose(),
+            || known.is_none().then(|| objects.seal(&manifest)).transpose(),
         );
         let sealed = sealed.map_err(|error| self.failed(error))?;
         let (commit, notice) = committed?;
@@ -104,29 +104,29 @@ impl Workspace {
         capture: &Capture,
         opening: Option<&Checkpoint>,
         head: &Head,
-        work: Work,
+        work: EndedWork,
     ) -> Result<(Option<String>, Option<String>)> {
-        let mut run = self.store.read::<Run>();
-        if capture.from.is_some() && capture.changes.is_empty() && run.owed.is_empty() {
+        let mut run = self.store.read::<GitState>();
+        if capture.from.is_some() && capture.changes.is_empty() && run.deferred.is_empty() {
             return Ok((None, None));
         }
         let before = run.clone();
         let moved = opening.is_some_and(|opening| opening.head != head.commit);
         let mut commit = None;
-        let hindrance = match self.staging(kind, capture, opening, &mut run) {
+        let blocker = match self.staging(kind, capture, opening, &mut run) {
             Err(error) => Some(error.to_string()),
             Ok(staging) => {
-                let hindrance = run.obstacle(&self.repository, head).or_else(|| {
-                    let made = self.commit_with_owed(capture, &staging, &mut run, work);
+                let blocker = run.obstacle(&self.repository, head).or_else(|| {
+                    let made = self.commit_with_deferred(capture, &staging, &mut run, work);
                     made.map(|made| commit = made).err().map(|error| error.to_string())
                 });
-                if hindrance.is_some() && kind == CheckpointKind::Work {
-                    run.owed.extend(staging.paths().cloned());
+                if blocker.is_some() && kind == CheckpointKind::Work {
+                    run.deferred.extend(staging.paths().cloned());
                 } else if commit.is_none() && moved && !staging.is_empty() {
                     // The agent committed by itself, or this work is recorded a second time.
                     commit.clone_from(&head.commit);
                 }
-                hindrance
+                blocker
             }
         };
         if moved && !run.own.is_empty() {
@@ -136,13 +136,13 @@ impl Workspace {
                 run.own.retain(|path| uncommitted.contains(path) || overlooked.contains(path));
             }
         }
-        if hindrance.is_none() {
-            run.hindrance = None;
+        if blocker.is_none() {
+            run.blocker = None;
         }
         if run != before {
             self.store.lock()?.write(&run)?;
         }
-        Ok((commit, hindrance.map(|why| self.hindered(why)).transpose()?.flatten()))
+        Ok((commit, blocker.map(|why| self.commits_blocked(why)).transpose()?.flatten()))
     }
 
     /// The paths that the work changed, less those that hold something of the user's.
@@ -151,7 +151,7 @@ impl Workspace {
         kind: CheckpointKind,
         capture: &Capture,
         opening: Option<&Checkpoint>,
-        run: &mut Run,
+        run: &mut GitState,
     ) -> Result<Staging> {
         let (repository, skipped) = (&self.repository, &capture.files.skipped);
         let mut staging = match capture.from {
@@ -161,7 +161,7 @@ impl Workspace {
         let began = opening.map(|opening| opening.ts);
         run.own.extend(super::staging::uncovered(
             repository,
-            &self.vault,
+            &self.objects,
             &capture.changes,
             began,
         )?);
@@ -177,27 +177,29 @@ impl Workspace {
     }
 
     /// Commits `staging`, after what earlier turns could not commit.
-    fn commit_with_owed(
+    fn commit_with_deferred(
         &mut self,
         capture: &Capture,
         staging: &Staging,
-        run: &mut Run,
-        work: Work,
+        run: &mut GitState,
+        work: EndedWork,
     ) -> Result<Option<String>> {
-        if !run.owed.is_empty() {
-            let owed = self.repository.uncommitted()?.intersection(&run.owed).cloned().collect();
-            let owed = Staging::as_on_disk(owed, &capture.files.skipped, &self.repository.root);
-            let owed = owed.without(&staging.paths().cloned().collect()).without(&run.own);
+        if !run.deferred.is_empty() {
+            let deferred =
+                self.repository.uncommitted()?.intersection(&run.deferred).cloned().collect();
+            let deferred =
+                Staging::as_on_disk(deferred, &capture.files.skipped, &self.repository.root);
+            let deferred = deferred.without(&staging.paths().cloned().collect()).without(&run.own);
             let subject = "Commit the work of earlier turns";
-            self.commit(&owed, Work { subject, turn: None, ..work })?;
-            run.owed.clear();
+            self.commit(&deferred, EndedWork { subject, turn: None, ..work })?;
+            run.deferred.clear();
         }
         let commit = self.commit(staging, work)?;
         staging.paths().for_each(|path| drop(run.once_own.take(path)));
         Ok(commit)
     }
 
-    fn commit(&mut self, staging: &Staging, work: Work) -> Result<Option<String>> {
+    fn commit(&mut self, staging: &Staging, work: EndedWork) -> Result<Option<String>> {
         if staging.is_empty() {
             return Ok(None);
         }
@@ -216,8 +218,8 @@ impl Workspace {
     }
 
     /// Notes why nothing can be committed. Gives a notice, unless the user has already had it.
-    pub(super) fn hindered(&self, why: String) -> Result<Option<String>> {
-        if self.change_run(|run| run.hindrance.replace(why.clone()))?.as_ref() == Some(&why) {
+    pub(super) fn commits_blocked(&self, why: String) -> Result<Option<String>> {
+        if self.change_run(|run| run.blocker.replace(why.clone()))?.as_ref() == Some(&why) {
             return Ok(None);
         }
         let notice = format!(
@@ -229,7 +231,7 @@ impl Workspace {
     }
 }
 
-fn label(work: Work) -> String {
+fn label(work: EndedWork) -> String {
     let label = text::headline(work.subject, 200);
     if label.is_empty() { format!("Work by {}", work.author) } else { label }
 }

@@ -1,38 +1,38 @@
 //! The project's files and repository, for whoever holds the working tree's lock.
 
-use super::objects::Vault;
+use super::objects::ObjectStore;
 use super::prune::Bounds;
 use crate::git::commit::Committer;
 use crate::git::repository::Repository;
-use crate::git::state::Run;
+use crate::git::state::GitState;
 use crate::model::Result;
 use crate::store::{Store, TreeLock};
 
-pub struct Workspace {
+pub struct Recorder {
     pub(super) store: Store,
     pub(super) repository: Repository,
-    pub(super) vault: Vault,
+    pub(super) objects: ObjectStore,
     pub(super) committer: Committer,
     pub(super) bounds: Bounds,
-    /// The vault was searched for what a crash leaves.
+    /// The object store was searched for what a crash leaves.
     pub(super) swept: bool,
 }
 
-impl Workspace {
+impl Recorder {
     pub fn open(store: &Store, _lock: &TreeLock) -> Result<Self> {
-        let (repository, vault) = (Repository::open(store)?, Vault::of(store));
+        let (repository, objects) = (Repository::open(store)?, ObjectStore::of(store));
         Ok(Self {
             store: store.clone(),
-            committer: vault.committer(),
+            committer: objects.committer(),
             repository,
-            vault,
+            objects,
             bounds: Bounds::default(),
             swept: false,
         })
     }
 
     /// Changes `git.json`, which is written only if that makes a difference.
-    pub(super) fn change_run<R>(&self, change: impl FnOnce(&mut Run) -> R) -> Result<R> {
+    pub(super) fn change_run<R>(&self, change: impl FnOnce(&mut GitState) -> R) -> Result<R> {
         self.store.lock()?.update(change)
     }
 }

@@ -6,16 +6,16 @@ use ts_rs::TS;
 
 use super::history::{self, History, LastRestore};
 use super::manifest::{Checkpoint, CheckpointKind};
-use super::objects::Vault;
+use super::objects::ObjectStore;
 use super::plan::{Aim, Plan, Trail};
 use super::review::{self, Review};
 use super::scan::{Disk, Files};
 use super::summary::LeftOut;
 use super::take::draft;
-use super::{Progress, Work, Workspace};
+use super::{EndedWork, Progress, Recorder};
 use crate::git::path::{self, Paths, RepoPath};
 use crate::git::repository::Repository;
-use crate::git::state::Run;
+use crate::git::state::GitState;
 use crate::model::{Error, ErrorKind, Event, Level, Request, Result, Snapshot, USER, text};
 use crate::store::TreeLock;
 use crate::sys::disk::{self, Durability};
@@ -52,12 +52,12 @@ impl Review {
             }
         };
         let manifest =
-            self.vault.manifest(&target.id)?.ok_or_else(|| history::unknown(&target.id))?;
+            self.objects.manifest(&target.id)?.ok_or_else(|| history::unknown(&target.id))?;
         let files = Files { tree: manifest.checkpoint.tree, skipped: manifest.skipped, hashed: 0 };
         let related = |last: &&LastRestore| {
             target.id == last.safety.id || !last.finished && target.id == last.target.id
         };
-        let trail = last.filter(related).map(|last| trail(&self.vault, last)).transpose()?;
+        let trail = last.filter(related).map(|last| trail(&self.objects, last)).transpose()?;
         Ok(Aim {
             target,
             files,
@@ -70,13 +70,13 @@ impl Review {
     /// What restoring would do now. It changes nothing and needs no lock.
     pub fn preview(&self, aim: &Aim) -> Result<Restore> {
         let repository = Repository::open(&self.store)?;
-        let now = review::peek(&repository, &self.vault, &aim.trail.touched)?;
-        Ok(Plan::new(&repository, &self.vault, &now, aim)?.describe(aim))
+        let now = review::peek(&repository, &self.objects, &aim.trail.touched)?;
+        Ok(Plan::new(&repository, &self.objects, &now, aim)?.describe(aim))
     }
 }
 
-fn trail(vault: &Vault, last: &LastRestore) -> Result<Trail> {
-    let paths = vault.changes(&last.safety.tree, &last.target.tree)?.into_iter().map(|c| c.path);
+fn trail(objects: &ObjectStore, last: &LastRestore) -> Result<Trail> {
+    let paths = objects.changes(&last.safety.tree, &last.target.tree)?.into_iter().map(|c| c.path);
     let touched = paths.filter(|path| !last.kept.contains(path)).collect();
     Ok(Trail { touched, kept: last.kept.clone() })
 }
@@ -95,7 +95,7 @@ impl Plan {
     }
 }
 
-impl Workspace {
+impl Recorder {
     /// Restores the checkpoint `name`, or with none undoes the last restore.
     pub fn restore(
         &mut self,
@@ -104,17 +104,17 @@ impl Workspace {
         progress: Progress,
     ) -> Result<Restore> {
         let aim = Review::open(&self.store)?.aim(name)?;
-        let now = self.capture_mending(lock, self.newest(), &aim.trail.touched, progress);
+        let now = self.capture_repairing(lock, self.newest(), &aim.trail.touched, progress);
         let now = now.map_err(|cause| {
             let error = self.failed(cause);
             Error { message: format!("Nothing was restored. {}", error.message), ..error }
         })?;
-        let mut plan = Plan::new(&self.repository, &self.vault, &now.files, &aim)?;
+        let mut plan = Plan::new(&self.repository, &self.objects, &now.files, &aim)?;
         let touched = plan.touched();
         if touched.is_empty() && aim.unfinished.is_none() {
             return Ok(plan.describe(&aim));
         }
-        let run = self.store.read::<Run>();
+        let run = self.store.read::<GitState>();
         let commits =
             run.commits && run.obstacle(&self.repository, &self.repository.head()?).is_none();
         // Half of a killed restore looks like the user's work, and is not.
@@ -159,7 +159,7 @@ impl Workspace {
     /// Fails if one of `paths` was written since the safety checkpoint read it.
     fn require_unchanged(&self, paths: &Paths) -> Result<()> {
         let few = paths.iter().filter(|_| paths.len() <= 100);
-        let touched = self.vault.touched(few)?;
+        let touched = self.objects.touched(few)?;
         let Some(path) = path::fields(&touched).find(|path| paths.contains(*path)) else {
             return Ok(());
         };
@@ -177,7 +177,7 @@ impl Workspace {
 
     fn apply(&self, lock: &TreeLock, plan: &mut Plan) -> Result<()> {
         let root = &self.repository.root;
-        let scratch = self.vault.scratch()?;
+        let scratch = self.objects.scratch()?;
         for path in &plan.delete {
             disk::remove_file(&path.under(root))?;
             let mut folders = path.folders().rev().map(|folder| RepoPath::from(folder).under(root));
@@ -188,11 +188,11 @@ impl Workspace {
         plan.spare_blocked(&mut disk, &Paths::new());
         let replaced = plan.write.iter().filter(|change| change.old.is_some());
         let access: Vec<_> = replaced
-            .filter_map(|change| Some((&change.path, disk.look(&change.path).1?)))
+            .filter_map(|change| Some((&change.path, disk.stat(&change.path).1?)))
             .collect();
         let entries =
             plan.write.iter().filter_map(|change| Some((&change.path, change.new.as_deref()?)));
-        self.vault.checkout(entries, root, scratch.path())?.holding(lock)?.run()?;
+        self.objects.checkout(entries, root, scratch.path())?.holding(lock)?.run()?;
         for (path, before) in access {
             files::keep_access(&path.under(root), &before)?;
         }
@@ -221,7 +221,7 @@ impl Workspace {
     ) -> Result<()> {
         let capture = self.compare(Some(from.clone()), files)?;
         let subject = format!("Restore checkpoint {}: {}", restore.target.id, restore.target.label);
-        let work = Work { from: &from, author: USER, subject: &subject, turn: None };
+        let work = EndedWork { from: &from, author: USER, subject: &subject, turn: None };
         let recorded = self.record_as(CheckpointKind::Restored, &capture, commits, work)?;
         (restore.commit, restore.warnings) = (recorded.changes.commit, recorded.notices);
         Ok(())
@@ -246,9 +246,9 @@ impl Workspace {
         );
         let data =
             json!({"id": id, "safety": restore.safety, "written": written, "deleted": deleted});
-        let held = self.store.lock()?;
-        held.enqueue(Request::Restored { text })?;
+        let locked = self.store.lock()?;
+        locked.enqueue(Request::Restored { text })?;
         let event = Event::new(clock::now(), Level::Info, kind, message).data(data);
-        held.log_events(&[event], Durability::Unsynced)
+        locked.log_events(&[event], Durability::Unsynced)
     }
 }

@@ -8,11 +8,11 @@ use ts_rs::TS;
 use super::diff::{self, Change, FileStatus};
 use super::history::History;
 use super::manifest::{Checkpoint, SkipReason};
-use super::objects::Vault;
+use super::objects::ObjectStore;
 use super::scan::{Files, Scan};
 use crate::git::path::{Paths, RepoPath};
 use crate::git::repository::{Repository, is_hash};
-use crate::git::state::Run;
+use crate::git::state::GitState;
 use crate::model::{DiffStat, Error, Result, Snapshot, text};
 use crate::store::Store;
 use crate::sys::{disk, files};
@@ -63,9 +63,9 @@ pub struct AuditDiff {
 
 pub struct Review {
     pub(super) store: Store,
-    pub(super) vault: Vault,
+    pub(super) objects: ObjectStore,
     pub(super) history: History,
-    pub(super) run: Run,
+    pub(super) run: GitState,
 }
 
 impl Review {
@@ -73,14 +73,14 @@ impl Review {
         store.require_trust()?;
         Ok(Self {
             store: store.clone(),
-            vault: Vault::of(store),
+            objects: ObjectStore::of(store),
             history: store.read(),
             run: store.read(),
         })
     }
 
     pub fn find(&self, name: &str) -> Result<Checkpoint> {
-        self.history.find(&self.vault, name)
+        self.history.find(&self.objects, name)
     }
 
     /// From the run's first checkpoint to the files as they are. While HEAD is on another branch
@@ -95,7 +95,7 @@ impl Review {
         let away = self.run.branch.as_ref().is_some_and(|branch| branch.name != head.branch);
         let to = match self.history.last_work().filter(|_| away) {
             Some(last) => self.files(&last.snapshot())?,
-            None => peek(&repository, &self.vault, &Paths::new())?,
+            None => peek(&repository, &self.objects, &Paths::new())?,
         };
         self.compare(&self.files(&first)?, &to)
     }
@@ -105,13 +105,13 @@ impl Review {
         let from = self.files(from)?;
         let to = match to {
             Some(to) => self.files(to)?,
-            None => peek(&Repository::open(&self.store)?, &self.vault, &Paths::new())?,
+            None => peek(&Repository::open(&self.store)?, &self.objects, &Paths::new())?,
         };
         self.compare(&from, &to)
     }
 
     pub(super) fn files(&self, snapshot: &Snapshot) -> Result<Files> {
-        let manifest = self.vault.manifest(&snapshot.checkpoint)?.ok_or_else(|| {
+        let manifest = self.objects.manifest(&snapshot.checkpoint)?.ok_or_else(|| {
             Error::not_found(
                 format!("Checkpoint {} is no longer kept.", snapshot.checkpoint),
                 "`git log -p` on the run's branch still shows what was committed.",
@@ -121,7 +121,7 @@ impl Review {
     }
 
     pub(super) fn compare(&self, from: &Files, to: &Files) -> Result<Diff> {
-        let mut changes = self.vault.changes(&from.tree, &to.tree)?;
+        let mut changes = self.objects.changes(&from.tree, &to.tree)?;
         let skipped = |path: &RepoPath| from.skipped.reason(path).or(to.skipped.reason(path));
         // What one side merely does not hold was neither added nor deleted.
         for change in changes.iter_mut().filter(|change| skipped(&change.path).is_some()) {
@@ -159,7 +159,7 @@ impl Review {
         for tests in [true, false] {
             let files = diff.files.iter().filter(|file| file.is_test == tests && !file.too_large);
             let paths: Vec<&RepoPath> = files.map(|file| &file.exact).collect();
-            if self.vault.patch([&diff.from, &diff.to], &paths, take)?.is_break() {
+            if self.objects.patch([&diff.from, &diff.to], &paths, take)?.is_break() {
                 break;
             }
         }
@@ -169,7 +169,7 @@ impl Review {
     /// The patch of the file that a [`Diff`] between the same trees calls `path`.
     pub fn patch(&self, trees: [&str; 2], path: &str) -> Result<Patch> {
         const BYTES: usize = 512 * 1024;
-        if !trees.into_iter().all(is_hash) || path.is_empty() || !self.vault.exists() {
+        if !trees.into_iter().all(is_hash) || path.is_empty() || !self.objects.exists() {
             return Err(Error::invalid(
                 "That is no file of a diff.",
                 "Load the list of files again.",
@@ -178,11 +178,11 @@ impl Review {
         let mut exact = RepoPath::from(path.as_bytes());
         if path.contains(char::REPLACEMENT_CHARACTER) {
             let mut paths =
-                self.vault.changes(trees[0], trees[1])?.into_iter().map(|change| change.path);
+                self.objects.changes(trees[0], trees[1])?.into_iter().map(|change| change.path);
             exact = paths.find(|changed| changed.to_string() == path).unwrap_or(exact);
         }
         let mut bytes = Vec::new();
-        let flow = self.vault.patch(trees, &[&exact], &mut |line| {
+        let flow = self.objects.patch(trees, &[&exact], &mut |line| {
             if bytes.len() + line.len() > BYTES {
                 return ControlFlow::Break(());
             }
@@ -193,12 +193,12 @@ impl Review {
     }
 }
 
-/// The files as they are, read through a copy of the vault's index. It makes no checkpoint.
-pub(super) fn peek(repository: &Repository, vault: &Vault, also: &Paths) -> Result<Files> {
-    let scratch = vault.scratch()?;
-    let copy = vault.with_index(scratch.path().join("index"));
-    disk::missing_as_none(files::copy_dated(&vault.index, &copy.index))?;
-    let scan = || Scan { repository, vault: &copy, lock: None }.all(also, &mut |_| {});
+/// The files as they are, read through a copy of the object store's index. It makes no checkpoint.
+pub(super) fn peek(repository: &Repository, objects: &ObjectStore, also: &Paths) -> Result<Files> {
+    let scratch = objects.scratch()?;
+    let copy = objects.with_index(scratch.path().join("index"));
+    disk::missing_as_none(files::copy_dated(&objects.index, &copy.index))?;
+    let scan = || Scan { repository, objects: &copy, lock: None }.all(also, &mut |_| {});
     scan().or_else(|_| {
         disk::remove_file(&copy.index)?;
         scan()
@@ -208,7 +208,7 @@ pub(super) fn peek(repository: &Repository, vault: &Vault, also: &Paths) -> Resu
 /// What the run has changed up to `to`, with a patch of at most `max_bytes`.
 pub fn audit_diff(store: &Store, to: &Snapshot, max_bytes: usize) -> Result<AuditDiff> {
     let review = Review::open(store)?;
-    // An audit can do without the diff, and a damaged vault must not end the run.
+    // An audit can do without the diff, and a damaged object store must not end the run.
     Ok(for_auditor(&review, to, max_bytes).unwrap_or_else(|error| AuditDiff {
         files: format!("The diff cannot be shown, so read `git log -p` instead. {}", error.message),
         ..AuditDiff::default()
@@ -270,7 +270,7 @@ fn excerpt(review: &Review, diff: &Diff, max_bytes: usize) -> Result<String> {
 
 impl FileChange {
     /// Whether it is new since the run began, and yet no work of the team's.
-    pub(super) fn is_users(&self, run: &Run) -> bool {
+    pub(super) fn is_users(&self, run: &GitState) -> bool {
         self.status == FileStatus::Added && self.exact.overlaps(&run.own)
     }
 

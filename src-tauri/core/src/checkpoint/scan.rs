@@ -1,4 +1,4 @@
-//! Bringing the vault's index up to the project's files, and naming them by a tree.
+//! Bringing the object store's index up to the project's files, and naming them by a tree.
 
 use std::collections::HashMap;
 use std::fs::{File, Metadata};
@@ -7,7 +7,7 @@ use std::path::Path;
 
 use super::Progress;
 use super::manifest::{SkipReason, Skipped};
-use super::objects::Vault;
+use super::objects::ObjectStore;
 use crate::git::command::Git;
 use crate::git::path::{self, Paths, RepoPath};
 use crate::git::repository::Repository;
@@ -46,8 +46,8 @@ pub struct Survey {
 
 pub struct Scan<'a> {
     pub repository: &'a Repository,
-    pub vault: &'a Vault,
-    /// Held whenever the index is the vault's own.
+    pub objects: &'a ObjectStore,
+    /// Held whenever the index is the object store's own.
     pub lock: Option<&'a TreeLock>,
 }
 
@@ -60,7 +60,7 @@ impl Scan<'_> {
     pub fn survey(&self, also: &Paths) -> Result<Survey> {
         let (wanted, (indexed, touched)) = side_by_side(
             || self.repository.listed(),
-            || side_by_side(|| self.vault.indexed(), || self.vault.touched([])),
+            || side_by_side(|| self.objects.indexed(), || self.objects.touched([])),
         );
         let (wanted, indexed, touched) = (wanted?, indexed?, touched?);
         let mut wanted: Vec<&[u8]> = path::fields(&wanted).collect();
@@ -111,7 +111,7 @@ impl Scan<'_> {
             unwanted.extend(known.then_some(path));
         }
         if !unwanted.is_empty() {
-            self.locked(self.vault.unindex(&unwanted))?.run()?;
+            self.locked(self.objects.unindex(&unwanted))?.run()?;
         }
         if !fresh.is_empty() {
             self.hash(&fresh, hashed, progress)?;
@@ -139,7 +139,7 @@ impl Scan<'_> {
     fn storing(&self, verb: &'static str, in_one_pack: bool) -> Git {
         let mut config = vec!["core.fsyncMethod=writeout-only"];
         config.extend(in_one_pack.then_some("core.bigFileThreshold=1"));
-        self.vault.on_files(&config, verb)
+        self.objects.on_files(&config, verb)
     }
 
     fn locked(&self, git: Git) -> Result<Git> {
@@ -172,7 +172,7 @@ impl<'a> Disk<'a> {
         Self { root, folders: HashMap::new() }
     }
 
-    pub fn look(&self, path: &RepoPath) -> (Found, Option<Metadata>) {
+    pub fn stat(&self, path: &RepoPath) -> (Found, Option<Metadata>) {
         let path = path.under(self.root);
         match path.symlink_metadata() {
             Ok(metadata) if !metadata.is_dir() => (Found::File, Some(metadata)),
@@ -187,7 +187,7 @@ impl<'a> Disk<'a> {
     pub fn obstacle(&mut self, path: &RepoPath) -> Option<(RepoPath, Found)> {
         path.folders().find_map(|folder| {
             let found = self.folders.get(folder).copied().unwrap_or_else(|| {
-                let (found, _) = self.look(&folder.into());
+                let (found, _) = self.stat(&folder.into());
                 self.folders.insert(folder.to_vec(), found);
                 found
             });
@@ -213,7 +213,7 @@ impl<'a> Disk<'a> {
     fn weigh(&mut self, path: &RepoPath) -> Result<Option<u64>, (RepoPath, SkipReason)> {
         let (path, (found, metadata)) = match self.obstacle(path) {
             Some((folder, found)) => (folder, (found, None)),
-            None => (path.clone(), self.look(path)),
+            None => (path.clone(), self.stat(path)),
         };
         let reason = match (found, metadata) {
             (Found::Repository, _) => SkipReason::NestedRepository,

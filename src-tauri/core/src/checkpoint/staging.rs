@@ -5,7 +5,7 @@ use std::path::Path;
 use super::diff::Change;
 use super::ignore::{self, Rewrite};
 use super::manifest::Skipped;
-use super::objects::Vault;
+use super::objects::ObjectStore;
 use super::scan::{Disk, Found};
 use crate::git::commit::Staging;
 use crate::git::path::{Paths, RepoPath};
@@ -29,7 +29,7 @@ impl Staging {
         let (add, remove) = paths
             .into_iter()
             .filter(|path| skipped.reason(path).is_none())
-            .partition(|path| disk.obstacle(path).is_none() && disk.look(path).0 == Found::File);
+            .partition(|path| disk.obstacle(path).is_none() && disk.stat(path).0 == Found::File);
         Self { add, remove }
     }
 }
@@ -38,7 +38,7 @@ impl Staging {
 /// `.env` would. They are older than `began`, and they are the user's.
 pub fn uncovered(
     repository: &Repository,
-    vault: &Vault,
+    objects: &ObjectStore,
     changes: &[Change],
     began: Option<Timestamp>,
 ) -> Result<Paths> {
@@ -55,5 +55,10 @@ pub fn uncovered(
         born.ok().zip(began).is_none_or(|(born, began)| Timestamp::from(born) <= began)
     };
     let added = changes.iter().filter(|change| change.old.is_none()).map(|change| &change.path);
-    ignore::ignored_after(repository, vault, &old_rules, &added.filter(is_old).collect::<Vec<_>>())
+    ignore::ignored_after(
+        repository,
+        objects,
+        &old_rules,
+        &added.filter(is_old).collect::<Vec<_>>(),
+    )
 }

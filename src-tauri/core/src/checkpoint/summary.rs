@@ -7,7 +7,7 @@ use super::manifest::Skipped;
 use super::review::{self, FileChange, Review};
 use crate::git::path::{Paths, RepoPath};
 use crate::git::repository::Repository;
-use crate::git::state::{Run, RunBranch};
+use crate::git::state::{GitState, RunBranch};
 use crate::model::{DiffStat, Result, Timestamp};
 use crate::store::Store;
 
@@ -67,11 +67,11 @@ impl LeftOut {
 
 /// Never fails, since the rest of a report is worth having without it.
 pub fn summary(store: &Store) -> RunChanges {
-    let run = store.read::<Run>();
+    let run = store.read::<GitState>();
     let branch = run.branch.clone().unwrap_or_default();
     let mut changes =
         RunChanges { branch: branch.name.clone(), base: branch.base.clone(), ..Default::default() };
-    if run != Run::default() {
+    if run != GitState::default() {
         let filled = Repository::open(store).and_then(|repository| {
             changes.add_commits(&repository, &branch)?;
             changes.add_files(&repository, &Review::open(store)?)
@@ -122,7 +122,7 @@ impl RunChanges {
         let Some(first) = review.history.first(run) else { return Ok(()) };
         let last = match review.history.last_work() {
             Some(last) => review.files(&last.snapshot())?,
-            None => review::peek(repository, &review.vault, &Paths::new())?,
+            None => review::peek(repository, &review.objects, &Paths::new())?,
         };
         let diff = review.compare(&review.files(&first)?, &last)?;
         self.stat = diff.stat;
@@ -134,9 +134,11 @@ impl RunChanges {
         if !run.own.is_empty() {
             uncommitted.extend(repository.overlooked(true)?);
         }
-        let why = |file @ FileChange { exact: path, .. }: &FileChange| match &run.hindrance {
+        let why = |file @ FileChange { exact: path, .. }: &FileChange| match &run.blocker {
             _ if !run.commits => Some("git.commit is off".to_owned()),
-            Some(why) if run.owed.contains(path) => Some(format!("its commit was skipped. {why}")),
+            Some(why) if run.deferred.contains(path) => {
+                Some(format!("its commit was skipped. {why}"))
+            }
             _ if file.is_users(run) => Some("it is a file of yours that git does not track".into()),
             _ => path.overlaps(&run.own).then(|| "it held uncommitted work of yours".to_owned()),
         };

@@ -7,10 +7,10 @@ use super::capture::Capture;
 use super::history::History;
 use super::manifest::{Checkpoint, CheckpointKind};
 use super::summary::LeftOut;
-use super::{Progress, Workspace};
+use super::{Progress, Recorder};
 use crate::git::branch;
 use crate::git::path::Paths;
-use crate::git::state::Run;
+use crate::git::state::GitState;
 use crate::model::{ErrorKind, GitSettings, Result, Snapshot, text};
 use crate::store::TreeLock;
 use crate::sys::side_by_side;
@@ -25,7 +25,7 @@ pub struct Taken {
     pub left_out: Vec<LeftOut>,
 }
 
-impl Workspace {
+impl Recorder {
     /// Gives the run its first checkpoint and its branch, unless it has them. Call it whenever
     /// the lock is taken anew. Gives notices for the user.
     pub fn begin_run(
@@ -34,9 +34,9 @@ impl Workspace {
         settings: &GitSettings,
         progress: Progress,
     ) -> Result<Vec<String>> {
-        // Others have had the repository and the vault since the lock was last held.
-        (self.committer, self.swept) = (self.vault.committer(), false);
-        let run = self.store.read::<Run>();
+        // Others have had the repository and the object store since the lock was last held.
+        (self.committer, self.swept) = (self.objects.committer(), false);
+        let run = self.store.read::<GitState>();
         if run.first.is_none() && !run.first_is_late {
             let first = match self.store.read::<History>().first(&run) {
                 Some(first) => first,
@@ -49,8 +49,9 @@ impl Workspace {
         let mut notices = Vec::new();
         match branch::settle(&self.store, &self.repository, settings.branch) {
             Err(error) if error.kind != ErrorKind::DiskFull => {
-                notices
-                    .extend(self.hindered(format!("The run's branch could not be made. {error}"))?);
+                notices.extend(
+                    self.commits_blocked(format!("The run's branch could not be made. {error}"))?,
+                );
             }
             settled => settled?,
         }
@@ -64,7 +65,7 @@ impl Workspace {
     }
 
     /// The files as they are, checkpointed if they have changed. Such changes are the user's.
-    pub fn look(&mut self, lock: &TreeLock, progress: Progress) -> Result<Snapshot> {
+    pub fn record_edits(&mut self, lock: &TreeLock, progress: Progress) -> Result<Snapshot> {
         let capture = self.capture(lock, self.newest(), progress)?;
         self.note_own_work(Some(&capture))?;
         let now = match capture.known_as(&self.store.read()) {
@@ -93,7 +94,7 @@ impl Workspace {
         self.store.read::<History>().checkpoints.last().map(Checkpoint::snapshot)
     }
 
-    /// After the vault was set aside, the run's diff starts at the first checkpoint of the new one.
+    /// After the object store was set aside, the run's diff starts at the first checkpoint of the new one.
     pub(super) fn replace_lost_first(&self, now: &Snapshot) -> Result<()> {
         self.change_run(|run| {
             if run.first.is_none() && run.first_is_late {
@@ -110,18 +111,19 @@ impl Workspace {
             side_by_side(|| repository.uncommitted(), || repository.overlooked(true));
         let mut own = uncommitted?;
         own.extend(overlooked?);
-        let mut owed: Paths = self.store.read::<Run>().owed.intersection(&own).cloned().collect();
-        if let Some(now) = now.filter(|_| !owed.is_empty()) {
+        let mut deferred: Paths =
+            self.store.read::<GitState>().deferred.intersection(&own).cloned().collect();
+        if let Some(now) = now.filter(|_| !deferred.is_empty()) {
             let left = self.store.read::<History>().last_work().map(Checkpoint::snapshot);
             let since = self.compare(left, now.files.clone())?;
-            owed.retain(|path| {
+            deferred.retain(|path| {
                 since.from.is_some() && since.changes.iter().all(|c| c.path != *path)
             });
         }
-        own.retain(|path| !owed.contains(path));
+        own.retain(|path| !deferred.contains(path));
         self.change_run(|run| {
             run.once_own.extend(run.own.difference(&own).cloned());
-            (run.own, run.owed) = (own, owed);
+            (run.own, run.deferred) = (own, deferred);
         })
     }
 }

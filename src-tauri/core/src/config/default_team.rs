@@ -4,7 +4,7 @@ use super::sources::{self, Texts};
 use super::{Problem, edited, participant, pin, team};
 use crate::model::{Access, Participant, Result};
 use crate::store::machine::providers::Adopted;
-use crate::store::{Held, Machine};
+use crate::store::{LockedStore, Machine};
 use crate::sys::disk;
 
 const FOLDER: &str = "team";
@@ -73,13 +73,13 @@ pub fn save(machine: &Machine, texts: &Texts) -> Result<()> {
 }
 
 /// Makes the participants in `texts` the project's team, in place of any other.
-pub fn adopt(held: &Held, texts: &Texts) -> Result<()> {
+pub fn adopt(locked: &LockedStore, texts: &Texts) -> Result<()> {
     team::check_size(texts.len())?;
-    let present = pin::in_force(held);
+    let present = pin::in_force(locked);
     for (name, text) in texts {
-        pin::replace(held, name, Some(text))?;
+        pin::replace(locked, name, Some(text))?;
     }
     let leaves =
         |name: &&String| sources::participant_id(name).is_some() && !texts.contains_key(*name);
-    present.keys().filter(leaves).try_for_each(|name| pin::replace(held, name, None))
+    present.keys().filter(leaves).try_for_each(|name| pin::replace(locked, name, None))
 }

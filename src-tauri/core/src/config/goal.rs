@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::sources::{self, GOAL};
 use super::{edited, pin};
 use crate::model::{Message, Operation, Request, Result};
-use crate::store::Held;
+use crate::store::LockedStore;
 use crate::store::io::document::Document;
 use crate::store::project::files::Inbox;
 
@@ -33,10 +33,10 @@ struct Staged {
 }
 
 /// Appends `message` to the goal, and queues it for the daemon.
-pub fn send(held: &Held, message: Message) -> Result<()> {
-    finish_pending(held)?;
-    held.repo_file(GOAL)?;
-    let goals = [written(held)?, pin::in_force(held).remove(GOAL).unwrap_or_default()];
+pub fn send(locked: &LockedStore, message: Message) -> Result<()> {
+    finish_pending(locked)?;
+    locked.repo_file(GOAL)?;
+    let goals = [written(locked)?, pin::in_force(locked).remove(GOAL).unwrap_or_default()];
     let operation = Operation::new(Request::Message(message.clone()));
     let time = operation.ts.with_timezone(&Local).format("%Y-%m-%d %H:%M:%S %:z");
     let to = message.to.map(|to| format!(", to {to}")).unwrap_or_default();
@@ -46,34 +46,34 @@ pub fn send(held: &Held, message: Message) -> Result<()> {
         .find(|entry| goals.iter().all(|goal| !goal.contains(entry)))
         .unwrap_or_default();
     let staged = Staged { operation, entry: entry.clone() };
-    held.update(|inbox: &mut StagedInbox| inbox.staged = Some(staged))?;
-    let sent = append(held, &entry).and_then(|()| unstage(held, true));
+    locked.update(|inbox: &mut StagedInbox| inbox.staged = Some(staged))?;
+    let sent = append(locked, &entry).and_then(|()| unstage(locked, true));
     if let Err(cause) = sent {
-        if !written(held)?.contains(&entry) {
+        if !written(locked)?.contains(&entry) {
             return Err(cause);
         }
         // It is in the goal, so it will be delivered: reporting a failure would get it sent twice.
-        let _ = finish_pending(held);
+        let _ = finish_pending(locked);
     }
     Ok(())
 }
 
 /// Completes a [`send`] that was cut short after the goal took the message, and forgets any other.
-pub fn finish_pending(held: &Held) -> Result<()> {
-    let Some(Staged { entry, .. }) = held.read::<StagedInbox>().staged else { return Ok(()) };
-    let sent = written(held).is_ok_and(|goal| goal.contains(&entry));
+pub fn finish_pending(locked: &LockedStore) -> Result<()> {
+    let Some(Staged { entry, .. }) = locked.read::<StagedInbox>().staged else { return Ok(()) };
+    let sent = written(locked).is_ok_and(|goal| goal.contains(&entry));
     if sent {
-        append(held, &entry)?;
+        append(locked, &entry)?;
     }
-    unstage(held, sent)
+    unstage(locked, sent)
 }
 
-fn written(held: &Held) -> Result<String> {
-    Ok(edited::clean(&sources::read(held, GOAL)?.unwrap_or_default()))
+fn written(locked: &LockedStore) -> Result<String> {
+    Ok(edited::clean(&sources::read(locked, GOAL)?.unwrap_or_default()))
 }
 
-fn append(held: &Held, entry: &str) -> Result<()> {
-    pin::edit(held, GOAL, |goal| {
+fn append(locked: &LockedStore, entry: &str) -> Result<()> {
+    pin::edit(locked, GOAL, |goal| {
         let clean = edited::clean(goal);
         if clean.contains(entry) {
             return Ok(goal.to_owned());
@@ -83,8 +83,8 @@ fn append(held: &Held, entry: &str) -> Result<()> {
     })
 }
 
-fn unstage(held: &Held, sent: bool) -> Result<()> {
-    held.update(|StagedInbox { inbox, staged }| {
+fn unstage(locked: &LockedStore, sent: bool) -> Result<()> {
+    locked.update(|StagedInbox { inbox, staged }| {
         inbox.operations.extend(staged.take().filter(|_| sent).map(|staged| staged.operation));
     })
 }

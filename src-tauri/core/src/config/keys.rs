@@ -7,7 +7,7 @@ use super::schema::{self, Scope};
 use super::sources::{self, CONFIG};
 use super::{edited, pin, settings};
 use crate::model::{Error, Result};
-use crate::store::{Held, Machine};
+use crate::store::{LockedStore, Machine};
 
 /// A change to one key that the schema allows.
 pub struct KeyChange<'a> {
@@ -35,9 +35,9 @@ impl<'a> KeyChange<'a> {
     }
 
     /// Changes the project's file and its pinned copy.
-    pub fn apply(&self, held: &Held) -> Result<()> {
+    pub fn apply(&self, locked: &LockedStore) -> Result<()> {
         let file = sources::shown(CONFIG);
-        pin::edit(held, CONFIG, |text| self.applied(Scope::Project, &file, text))
+        pin::edit(locked, CONFIG, |text| self.applied(Scope::Project, &file, text))
     }
 
     pub fn apply_to_machine(&self, machine: &Machine) -> Result<()> {
@@ -53,7 +53,7 @@ impl<'a> KeyChange<'a> {
     fn applied(&self, scope: Scope, file: &str, text: &str) -> Result<String> {
         settings::object(file, text)?;
         let root = CstRootNode::parse(text, &settings::SYNTAX)
-            .map_err(|cause| Error::invalid(format!("{file}: {cause}."), "Mend it first."))?;
+            .map_err(|cause| Error::invalid(format!("{file}: {cause}."), "Fix it first."))?;
         let object = root.object_value_or_set();
         match &self.value {
             Some(value) => put(&object, &self.path, value),

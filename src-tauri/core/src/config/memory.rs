@@ -2,7 +2,7 @@
 
 use super::{edited, sources};
 use crate::model::{Error, Result, limits, text};
-use crate::store::{Held, Store};
+use crate::store::{LockedStore, Store};
 
 pub const NAME: &str = "memory.md";
 const BLANK: &str = "# Memory\n\n";
@@ -13,51 +13,55 @@ pub fn read(store: &Store) -> String {
 }
 
 /// Makes the file if there is none.
-pub fn ensure(held: &Held) -> Result<()> {
-    if held.repo_dir().join(NAME).symlink_metadata().is_ok() {
+pub fn ensure(locked: &LockedStore) -> Result<()> {
+    if locked.repo_dir().join(NAME).symlink_metadata().is_ok() {
         return Ok(());
     }
-    write(held, BLANK)
+    write(locked, BLANK)
 }
 
 /// Adds a memory, unless that very one is there.
-pub fn remember(held: &Held, text: &str) -> Result<()> {
-    let (memory, new) = (as_typed(held)?, one_line(text)?);
+pub fn remember(locked: &LockedStore, text: &str) -> Result<()> {
+    let (memory, new) = (as_typed(locked)?, one_line(text)?);
     if memory.lines().any(|line| parts(line).1 == new) {
         return Ok(());
     }
-    write(held, &edited::appended(&memory, &format!("- {new}")))
+    write(locked, &edited::appended(&memory, &format!("- {new}")))
 }
 
 /// Rewords the one memory that holds `wanted`, and keeps its bullet.
-pub fn revise(held: &Held, wanted: &str, text: &str) -> Result<()> {
+pub fn revise(locked: &LockedStore, wanted: &str, text: &str) -> Result<()> {
     let new = one_line(text)?;
-    replace_line(held, wanted, |line| {
+    replace_line(locked, wanted, |line| {
         let ending = &line[line.trim_end_matches(['\r', '\n']).len()..];
         [parts(line).0, &new, ending].concat()
     })
 }
 
 /// Removes the one memory that holds `wanted`.
-pub fn forget(held: &Held, wanted: &str) -> Result<()> {
-    replace_line(held, wanted, |_| String::new())
+pub fn forget(locked: &LockedStore, wanted: &str) -> Result<()> {
+    replace_line(locked, wanted, |_| String::new())
 }
 
 pub fn as_typed(store: &Store) -> Result<String> {
     Ok(edited::read(&store.repo_dir().join(NAME), &sources::shown(NAME))?.unwrap_or_default())
 }
 
-pub fn write(held: &Held, text: &str) -> Result<()> {
-    edited::write(&held.repo_file(NAME)?, text)
+pub fn write(locked: &LockedStore, text: &str) -> Result<()> {
+    edited::write(&locked.repo_file(NAME)?, text)
 }
 
-fn replace_line(held: &Held, wanted: &str, new: impl FnOnce(&str) -> String) -> Result<()> {
-    let memory = as_typed(held)?;
+fn replace_line(
+    locked: &LockedStore,
+    wanted: &str,
+    new: impl FnOnce(&str) -> String,
+) -> Result<()> {
+    let memory = as_typed(locked)?;
     let mut lines: Vec<&str> = memory.split_inclusive('\n').collect();
     let index = pick(&lines, wanted)?;
     let new = new(lines[index]);
     lines[index] = &new;
-    write(held, &lines.concat())
+    write(locked, &lines.concat())
 }
 
 /// The line that is `wanted`, or else the only one that holds it. Headings are no memories.

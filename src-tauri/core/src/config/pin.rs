@@ -13,7 +13,7 @@ use super::sources::{self, Source, Sources, Texts};
 use super::{Setup, edited};
 use crate::model::{Error, ErrorKind, Level, Result, RunState, TurnRecord, Work};
 use crate::store::io::document::Document;
-use crate::store::{Held, Store, fingerprint};
+use crate::store::{LockedStore, Store, fingerprint};
 use crate::sys::disk;
 
 /// An edit that the run does not use until the user accepts it.
@@ -36,7 +36,7 @@ pub enum Editor {
 
 impl Editor {
     pub fn now(store: &Store) -> Self {
-        let working = store.read::<RunState>().job.is_some_and(|job| job.work != Work::Look);
+        let working = store.read::<RunState>().job.is_some_and(|job| job.work != Work::Checkpoint);
         if working || store.read::<TurnRecord>().open { Self::Team } else { Self::User }
     }
 }
@@ -81,9 +81,9 @@ impl Pinned {
         (copy, intact)
     }
 
-    fn save(&self, held: &Held) -> Result<()> {
-        held.write(&Spare(self.clone()))?;
-        held.write(self)
+    fn save(&self, locked: &LockedStore) -> Result<()> {
+        locked.write(&Spare(self.clone()))?;
+        locked.write(self)
     }
 }
 
@@ -137,7 +137,7 @@ impl Review {
         setup
     }
 
-    /// A file that the user broke is left out: it is a problem to mend, with nothing to accept.
+    /// A file that the user broke is left out: it is a problem to fix, with nothing to accept.
     fn held(&self) -> impl Iterator<Item = &String> {
         let waits = |name, hold: &Hold| hold.in_turn || !self.disk.files.contains_key(name);
         self.holds.iter().filter(move |(name, hold)| waits(*name, hold)).map(|(name, _)| name)
@@ -170,14 +170,14 @@ impl Review {
     }
 
     /// Stores the edits that were taken up. New holds are left for [`sync`] to find and announce.
-    fn save(self, held: &Held) -> Result<()> {
+    fn save(self, locked: &LockedStore) -> Result<()> {
         let Self { mut stored, texts, holds, .. } = self;
         if stored.files.is_none() {
             return Ok(());
         }
         stored.files = Some(texts);
         stored.held.retain(|name, _| holds.contains_key(name));
-        stored.save(held)
+        stored.save(locked)
     }
 
     /// Notes that the user's own change turned the file from `old` into `new`.
@@ -189,20 +189,20 @@ impl Review {
 }
 
 /// Brings the copy up to date, or makes it. Also gives the edits that are held from now on.
-pub fn sync(held: &Held, editor: Editor) -> Result<(Setup, Vec<HeldEdit>)> {
-    let review = review(held, editor);
+pub fn sync(locked: &LockedStore, editor: Editor) -> Result<(Setup, Vec<HeldEdit>)> {
+    let review = review(locked, editor);
     let copy = Pinned { files: Some(review.texts.clone()), held: review.holds.clone() };
     if review.stored.files.is_none() && editor == Editor::Team {
         let message = "The pinned copy was lost during a turn, and is made anew from the files as \
                        they are. Check that the config, the team and the goal are still yours.";
-        held.log(Level::Warn, "config.repinned", message)?;
+        locked.log(Level::Warn, "config.repinned", message)?;
     }
     if !review.intact || copy != review.stored {
-        copy.save(held)?;
+        copy.save(locked)?;
     }
     let is_new = |name: &&String| review.stored.held.get(*name) != copy.held.get(*name);
     let newly_held = review.held().filter(is_new).map(|name| review.edit_of(name)).collect();
-    Ok((review.setup(held), newly_held))
+    Ok((review.setup(locked), newly_held))
 }
 
 /// The copy alone; the files, for as long as there is none.
@@ -220,10 +220,14 @@ pub fn in_force(store: &Store) -> Texts {
 
 /// Makes the user's `change` to a file and, separately, to its copy, so that a held edit stays
 /// in the one and out of the other. A file that has gone missing starts again from its copy.
-pub fn edit(held: &Held, name: &str, change: impl Fn(&str) -> Result<String>) -> Result<()> {
-    let path = held.repo_file(name)?;
-    let mut review = review(held, Editor::now(held));
-    let old = sources::read(held, name)?;
+pub fn edit(
+    locked: &LockedStore,
+    name: &str,
+    change: impl Fn(&str) -> Result<String>,
+) -> Result<()> {
+    let path = locked.repo_file(name)?;
+    let mut review = review(locked, Editor::now(locked));
+    let old = sources::read(locked, name)?;
     let pinned = review.texts.get(name).map_or("", String::as_str);
     let (new, copy) = (change(old.as_deref().unwrap_or(pinned))?, change(pinned)?);
     if old.as_ref() != Some(&new) {
@@ -231,24 +235,24 @@ pub fn edit(held: &Held, name: &str, change: impl Fn(&str) -> Result<String>) ->
     }
     review.follow(name, old.as_deref(), &new);
     review.texts.insert(name.to_owned(), edited::clean(&copy));
-    review.save(held)
+    review.save(locked)
 }
 
 /// Gives a file and its copy the same `text`, or removes both.
-pub fn replace(held: &Held, name: &str, text: Option<&str>) -> Result<()> {
-    let mut review = review(held, Editor::now(held));
-    put(held, name, text)?;
+pub fn replace(locked: &LockedStore, name: &str, text: Option<&str>) -> Result<()> {
+    let mut review = review(locked, Editor::now(locked));
+    put(locked, name, text)?;
     review.holds.remove(name);
     match text {
         Some(text) => review.texts.insert(name.to_owned(), edited::clean(text)),
         None => review.texts.remove(name),
     };
-    review.save(held)
+    review.save(locked)
 }
 
 /// Puts the `shown` edits in force.
-pub fn accept(held: &Held, shown: &[HeldEdit]) -> Result<()> {
-    let mut review = review(held, Editor::now(held));
+pub fn accept(locked: &LockedStore, shown: &[HeldEdit]) -> Result<()> {
+    let mut review = review(locked, Editor::now(locked));
     for name in review.names_of(shown)? {
         review.holds.remove(&name);
         match review.disk.files.get(&name) {
@@ -257,21 +261,21 @@ pub fn accept(held: &Held, shown: &[HeldEdit]) -> Result<()> {
             None => review.texts.remove(&name),
         };
     }
-    review.save(held)
+    review.save(locked)
 }
 
 /// Undoes the `shown` edits: each file becomes its copy again.
-pub fn discard(held: &Held, shown: &[HeldEdit]) -> Result<()> {
-    let mut review = review(held, Editor::now(held));
+pub fn discard(locked: &LockedStore, shown: &[HeldEdit]) -> Result<()> {
+    let mut review = review(locked, Editor::now(locked));
     for name in review.names_of(shown)? {
         review.holds.remove(&name);
-        put(held, &name, review.texts.get(&name).map(String::as_str))?;
+        put(locked, &name, review.texts.get(&name).map(String::as_str))?;
     }
-    review.save(held)
+    review.save(locked)
 }
 
-fn put(held: &Held, name: &str, text: Option<&str>) -> Result<()> {
-    let path = held.repo_file(name)?;
+fn put(locked: &LockedStore, name: &str, text: Option<&str>) -> Result<()> {
+    let path = locked.repo_file(name)?;
     match text {
         Some(text) => edited::write(&path, text),
         None => Ok(disk::remove_file(&path)?),

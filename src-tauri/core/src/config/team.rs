@@ -4,7 +4,7 @@ use super::problem::{alternatives, nearest};
 use super::sources::{self, Texts};
 use super::{Problem, edited, participant, pin};
 use crate::model::{Error, Participant, Result, Settings, limits, text};
-use crate::store::Held;
+use crate::store::LockedStore;
 
 /// The participants in `texts`, in id order, with their providers as they named them.
 pub fn of(texts: &Texts, settings: &Settings, problems: &mut Vec<Problem>) -> Vec<Participant> {
@@ -108,14 +108,14 @@ pub(super) fn check_size(count: usize) -> Result<()> {
 }
 
 /// Changes the files and the pinned copy. Making the same change twice does no harm.
-pub fn change(held: &Held, add: &[Participant], remove: &[String]) -> Result<()> {
+pub fn change(locked: &LockedStore, add: &[Participant], remove: &[String]) -> Result<()> {
     let added = || add.iter().map(|new| &new.id);
     added().chain(remove).try_for_each(|id| participant::check_id(id))?;
     for id in remove.iter().filter(|id| added().all(|new| new != *id)) {
-        pin::replace(held, &sources::participant_name(id), None)?;
+        pin::replace(locked, &sources::participant_name(id), None)?;
     }
     for new in add {
-        pin::replace(held, &sources::participant_name(&new.id), Some(&participant::render(new)))?;
+        pin::replace(locked, &sources::participant_name(&new.id), Some(&participant::render(new)))?;
     }
     Ok(())
 }

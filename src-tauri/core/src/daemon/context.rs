@@ -11,7 +11,7 @@ use crate::sys::clock;
 use crate::sys::keeper::Keeper;
 
 /// All that one job's thread works from.
-pub(super) struct Order {
+pub(super) struct JobContext {
     pub store: Store,
     pub state: RunState,
     pub setup: Setup,
@@ -23,7 +23,7 @@ pub(super) struct Order {
     pub last_shown: std::cell::Cell<Option<Instant>>,
 }
 
-impl Order {
+impl JobContext {
     /// Tells watchers what the job is doing now.
     pub fn show(&self, text: &str) {
         let activity = Activity {

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::context::Order;
+use super::context::JobContext;
 use super::turn;
-use crate::checkpoint::{self, Workspace};
+use crate::checkpoint::{self, Recorder};
 use crate::model::{AUTODEV, Changes, Notice, Request, Result, Unrecorded, Work};
 use crate::rules::run::{JobEnd, JobResult};
 use crate::store::TreeLock;
@@ -12,27 +12,27 @@ use crate::sys::{clock, shell};
 
 /// What lasts from one job to the next.
 #[derive(Default)]
-pub(super) struct Bench {
-    workspace: Option<Workspace>,
+pub(super) struct JobCache {
+    recorder: Option<Recorder>,
     /// The run's branch and first checkpoint were made sure of under the present hold of the lock.
     pub prepared: bool,
     /// Every state that the files have had in this run.
     seen: HashSet<String>,
 }
 
-impl Bench {
+impl JobCache {
     pub fn having_seen(seen: HashSet<String>) -> Self {
         Self { seen, ..Self::default() }
     }
 }
 
-impl Order {
-    pub fn carry_out(&self, bench: &mut Bench) -> JobEnd {
+impl JobContext {
+    pub fn carry_out(&self, cache: &mut JobCache) -> JobEnd {
         let mut unrecorded = self.job.work.unrecorded().or_else(|| self.state.unrecorded.clone());
         // Trust can be revoked at any moment, and then not even git runs.
         let allowed = self.store.require_trust().and_then(|()| self.lock.clone());
         let result = match &self.job.work {
-            Work::Look => JobResult::Looked,
+            Work::Checkpoint => JobResult::Checkpointed,
             Work::Turn(open) => {
                 let end = if self.left_over {
                     turn::settle(self)
@@ -48,10 +48,10 @@ impl Order {
             Work::Check { command, .. } | Work::Gate { command, .. } => self.run_command(command),
         };
         let was_cut = self.keeper.is_cut() || self.left_over;
-        let changes = allowed.and_then(|lock| self.close(bench, &lock, unrecorded));
+        let changes = allowed.and_then(|lock| self.close(cache, &lock, unrecorded));
         let seen_before = changes.as_ref().is_ok_and(|changes| {
-            bench.seen.insert(changes.from.tree.clone());
-            !bench.seen.insert(changes.to.tree.clone())
+            cache.seen.insert(changes.from.tree.clone());
+            !cache.seen.insert(changes.to.tree.clone())
         });
         JobEnd { result, was_cut, changes, seen_before }
     }
@@ -72,34 +72,34 @@ impl Order {
     /// Checkpoints the files, and commits what `work` changed.
     fn close(
         &self,
-        bench: &mut Bench,
+        cache: &mut JobCache,
         lock: &TreeLock,
         work: Option<Unrecorded>,
     ) -> Result<Changes> {
         let settings = &self.setup.settings.git;
         let mut progress = |text: &str| self.show_progress(text);
-        let workspace = match &mut bench.workspace {
-            Some(workspace) => workspace,
-            empty => empty.insert(Workspace::open(&self.store, lock)?),
+        let recorder = match &mut cache.recorder {
+            Some(recorder) => recorder,
+            empty => empty.insert(Recorder::open(&self.store, lock)?),
         };
         let mut recorded = None;
         if let Some(Unrecorded { from, author, subject }) = &work {
             let turn = self.state.open_turn().map(|_| self.job.id.as_str());
-            let work = workspace.record(
+            let work = recorder.record(
                 lock,
                 settings,
-                checkpoint::Work { from, author, subject, turn },
+                checkpoint::EndedWork { from, author, subject, turn },
             )?;
             self.raise(work.notices)?;
             recorded = Some(work.changes);
         }
-        if !bench.prepared {
-            self.raise(workspace.begin_run(lock, settings, &mut progress)?)?;
-            bench.prepared = true;
+        if !cache.prepared {
+            self.raise(recorder.begin_run(lock, settings, &mut progress)?)?;
+            cache.prepared = true;
         }
         recorded.map_or_else(
             || {
-                workspace.look(lock, &mut progress).map(|files| Changes {
+                recorder.record_edits(lock, &mut progress).map(|files| Changes {
                     from: files.clone(),
                     to: files,
                     ..Changes::default()
@@ -111,14 +111,14 @@ impl Order {
 
     fn raise(&self, notices: Vec<String>) -> Result<()> {
         for text in notices {
-            let held = self.store.lock()?;
-            held.add_notice(&Notice {
+            let locked = self.store.lock()?;
+            locked.add_notice(&Notice {
                 ts: clock::now(),
                 from: AUTODEV.into(),
                 text: text.clone(),
                 ..Notice::default()
             })?;
-            held.enqueue(Request::Noticed { from: AUTODEV.into(), text })?;
+            locked.enqueue(Request::Noticed { from: AUTODEV.into(), text })?;
         }
         Ok(())
     }

@@ -25,12 +25,12 @@ use crate::rules::run::{Facts, Input, JobEnd};
 use crate::store::io::watch::Watch;
 use crate::store::machine::quota;
 use crate::store::project::files::{Control, Inbox};
-use crate::store::{Held, Store, fingerprint};
+use crate::store::{LockedStore, Store, fingerprint};
 use crate::sys::clock::{self, Stopwatch};
 use crate::sys::lock::Lock;
 use crate::sys::process;
 use commit::Committer;
-use side_effects::Errands;
+use side_effects::SideEffects;
 use worker::Worker;
 
 const HEARTBEAT: Duration = Duration::from_secs(5);
@@ -44,9 +44,9 @@ enum Wake {
     Ended {
         job: String,
         end: Box<JobEnd>,
-        bench: Box<job::Bench>,
+        cache: Box<job::JobCache>,
     },
-    Errand,
+    SideEffectDone,
 }
 
 struct Daemon<'a> {
@@ -56,7 +56,7 @@ struct Daemon<'a> {
     quota: quota::Limits,
     committer: Committer,
     worker: Worker,
-    errands: Errands,
+    side_effects: SideEffects,
     stopwatch: Stopwatch,
     last_beat: Option<Instant>,
     /// Heard, and not yet given to the rules.
@@ -103,16 +103,16 @@ pub fn run(root: &Path) -> Result<()> {
 
 impl<'a> Daemon<'a> {
     fn recover(store: &'a Store, wake: Sender<Wake>) -> Result<Self> {
-        let held = store.lock()?;
-        let mut state: RunState = held.read();
+        let locked = store.lock()?;
+        let mut state: RunState = locked.read();
         store.restore_totals(&mut state.totals);
         Ok(Self {
             store,
             setup: pin::pinned(store),
             quota: quota::Limits::new(store.machine()),
-            committer: Committer::new(&held),
+            committer: Committer::new(&locked),
             worker: Worker::new(store.clone(), state.job.as_ref(), wake.clone()),
-            errands: Errands::new(store.clone(), wake),
+            side_effects: SideEffects::new(store.clone(), wake),
             stopwatch: Stopwatch::start(),
             last_beat: None,
             inputs: Vec::new(),
@@ -138,13 +138,13 @@ impl<'a> Daemon<'a> {
         for wake in first.into_iter().chain(wakes.try_iter()) {
             match wake {
                 Wake::Usage(usage) => self.inputs.push(Input::Usage(usage)),
-                Wake::Ended { job, end, bench } => {
-                    self.worker.take_back(bench);
+                Wake::Ended { job, end, cache } => {
+                    self.worker.take_back(cache);
                     if self.state.job.as_ref().is_some_and(|open| open.id == job) {
                         self.inputs.push(Input::Ended(end));
                     }
                 }
-                Wake::Files | Wake::Errand => {}
+                Wake::Files | Wake::SideEffectDone => {}
             }
         }
         woken
@@ -162,7 +162,7 @@ impl<'a> Daemon<'a> {
         }
         // A bare tick reads no file and takes no lock, unless it makes the rules decide something.
         if woken || beat || self.has_news() || self.decide() {
-            match self.store.lock().and_then(|held| self.exchange(&held, beat)) {
+            match self.store.lock().and_then(|locked| self.exchange(&locked, beat)) {
                 Ok(()) => self.last_failure = None,
                 Err(error) => self.survive(error),
             }
@@ -172,14 +172,14 @@ impl<'a> Daemon<'a> {
         } else {
             self.worker.obey_cut(&self.state);
         }
-        self.errands.keep_awake(self.state.status.is_active());
+        self.side_effects.keep_awake(self.state.status.is_active());
     }
 
     /// Reads, decides and writes under one hold, so that no message slips in before `completed`.
-    fn exchange(&mut self, held: &Held, beat: bool) -> Result<()> {
-        let mut inputs = self.drain(held);
+    fn exchange(&mut self, locked: &LockedStore, beat: bool) -> Result<()> {
+        let mut inputs = self.drain(locked);
         if !inputs.is_empty() || self.has_news() || self.state.status.is_active() {
-            inputs.extend(self.refresh_setup(held)?);
+            inputs.extend(self.refresh_setup(locked)?);
         }
         // Before a job's end, so that a message sent during the job is known when it is judged.
         let ticks =
@@ -187,8 +187,8 @@ impl<'a> Daemon<'a> {
         self.inputs.splice(ticks..ticks, inputs);
         let news = self.has_news();
         if self.decide() || news || beat || !self.committer.is_stored() {
-            let errands = self.committer.commit(held, &mut self.state, &self.setup)?;
-            self.errands.run(errands);
+            let side_effects = self.committer.commit(locked, &mut self.state, &self.setup)?;
+            self.side_effects.run(side_effects);
         }
         Ok(())
     }
@@ -201,11 +201,11 @@ impl<'a> Daemon<'a> {
         self.inputs.iter().any(|input| matches!(input, Input::Ended(_)))
     }
 
-    fn drain(&mut self, held: &Held) -> Vec<Input> {
-        if let Err(error) = config::goal::finish_pending(held) {
+    fn drain(&mut self, locked: &LockedStore) -> Vec<Input> {
+        if let Err(error) = config::goal::finish_pending(locked) {
             tracing::warn!("{error}");
         }
-        let operations = held.read::<Inbox>().operations;
+        let operations = locked.read::<Inbox>().operations;
         self.state.taken.retain(|id| operations.iter().any(|operation| operation.id == *id));
         for operation in &operations {
             match operation.request {
@@ -215,24 +215,24 @@ impl<'a> Daemon<'a> {
             }
         }
         let command =
-            Some(held.read::<Control>().command).filter(|command| *command != Command::None);
+            Some(locked.read::<Control>().command).filter(|command| *command != Command::None);
         operations.into_iter().map(Input::Operation).chain(command.map(Input::Command)).collect()
     }
 
     /// Takes up the user's edits, and holds back those made while the team's work was running.
-    fn refresh_setup(&mut self, held: &Held) -> Result<Vec<Input>> {
+    fn refresh_setup(&mut self, locked: &LockedStore) -> Result<Vec<Input>> {
         let editor = match self.state.job.as_ref().map(|job| &job.work) {
             // A turn that is open only there was left by a daemon whose state has been lost.
-            None if held.read::<TurnRecord>().open => Editor::Team,
-            None | Some(Work::Look) => Editor::User,
+            None if locked.read::<TurnRecord>().open => Editor::Team,
+            None | Some(Work::Checkpoint) => Editor::User,
             Some(_) if self.job_has_ended() => Editor::Team,
             Some(_) => {
-                self.setup = pin::pinned(held);
+                self.setup = pin::pinned(locked);
                 return Ok(Vec::new());
             }
         };
-        config::goal::finish_pending(held)?;
-        let (setup, newly_held) = pin::sync(held, editor)?;
+        config::goal::finish_pending(locked)?;
+        let (setup, newly_held) = pin::sync(locked, editor)?;
         self.setup = setup;
         let notice = |edit: config::HeldEdit| {
             Input::Notice(format!(
@@ -252,7 +252,7 @@ impl<'a> Daemon<'a> {
     fn decide(&mut self) -> bool {
         let outline = |state: &RunState| {
             let job = state.job.as_ref().map(|job| (job.id.clone(), job.cut));
-            (state.status, job, state.wait.is_some(), state.suspend_at, state.owed.len())
+            (state.status, job, state.wait.is_some(), state.suspend_at, state.pending_effects.len())
         };
         let before = outline(&self.state);
         let now = clock::now();
@@ -285,12 +285,12 @@ impl<'a> Daemon<'a> {
         if self.worker.is_yet_to_begin(&self.state) {
             self.inputs.push(Input::Unstored(error));
             self.decide();
-            if let Ok(errands) = self
+            if let Ok(side_effects) = self
                 .store
                 .lock()
-                .and_then(|held| self.committer.commit(&held, &mut self.state, &self.setup))
+                .and_then(|locked| self.committer.commit(&locked, &mut self.state, &self.setup))
             {
-                self.errands.run(errands);
+                self.side_effects.run(side_effects);
             }
         }
     }
@@ -304,6 +304,6 @@ impl<'a> Daemon<'a> {
             && self.state.job.is_none()
             && self.state.suspend_at.is_none()
             && self.committer.is_stored()
-            && (status == Status::Stopped || self.errands.are_done())
+            && (status == Status::Stopped || self.side_effects.are_done())
     }
 }

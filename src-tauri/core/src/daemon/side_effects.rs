@@ -1,5 +1,5 @@
 //! What the daemon does outside the store: notifying, keeping the machine awake, suspending it.
-//! Each errand has its own thread, and its failure is a warning that never touches the run.
+//! Each side effect has its own thread, and its failure is a warning that never touches the run.
 
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
@@ -13,15 +13,15 @@ use crate::sys::power::{self, Awake};
 use crate::sys::shell;
 use crate::{config, notify};
 
-pub(super) struct Errands {
+pub(super) struct SideEffects {
     store: Store,
     wake: Sender<Wake>,
-    /// Each errand under way holds a clone.
+    /// Each side effect under way holds a clone.
     underway: Arc<()>,
     awake: Option<Awake>,
 }
 
-impl Errands {
+impl SideEffects {
     pub fn new(store: Store, wake: Sender<Wake>) -> Self {
         Self { store, wake, underway: Arc::new(()), awake: None }
     }
@@ -36,7 +36,7 @@ impl Errands {
                     _ => suspend(&store),
                 }
                 drop(underway);
-                let _ = wake.send(Wake::Errand);
+                let _ = wake.send(Wake::SideEffectDone);
             });
         }
     }

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use super::Wake;
-use super::context::Order;
+use super::context::JobContext;
 use crate::config::memory;
 use crate::model::{
     Access, Error, Level, NoticeStatus, OpenTurn, Outcome, Participant, Post, Result, Session,
@@ -19,7 +19,7 @@ use crate::sys::{clock, disk, process};
 use crate::{checkpoint, tools};
 
 struct Turn<'a> {
-    order: &'a Order,
+    context: &'a JobContext,
     open: &'a OpenTurn,
     /// The session that it goes on with, if it has one on this provider.
     earlier: Option<OwnedSession>,
@@ -28,40 +28,40 @@ struct Turn<'a> {
 }
 
 /// The end of a turn that a dead daemon left open: a failure, whose spend and posts stand.
-pub(super) fn settle(order: &Order) -> TurnEnd {
-    failed(order, "AutoDev was interrupted in the middle of it.".into())
+pub(super) fn settle(context: &JobContext) -> TurnEnd {
+    failed(context, "AutoDev was interrupted in the middle of it.".into())
 }
 
-pub(super) fn take(order: &Order, open: &OpenTurn, allowed: bool) -> TurnEnd {
+pub(super) fn take(context: &JobContext, open: &OpenTurn, allowed: bool) -> TurnEnd {
     if !allowed {
-        return failed(order, "It was not allowed to begin.".into());
+        return failed(context, "It was not allowed to begin.".into());
     }
-    let earlier = order.store.read::<Sessions>().0.remove(&open.participant);
+    let earlier = context.store.read::<Sessions>().0.remove(&open.participant);
     let earlier = earlier.filter(|earlier| earlier.provider == open.provider && !open.audit);
-    let remembers = provider::remembers(&open.provider, &order.setup.settings);
-    Turn { order, open, earlier, remembers }
+    let remembers = provider::remembers(&open.provider, &context.setup.settings);
+    Turn { context, open, earlier, remembers }
         .run()
-        .unwrap_or_else(|error| failed(order, error.to_string()))
+        .unwrap_or_else(|error| failed(context, error.to_string()))
 }
 
-fn failed(order: &Order, message: String) -> TurnEnd {
+fn failed(context: &JobContext, message: String) -> TurnEnd {
     TurnEnd {
         outcome: Outcome::Failed { message },
         usage: None,
-        record: record(order),
+        record: record(context),
         read_up_to: None,
     }
 }
 
-fn record(order: &Order) -> TurnRecord {
-    Some(order.store.read::<TurnRecord>())
-        .filter(|record| record.id == order.job.id)
+fn record(context: &JobContext) -> TurnRecord {
+    Some(context.store.read::<TurnRecord>())
+        .filter(|record| record.id == context.job.id)
         .unwrap_or_default()
 }
 
 impl Turn<'_> {
     fn run(&self) -> Result<TurnEnd> {
-        let Order { store, setup, state, .. } = self.order;
+        let JobContext { store, setup, state, .. } = self.context;
         let mut me = setup
             .team
             .iter()
@@ -105,7 +105,7 @@ impl Turn<'_> {
             env: &self.environment()?,
         };
         let finished =
-            provider::run(&call, &self.order.keeper, &mut |progress| self.hear(progress))?;
+            provider::run(&call, &self.context.keeper, &mut |progress| self.hear(progress))?;
         self.account_for(&finished);
 
         let Finished { mut outcome, usage, session: ended_in, .. } = finished;
@@ -117,25 +117,25 @@ impl Turn<'_> {
                     outcome = Outcome::Failed { message: message.clone() };
                 }
             }
-            Outcome::Done if !self.order.keeper.is_cut() => {
+            Outcome::Done if !self.context.keeper.is_cut() => {
                 self.keep_session(Some(ended_in.or(session.cloned()).unwrap_or_default()), true)
             }
             _ if ended_in.is_some() => self.keep_session(ended_in, false),
             _ => {}
         }
         let read_up_to = posts.last().map(|post| post.id).filter(|_| !self.open.audit);
-        Ok(TurnEnd { outcome, usage, record: record(self.order), read_up_to })
+        Ok(TurnEnd { outcome, usage, record: record(self.context), read_up_to })
     }
 
     /// The posts that it has not seen, or the recent ones for a new session; and whether there are more.
     fn posts(&self) -> (Vec<Post>, bool) {
         let cursor =
-            self.order.store.read::<Cursors>().0.remove(&self.open.participant).unwrap_or(0);
+            self.context.store.read::<Cursors>().0.remove(&self.open.participant).unwrap_or(0);
         let is_new = self.earlier.as_ref().is_none_or(|earlier| earlier.goal.is_empty());
         let unseen = |post: &Post| post.id > cursor && !self.open.audit;
         let mut posts = Vec::new();
         let mut more = false;
-        for post in self.order.store.posts_newest_first() {
+        for post in self.context.store.posts_newest_first() {
             let wanted = unseen(&post) || (is_new && posts.len() < prompt::RECENT_POSTS);
             if !wanted || posts.len() == prompt::POSTS {
                 more = wanted || is_new;
@@ -148,11 +148,11 @@ impl Turn<'_> {
     }
 
     fn prompt(&self, me: &Participant, posts: &[Post], older_posts: bool) -> Result<String> {
-        let Order { store, setup, state, .. } = self.order;
+        let JobContext { store, setup, state, .. } = self.context;
         let has_read_goal = self.remembers
             && self.earlier.as_ref().is_some_and(|earlier| earlier.goal == self.goal_mark());
-        let mut held = store.read::<Notices>().notices;
-        held.retain(|notice| notice.status == NoticeStatus::Held);
+        let mut on_hold = store.read::<Notices>().notices;
+        on_hold.retain(|notice| notice.status == NoticeStatus::Held);
         let diff = self
             .open
             .audit
@@ -176,7 +176,7 @@ impl Turn<'_> {
             goal: (!has_read_goal).then_some(&setup.goal),
             posts,
             older_posts,
-            held: &held,
+            on_hold: &on_hold,
             away_until: state.until,
             now: clock::now(),
             remind: state.counters.silent.contains_key(&me.id),
@@ -189,14 +189,14 @@ impl Turn<'_> {
     }
 
     fn goal_mark(&self) -> String {
-        fingerprint(self.order.setup.goal.as_bytes())
+        fingerprint(self.context.setup.goal.as_bytes())
     }
 
     /// Makes sure of `memory.md` and `mcp.json`, and gives the path of the latter.
     fn prepare_repo_files(&self) -> Result<PathBuf> {
-        let held = self.order.store.lock()?;
-        memory::ensure(&held)?;
-        let path = held.repo_file("mcp.json")?;
+        let locked = self.context.store.lock()?;
+        memory::ensure(&locked)?;
+        let path = locked.repo_file("mcp.json")?;
         // Anything else in it could be a server that an agent or a clone put there.
         if disk::read_text(&path)?.as_deref() != Some(provider::MCP_JSON) {
             disk::write(&path, provider::MCP_JSON.as_bytes())?;
@@ -206,9 +206,9 @@ impl Turn<'_> {
 
     fn environment(&self) -> Result<Vec<(String, OsString)>> {
         let own = [
-            ("AUTODEV_PROJECT", self.order.store.root().into()),
+            ("AUTODEV_PROJECT", self.context.store.root().into()),
             ("AUTODEV_PARTICIPANT", (&self.open.participant).into()),
-            ("AUTODEV_TURN", (&self.order.job.id).into()),
+            ("AUTODEV_TURN", (&self.context.job.id).into()),
             ("AUTODEV_BIN", process::autodev()?.into()),
         ];
         let passed_on = ["AUTODEV_HOME", "AUTODEV_SPLIT_STATE"]
@@ -219,16 +219,18 @@ impl Turn<'_> {
 
     fn hear(&self, progress: Progress) {
         match progress {
-            Progress::Activity(text) => self.order.show(&text),
-            Progress::Usage(usage) => drop(self.order.wake.send(Wake::Usage(usage))),
+            Progress::Activity(text) => self.context.show(&text),
+            Progress::Usage(usage) => drop(self.context.wake.send(Wake::Usage(usage))),
             // At once, so that a turn that is killed can still be resumed.
             Progress::Session(session) => self.keep_session(Some(session), false),
-            Progress::Warning(text) => self.order.store.note(Level::Warn, "provider.warning", text),
+            Progress::Warning(text) => {
+                self.context.store.note(Level::Warn, "provider.warning", text)
+            }
         }
     }
 
     fn account_for(&self, Finished { outcome, usage, quota, .. }: &Finished) {
-        let store = &self.order.store;
+        let store = &self.context.store;
         // Stored while the checkpoint is made, so that a crash there loses no spend.
         usage.inspect(|usage| self.hear(Progress::Usage(*usage)));
         if let Err(error) = store.machine().record_quota(
@@ -261,15 +263,15 @@ impl Turn<'_> {
             goal,
         });
         let id = self.open.participant.clone();
-        let kept = self.order.store.lock().and_then(|held| {
-            held.update(|Sessions(sessions)| match owned {
+        let kept = self.context.store.lock().and_then(|locked| {
+            locked.update(|Sessions(sessions)| match owned {
                 Some(owned) => drop(sessions.insert(id, owned)),
                 None => drop(sessions.remove(&id)),
             })
         });
         // The next turn then starts a fresh session, which costs tokens and loses nothing.
         if let Err(error) = kept {
-            self.order.store.note(
+            self.context.store.note(
                 Level::Warn,
                 "step.error",
                 format!("The session was not saved. {error}"),

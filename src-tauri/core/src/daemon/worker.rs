@@ -4,8 +4,8 @@ use std::sync::mpsc::Sender;
 use std::time::Duration;
 
 use super::Wake;
-use super::context::Order;
-use super::job::Bench;
+use super::context::JobContext;
+use super::job::JobCache;
 use crate::config::Setup;
 use crate::model::{ErrorKind, Job, RunState};
 use crate::store::{Store, TreeLock};
@@ -15,7 +15,7 @@ pub(super) struct Worker {
     store: Store,
     wake: Sender<Wake>,
     /// Away while a job's thread has it.
-    bench: Option<Box<Bench>>,
+    cache: Option<Box<JobCache>>,
     /// Held from one job to the next, until the run rests or waits.
     lock: Option<TreeLock>,
     /// The last job that was begun.
@@ -28,19 +28,19 @@ impl Worker {
     pub fn new(store: Store, left_over: Option<&Job>, wake: Sender<Wake>) -> Self {
         let changes = store.spans().filter_map(|span| span.changes);
         let seen = changes.flat_map(|changes| [changes.from.tree, changes.to.tree]).collect();
-        let bench = Some(Box::new(Bench::having_seen(seen)));
+        let cache = Some(Box::new(JobCache::having_seen(seen)));
         Self {
             store,
             wake,
-            bench,
+            cache,
             lock: None,
             begun: None,
             left_over: left_over.map(|job| job.id.clone()),
         }
     }
 
-    pub fn take_back(&mut self, bench: Box<Bench>) {
-        self.bench = Some(bench);
+    pub fn take_back(&mut self, cache: Box<JobCache>) {
+        self.cache = Some(cache);
     }
 
     /// Whether the state's job is a new one that no process has been started for.
@@ -69,8 +69,8 @@ impl Worker {
             Some(job) if !self.has_begun(job) => self.begin(job, state, setup),
             Some(_) => {}
             None => {
-                if let Some(bench) = &mut self.bench {
-                    (self.lock, self.begun, bench.prepared) = (None, None, false);
+                if let Some(cache) = &mut self.cache {
+                    (self.lock, self.begun, cache.prepared) = (None, None, false);
                 }
             }
         }
@@ -83,11 +83,11 @@ impl Worker {
         if lock.as_ref().is_err_and(|error| error.kind == ErrorKind::Busy) {
             return;
         }
-        let Some(mut bench) = self.bench.take() else { return };
+        let Some(mut cache) = self.cache.take() else { return };
         self.lock = lock.clone().ok();
         let keeper = self.lock.as_ref().map(TreeLock::keeper).unwrap_or_default();
         self.begun = Some((job.id.clone(), keeper.clone()));
-        let order = Order {
+        let context = JobContext {
             store: self.store.clone(),
             state: state.clone(),
             setup: setup.clone(),
@@ -99,11 +99,11 @@ impl Worker {
             last_shown: None.into(),
         };
         std::thread::spawn(move || {
-            let end = Box::new(order.carry_out(&mut bench));
-            let Order { job, wake, lock, keeper, .. } = order;
+            let end = Box::new(context.carry_out(&mut cache));
+            let JobContext { job, wake, lock, keeper, .. } = context;
             // Let go first: whoever sees the run at rest must find the tree free.
             drop((lock, keeper));
-            let _ = wake.send(Wake::Ended { job: job.id, end, bench });
+            let _ = wake.send(Wake::Ended { job: job.id, end, cache });
         });
     }
 }

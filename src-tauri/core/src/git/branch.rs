@@ -1,7 +1,7 @@
 //! Putting a run on its branch. The index and the files stay as they are.
 
 use super::repository::{Head, Repository};
-use super::state::{Run, RunBranch};
+use super::state::{GitState, RunBranch};
 use crate::model::{BranchMode, Level, Result};
 use crate::store::Store;
 use crate::sys::{clock, disk};
@@ -16,7 +16,7 @@ pub fn settle(store: &Store, repository: &Repository, mode: BranchMode) -> Resul
     }
     let head = repository.head()?;
     let save = |branch: &RunBranch| {
-        store.lock()?.update(|run: &mut Run| run.branch = Some(branch.clone()))
+        store.lock()?.update(|run: &mut GitState| run.branch = Some(branch.clone()))
     };
     if let Some(branch) = kept(repository, &store.read(), &head, mode)? {
         return save(&RunBranch { entered: true, ..branch });
@@ -25,7 +25,7 @@ pub fn settle(store: &Store, repository: &Repository, mode: BranchMode) -> Resul
     if mode == BranchMode::Current {
         return save(&RunBranch { name: head.branch, entered: true, start, ..Default::default() });
     }
-    let name = match store.read::<Run>().branch.filter(|begun| !begun.entered) {
+    let name = match store.read::<GitState>().branch.filter(|begun| !begun.entered) {
         Some(RunBranch { name: Some(name), .. }) if repository.tip(&name)? == start => name,
         _ => free_name(
             repository,
@@ -44,7 +44,7 @@ pub fn settle(store: &Store, repository: &Repository, mode: BranchMode) -> Resul
 /// The branch that the run has, if it goes on with that one.
 pub fn kept(
     repository: &Repository,
-    run: &Run,
+    run: &GitState,
     head: &Head,
     mode: BranchMode,
 ) -> Result<Option<RunBranch>> {
@@ -77,7 +77,7 @@ pub fn base_for(store: &Store, repository: &Repository, head: &Head) -> Result<O
     let inherited = || {
         let past = store.past_runs().into_iter().rev().filter_map(|id| store.past_run(&id).ok());
         let runs = std::iter::once(store.clone()).chain(past);
-        let mut branches = runs.filter_map(|run| run.read::<Run>().branch);
+        let mut branches = runs.filter_map(|run| run.read::<GitState>().branch);
         branches.find(|branch| branch.made && branch.name == head.branch)?.base
     };
     let noted = noted.map(|name| name.trim_end().to_owned());

@@ -2,7 +2,7 @@
 
 use super::branch;
 use super::repository::Repository;
-use super::state::Run;
+use super::state::GitState;
 use crate::model::text::some_of;
 use crate::model::{GitSettings, Result};
 use crate::store::Store;
@@ -12,7 +12,7 @@ pub fn cautions(store: &Store, settings: &GitSettings) -> Result<Vec<String>> {
     if !settings.commit {
         return Ok(Vec::new());
     }
-    let (repository, run) = (Repository::open(store)?, store.read::<Run>());
+    let (repository, run) = (Repository::open(store)?, store.read::<GitState>());
     let head = repository.head()?;
     let kept = branch::kept(&repository, &run, &head, settings.branch)?;
     if let Some(name) = kept.filter(|kept| kept.name != head.branch).and_then(|kept| kept.name) {
@@ -22,7 +22,7 @@ pub fn cautions(store: &Store, settings: &GitSettings) -> Result<Vec<String>> {
         )]);
     }
     let mut own = repository.uncommitted()?;
-    own.retain(|path| !run.own.contains(path) && !run.owed.contains(path));
+    own.retain(|path| !run.own.contains(path) && !run.deferred.contains(path));
     let caution = format!(
         "You have uncommitted work in {}. What the team changes there is not committed, and does \
          not land. To avoid that, pause the run, commit your work and resume.",

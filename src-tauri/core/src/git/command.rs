@@ -199,5 +199,5 @@ fn failure(verb: &str, output: &Output) -> Error {
     if full.iter().any(|words| said.contains(words)) {
         return Error::new(ErrorKind::DiskFull, message, "Free some disk space, then try again.");
     }
-    Error::system(message, "Mend that, then try again.")
+    Error::system(message, "Fix that, then try again.")
 }

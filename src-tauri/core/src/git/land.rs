@@ -10,7 +10,7 @@ use super::command::Git;
 use super::commit;
 use super::path::{self, RepoPath};
 use super::repository::{Head, Repository};
-use super::state::Run;
+use super::state::GitState;
 use crate::model::text::{self, some_of};
 use crate::model::{Error, ErrorKind, Level, Result};
 use crate::store::{Store, TreeLock};
@@ -47,7 +47,7 @@ struct Landing<'a> {
 /// With `squash`, the branch becomes one commit with that subject.
 pub fn land(store: &Store, _lock: &TreeLock, squash: Option<&str>) -> Result<Landed> {
     let repository = Repository::open(store)?;
-    let run = store.read::<Run>().branch.filter(|branch| branch.entered).ok_or_else(|| {
+    let run = store.read::<GitState>().branch.filter(|branch| branch.entered).ok_or_else(|| {
         Error::refused("No run has made a branch here.", "Start one with `autodev run`.")
     })?;
     let (branch, base) = match (&run.name, &run.base) {
@@ -105,11 +105,11 @@ pub fn land(store: &Store, _lock: &TreeLock, squash: Option<&str>) -> Result<Lan
         folder: landing.repository.top.display().to_string(),
         warnings: Vec::new(),
     };
-    let held = store.lock()?;
-    held.update(|run: &mut Run| {
+    let locked = store.lock()?;
+    locked.update(|run: &mut GitState| {
         run.branch.iter_mut().for_each(|branch| branch.landed = Some(tip.clone()))
     })?;
-    held.log(Level::Info, "git.landed", landed.describe())?;
+    locked.log(Level::Info, "git.landed", landed.describe())?;
     Ok(landed)
 }
 

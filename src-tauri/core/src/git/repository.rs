@@ -48,7 +48,7 @@ impl Repository {
         let (git_dir, common_dir, top) = (folder()?, folder()?, folder()?);
         let prefix = lines.next().and_then(|line| line.strip_suffix(b"\n")).unwrap_or_default();
         let mut scope: Vec<OsString> = vec![".".into(), ":(exclude).autodev".into()];
-        // `AUTODEV_HOME` may lie in the project, and the vault must not hold itself.
+        // `AUTODEV_HOME` may lie in the project, and the object store must not hold itself.
         if let Ok(home) = store.machine().dir().strip_prefix(&root) {
             scope.push([":(exclude,literal)".as_ref(), home.as_os_str()].into_iter().collect());
         }

@@ -9,10 +9,10 @@ use crate::store::io::document::Document;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub struct Run {
+pub struct GitState {
     /// The run's first checkpoint, kept here so that it outlives `checkpoints.json`.
     pub first: Option<Snapshot>,
-    /// `first` is later than the run's start, because the vault had to be set aside.
+    /// `first` is later than the run's start, because the object store had to be set aside.
     pub first_is_late: bool,
     pub branch: Option<RunBranch>,
     /// `git.commit`, as the run last saw it.
@@ -22,12 +22,14 @@ pub struct Run {
     /// The paths that did so earlier in the run. A restore may bring that work back.
     pub once_own: Paths,
     /// The paths that the team changed while no commit could be made.
-    pub owed: Paths,
+    #[serde(rename = "owed")]
+    pub deferred: Paths,
     /// Why no commit could be made, so that the user hears it once.
-    pub hindrance: Option<String>,
+    #[serde(rename = "hindrance")]
+    pub blocker: Option<String>,
 }
 
-impl Document for Run {
+impl Document for GitState {
     const NAME: &str = "git.json";
 }
 
@@ -62,7 +64,7 @@ impl RunBranch {
     }
 }
 
-impl Run {
+impl GitState {
     /// Why a commit cannot go to the run's branch now.
     pub fn obstacle(&self, repository: &Repository, head: &Head) -> Option<String> {
         if let Some(what) = repository.unfinished() {

@@ -73,7 +73,7 @@ impl From<io::Error> for Error {
             io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => {
                 Self::system(message, "Check who owns that path and whether it is writable.")
             }
-            _ => Self::system(message, "Mend that, then try again."),
+            _ => Self::system(message, "Fix that, then try again."),
         }
     }
 }

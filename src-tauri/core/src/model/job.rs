@@ -22,7 +22,8 @@ pub(crate) struct Job {
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(crate) enum Work {
     /// Checkpoint the files as they are, before deciding what is next.
-    Look,
+    #[serde(rename = "look")]
+    Checkpoint,
     Turn(OpenTurn),
     Check {
         command: String,
@@ -39,7 +40,7 @@ impl Work {
     /// What to record the files as, once this work has changed them.
     pub fn unrecorded(&self) -> Option<Unrecorded> {
         let (from, author, subject) = match self {
-            Self::Look => return None,
+            Self::Checkpoint => return None,
             Self::Turn(open) => {
                 (&open.from, open.participant.as_str(), format!("Work by {}", open.participant))
             }

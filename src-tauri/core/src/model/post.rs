@@ -33,7 +33,7 @@ pub struct Post {
     /// Absolute paths of the images that `text` names.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub attachments: Option<Vec<String>>,
-    /// Names a post that the daemon owed, so that a restart never writes it twice.
+    /// Names a post that the daemon pending, so that a restart never writes it twice.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub key: Option<String>,
 }

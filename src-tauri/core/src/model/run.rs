@@ -43,7 +43,8 @@ pub(crate) struct RunState {
     /// Operations that took effect and may still be in the inbox.
     pub taken: Vec<String>,
     /// Effects that were decided and may not have been carried out.
-    pub owed: Vec<Effect>,
+    #[serde(rename = "owed")]
+    pub pending_effects: Vec<Effect>,
 }
 
 impl RunState {

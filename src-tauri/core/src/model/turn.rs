@@ -63,10 +63,10 @@ pub(crate) enum Outcome {
     Outage {
         message: String,
     },
-    /// Logged out, out of credit or not installed; `mend` is a sentence with the command to run.
+    /// Logged out, out of credit or not installed; `fix` is a sentence with the command to run.
     Unusable {
         message: String,
-        mend: String,
+        fix: String,
     },
     /// The session is unknown to the CLI or has overflowed, and a fresh one may work.
     SessionLost {

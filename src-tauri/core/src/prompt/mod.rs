@@ -28,7 +28,7 @@ pub struct Brief<'a> {
     pub posts: &'a [Post],
     /// The thread has posts before those.
     pub older_posts: bool,
-    pub held: &'a [Notice],
+    pub on_hold: &'a [Notice],
     pub away_until: Option<Timestamp>,
     pub now: Timestamp,
     /// Its last turn ended without a post.
@@ -96,8 +96,8 @@ pub fn build(brief: &Brief) -> String {
             None => "It is as you last read it, and stands in .autodev/goal.md.".to_owned(),
         },
     );
-    let held = brief.held.iter().map(|notice| text::sentence(&notice.text));
-    section("On hold: leave these matters alone until the user answers", &bullets(held));
+    let on_hold = brief.on_hold.iter().map(|notice| text::sentence(&notice.text));
+    section("On hold: leave these matters alone until the user answers", &bullets(on_hold));
     section("The thread", &thread(brief));
     if let Some(audit) = &brief.audit {
         section(
@@ -247,7 +247,7 @@ mod tests {
             goal: Some(goal),
             posts: &(1..).zip(posts).map(post).collect::<Vec<_>>(),
             older_posts: false,
-            held: &[],
+            on_hold: &[],
             away_until: None,
             now: Timestamp::default(),
             remind: false,

@@ -15,7 +15,7 @@ const NAME: &str = "playwright";
 const PACKAGE: &str = "@playwright/mcp@0.0.86";
 const OUTPUT_BYTES: &str = "104857600";
 
-/// Readies what the server needs, or tells how to mend what is missing.
+/// Readies what the server needs, or tells how to fix what is missing.
 pub fn prepare(call: &Call, progress: &mut dyn FnMut(Progress)) -> Result<()> {
     if !call.participant.browser {
         return Ok(());
@@ -68,7 +68,7 @@ pub fn server(call: &Call, autodev: &str) -> Option<Server> {
     Some(Server { name: NAME, command: autodev.into(), args, env })
 }
 
-/// Fails, with the way to mend it, if Node.js or a browser is missing.
+/// Fails, with the way to fix it, if Node.js or a browser is missing.
 pub fn require_browser() -> Result<()> {
     programs().map(drop)
 }

@@ -69,7 +69,7 @@ impl Exit {
         }
         Outcome::Unusable {
             message: self.with_stderr(&format!("{name} cannot start")),
-            mend: "Run `autodev doctor`, and start AutoDev from a terminal in which it works."
+            fix: "Run `autodev doctor`, and start AutoDev from a terminal in which it works."
                 .into(),
         }
     }

@@ -10,7 +10,7 @@ use super::Call;
 use crate::model::{Outcome, Timestamp, text};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Trouble {
+pub enum Failure {
     Limit,
     Outage,
     LoggedOut,
@@ -21,25 +21,25 @@ pub enum Trouble {
 }
 
 /// The first that matches wins.
-const WORDING: &[(Trouble, &str)] = &[
+const WORDING: &[(Failure, &str)] = &[
     (
-        Trouble::Overflow,
+        Failure::Overflow,
         r"context (window|length|size)|prompt is too long|input token count|too many tokens in",
     ),
-    (Trouble::NoCredit, r"credit balance|insufficient (credit|balance|funds)|payment required"),
+    (Failure::NoCredit, r"credit balance|insufficient (credit|balance|funds)|payment required"),
     (
-        Trouble::Limit,
+        Failure::Limit,
         r"(usage|rate|weekly|daily|monthly|hour|session).?limit|hit your .*limit|quota|too many requests|exhausted",
     ),
     (
-        Trouble::LoggedOut,
+        Failure::LoggedOut,
         r"unauthori[sz]ed|unauthenticated|authentication|api.?key|not logged in|(log|sign) ?in again|refresh token|token.{0,20}expired",
     ),
     (
-        Trouble::Outage,
+        Failure::Outage,
         r"connect|fetch failed|network|timed? ?out|overloaded|capacity|high demand|unavailable|server (had an )?error|bad gateway|enotfound|eai_again",
     ),
-    (Trouble::NoSuchModel, r"model.{0,80}(not found|not exist|not supported)"),
+    (Failure::NoSuchModel, r"model.{0,80}(not found|not exist|not supported)"),
 ];
 
 /// An HTTP status in the places where CLIs quote one, and not any number.
@@ -48,12 +48,12 @@ const DELAY: &str = r"(?:again|retry|resets?) (?:in|after) ((?:[\d.]+ ?[a-z]+[ ,
 const DELAY_PART: &str = r"([\d.]+) ?(ms|mil|[dhms])";
 const TIME: &str = r"again at (?:([a-z]{3}) (\d+)[a-z]*, (\d{4}) )?(\d+:\d\d [ap]m)";
 
-impl Trouble {
+impl Failure {
     pub fn of(status: Option<u64>, message: &str) -> Self {
-        static PATTERNS: LazyLock<Vec<(Trouble, Regex)>> = LazyLock::new(|| {
+        static PATTERNS: LazyLock<Vec<(Failure, Regex)>> = LazyLock::new(|| {
             WORDING
                 .iter()
-                .filter_map(|(trouble, words)| Some((*trouble, pattern(words)?)))
+                .filter_map(|(failure, words)| Some((*failure, pattern(words)?)))
                 .collect()
         });
         let message = text::first_chars(message, 2000);
@@ -74,13 +74,13 @@ impl Trouble {
     pub fn outcome(self, call: &Call, said: &str, resets_at: Option<Timestamp>) -> Outcome {
         let name = call.name();
         let message = format!("{name}: {}", text::headline(&said.replace('\n', " "), 500));
-        let mend = match self {
+        let fix = match self {
             Self::Limit => return Outcome::Limited { resets_at, message },
             Self::Outage => return Outcome::Outage { message },
             Self::Overflow => return Outcome::SessionLost { message },
             Self::Other => return Outcome::Failed { message },
             Self::LoggedOut => match call.vendor() {
-                Some(vendor) => format!("Log in with `{}`, or mend its API key.", vendor.login),
+                Some(vendor) => format!("Log in with `{}`, or fix its API key.", vendor.login),
                 None => format!("Log in to {name} in a terminal."),
             },
             Self::NoCredit => format!("Add credit to the account that {name} uses."),
@@ -89,7 +89,7 @@ impl Trouble {
                 call.participant.id
             ),
         };
-        Outcome::Unusable { message, mend }
+        Outcome::Unusable { message, fix }
     }
 }
 
@@ -141,20 +141,20 @@ fn pattern(source: &str) -> Option<Regex> {
 mod tests {
     use chrono::TimeZone;
 
-    use super::Trouble::*;
+    use super::Failure::*;
     use super::*;
 
     #[test]
     fn a_status_wins_over_wording() {
-        assert_eq!(Trouble::of(Some(429), "Check your API key's plan"), Limit);
-        assert_eq!(Trouble::of(Some(503), "The quota service is down"), Outage);
-        assert_eq!(Trouble::of(None, "unexpected status 401: no quota for strangers"), LoggedOut);
-        assert_eq!(Trouble::of(None, r#"{"error":{"code":500,"message":"oops"}}"#), Outage);
+        assert_eq!(Failure::of(Some(429), "Check your API key's plan"), Limit);
+        assert_eq!(Failure::of(Some(503), "The quota service is down"), Outage);
+        assert_eq!(Failure::of(None, "unexpected status 401: no quota for strangers"), LoggedOut);
+        assert_eq!(Failure::of(None, r#"{"error":{"code":500,"message":"oops"}}"#), Outage);
     }
 
     #[test]
     fn wording_is_matched_loosely() {
-        for (message, trouble) in [
+        for (message, failure) in [
             ("You’ve hit your brand new limit.", Limit),
             ("RATE_LIMIT reached for this model", Limit),
             ("Incorrect API key provided.", LoggedOut),
@@ -165,7 +165,7 @@ mod tests {
             ("The model `gpt-x` does not exist", NoSuchModel),
             ("Line 429 of the schema is malformed", Other),
         ] {
-            assert_eq!(Trouble::of(None, message), trouble, "{message}");
+            assert_eq!(Failure::of(None, message), failure, "{message}");
         }
     }
 

@@ -61,7 +61,7 @@ pub fn own(id: &str, argv: &[String], root: &Path) -> Result<Command> {
     let found = which::which_in(program, env::var_os("PATH"), root).map_err(|_| {
         Error::not_found(
             format!("`{program}`, the program of the provider `{id}`, cannot be found or run."),
-            format!("Install it, or mend `providers.{id}.command` in .autodev/config.json."),
+            format!("Install it, or fix `providers.{id}.command` in .autodev/config.json."),
         )
     })?;
     let mut command = Command::new(found);

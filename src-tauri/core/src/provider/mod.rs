@@ -118,7 +118,7 @@ pub fn run(call: &Call, keeper: &Keeper, progress: &mut dyn FnMut(Progress)) -> 
     let (protocol, mut command) = match ready {
         Ok(found) => found,
         Err(Error { message, hint, .. }) => {
-            return Ok(Outcome::Unusable { message, mend: hint }.into());
+            return Ok(Outcome::Unusable { message, fix: hint }.into());
         }
     };
     command.current_dir(call.root).envs(call.env.iter().cloned());
@@ -131,7 +131,7 @@ pub fn run(call: &Call, keeper: &Keeper, progress: &mut dyn FnMut(Progress)) -> 
     process::converse(&command, dialogue, keeper, progress)
 }
 
-/// Fails, with the way to mend it, if the provider is unknown or its program is missing.
+/// Fails, with the way to fix it, if the provider is unknown or its program is missing.
 pub fn require_program(provider: &str, settings: &Settings, root: &Path) -> Result<()> {
     resolve(provider, settings, root).map(drop)
 }

@@ -147,7 +147,7 @@ impl Conversation<'_, '_> {
         match exit.stderr.strip_prefix("autodev: cannot start ").filter(|_| code == 127) {
             Some(cause) => Finished::from(Outcome::Unusable {
                 message: format!("Cannot start {}.", cause.trim()),
-                mend: "Check that it runs in a terminal. A script needs a `#!` line that names an installed program, and LF line ends.".into(),
+                fix: "Check that it runs in a terminal. A script needs a `#!` line that names an installed program, and LF line ends.".into(),
             }),
             None => self.dialogue.finish(&exit),
         }

@@ -1,6 +1,6 @@
 //! The files in their three places: the repository, the project's machine folder and the machine.
 //!
-//! Reading needs a [`Store`] or a [`Machine`] and creates nothing. Writing needs a [`Held`].
+//! Reading needs a [`Store`] or a [`Machine`] and creates nothing. Writing needs a [`LockedStore`].
 
 pub mod io;
 pub mod machine;
@@ -12,4 +12,4 @@ mod tests;
 pub use machine::Machine;
 pub use migration::Migration;
 pub use project::layout::BROWSER_PROFILE;
-pub use project::{Held, Store, TreeLock, fingerprint};
+pub use project::{LockedStore, Store, TreeLock, fingerprint};

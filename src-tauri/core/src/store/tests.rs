@@ -33,13 +33,14 @@ fn unknown_fields_survive_a_rewrite_at_any_depth() {
     let notices = json!({"notices": [{"id": "1", "later": "a"}, {"id": "2", "later": "b"}]});
     fs::write(store.file("state.json"), state.to_string()).unwrap();
     fs::write(store.file("notices.json"), notices.to_string()).unwrap();
-    let held = store.lock().unwrap();
-    held.write(&RunState { status: Status::Running, ..held.read() }).unwrap();
-    held.update(|Notices { notices }| {
-        notices.remove(0);
-        notices[0].status = NoticeStatus::Held;
-    })
-    .unwrap();
+    let locked = store.lock().unwrap();
+    locked.write(&RunState { status: Status::Running, ..locked.read() }).unwrap();
+    locked
+        .update(|Notices { notices }| {
+            notices.remove(0);
+            notices[0].status = NoticeStatus::Held;
+        })
+        .unwrap();
 
     let (state, notices) = (stored(&store, "state.json"), stored(&store, "notices.json"));
     assert_eq!([&state["status"], &state["later"]], [&json!("running"), &json!([1])]);
@@ -64,9 +65,9 @@ fn each_damage_is_set_aside_and_none_replaces_another() {
 #[test]
 fn a_thread_that_lost_its_end_reuses_no_id_that_was_seen() {
     let (_folder, store) = store();
-    let held = store.lock().unwrap();
-    held.write(&Cursors([("builder".to_owned(), 7)].into())).unwrap();
-    assert_eq!(held.post(Post::new(clock::now(), "user", PostKind::Message, "Hi")).unwrap(), 8);
+    let locked = store.lock().unwrap();
+    locked.write(&Cursors([("builder".to_owned(), 7)].into())).unwrap();
+    assert_eq!(locked.post(Post::new(clock::now(), "user", PostKind::Message, "Hi")).unwrap(), 8);
 }
 
 #[test]

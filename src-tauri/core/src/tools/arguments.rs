@@ -27,7 +27,7 @@ pub struct ProposeDone {
 #[derive(Deserialize, JsonSchema)]
 pub struct Verdict {
     pub accept: bool,
-    /// What you verified, or each fault that must be mended.
+    /// What you verified, or each fault that must be fixed.
     pub reason: String,
 }
 

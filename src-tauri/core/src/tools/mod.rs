@@ -139,8 +139,8 @@ pub fn call(name: &str, arguments: Map<String, Value>) -> Result<String> {
     let store = Store::find(variable("AUTODEV_PROJECT")?.as_ref())?;
     let (participant, id) = (variable("AUTODEV_PARTICIPANT")?, variable("AUTODEV_TURN")?);
     // The check and the write share one hold, so that no call lands in a turn that has closed.
-    let held = store.lock()?;
-    let mut turn = Turn::enter(&held, &participant.to_string_lossy(), &id.to_string_lossy())?;
+    let locked = store.lock()?;
+    let mut turn = Turn::enter(&locked, &participant.to_string_lossy(), &id.to_string_lossy())?;
     if name == READ_THREAD {
         return (tool.run)(&mut turn, arguments.into());
     }

@@ -7,23 +7,23 @@ use crate::model::{
     USER, limits, text,
 };
 use crate::provider::check_providers;
-use crate::store::Held;
+use crate::store::LockedStore;
 use crate::sys::{clock, disk::Durability};
 
 const END_NOW: &str = "End your turn now.";
 
 pub struct Turn<'a> {
-    held: &'a Held<'a>,
+    locked: &'a LockedStore<'a>,
     record: TurnRecord,
 }
 
 impl<'a> Turn<'a> {
-    pub fn enter(held: &'a Held<'a>, participant: &str, id: &str) -> Result<Self> {
-        let record: TurnRecord = held.read();
+    pub fn enter(locked: &'a LockedStore<'a>, participant: &str, id: &str) -> Result<Self> {
+        let record: TurnRecord = locked.read();
         if !record.open || record.id != id || record.participant != participant {
             return Err(Error::refused("This call is outside your own open turn.", END_NOW));
         }
-        Ok(Self { held, record })
+        Ok(Self { locked, record })
     }
 
     pub fn count_writing_call(&mut self) -> Result<()> {
@@ -37,7 +37,7 @@ impl<'a> Turn<'a> {
     }
 
     pub fn save(&self) -> Result<()> {
-        self.held.write(&self.record)
+        self.locked.write(&self.record)
     }
 
     fn end_with(&mut self, ending: Ending) -> Result<()> {
@@ -63,7 +63,7 @@ impl<'a> Turn<'a> {
     fn say(&mut self, kind: PostKind, text: String, next: Option<String>) -> Result<u64> {
         let headline = text::headline(&text, 200);
         let record = &mut self.record;
-        let id = self.held.post(model::Post {
+        let id = self.locked.post(model::Post {
             next,
             task: record.task.clone(),
             turn: Some(record.id.clone()),
@@ -83,7 +83,7 @@ impl<'a> Turn<'a> {
     fn log(&self, kind: &str, message: String) {
         let event = Event::new(clock::now(), Level::Info, kind, message);
         let event = event.role(&self.record.participant).task(self.record.task.as_deref());
-        let _ = self.held.log_events(&[event], Durability::Unsynced);
+        let _ = self.locked.log_events(&[event], Durability::Unsynced);
     }
 }
 
@@ -190,7 +190,7 @@ pub fn propose_team(turn: &mut Turn, arguments: arguments::ProposeTeam) -> Resul
         return Err(Error::invalid("The proposal changes nothing.", "Give `add` or `remove`."));
     }
     config::team::check_change(&turn.record.team, &add, &remove)?;
-    let settings = config::pin::pinned(turn.held).settings;
+    let settings = config::pin::pinned(turn.locked).settings;
     for new in &mut add {
         config::team::spell_providers(new, &settings);
         // The usual next step, editing the config, is not an agent's to take.
@@ -225,19 +225,19 @@ fn kept(text: &str) -> String {
 }
 
 pub fn remember(turn: &mut Turn, arguments: arguments::Remember) -> Result<String> {
-    memory::remember(turn.held, &arguments.text)?;
+    memory::remember(turn.locked, &arguments.text)?;
     turn.log("memory.remembered", text::headline(&arguments.text, 200));
     Ok("Remembered.".into())
 }
 
 pub fn revise(turn: &mut Turn, arguments: arguments::Revise) -> Result<String> {
-    memory::revise(turn.held, &arguments.r#match, &arguments.text)?;
+    memory::revise(turn.locked, &arguments.r#match, &arguments.text)?;
     turn.log("memory.revised", text::headline(&arguments.text, 200));
     Ok("Revised.".into())
 }
 
 pub fn forget(turn: &mut Turn, arguments: arguments::Forget) -> Result<String> {
-    memory::forget(turn.held, &arguments.r#match)?;
+    memory::forget(turn.locked, &arguments.r#match)?;
     turn.log("memory.forgotten", text::headline(&arguments.r#match, 200));
     Ok("Forgotten.".into())
 }
@@ -254,14 +254,14 @@ pub fn notice(turn: &mut Turn, arguments: arguments::Notice) -> Result<String> {
         ));
     }
     let request = Request::Noticed { from: from.clone(), text: kept(&text) };
-    let id = turn.held.add_notice(&Notice {
+    let id = turn.locked.add_notice(&Notice {
         ts: clock::now(),
         from,
         text,
         options,
         ..Notice::default()
     })?;
-    turn.held.enqueue(request)?;
+    turn.locked.enqueue(request)?;
     Ok(format!("Left as notice {id}. An answer will appear in the thread; go on without it."))
 }
 
@@ -270,7 +270,7 @@ pub fn read_thread(turn: &mut Turn, arguments: arguments::ReadThread) -> Result<
     let older = |post: &model::Post| arguments.before.is_none_or(|before| post.id < before);
     let mut bytes = 0;
     let mut posts: Vec<model::Post> = turn
-        .held
+        .locked
         .posts_newest_first()
         .filter(older)
         .take(arguments.limit.unwrap_or(20).clamp(1, 200))

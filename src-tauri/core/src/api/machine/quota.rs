@@ -7,7 +7,7 @@ use ts_rs::TS;
 use super::providers::ProviderId;
 use crate::model::{Error, QuotaWindow, Result, Spend, Timestamp};
 use crate::store::Machine;
-use crate::store::machine::quota::{Ended, Limits, Standing};
+use crate::store::machine::quota::{Ended, Limits, QuotaState};
 use crate::sys::clock;
 
 #[derive(Debug, Serialize, TS)]
@@ -33,7 +33,7 @@ pub fn meters((): ()) -> Result<Vec<QuotaMeter>> {
     let (machine, now) = (Machine::locate()?, clock::now());
     let mut limits = Limits::new(&machine);
     let mut meters: Vec<_> =
-        limits.standings().iter().map(|(id, standing)| meter(id, standing, now)).collect();
+        limits.states().iter().map(|(id, state)| meter(id, state, now)).collect();
     let last_day =
         machine.quota_newest_first().take_while(|call| now - call.ts < TimeDelta::days(1));
     for call in last_day.filter(|call| call.outcome != Ended::Cleared) {
@@ -48,22 +48,22 @@ pub fn meters((): ()) -> Result<Vec<QuotaMeter>> {
 /// Drops what is known of a provider's limit and windows, as after a change of plan.
 pub fn clear(ProviderId { id }: ProviderId) -> Result<()> {
     let machine = Machine::locate()?;
-    if !Limits::new(&machine).standings().contains_key(&id) {
+    if !Limits::new(&machine).states().contains_key(&id) {
         let message = format!("The quota ledger has nothing on `{id}`.");
         return Err(Error::not_found(message, "`autodev quota` lists the providers that it has."));
     }
     machine.clear_quota(&id)
 }
 
-fn meter(provider: &str, standing: &Standing, now: Timestamp) -> QuotaMeter {
-    let resets_at = standing.limited_until(Some(100.0), now);
+fn meter(provider: &str, state: &QuotaState, now: Timestamp) -> QuotaMeter {
+    let resets_at = state.limited_until(Some(100.0), now);
     let current = |window: &&QuotaWindow| window.resets_at.is_none_or(|reset| reset > now);
     QuotaMeter {
         provider: provider.to_owned(),
-        measured_at: standing.measured_at,
-        limited: resets_at.is_some() || standing.refusing && standing.resets_at.is_none(),
+        measured_at: state.measured_at,
+        limited: resets_at.is_some() || state.refusing && state.resets_at.is_none(),
         resets_at,
-        windows: standing.windows.iter().filter(current).cloned().collect(),
+        windows: state.windows.iter().filter(current).cloned().collect(),
         calls: 0,
         spend: Spend::default(),
     }

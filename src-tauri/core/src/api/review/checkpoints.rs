@@ -11,7 +11,7 @@ use crate::checkpoint::history::History;
 pub use crate::checkpoint::manifest::{Checkpoint, CheckpointKind};
 pub use crate::checkpoint::restore::Restore;
 use crate::checkpoint::review::Review;
-use crate::checkpoint::{Progress, Workspace};
+use crate::checkpoint::{Progress, Recorder};
 use crate::model::Result;
 use crate::store::TreeLock;
 
@@ -76,7 +76,7 @@ pub fn list(project: &Project, (): ()) -> Result<Checkpoints> {
 pub fn create(project: &Project, new: NewCheckpoint, progress: Progress) -> Result<Taken> {
     let lock = lock_tree(project)?;
     let label = new.label.unwrap_or_default();
-    Workspace::open(&project.store, &lock)?.checkpoint(&lock, &label, progress)
+    Recorder::open(&project.store, &lock)?.checkpoint(&lock, &label, progress)
 }
 
 /// What [`restore`] would write, delete and keep. It changes nothing.
@@ -88,7 +88,7 @@ pub fn preview(project: &Project, target: RestoreTarget) -> Result<Restore> {
 /// Restores after taking a safety checkpoint, withdraws any claim, and tells the team.
 pub fn restore(project: &Project, target: RestoreTarget, progress: Progress) -> Result<Restore> {
     let lock = lock_tree(project)?;
-    Workspace::open(&project.store, &lock)?.restore(&lock, target.name(), progress)
+    Recorder::open(&project.store, &lock)?.restore(&lock, target.name(), progress)
 }
 
 /// The working tree of a trusted project. A turn holds it for minutes, so the wait is short.

@@ -60,11 +60,11 @@ fn copy_setup(from: &Store, to: &Store) -> Result<()> {
             .map(|name| format!("participants/{name}"))
             .collect()
     };
-    let held = to.lock()?;
+    let locked = to.lock()?;
     // What the checkout brought gives way, so that the two projects are set up alike.
     let names = ["config.json", "memory.md"].map(String::from).into_iter();
     for name in names.chain(participants(from)).chain(participants(to)) {
-        let copy = held.repo_file(&name)?;
+        let copy = locked.repo_file(&name)?;
         match disk::read(&from.repo_dir().join(&name))? {
             Some(bytes) => disk::write(&copy, &bytes)?,
             None => disk::remove_file(&copy)?,

@@ -96,8 +96,8 @@ pub(crate) fn stored(store: &Store, path: &str) -> Result<PathBuf> {
 fn keep(project: &Project, name: &str, bytes: &[u8]) -> Result<Attachment> {
     let extension = kind(name, bytes)?.extension();
     project.require_project()?;
-    let held = project.store.lock()?;
-    let folder = held.file(FOLDER);
+    let locked = project.store.lock()?;
+    let folder = locked.file(FOLDER);
     let path = folder.join(format!("{}.{extension}", &fingerprint(bytes)[..16]));
     disk::ensure_private_dir(&folder)?;
     disk::write_private(&path, bytes, Durability::Synced)?;

@@ -29,7 +29,7 @@ pub struct StartRequest {
 
 #[derive(Debug, Serialize, TS)]
 pub struct Started {
-    /// What keeps the team's work from being committed, and how to mend it.
+    /// What keeps the team's work from being committed, and how to fix it.
     pub warnings: Vec<String>,
 }
 
@@ -75,7 +75,7 @@ pub fn check_start(project: &Project, request: &StartRequest, goal_to_come: bool
         } else {
             "the default settings"
         };
-        let hint = format!("Mend the file, or agree to run on {basis}.");
+        let hint = format!("Fix the file, or agree to run on {basis}.");
         return Err(Error::new(ErrorKind::NeedsConfirmation, problems.join("\n"), hint));
     }
     rules::run::spent_ceiling(&state.totals, &setup.settings.limits).map_or(Ok(()), Err)
@@ -94,11 +94,11 @@ pub fn start(project: &Project, request: StartRequest) -> Result<Started> {
         crate::api::machine::providers::adopt_detected()?;
     }
     store.register()?;
-    let held = store.lock()?;
-    config::memory::ensure(&held)?;
-    held.write(&Control::default())?;
-    let id = held.enqueue(Request::Start { until })?;
-    drop(held);
+    let locked = store.lock()?;
+    config::memory::ensure(&locked)?;
+    locked.write(&Control::default())?;
+    let id = locked.enqueue(Request::Start { until })?;
+    drop(locked);
 
     let (mut supervisor, mut launches) = (None::<process::Detached>, 0);
     let started = clock::poll(ANSWER_WITHIN, || {
@@ -172,9 +172,9 @@ pub fn stop(project: &Project, (): ()) -> Result<Heard> {
     await_exit(store)?;
     let unfinished = |status| !matches!(status, Status::Idle | Status::Completed | Status::Stopped);
     if unfinished(store.run().status) {
-        let held = store.lock()?;
+        let locked = store.lock()?;
         if !store.daemon_lives() {
-            held.rest_unattended(
+            locked.rest_unattended(
                 Status::Stopped,
                 Level::Info,
                 "loop.stopped",
@@ -235,12 +235,12 @@ fn settle(
     shown: Option<String>,
     answer: impl FnOnce(String) -> Request,
 ) -> Result<Heard> {
-    let held = store.lock()?;
-    let state = held.run();
+    let locked = store.lock()?;
+    let state = locked.run();
     let gate = state.gate.filter(|gate| !gate.approved).map(|gate| gate.id);
     let pending = gate
         .or(state.proposal.map(|proposal| proposal.id))
-        .filter(|id| !held.read::<Inbox>().answers(id));
+        .filter(|id| !locked.read::<Inbox>().answers(id));
     let pending = pending.ok_or_else(|| {
         Error::refused(
             "No gate or proposal awaits an answer.",
@@ -254,8 +254,8 @@ fn settle(
             "Read the pending one first: `autodev status` shows it.",
         ));
     }
-    let id = held.enqueue(answer(pending))?;
-    drop(held);
+    let id = locked.enqueue(answer(pending))?;
+    drop(locked);
     Ok(await_drain(store, &id))
 }
 

@@ -60,8 +60,8 @@ fn settle(
     answer: Option<String>,
     request: impl FnOnce(String) -> Option<Request>,
 ) -> Result<Heard> {
-    let held = project.store.lock()?;
-    let mut notices: Notices = held.read();
+    let locked = project.store.lock()?;
+    let mut notices: Notices = locked.read();
     let notice = notices.notices.iter_mut().find(|notice| notice.id == id).ok_or_else(|| {
         Error::not_found(
             format!("There is no notice `{}`.", text::headline(id, 40)),
@@ -79,11 +79,11 @@ fn settle(
     }
     // The team first: after a crash in between, a notice that is still open can be answered again.
     let about = format!("Notice {id}, from {}: {}", notice.from, text::sentence(&notice.text));
-    let queued = request(about).map(|request| held.enqueue(request)).transpose()?;
+    let queued = request(about).map(|request| locked.enqueue(request)).transpose()?;
     (notice.status, notice.answer) = (status, answer);
-    held.write(&notices)?;
+    locked.write(&notices)?;
     let verb = format!("{status:?}").to_lowercase();
-    held.log(Level::Info, &format!("notice.{verb}"), format!("You {verb} notice {id}."))?;
-    drop(held);
+    locked.log(Level::Info, &format!("notice.{verb}"), format!("You {verb} notice {id}."))?;
+    drop(locked);
     Ok(queued.map_or(Heard { delivered: true }, |id| await_drain(&project.store, &id)))
 }

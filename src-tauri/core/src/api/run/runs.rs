@@ -80,19 +80,19 @@ pub fn new_run(project: &Project, request: NewRunRequest) -> Result<NewRun> {
     super::control::retire(project, ())?;
     let _tree = store.lock_tree(Duration::from_secs(2))?;
     let unlanded = unlanded(store);
-    let held = store.lock()?;
+    let locked = store.lock()?;
     if store.daemon_lives() {
         return Err(busy());
     }
     // Its failure must not keep a run from being put away, and the inbox is archived as it is.
-    let _ = config::goal::finish_pending(&held);
+    let _ = config::goal::finish_pending(&locked);
     let held_back = config::setup(store).held.into_iter().map(|edit| edit.file);
     let mut warnings: Vec<String> = held_back
         .filter(|file| !file.ends_with("goal.md"))
         .map(|file| format!("An edit to {file} was held back from that run. The next run uses the file as it is now, so read it first."))
         .collect();
     warnings.extend(unlanded);
-    let archive = held.archive_run(request.keep_memory.unwrap_or(false))?;
+    let archive = locked.archive_run(request.keep_memory.unwrap_or(false))?;
     Ok(NewRun { archive: archive.to_string_lossy().into_owned(), warnings })
 }
 
@@ -158,18 +158,20 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let machine = Machine::at(folder.path().join("machine"));
         let project = Project { store: Store::at(folder.path().join("project"), machine) };
-        let held = project.store.lock().unwrap();
-        disk::write(&held.repo_file("goal.md").unwrap(), b"## 22:00\n\nMend it.\n").unwrap();
-        held.post(Post::new(clock::now(), "builder", PostKind::Message, "Mended.")).unwrap();
+        let locked = project.store.lock().unwrap();
+        disk::write(&locked.repo_file("goal.md").unwrap(), b"## 22:00\n\nMend it.\n").unwrap();
+        locked.post(Post::new(clock::now(), "builder", PostKind::Message, "Mended.")).unwrap();
         let reason = Some(Reason { message: "It is done.".into(), ..Reason::default() });
-        held.write(&RunState { status: Status::Completed, reason, ..RunState::default() }).unwrap();
-        drop(held);
+        locked
+            .write(&RunState { status: Status::Completed, reason, ..RunState::default() })
+            .unwrap();
+        drop(locked);
         for _ in 0..10 {
             new_run(&project, NewRunRequest::default()).unwrap();
         }
 
         let runs = list(&project, ()).unwrap();
-        assert_eq!((&*runs[0].title, &*runs[0].headline), ("Mend it.", "It is done."));
+        assert_eq!((&*runs[0].title, &*runs[0].headline), ("Fix it.", "It is done."));
         assert_eq!((runs.len(), runs[9].status), (10, Status::Idle));
         let page = |id: &str| {
             let request = serde_json::json!({"id": id, "limit": 5});

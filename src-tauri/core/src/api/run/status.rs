@@ -141,7 +141,7 @@ fn job(store: &Store, state: &RunState) -> Option<JobStatus> {
     let (job, open) = (state.job.as_ref()?, state.open_turn());
     Some(JobStatus {
         kind: match &job.work {
-            Work::Look => JobKind::Checkpoint,
+            Work::Checkpoint => JobKind::Checkpoint,
             Work::Turn(open) if open.audit => JobKind::Audit,
             Work::Turn(_) => JobKind::Turn,
             Work::Check { .. } => JobKind::Check,

@@ -1,4 +1,4 @@
-//! Looks for what would stop a run, and says how to mend it. It runs nothing in the project.
+//! Looks for what would stop a run, and says how to fix it. It runs nothing in the project.
 
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -68,9 +68,9 @@ impl Findings {
         self.0.push(Finding { subject, health: Health::Ok, message, mend: None });
     }
 
-    fn flag(&mut self, health: Health, subject: &str, message: impl Into<String>, mend: &str) {
+    fn flag(&mut self, health: Health, subject: &str, message: impl Into<String>, fix: &str) {
         let (subject, message) = (subject.into(), message.into());
-        self.0.push(Finding { subject, health, message, mend: Some(mend.into()) });
+        self.0.push(Finding { subject, health, message, mend: Some(fix.into()) });
     }
 
     fn require(&mut self, subject: &str, result: Result<()>, if_well: &str) {
@@ -89,17 +89,17 @@ impl Findings {
         match git_version() {
             Some(version) => findings.ok("git", format!("Git {version} is installed.")),
             None => {
-                let mend = "Install it, for example with `sudo apt install git`.";
-                findings.flag(Health::Fault, "git", "Git cannot be found.", mend);
+                let fix = "Install it, for example with `sudo apt install git`.";
+                findings.flag(Health::Fault, "git", "Git cannot be found.", fix);
             }
         }
         clis.iter().filter(|cli| cli.installed || cli.adopted).for_each(|cli| findings.cli(cli));
         if !has_own_providers && clis.iter().all(|cli| !cli.installed) {
-            let mend = format!(
+            let fix = format!(
                 "Install one, for example with `{}`. `autodev providers` lists them all.",
                 provider::VENDORS[0].install()
             );
-            findings.flag(Health::Fault, "providers", "No agent CLI is installed.", &mend);
+            findings.flag(Health::Fault, "providers", "No agent CLI is installed.", &fix);
         }
         for problem in config::machine_settings(&Machine::locate()?).1 {
             findings.problem(Health::Warning, &problem);
@@ -111,8 +111,8 @@ impl Findings {
     fn cli(&mut self, cli: &ProviderInfo) {
         let login = if cli.login == Login::LoggedIn { "is logged in" } else { "is installed" };
         match &cli.mend {
-            Some(mend) => {
-                self.flag(Health::Warning, &cli.id, ailment(cli), &format!("Run `{mend}`."))
+            Some(fix) => {
+                self.flag(Health::Warning, &cli.id, fault_of(cli), &format!("Run `{fix}`."))
             }
             None => self.ok(&cli.id, format!("{} {login}.", titled(cli))),
         }
@@ -142,8 +142,8 @@ impl Findings {
         let before = self.0.len();
         setup.team.iter().for_each(|member| self.member(store, setup, clis, member));
         if !setup.team.iter().any(|member| member.auditor) {
-            let mend = "Set `auditor: true` in a second file in .autodev/participants.";
-            self.flag(Health::Warning, "team", "Nobody audits the work.", mend);
+            let fix = "Set `auditor: true` in a second file in .autodev/participants.";
+            self.flag(Health::Warning, "team", "Nobody audits the work.", fix);
         }
         if self.0.len() == before {
             self.ok(
@@ -171,8 +171,8 @@ impl Findings {
             let ailing =
                 |cli: &&ProviderInfo| cli.version.is_none() || cli.login == Login::LoggedOut;
             clis.iter().find(built_in).filter(ailing).map_or(Ok(()), |cli| {
-                let mend = cli.mend.as_deref().unwrap_or_default();
-                Err(Error::refused(ailment(cli), format!("Run `{mend}`.")))
+                let fix = cli.mend.as_deref().unwrap_or_default();
+                Err(Error::refused(fault_of(cli), format!("Run `{fix}`.")))
             })
         };
         let errors: Vec<_> = member.providers().map(usable).collect();
@@ -191,9 +191,9 @@ impl Findings {
 
     fn checks(&mut self, root: &Path, checks: &[String]) {
         if checks.is_empty() {
-            let mend = r#"Name your tests: `autodev config set checks '["make test"]'`."#;
+            let fix = r#"Name your tests: `autodev config set checks '["make test"]'`."#;
             let message = "There are no checks, so no test has to pass before the work is done.";
-            return self.flag(Health::Warning, "checks", message, mend);
+            return self.flag(Health::Warning, "checks", message, fix);
         }
         for check in checks {
             match missing_program(check, root) {
@@ -202,7 +202,7 @@ impl Findings {
                     Health::Warning,
                     "checks",
                     format!("The check `{check}` needs `{program}`, which cannot be found."),
-                    "Install it, or mend the check with `autodev config set checks`.",
+                    "Install it, or fix the check with `autodev config set checks`.",
                 ),
                 None => self.ok("checks", format!("`{check}` is set. `autodev check` runs it.")),
             }
@@ -214,7 +214,7 @@ fn titled(cli: &ProviderInfo) -> String {
     format!("{} {}", cli.name, cli.version.as_deref().unwrap_or_default())
 }
 
-fn ailment(cli: &ProviderInfo) -> String {
+fn fault_of(cli: &ProviderInfo) -> String {
     match (&cli.path, &cli.version) {
         (None, _) => format!("{} is adopted, but no longer installed.", cli.name),
         (Some(path), None) => format!("{} is at {path}, but does not run.", cli.name),

@@ -7,7 +7,7 @@ use crate::api::Project;
 pub use crate::config::HeldEdit;
 use crate::config::{self, pin};
 use crate::model::{AUTODEV, Level, Notice, NoticeStatus, Result};
-use crate::store::Held;
+use crate::store::LockedStore;
 use crate::store::project::files::Notices;
 
 #[derive(Debug, Deserialize, TS)]
@@ -35,15 +35,15 @@ pub fn discard(project: &Project, shown: ShownEdits) -> Result<Vec<HeldEdit>> {
 fn decide(
     project: &Project,
     edits: &[HeldEdit],
-    decision: fn(&Held, &[HeldEdit]) -> Result<()>,
+    decision: fn(&LockedStore, &[HeldEdit]) -> Result<()>,
     verb: &str,
 ) -> Result<Vec<HeldEdit>> {
-    let held = project.store.lock()?;
-    decision(&held, edits)?;
+    let locked = project.store.lock()?;
+    decision(&locked, edits)?;
     for HeldEdit { file, .. } in edits {
         let message = format!("You {verb} the held edit of {file}.");
-        held.log(Level::Info, &format!("config.{verb}"), message)?;
-        held.update(|Notices { notices }| {
+        locked.log(Level::Info, &format!("config.{verb}"), message)?;
+        locked.update(|Notices { notices }| {
             let announces = |notice: &&mut Notice| {
                 let first_line = notice.text.lines().next().unwrap_or_default();
                 (notice.from.as_str(), notice.status) == (AUTODEV, NoticeStatus::Open)
@@ -53,5 +53,5 @@ fn decide(
             notices.iter_mut().filter(announces).for_each(|it| it.status = NoticeStatus::Dismissed);
         })?;
     }
-    Ok(config::setup(&held).held)
+    Ok(config::setup(&locked).held)
 }

@@ -12,7 +12,7 @@ use crate::config::sources::{self, CONFIG, PARTICIPANTS};
 use crate::config::{self, default_team, edited, memory, pin, suggest};
 use crate::model::{Limits, Result};
 use crate::store::machine::providers::Adopted;
-use crate::store::{Held, Store};
+use crate::store::{LockedStore, Store};
 
 /// Beside the config, so that an editor needs no network and a clone no path of this machine.
 const SCHEMA: &str = "config.schema.json";
@@ -99,19 +99,19 @@ pub fn apply(project: &Project, request: InitRequest) -> Result<Initialised> {
     let names = names.chain(team.iter().flat_map(|team| team.keys().map(String::as_str)));
     let missing: Vec<&str> = names.filter(|name| !exists(store, name)).collect();
 
-    let held = store.lock()?;
-    write_config(&held)?;
-    checks.map(|checks| checks.apply(&held)).transpose()?;
-    memory::ensure(&held)?;
-    team.as_ref().map(|team| default_team::adopt(&held, team)).transpose()?;
-    drop(held);
+    let locked = store.lock()?;
+    write_config(&locked)?;
+    checks.map(|checks| checks.apply(&locked)).transpose()?;
+    memory::ensure(&locked)?;
+    team.as_ref().map(|team| default_team::adopt(&locked, team)).transpose()?;
+    drop(locked);
 
     let created = missing.into_iter().filter(|name| exists(store, name)).map(sources::shown);
     Ok(Initialised { created: created.collect(), adopted, warnings: warnings(project)? })
 }
 
-fn write_config(held: &Held) -> Result<()> {
-    if !exists(held, CONFIG) {
+fn write_config(locked: &LockedStore) -> Result<()> {
+    if !exists(locked, CONFIG) {
         let Limits { max_cost_usd, max_runtime_minutes, .. } = Limits::default();
         let whole = |limit: Option<f64>| limit.map(|limit| limit as u64);
         let fresh = json!({
@@ -122,11 +122,11 @@ fn write_config(held: &Held) -> Result<()> {
         let pinned_or_fresh = |pinned: &str| {
             Ok(if pinned.is_empty() { format!("{fresh:#}\n") } else { pinned.into() })
         };
-        pin::edit(held, CONFIG, pinned_or_fresh)?;
+        pin::edit(locked, CONFIG, pinned_or_fresh)?;
     }
     // Rewritten each time, since a later release knows more keys.
-    if sources::read(held, CONFIG).ok().flatten().is_some_and(|text| text.contains(SCHEMA)) {
-        edited::write(&held.repo_file(SCHEMA)?, &format!("{:#}\n", Scope::Project.schema()))?;
+    if sources::read(locked, CONFIG).ok().flatten().is_some_and(|text| text.contains(SCHEMA)) {
+        edited::write(&locked.repo_file(SCHEMA)?, &format!("{:#}\n", Scope::Project.schema()))?;
     }
     Ok(())
 }

@@ -20,7 +20,7 @@ pub struct Config<T> {
     /// What is in force: every key, with its default where the file has no good value.
     pub values: T,
     pub problems: Vec<Problem>,
-    /// The file does not parse. No key can be changed until it is mended in an editor.
+    /// The file does not parse. No key can be changed until it is fixed in an editor.
     pub unparsable: bool,
     /// The file has an edit that `values` leaves out until it is accepted; see `heldEdits`.
     pub held: bool,

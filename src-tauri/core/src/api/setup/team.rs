@@ -78,8 +78,8 @@ pub fn save(
     SaveParticipant { participant, base }: SaveParticipant,
 ) -> Result<Team> {
     project.require_project()?;
-    let held = project.store.lock()?;
-    let new = checked(participant, &config::setup(&held).settings)?;
+    let locked = project.store.lock()?;
+    let new = checked(participant, &config::setup(&locked).settings)?;
     let present = read(project, ())?.participants;
     if let Some(base) = base.as_ref().filter(|base| !present.contains(base)) {
         let message = format!("`{}` was changed or removed while you were editing it.", base.id);
@@ -87,7 +87,7 @@ pub fn save(
     }
     let name = sources::participant_name(&new.id);
     match base {
-        Some(base) if base.id == new.id => pin::edit(&held, &name, |text| {
+        Some(base) if base.id == new.id => pin::edit(&locked, &name, |text| {
             participant::patch(&sources::shown(&name), text, &base, &new)
         })?,
         renamed => {
@@ -97,8 +97,8 @@ pub fn save(
                 &add,
                 &remove,
             )?;
-            refuse_to_overwrite(&held, &name)?;
-            team::change(&held, &add, &remove)?;
+            refuse_to_overwrite(&locked, &name)?;
+            team::change(&locked, &add, &remove)?;
         }
     }
     read(project, ())
@@ -159,8 +159,5 @@ fn refuse_to_overwrite(store: &Store, name: &str) -> Result<()> {
         return Ok(());
     }
     let message = format!("{} exists, though it is not in force.", sources::shown(name));
-    Err(Error::refused(
-        message,
-        "`autodev team` says why. Mend or delete it, or choose another id.",
-    ))
+    Err(Error::refused(message, "`autodev team` says why. Fix or delete it, or choose another id."))
 }

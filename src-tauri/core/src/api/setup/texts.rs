@@ -57,16 +57,16 @@ pub fn goal(project: &Project, (): ()) -> Result<EditedText> {
 /// Takes effect from the next turn on, also while one is open.
 pub fn save_goal(project: &Project, save: SaveText) -> Result<EditedText> {
     project.require_project()?;
-    let held = project.store.lock()?;
-    goal::finish_pending(&held)?;
-    let text = save.over(&sources::read(&held, GOAL)?.unwrap_or_default(), GOAL)?;
+    let locked = project.store.lock()?;
+    goal::finish_pending(&locked)?;
+    let text = save.over(&sources::read(&locked, GOAL)?.unwrap_or_default(), GOAL)?;
     if goal(project, ())?.held {
         return Err(Error::refused(
             "The goal has a held edit, which saving would put in force unseen.",
             "Accept or discard that edit first.",
         ));
     }
-    pin::replace(&held, GOAL, Some(&text))?;
+    pin::replace(&locked, GOAL, Some(&text))?;
     goal(project, ())
 }
 
@@ -76,7 +76,7 @@ pub fn memory(project: &Project, (): ()) -> Result<EditedText> {
 
 pub fn save_memory(project: &Project, save: SaveText) -> Result<EditedText> {
     project.require_project()?;
-    let held = project.store.lock()?;
-    memory::write(&held, &save.over(&memory::as_typed(&held)?, memory::NAME)?)?;
+    let locked = project.store.lock()?;
+    memory::write(&locked, &save.over(&memory::as_typed(&locked)?, memory::NAME)?)?;
     memory(project, ())
 }

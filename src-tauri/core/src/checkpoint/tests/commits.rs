@@ -206,7 +206,7 @@ fn recording_twice_commits_once() {
     let from = project.at.clone();
     let first = project.turn("put a 2").changes;
     project.restart();
-    project.workspace.begin_run(&project.lock, &project.settings, &mut |_| {}).unwrap();
+    project.recorder.begin_run(&project.lock, &project.settings, &mut |_| {}).unwrap();
     project.at = from;
     assert_eq!(project.turn("").changes, first);
     assert_eq!(project.sh("git rev-list --count HEAD"), "2");

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Project;
-use crate::checkpoint::Workspace;
+use crate::checkpoint::Recorder;
 use crate::checkpoint::summary::summary;
 use crate::git::land::{Landed, land};
 use crate::git::worktree;
@@ -146,7 +146,7 @@ fn a_worktrees_run_lands_in_the_checkout_that_it_came_from() {
     let (home, store) =
         (project.root.clone(), Store::at(root.clone(), project.store.machine().clone()));
     project.lock = store.lock_tree(Duration::ZERO).unwrap();
-    project.workspace = Workspace::open(&store, &project.lock).unwrap();
+    project.recorder = Recorder::open(&store, &project.lock).unwrap();
     (project.root, project.store) = (root, store);
     project.resume();
     project.turn("put b");

@@ -19,7 +19,7 @@ use super::history::History;
 use super::record::Recorded;
 use super::restore::Restore;
 use super::review::Review;
-use super::{Work, Workspace};
+use super::{EndedWork, Recorder};
 use crate::model::{Event, GitSettings, Snapshot};
 use crate::store::machine::trust::Trust;
 use crate::store::{Machine, Store, TreeLock, fingerprint};
@@ -39,7 +39,7 @@ struct Project {
     root: PathBuf,
     store: Store,
     lock: TreeLock,
-    workspace: Workspace,
+    recorder: Recorder,
     settings: GitSettings,
     /// The opening checkpoint of the next turn.
     at: Snapshot,
@@ -61,9 +61,9 @@ impl Project {
         machine.update(|trust: &mut Trust| trust.folders.push(base.clone())).unwrap();
         let store = Store::at(root.clone(), machine);
         let lock = store.lock_tree(Duration::ZERO).unwrap();
-        let workspace = Workspace::open(&store, &lock).unwrap();
+        let recorder = Recorder::open(&store, &lock).unwrap();
         let (settings, at) = Default::default();
-        Self { root, store, lock, workspace, settings, at, scratch }
+        Self { root, store, lock, recorder, settings, at, scratch }
     }
 
     /// A project whose run has begun.
@@ -80,28 +80,28 @@ impl Project {
 
     /// What the daemon does each time that it takes the lock. Gives the notices.
     fn resume(&mut self) -> Vec<String> {
-        let notices = self.workspace.begin_run(&self.lock, &self.settings, &mut |_| {}).unwrap();
-        self.at = self.workspace.look(&self.lock, &mut |_| {}).unwrap();
+        let notices = self.recorder.begin_run(&self.lock, &self.settings, &mut |_| {}).unwrap();
+        self.at = self.recorder.record_edits(&self.lock, &mut |_| {}).unwrap();
         notices
     }
 
     /// Forgets all that a process would lose by dying.
     fn restart(&mut self) {
-        self.workspace = Workspace::open(&self.store, &self.lock).unwrap();
+        self.recorder = Recorder::open(&self.store, &self.lock).unwrap();
     }
 
     #[track_caller]
     fn turn(&mut self, script: &str) -> Recorded {
         self.sh(script);
         let work =
-            Work { from: &self.at, author: "builder", subject: "Do a step", turn: Some("t1") };
-        let recorded = self.workspace.record(&self.lock, &self.settings, work).unwrap();
+            EndedWork { from: &self.at, author: "builder", subject: "Do a step", turn: Some("t1") };
+        let recorded = self.recorder.record(&self.lock, &self.settings, work).unwrap();
         self.at = recorded.changes.to.clone();
         recorded
     }
 
     fn checkpoint(&mut self, label: &str) -> String {
-        self.workspace.checkpoint(&self.lock, label, &mut |_| {}).unwrap().checkpoint.id
+        self.recorder.checkpoint(&self.lock, label, &mut |_| {}).unwrap().checkpoint.id
     }
 
     /// Restores `name`, or undoes, and checks that the preview said what then happened.
@@ -110,7 +110,7 @@ impl Project {
         let (review, before) = (self.review(), self.contents());
         let preview = review.preview(&review.aim(name).unwrap()).unwrap();
         assert_eq!(self.contents(), before, "a preview changes nothing");
-        let done = self.workspace.restore(&self.lock, name, &mut |_| {}).unwrap();
+        let done = self.recorder.restore(&self.lock, name, &mut |_| {}).unwrap();
         assert_eq!(
             (&preview.written, &preview.deleted, &preview.kept),
             (&done.written, &done.deleted, &done.kept)
@@ -131,14 +131,14 @@ impl Project {
         events.filter(|event| event.kind == kind).collect()
     }
 
-    fn vault(&self) -> String {
-        self.workspace.vault.dir.display().to_string()
+    fn objects(&self) -> String {
+        self.recorder.objects.dir.display().to_string()
     }
 
-    /// Replaces the vault's object for the present bytes of `file` by what `script` prints.
+    /// Replaces the object store's object for the present bytes of `file` by what `script` prints.
     fn damage(&self, file: &str, script: &str) {
         let blob = self.sh(&format!("git hash-object {file}"));
-        let object = format!("{}/objects/{}/{}", self.vault(), &blob[..2], &blob[2..]);
+        let object = format!("{}/objects/{}/{}", self.objects(), &blob[..2], &blob[2..]);
         self.sh(&format!("rm -f {object}; {script} > {object}"));
     }
 

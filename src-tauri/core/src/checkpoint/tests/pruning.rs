@@ -1,4 +1,4 @@
-//! A vault that is damaged, or has grown.
+//! A object store that is damaged, or has grown.
 
 use std::path::Path;
 
@@ -6,7 +6,7 @@ use super::Project;
 use crate::checkpoint::history::History;
 use crate::checkpoint::manifest::{CheckpointKind, Manifest};
 use crate::checkpoint::prune::Bounds;
-use crate::git::state::Run;
+use crate::git::state::GitState;
 use crate::model::{RunState, Unrecorded};
 use crate::store::project::files::Notices;
 
@@ -36,9 +36,9 @@ fn a_vault_beyond_repair_is_set_aside_and_the_run_goes_on() {
         let mut project = Project::running("put a; save; put mine");
         project.turn("put a 2");
         project.restart();
-        let recorded = project.turn(&format!("put a 3; put b; cd {}; {damage}", project.vault()));
+        let recorded = project.turn(&format!("put a 3; put b; cd {}; {damage}", project.objects()));
         assert!(
-            recorded.changes.any() && Path::new(&(project.vault() + ".damaged")).exists(),
+            recorded.changes.any() && Path::new(&(project.objects() + ".damaged")).exists(),
             "{damage}"
         );
         assert_eq!((project.committed(), project.status()), ("M a; A b".into(), "?? mine".into()));
@@ -55,7 +55,7 @@ fn a_vault_beyond_repair_is_set_aside_and_the_run_goes_on() {
 #[test]
 fn a_deleted_vault_is_made_again() {
     let mut project = Project::running("put a; save");
-    project.turn(&format!("put b; rm -rf {}", project.vault()));
+    project.turn(&format!("put b; rm -rf {}", project.objects()));
     assert_eq!((project.committed(), project.history().checkpoints.len()), ("A b".into(), 1));
     assert_eq!(project.events("checkpoint.lost").len(), 1);
 }
@@ -64,7 +64,7 @@ fn a_deleted_vault_is_made_again() {
 fn trouble_in_the_users_repository_is_not_blamed_on_the_vault() {
     let mut project = Project::running("put a; save");
     project.sh("put a 2; echo junk > .git/index");
-    let error = project.workspace.look(&project.lock, &mut |_| {}).unwrap_err();
+    let error = project.recorder.record_edits(&project.lock, &mut |_| {}).unwrap_err();
     assert!(error.message.contains("git ls-files"), "{error}");
     assert_eq!(
         (project.history().checkpoints.len(), project.events("checkpoint.damaged").len()),
@@ -76,7 +76,7 @@ fn trouble_in_the_users_repository_is_not_blamed_on_the_vault() {
 fn what_killed_commands_left_is_cleared() {
     let mut project = Project::running("put a; save");
     let litter = "objects/pack/tmp_pack_x objects/tmp_objdir-x/y scratch-x/index";
-    let in_vault = format!("cd {}; ", project.vault());
+    let in_vault = format!("cd {}; ", project.objects());
     project.sh(&format!(
         "{in_vault} for f in {litter}; do put $f; touch -t 200001010000 $f $(dirname $f); done"
     ));
@@ -93,7 +93,7 @@ fn what_killed_commands_left_is_cleared() {
 #[test]
 fn pruning_spares_the_first_the_labelled_the_undo_and_what_the_state_names() {
     let mut project = Project::running("put a 0; save");
-    project.workspace.bounds = Bounds { checkpoints: 2, slack: 1, ..Bounds::default() };
+    project.recorder.bounds = Bounds { checkpoints: 2, slack: 1, ..Bounds::default() };
     let first = project.at.checkpoint.clone();
     let named = project.turn("put a named").changes.to;
     let unrecorded =
@@ -113,7 +113,7 @@ fn pruning_spares_the_first_the_labelled_the_undo_and_what_the_state_names() {
     (0..6).for_each(|n| drop(project.turn(&format!("put a {n}"))));
 
     assert!(project.history().checkpoints.len() <= 7);
-    assert!(!project.workspace.vault.has_tree(&pruned.tree).unwrap());
+    assert!(!project.recorder.objects.has_tree(&pruned.tree).unwrap());
     for checkpoint in project.history().checkpoints {
         let from = checkpoint.from.clone().unwrap_or(checkpoint.snapshot());
         project.review().between(&from, Some(&checkpoint.snapshot())).unwrap();
@@ -132,7 +132,7 @@ fn pruning_spares_the_first_the_labelled_the_undo_and_what_the_state_names() {
 #[test]
 fn the_safety_checkpoint_does_not_push_out_the_one_being_restored() {
     let mut project = Project::running("put a; save");
-    project.workspace.bounds = Bounds { checkpoints: 1, slack: 3, ..Bounds::default() };
+    project.recorder.bounds = Bounds { checkpoints: 1, slack: 3, ..Bounds::default() };
     let oldest = project.turn("put a 1").changes.to.checkpoint;
     (2..4).for_each(|n| drop(project.turn(&format!("put a {n}"))));
     project.restore(Some(&oldest));
@@ -143,11 +143,11 @@ fn the_safety_checkpoint_does_not_push_out_the_one_being_restored() {
 fn the_vault_stays_within_its_bytes() {
     let mut project = Project::new("put a; save");
     project.settings.commit = false;
-    project.workspace.bounds = Bounds { bytes: 400_000, ..Bounds::default() };
+    project.recorder.bounds = Bounds { bytes: 400_000, ..Bounds::default() };
     project.resume();
     (0..12).for_each(|_| drop(project.turn("head -c 100000 /dev/urandom > noise")));
-    assert!(project.workspace.vault.size().unwrap() < 700_000);
-    assert!(project.workspace.vault.is_sound().unwrap());
+    assert!(project.recorder.objects.size().unwrap() < 700_000);
+    assert!(project.recorder.objects.is_sound().unwrap());
     assert_eq!(project.review().whole_run().unwrap().files.len(), 1);
 }
 
@@ -155,8 +155,8 @@ fn the_vault_stays_within_its_bytes() {
 fn an_earlier_runs_checkpoint_is_still_restored_by_its_id() {
     let mut project = Project::running("put a; save");
     let old = project.turn("put a old").changes.to.checkpoint;
-    project.sh(&format!("cd {}/..; rm checkpoints.json git.json", project.vault()));
-    project.workspace.bounds = Bounds { checkpoints: 1, slack: 0, ..Bounds::default() };
+    project.sh(&format!("cd {}/..; rm checkpoints.json git.json", project.objects()));
+    project.recorder.bounds = Bounds { checkpoints: 1, slack: 0, ..Bounds::default() };
     project.resume();
     (0..3).for_each(|n| drop(project.turn(&format!("put a {n}"))));
     project.restore(Some(&old));
@@ -172,7 +172,7 @@ fn the_first_formats_still_load() {
     let history: History = sample("state/checkpoints.json");
     assert_eq!(history.checkpoints[1].kind, CheckpointKind::Work);
     assert!(history.restore.unwrap().kept.contains(b".env".as_slice()));
-    let run: Run = sample("state/git.json");
+    let run: GitState = sample("state/git.json");
     assert_eq!(run.first, Some(history.checkpoints[0].snapshot()));
     assert!(run.own.contains(b"caf\xe9".as_slice()) && run.branch.unwrap().made);
     let manifest: Manifest = sample("checkpoint-message.json");

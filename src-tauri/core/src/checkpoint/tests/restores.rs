@@ -341,13 +341,10 @@ fn a_subfolder_of_a_monorepo() {
 fn many_files_go_into_one_pack_and_show_progress() {
     let mut project = Project::new("for n in $(seq 1100); do echo $n > file-$n; done");
     let mut told = Vec::new();
-    project
-        .workspace
-        .checkpoint(&project.lock, "", &mut |line| told.push(line.to_owned()))
-        .unwrap();
+    project.recorder.checkpoint(&project.lock, "", &mut |line| told.push(line.to_owned())).unwrap();
     assert_eq!(told[0], "Checkpointing 1100 files (1 MiB): 0%");
     assert_eq!(
-        project.sh(&format!("ls {}/objects/pack/*.pack | wc -l", project.vault())).trim(),
+        project.sh(&format!("ls {}/objects/pack/*.pack | wc -l", project.objects())).trim(),
         "1"
     );
     check_in(project, "rm file-1*", &[]);
@@ -382,7 +379,7 @@ fn an_unknown_checkpoint_changes_nothing() {
     let mut project = Project::new("put a");
     project.checkpoint("");
     for name in [Some("0123abcd"), Some("../../HEAD"), Some("--help"), Some(""), None] {
-        let error = project.workspace.restore(&project.lock, name, &mut |_| {}).unwrap_err();
+        let error = project.recorder.restore(&project.lock, name, &mut |_| {}).unwrap_err();
         assert_eq!(error.kind, ErrorKind::NotFound, "{name:?}: {error}");
     }
     assert_eq!(project.history().checkpoints.len(), 1);
@@ -393,7 +390,7 @@ fn a_failed_safety_checkpoint_blocks_the_restore() {
     let mut project = Project::new("put a 1; save");
     let id = project.checkpoint("");
     project.sh("put a 'days of work'; echo junk > .git/index");
-    let error = project.workspace.restore(&project.lock, Some(&id), &mut |_| {}).unwrap_err();
+    let error = project.recorder.restore(&project.lock, Some(&id), &mut |_| {}).unwrap_err();
     assert!(error.message.starts_with("Nothing was restored. No checkpoint was taken."), "{error}");
     assert_eq!(project.sh("cat a"), "days of work");
     assert_eq!(project.events("checkpoint.failed").len(), 1);
@@ -406,6 +403,6 @@ fn a_safety_checkpoint_that_cannot_be_read_back_blocks_the_restore() {
     project.sh("put a 'days of work'");
     project.checkpoint("");
     project.damage("a", "echo junk");
-    assert!(project.workspace.restore(&project.lock, Some(&id), &mut |_| {}).is_err());
+    assert!(project.recorder.restore(&project.lock, Some(&id), &mut |_| {}).is_err());
     assert_eq!(project.sh("cat a"), "days of work");
 }

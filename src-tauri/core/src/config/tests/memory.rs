@@ -6,11 +6,11 @@ fn other_lines_stay_as_typed() {
     let typed =
         "\u{feff}# Notes on ports\r\n\r\n  * port 80 is taken  \r\n1. use tabs\n\r\nloose words";
     let folder = Folder::with(&[("memory.md", typed)]);
-    let held = folder.store.lock().unwrap();
-    memory::revise(&held, "Port", "port 81 is free").unwrap();
-    memory::forget(&held, "tabs").unwrap();
+    let locked = folder.store.lock().unwrap();
+    memory::revise(&locked, "Port", "port 81 is free").unwrap();
+    memory::forget(&locked, "tabs").unwrap();
     for _ in 0..2 {
-        memory::remember(&held, "one\n# line").unwrap();
+        memory::remember(&locked, "one\n# line").unwrap();
     }
     assert_eq!(
         folder.read("memory.md"),
@@ -21,20 +21,20 @@ fn other_lines_stay_as_typed() {
 #[test]
 fn a_match_must_pick_one_line() {
     let folder = Folder::with(&[("memory.md", "- use sqlite\n- use sqlite 3\n")]);
-    let held = folder.store.lock().unwrap();
-    assert!(memory::forget(&held, "sqlite").unwrap_err().message.starts_with("2 memories"));
-    assert!(memory::forget(&held, "mysql").is_err() && memory::forget(&held, " ").is_err());
-    memory::forget(&held, "- use sqlite").unwrap();
+    let locked = folder.store.lock().unwrap();
+    assert!(memory::forget(&locked, "sqlite").unwrap_err().message.starts_with("2 memories"));
+    assert!(memory::forget(&locked, "mysql").is_err() && memory::forget(&locked, " ").is_err());
+    memory::forget(&locked, "- use sqlite").unwrap();
     assert_eq!(folder.read("memory.md"), "- use sqlite 3\n");
 }
 
 #[test]
 fn the_limit_counts_characters() {
     let folder = Folder::with(&[]);
-    let held = folder.store.lock().unwrap();
-    memory::remember(&held, &"é".repeat(2000)).unwrap();
-    assert!(memory::remember(&held, &"e".repeat(2001)).unwrap_err().message.contains("2000"));
-    assert_eq!(memory::read(&held).lines().count(), 1);
+    let locked = folder.store.lock().unwrap();
+    memory::remember(&locked, &"é".repeat(2000)).unwrap();
+    assert!(memory::remember(&locked, &"e".repeat(2001)).unwrap_err().message.contains("2000"));
+    assert_eq!(memory::read(&locked).lines().count(), 1);
 }
 
 #[test]

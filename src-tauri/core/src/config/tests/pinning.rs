@@ -101,7 +101,7 @@ fn a_missing_or_broken_file_never_replaces_the_copy() {
     assert!(setup.config_unparsable && setup.settings.checks == ["make test"]);
     assert_eq!((setup.goal.as_str(), setup.held.len()), ("Do all.\n", 1));
 
-    // They were the user's doing, so mending them needs no `accept`.
+    // They were the user's doing, so fixing them needs no `accept`.
     folder.write("config.json", LAX);
     send(&folder, "More.");
     let (setup, _) = folder.sync(Editor::User);

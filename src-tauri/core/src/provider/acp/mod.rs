@@ -13,7 +13,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use super::dialogue::{Dialogue, Exit, Step};
-use super::failure::{self, Trouble};
+use super::failure::{self, Failure};
 use super::lines::{self, items, text};
 use super::{Call, Finished, Progress, mcp};
 use crate::model::{Outcome, Session};
@@ -137,18 +137,18 @@ impl Client<'_> {
         let said = said.trim_start_matches("Internal error").trim_start_matches(':').trim();
         let said = if said.is_empty() { "Internal error" } else { said };
         let status = error["code"].as_u64().filter(|code| (400..600).contains(code));
-        let trouble = match self.awaiting {
+        let failure = match self.awaiting {
             Awaiting::Nothing => return,
             Awaiting::Effort => return self.prompt_without_effort(steps),
             _ if error["code"] == AUTH_REQUIRED && self.awaiting != Awaiting::Prompt => {
-                Trouble::LoggedOut
+                Failure::LoggedOut
             }
             Awaiting::Session if self.call.session.is_some() => return self.lose_session(steps),
             // Going on would send the code to a model that the user did not choose.
-            Awaiting::Model => Trouble::NoSuchModel,
-            _ => Trouble::of(status, said),
+            Awaiting::Model => Failure::NoSuchModel,
+            _ => Failure::of(status, said),
         };
-        self.end(trouble.outcome(&self.call, said, failure::reset_in(said, clock::now())), steps);
+        self.end(failure.outcome(&self.call, said, failure::reset_in(said, clock::now())), steps);
     }
 
     fn open_session(&mut self, steps: &mut Vec<Step>) {

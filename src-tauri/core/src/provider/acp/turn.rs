@@ -12,7 +12,7 @@ use crate::model::text::first_chars;
 use crate::model::{Outcome, Usage};
 use crate::provider::activity::Doing;
 use crate::provider::dialogue::Step;
-use crate::provider::failure::{self, Trouble};
+use crate::provider::failure::{self, Failure};
 use crate::provider::lines::{items, sum, text};
 use crate::provider::{Call, Progress};
 use crate::sys::clock;
@@ -152,13 +152,13 @@ impl<'a> Turn<'a> {
         match text(result, "/stopReason") {
             "end_turn" => Outcome::Done,
             reason => {
-                Trouble::Other.outcome(&self.call, &format!("It stopped with `{reason}`."), None)
+                Failure::Other.outcome(&self.call, &format!("It stopped with `{reason}`."), None)
             }
         }
     }
 
     fn judge(&self, error: &str) -> Outcome {
-        Trouble::of(None, error).outcome(&self.call, error, failure::reset_in(error, clock::now()))
+        Failure::of(None, error).outcome(&self.call, error, failure::reset_in(error, clock::now()))
     }
 
     pub fn meter(&self) -> Usage {

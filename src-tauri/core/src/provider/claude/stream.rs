@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::model::{Outcome, QuotaWindow, Session, Usage};
 use crate::provider::activity::Doing;
 use crate::provider::dialogue::{Dialogue, Exit, Step};
-use crate::provider::failure::{self, Trouble};
+use crate::provider::failure::{self, Failure};
 use crate::provider::lines::{self, items, sum, text};
 use crate::provider::{Call, Finished, Progress, mcp};
 
@@ -186,7 +186,7 @@ impl<'a> Stream<'a> {
         }
         let refused = self.plan["status"] == "rejected";
         let resets_at = failure::epoch(&self.plan["resetsAt"]).filter(|_| refused);
-        self.trouble(said).outcome(&self.call, said, resets_at)
+        self.failure(said).outcome(&self.call, said, resets_at)
     }
 
     fn without_result(&self, exit: &Exit) -> Outcome {
@@ -195,22 +195,22 @@ impl<'a> Stream<'a> {
         }
         Outcome::Unusable {
             message: "Claude Code refuses `confinement: loose` to the root user.".into(),
-            mend: "Use `confinement: standard`, or run AutoDev as another user.".into(),
+            fix: "Use `confinement: standard`, or run AutoDev as another user.".into(),
         }
     }
 
-    fn trouble(&self, said: &str) -> Trouble {
+    fn failure(&self, said: &str) -> Failure {
         let status = self.result["api_error_status"].as_u64();
         match (text(&self.result, "/terminal_reason"), self.error.as_str()) {
-            ("prompt_too_long", _) => Trouble::Overflow,
-            (_, "rate_limit") => Trouble::Limit,
-            (_, "billing_error") => Trouble::NoCredit,
-            (_, "authentication_failed") => Trouble::LoggedOut,
-            (_, "server_error") => Trouble::Outage,
-            (_, "model_not_found") => Trouble::NoSuchModel,
+            ("prompt_too_long", _) => Failure::Overflow,
+            (_, "rate_limit") => Failure::Limit,
+            (_, "billing_error") => Failure::NoCredit,
+            (_, "authentication_failed") => Failure::LoggedOut,
+            (_, "server_error") => Failure::Outage,
+            (_, "model_not_found") => Failure::NoSuchModel,
             // Without an API error, `result` may be the model's own last words.
-            (reason, "") if reason != "api_error" && status.is_none() => Trouble::Other,
-            _ => Trouble::of(status, said),
+            (reason, "") if reason != "api_error" && status.is_none() => Failure::Other,
+            _ => Failure::of(status, said),
         }
     }
 

@@ -8,7 +8,7 @@ use super::rollout::{self, Rollout};
 use crate::model::{Outcome, Session, Usage};
 use crate::provider::activity::Doing;
 use crate::provider::dialogue::{Dialogue, Exit, Step};
-use crate::provider::failure::{self, Trouble};
+use crate::provider::failure::{self, Failure};
 use crate::provider::lines::{self, text};
 use crate::provider::{Call, Finished, Progress};
 use crate::sys::clock;
@@ -143,21 +143,21 @@ impl<'a> Events<'a> {
                     self.rollout.windows.iter().filter(|window| window.used_percent >= 100.0);
                 let exact = full.filter_map(|window| window.resets_at).max();
                 let resets_at = exact.or_else(|| failure::reset_in(said, clock::now()));
-                self.trouble(said).outcome(&self.call, said, resets_at)
+                self.failure(said).outcome(&self.call, said, resets_at)
             }
             None => exit.failure_of_cli("Codex"),
         }
     }
 
-    fn trouble(&self, said: &str) -> Trouble {
+    fn failure(&self, said: &str) -> Failure {
         match self.rollout.error.as_str() {
             // An API account without credit is recorded as a usage limit, but never resets.
-            _ if said.starts_with("Quota exceeded") => Trouble::NoCredit,
-            "usage_limit_exceeded" => Trouble::Limit,
-            "context_window_exceeded" => Trouble::Overflow,
-            "server_overloaded" | "internal_server_error" => Trouble::Outage,
-            "unauthorized" => Trouble::LoggedOut,
-            _ => Trouble::of(None, said),
+            _ if said.starts_with("Quota exceeded") => Failure::NoCredit,
+            "usage_limit_exceeded" => Failure::Limit,
+            "context_window_exceeded" => Failure::Overflow,
+            "server_overloaded" | "internal_server_error" => Failure::Outage,
+            "unauthorized" => Failure::LoggedOut,
+            _ => Failure::of(None, said),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::step::{Night, Stop};
+use super::step::{Step, Stop};
 use crate::model::text::{self, counted};
 use crate::model::{
     Changes, CheckResult, Claim, Cut, Evidence, Job, Level, OpenTurn, Participant, PostKind,
@@ -18,7 +18,7 @@ pub(super) enum Proof {
     Complete,
 }
 
-impl<'a> Night<'a> {
+impl<'a> Step<'a> {
     pub(super) fn claim(&mut self, open: &OpenTurn, summary: String) {
         let from = open.participant.clone();
         self.log_of(

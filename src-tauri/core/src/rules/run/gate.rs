@@ -2,14 +2,14 @@
 
 use serde_json::json;
 
-use super::step::{Night, Stop};
+use super::step::{Step, Stop};
 use crate::model::text::sentence;
 use crate::model::{
     Changes, CheckResult, Effect, Gate, Job, Level, Participant, PostKind, Proposal, Snapshot,
     SpanKind, Status, Work,
 };
 
-impl Night<'_> {
+impl Step<'_> {
     pub(super) fn request_gate(&mut self, from: &str, summary: String, command: Option<String>) {
         let gate =
             Gate { id: self.new_id(), from: from.to_owned(), summary, command, approved: false };
@@ -88,7 +88,7 @@ impl Night<'_> {
             let change: Vec<String> =
                 joined.chain(remove.iter().map(|id| format!("{id} leaves"))).collect();
             let change = change.join(", ");
-            self.state.owed.push(Effect::ChangeTeam { add, remove });
+            self.state.pending_effects.push(Effect::ChangeTeam { add, remove });
             self.log_of(
                 &from,
                 Level::Info,

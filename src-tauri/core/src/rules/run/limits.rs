@@ -1,7 +1,7 @@
 //! The ceilings, which only a higher limit lifts, and the pauses for review, which `resume` lifts.
 
 use super::routing::Route;
-use super::step::{Night, Stop};
+use super::step::{Step, Stop};
 use crate::model::text::{clock_time, counted, dollars, duration};
 use crate::model::{Cut, Error, ErrorKind, Limits, Totals, Usage, Work};
 
@@ -49,7 +49,7 @@ fn how_to_raise(key: &str) -> String {
     format!("Raise it with `autodev config set {key} N`, then run `autodev resume`.")
 }
 
-impl Night<'_> {
+impl Step<'_> {
     /// The ceiling or deadline past which no turn starts.
     pub(super) fn ceiling(&self) -> Option<Stop> {
         self.ceiling_of(&self.state.totals)

@@ -1,7 +1,7 @@
 //! The loop as a pure function: the state, what happened and the time give the next state.
 //!
 //! The next state says what to do. `state.job` is the work to run, `job.cut` asks for its end,
-//! and `state.owed` lists the writes to make.
+//! and `state.pending` lists the writes to make.
 
 mod audit;
 mod gate;
@@ -20,7 +20,7 @@ use std::time::Duration;
 
 pub use limits::spent_ceiling;
 pub use requests::STOPPED;
-use step::Night;
+use step::Step;
 
 use crate::model::{
     Changes, Command, Error, Operation, Outcome, Participant, RunState, Settings, Timestamp,
@@ -72,7 +72,7 @@ pub struct JobEnd {
 
 #[derive(Debug)]
 pub enum JobResult {
-    Looked,
+    Checkpointed,
     Turn(Box<TurnEnd>),
     /// A check or a gate's command. With no exit code, it did not run to its end.
     Command {
@@ -94,25 +94,25 @@ pub struct TurnEnd {
 
 /// Applies `inputs` in order, then decides what is next.
 pub fn step(state: &mut RunState, inputs: impl IntoIterator<Item = Input>, facts: &Facts) {
-    let mut night = Night::new(state, facts);
+    let mut step = Step::new(state, facts);
     for input in inputs {
         match input {
-            Input::Operation(operation) => night.take(operation),
-            Input::Command(command) => night.obey(command),
-            Input::Tick { seconds, slept } => night.tick(seconds, slept),
-            Input::Usage(usage) => night.meter(usage),
-            Input::Notice(text) => night.raise_notice(crate::model::AUTODEV, text),
-            Input::Ended(end) => night.job_ended(*end),
+            Input::Operation(operation) => step.take(operation),
+            Input::Command(command) => step.obey(command),
+            Input::Tick { seconds, slept } => step.tick(seconds, slept),
+            Input::Usage(usage) => step.meter(usage),
+            Input::Notice(text) => step.raise_notice(crate::model::AUTODEV, text),
+            Input::Ended(end) => step.job_ended(*end),
             Input::Unstored(error) => {
-                night.state.job = None;
-                night.stumble(&error);
+                step.state.job = None;
+                step.internal_failure(&error);
             }
         }
     }
-    night.advance();
+    step.advance();
 }
 
-impl Night<'_> {
+impl Step<'_> {
     fn job_ended(&mut self, end: JobEnd) {
         let Some(mut job) = self.state.job.take() else { return };
         job.cut = job.cut.filter(|_| end.was_cut);
@@ -147,7 +147,7 @@ impl Night<'_> {
             _ => {}
         }
         if let Err(error) = &end.changes {
-            self.stumble(error);
+            self.internal_failure(error);
         }
     }
 }

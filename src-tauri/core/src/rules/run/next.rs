@@ -1,10 +1,10 @@
 //! Deciding what comes next, once no job is open.
 
 use super::audit::Proof;
-use super::step::{Night, Stop};
+use super::step::{Step, Stop};
 use crate::model::{Effect, Level, OpenTurn, Participant, Snapshot, Work};
 
-impl<'a> Night<'a> {
+impl<'a> Step<'a> {
     pub(super) fn advance(&mut self) {
         if self.state.job.is_some() {
             return;
@@ -19,7 +19,7 @@ impl<'a> Night<'a> {
         if let Some(stop) = self.pending_approval().or_else(|| self.no_team()) {
             return self.rest(stop);
         }
-        let Some(files) = self.files.take() else { return self.begin(Work::Look) };
+        let Some(files) = self.files.take() else { return self.begin(Work::Checkpoint) };
         if self.begin_gate_command(&files) {
             return;
         }
@@ -106,7 +106,7 @@ impl<'a> Night<'a> {
             .take_if(|at| *at <= now)
             .is_some_and(|at| (now - at).num_seconds() < 15)
         {
-            self.state.owed.push(Effect::Suspend);
+            self.state.pending_effects.push(Effect::Suspend);
         }
     }
 }

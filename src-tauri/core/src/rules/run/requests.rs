@@ -1,6 +1,6 @@
 //! What the user asks for.
 
-use super::step::{Night, Stop};
+use super::step::{Step, Stop};
 use crate::model::{
     Command, Counters, Cut, Effect, Halt, Level, Message, Operation, PostKind, Request, Status,
     Timestamp, USER, WaitCause, Work, text,
@@ -9,7 +9,7 @@ use crate::model::{
 pub const STOPPED: &str =
     "You stopped the run, and its work so far is kept. Go on with `autodev start`.";
 
-impl Night<'_> {
+impl Step<'_> {
     pub(super) fn take(&mut self, Operation { id, ts, request }: Operation) {
         if self.state.taken.contains(&id) {
             return;
@@ -51,7 +51,7 @@ impl Night<'_> {
                 // A first checkpoint can take minutes, and it holds no work of the team's.
                 self.state
                     .job
-                    .take_if(|job| job.work == Work::Look && self.state.unrecorded.is_none());
+                    .take_if(|job| job.work == Work::Checkpoint && self.state.unrecorded.is_none());
             }
         }
     }
@@ -69,7 +69,7 @@ impl Night<'_> {
         let now = self.now;
         self.state.halt = None;
         self.state.until = until.or(self.state.until.filter(|until| *until > now));
-        // The user may have logged in, or mended the network: try every provider again.
+        // The user may have logged in, or fixed the network: try every provider again.
         self.state
             .blocked
             .values_mut()
@@ -94,7 +94,7 @@ impl Night<'_> {
     fn hear(&mut self, key: String, ts: Timestamp, message: Message) {
         let (to, now) = (message.to.clone(), message.now);
         self.log_of(USER, Level::Info, "thread.message", text::headline(&message.text, 200));
-        self.state.owed.push(Effect::Post(message.into_post(key, ts)));
+        self.state.pending_effects.push(Effect::Post(message.into_post(key, ts)));
         let counters = &mut self.state.counters;
         (counters.talk, counters.stuck, counters.deflected) = (0, 0, false);
         counters.silent.clear();

@@ -1,6 +1,6 @@
 //! Choosing a provider for a turn, past those that are limited, down or logged out.
 
-use super::step::{Night, Stop};
+use super::step::{Step, Stop};
 use crate::model::{Block, BlockCause, Level, Participant, Timestamp, WaitCause, text};
 
 pub(super) enum Route<'a> {
@@ -11,7 +11,7 @@ pub(super) enum Route<'a> {
     Closed(String),
 }
 
-impl Night<'_> {
+impl Step<'_> {
     fn obstacle(&self, provider: &str) -> Option<Block> {
         let own = self
             .state

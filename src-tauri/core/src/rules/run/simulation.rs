@@ -149,7 +149,7 @@ impl World {
         let from = self.files;
         let whole = !crashed && job.cut.is_none();
         let result = match &job.work {
-            Work::Look => JobResult::Looked,
+            Work::Checkpoint => JobResult::Checkpointed,
             Work::Turn(open) => JobResult::Turn(Box::new(self.turn(open, whole))),
             _ if crashed => JobResult::Abandoned,
             Work::Check { command, .. } | Work::Gate { command, .. } => {
@@ -161,7 +161,7 @@ impl World {
         };
         let stat = DiffStat { files: u64::from(from != self.files), ..DiffStat::default() };
         let changes = match self.random.u8(..60) {
-            0 => Err(Error::system("The checkpoint failed.", "Mend it.")),
+            0 => Err(Error::system("The checkpoint failed.", "Fix it.")),
             _ => Ok(Changes { from: snapshot(from), to: snapshot(self.files), stat, commit: None }),
         };
         Input::Ended(Box::new(JobEnd {
@@ -180,7 +180,7 @@ impl World {
                 message,
             },
             1 => Outcome::Outage { message },
-            2 => Outcome::Unusable { message, mend: text() },
+            2 => Outcome::Unusable { message, fix: text() },
             3 => Outcome::SessionLost { message },
             n if n < 7 || !whole => Outcome::Failed { message },
             _ => Outcome::Done,
@@ -240,7 +240,7 @@ impl World {
             self.inbox.clear();
             self.state.taken.clear();
         }
-        for effect in std::mem::take(&mut self.state.owed) {
+        for effect in std::mem::take(&mut self.state.pending_effects) {
             match effect {
                 Effect::Post(post) if post.from == "user" => self.tally.posted.extend(post.key),
                 Effect::Event(event) if event.kind == "loop.completed" => self.judge_completion(),
@@ -309,13 +309,13 @@ impl World {
 fn random_nights_keep_every_invariant() {
     let mut stops = BTreeSet::new();
     for seed in 0..2_000 {
-        let night = std::panic::catch_unwind(|| {
+        let step = std::panic::catch_unwind(|| {
             let mut world = World::new(seed);
             (0..150).for_each(|_| world.happen());
             world.take_the_way_out();
             world.tally.stops
         });
-        stops.extend(night.unwrap_or_else(|_| panic!("seed {seed}")));
+        stops.extend(step.unwrap_or_else(|_| panic!("seed {seed}")));
     }
     let expected = "accept_exhausted awaiting_user budget completed gated max no_team paused \
                     silent_participant stopped stuck talk_exhausted wait_expired";

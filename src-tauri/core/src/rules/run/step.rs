@@ -8,7 +8,7 @@ use crate::model::{
     Post, PostKind, Reason, RunState, Snapshot, Span, SpanKind, Status, Timestamp, Work, text,
 };
 
-pub(super) struct Night<'a> {
+pub(super) struct Step<'a> {
     pub state: &'a mut RunState,
     pub facts: &'a Facts<'a>,
     pub now: Timestamp,
@@ -41,7 +41,7 @@ impl Stop {
     }
 }
 
-impl<'a> Night<'a> {
+impl<'a> Step<'a> {
     pub fn new(state: &'a mut RunState, facts: &'a Facts<'a>) -> Self {
         Self { state, facts, now: facts.now, files: None, just_blocked: None }
     }
@@ -67,7 +67,7 @@ impl<'a> Night<'a> {
     }
 
     pub fn emit(&mut self, event: Event) {
-        self.state.owed.push(Effect::Event(event));
+        self.state.pending_effects.push(Effect::Event(event));
     }
 
     pub fn log(&mut self, level: Level, kind: &str, message: impl Into<String>) {
@@ -83,14 +83,14 @@ impl<'a> Night<'a> {
     pub fn tell(&mut self, kind: PostKind, text: impl Into<String>) {
         let key = Some(self.new_id());
         self.state
-            .owed
+            .pending_effects
             .push(Effect::Post(Post { key, ..Post::new(self.now, AUTODEV, kind, text) }));
     }
 
     pub fn raise_notice(&mut self, from: &str, text: String) {
         self.announce_notice(from, &text);
         let notice = Notice { ts: self.now, from: from.to_owned(), text, ..Notice::default() };
-        self.state.owed.push(Effect::Notice(notice));
+        self.state.pending_effects.push(Effect::Notice(notice));
     }
 
     pub fn announce_notice(&mut self, from: &str, text: &str) {
@@ -101,12 +101,12 @@ impl<'a> Night<'a> {
 
     pub fn notify(&mut self, kind: NotifyKind, title: String, text: &str) {
         let text = text::abridged(text, 2_000, "the rest is in AutoDev");
-        self.state.owed.push(Effect::Notify { kind, title, text });
+        self.state.pending_effects.push(Effect::Notify { kind, title, text });
     }
 
     pub fn record(&mut self, span: Span) {
         self.state.totals.add(&span);
-        self.state.owed.push(Effect::Span(Box::new(span)));
+        self.state.pending_effects.push(Effect::Span(Box::new(span)));
     }
 
     pub fn span_of(&self, job: &Job, kind: SpanKind, changes: Option<&Changes>) -> Span {

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::TurnEnd;
-use super::step::{Night, Stop};
+use super::step::{Step, Stop};
 use crate::model::text::{self, counted, sentence};
 use crate::model::{
     BlockCause, Changes, Cut, Effect, Ending, Job, Level, OpenTurn, Outcome, PostKind, Span,
@@ -12,7 +12,7 @@ use crate::model::{
 
 const SILENT_TURNS_IN_A_ROW: u32 = 3;
 
-impl Night<'_> {
+impl Step<'_> {
     pub(super) fn turn_ended(
         &mut self,
         job: &Job,
@@ -51,15 +51,15 @@ impl Night<'_> {
                 format!("The {what} from {id} does not count, since its turn did not end well."),
             );
         }
-        let log = |night: &mut Self, level, kind, message: String| {
-            let event = night.event(level, kind, message).role(id).task(record.task.as_deref());
-            night.emit(event.data(json!({ "turn": job.id, "provider": provider })));
+        let log = |step: &mut Self, level, kind, message: String| {
+            let event = step.event(level, kind, message).role(id).task(record.task.as_deref());
+            step.emit(event.data(json!({ "turn": job.id, "provider": provider })));
         };
 
         let failure = match (cut, outcome) {
             (None, Outcome::Done) => {
                 log(self, Level::Info, "turn.finished", format!("The turn ended: {summary}."));
-                self.state.owed.extend(
+                self.state.pending_effects.extend(
                     read_up_to.map(|post| Effect::Cursor { participant: id.clone(), post }),
                 );
                 self.state.counters.failures = 0;
@@ -90,12 +90,9 @@ impl Night<'_> {
                 let cause = format!("{provider} cannot be reached: {}", sentence(&message));
                 return self.block(provider, BlockCause::Outage, None, cause);
             }
-            (None, Outcome::Unusable { message, mend }) => {
-                let cause = format!(
-                    "{provider} cannot be used: {} {}",
-                    sentence(&message),
-                    sentence(&mend)
-                );
+            (None, Outcome::Unusable { message, fix }) => {
+                let cause =
+                    format!("{provider} cannot be used: {} {}", sentence(&message), sentence(&fix));
                 return self.block(provider, BlockCause::Unusable, None, cause);
             }
             (None, Outcome::SessionLost { message }) => {

@@ -1,20 +1,20 @@
 //! Time passing: waits, backoffs, and what follows a failure.
 
 use super::routing::Route;
-use super::step::{Night, Stop};
+use super::step::{Step, Stop};
 use crate::model::{
     Cut, Error, ErrorKind, Level, Span, SpanKind, Status, Timestamp, Wait, WaitCause, Work, text,
 };
 
 const FAILURES_IN_A_ROW: u32 = 12;
 
-impl Night<'_> {
+impl Step<'_> {
     pub(super) fn tick(&mut self, seconds: f64, slept: bool) {
         if let Some(wait) = self.state.wait.as_mut().filter(|wait| wait.cause != WaitCause::Retry) {
             wait.seconds += seconds;
             self.state.counters.waited_seconds += seconds;
         }
-        let Some(job) = self.state.job.as_mut().filter(|job| job.work != Work::Look) else {
+        let Some(job) = self.state.job.as_mut().filter(|job| job.work != Work::Checkpoint) else {
             return;
         };
         job.seconds += seconds;
@@ -69,7 +69,7 @@ impl Night<'_> {
     }
 
     /// Something of AutoDev's own failed, such as a checkpoint.
-    pub(super) fn stumble(&mut self, error: &Error) {
+    pub(super) fn internal_failure(&mut self, error: &Error) {
         self.files = None;
         if !self.state.status.is_active() {
             return;
@@ -98,7 +98,7 @@ impl Night<'_> {
             let cause = text::headline(cause, 300);
             return self.rest(Stop::pause(
                 "loop.infra_giveup",
-                format!("{failures} turns in a row failed, the last with: {cause} Mend that, then run `autodev resume`."),
+                format!("{failures} turns in a row failed, the last with: {cause} Fix that, then run `autodev resume`."),
             ));
         }
         let seconds = self.backoff(failures);

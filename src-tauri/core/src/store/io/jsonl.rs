@@ -1,5 +1,5 @@
 //! Files of one JSON object to a line, read from either end and never whole.
-//! A torn or foreign line is skipped.
+//! A torn or invalid line is skipped.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};

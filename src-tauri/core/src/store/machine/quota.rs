@@ -94,7 +94,7 @@ impl Measurement {
 
 /// The last that is known of one provider.
 #[derive(Clone, Debug, Default)]
-pub struct Standing {
+pub struct QuotaState {
     pub measured_at: Timestamp,
     /// No call has worked since one met a limit.
     pub refusing: bool,
@@ -103,7 +103,7 @@ pub struct Standing {
     cleared_at: Option<Timestamp>,
 }
 
-impl Standing {
+impl QuotaState {
     fn take(&mut self, measurement: Measurement) {
         let Measurement { ts, outcome, resets_at, windows, .. } = measurement;
         self.measured_at = ts;
@@ -133,12 +133,12 @@ pub struct Limits {
     /// The file's length at the last look, and the end of the last whole line in it.
     length: u64,
     read: u64,
-    standings: BTreeMap<String, Standing>,
+    states: BTreeMap<String, QuotaState>,
 }
 
 impl Limits {
     pub fn new(machine: &Machine) -> Self {
-        Self { path: machine.file(NAME), length: 0, read: 0, standings: BTreeMap::new() }
+        Self { path: machine.file(NAME), length: 0, read: 0, states: BTreeMap::new() }
     }
 
     /// The providers that are known to be limited, and until when.
@@ -147,21 +147,21 @@ impl Limits {
         max_percent: Option<f64>,
         now: Timestamp,
     ) -> BTreeMap<String, Timestamp> {
-        let until = |(id, standing): (&String, &Standing)| {
-            Some((id.clone(), standing.limited_until(max_percent, now)?))
+        let until = |(id, state): (&String, &QuotaState)| {
+            Some((id.clone(), state.limited_until(max_percent, now)?))
         };
-        self.standings().iter().filter_map(until).collect()
+        self.states().iter().filter_map(until).collect()
     }
 
     /// Whether, at the last look, the user had cleared the provider's limit since `time`.
     pub fn cleared_since(&self, provider: &str, time: Timestamp) -> bool {
-        self.standings.get(provider).is_some_and(|standing| standing.cleared_at >= Some(time))
+        self.states.get(provider).is_some_and(|state| state.cleared_at >= Some(time))
     }
 
-    pub fn standings(&mut self) -> &BTreeMap<String, Standing> {
+    pub fn states(&mut self) -> &BTreeMap<String, QuotaState> {
         let length = self.path.metadata().map_or(0, |metadata| metadata.len());
         if length < self.length {
-            self.standings.clear();
+            self.states.clear();
             self.read = 0;
         }
         if std::mem::replace(&mut self.length, length) != length
@@ -170,10 +170,10 @@ impl Limits {
             let start = self.read.max(length.saturating_sub(RECENT_BYTES));
             for line in jsonl::forward::<Measurement>(file, start) {
                 self.read = line.bytes.end;
-                self.standings.entry(line.record.provider.clone()).or_default().take(line.record);
+                self.states.entry(line.record.provider.clone()).or_default().take(line.record);
             }
         }
-        &self.standings
+        &self.states
     }
 }
 

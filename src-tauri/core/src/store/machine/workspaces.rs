@@ -36,7 +36,7 @@ impl Index {
 }
 
 impl Store {
-    /// Lists the project in the machine's index. Never call it under a [`crate::store::Held`].
+    /// Lists the project in the machine's index. Never call it under a [`crate::store::LockedStore`].
     pub fn register(&self) -> Result<()> {
         self.update_machine(|index: &mut Index| index.add(self.root()))
     }

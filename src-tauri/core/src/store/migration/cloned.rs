@@ -135,8 +135,8 @@ fn disarm_state(state: &mut RunState) -> bool {
     let command =
         state.job.take_if(|job| matches!(job.work, Work::Gate { .. } | Work::Check { .. }));
     let suspension = state.suspend_at.take();
-    let owed = state.owed.len();
-    state.owed.retain(|effect| {
+    let pending_effects = state.pending_effects.len();
+    state.pending_effects.retain(|effect| {
         use Effect::{Cursor, Event, Notice, Post, Span};
         matches!(effect, Event(_) | Post(_) | Span(_) | Notice(_) | Cursor { .. })
     });
@@ -144,7 +144,10 @@ fn disarm_state(state: &mut RunState) -> bool {
         // An open claim is proved again here.
         state.evidence = None;
     }
-    approved || command.is_some() || suspension.is_some() || state.owed.len() < owed
+    approved
+        || command.is_some()
+        || suspension.is_some()
+        || state.pending_effects.len() < pending_effects
 }
 
 /// A missing or damaged file reads as empty, so it is left as it is.

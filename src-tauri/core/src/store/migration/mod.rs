@@ -17,7 +17,7 @@ use super::io::document::{self, Document};
 use super::project::files::Origin;
 use super::project::layout;
 use super::project::new_run::Unfinished;
-use super::{Held, Store};
+use super::{LockedStore, Store};
 use crate::model::text::counted;
 use crate::model::{Error, Result};
 use crate::sys::disk;
@@ -59,7 +59,7 @@ struct Plan {
 }
 
 struct Move<'a> {
-    held: &'a Held<'a>,
+    locked: &'a LockedStore<'a>,
     from: PathBuf,
     to: &'a Path,
 }
@@ -73,13 +73,13 @@ impl Store {
     }
 
     pub(in crate::store) fn migrate(&self) -> Result<Migration> {
-        let held = self.lock()?;
+        let locked = self.lock()?;
         let old = self.other_layout();
         let _old_writers = match old.has_own_locks() {
             true => Lock::shared_within(&old.lock_path("write"), Duration::from_secs(10)),
             false => None,
         };
-        let moving = Move { held: &held, from: self.repo_dir(), to: self.state_dir() };
+        let moving = Move { locked: &locked, from: self.repo_dir(), to: self.state_dir() };
         let names = moving.names();
         let plan = moving.plan(&names);
         let mut migration = Migration { moved: None, warnings: moving.warnings(&plan) };
@@ -107,11 +107,11 @@ impl Store {
     }
 }
 
-impl Held<'_> {
+impl LockedStore<'_> {
     /// Moves what migration had to leave of this run to `folder`, so that the next run, whose
     /// state folder is empty, does not take it up.
     pub(in crate::store) fn move_leftovers(&self, folder: &Path) -> Result<()> {
-        let moving = Move { held: self, from: self.repo_dir(), to: folder };
+        let moving = Move { locked: self, from: self.repo_dir(), to: folder };
         let mut names = moving.names();
         names
             .retain(|name| ![layout::BROWSER_PROFILE, layout::CHECKPOINT_STORE].contains(&&**name));
@@ -177,7 +177,7 @@ impl Move<'_> {
         for (path, _) in plan.files.iter().filter(|(path, _)| !self.to.join(path).exists()) {
             let copy = self.to.join("migration.tmp");
             disk::copy(&self.from.join(path), &copy)?;
-            armed |= self.held.disarm(&key(path), &copy)?;
+            armed |= self.locked.disarm(&key(path), &copy)?;
             disk::rename(&copy, &self.to.join(path))?;
         }
         Ok(armed)

@@ -1,4 +1,4 @@
-//! First contact with a project: choosing its layout, and finishing what was left unfinished.
+//! Opening a project: choosing its layout, and finishing what was left unfinished.
 
 use std::path::Path;
 
@@ -11,7 +11,7 @@ use crate::sys::lock::Lock;
 
 impl Store {
     /// Like [`Store::find`], with the files in the one place that they are then read from.
-    /// Never call it under a [`crate::store::Held`].
+    /// Never call it under a [`crate::store::LockedStore`].
     pub fn open(folder: &Path) -> Result<Self> {
         let store = Self::find(folder)?;
         let other = store.other_layout();

@@ -9,7 +9,7 @@ use ts_rs::TS;
 
 use crate::model::{Event, Level, Result};
 use crate::store::io::jsonl;
-use crate::store::{Held, Store, fingerprint};
+use crate::store::{LockedStore, Store, fingerprint};
 use crate::sys::clock;
 use crate::sys::disk::{self, Durability};
 
@@ -39,7 +39,7 @@ struct Generation {
 pub struct Log(Vec<Generation>);
 
 impl Store {
-    /// Opens the log for reading. Under a [`Held`], call [`Held::events`].
+    /// Opens the log for reading. Under a [`LockedStore`], call [`LockedStore::events`].
     pub fn events(&self) -> Log {
         let _still = self.hold_still();
         Log::open(self)
@@ -53,7 +53,7 @@ impl Store {
     }
 }
 
-impl Held<'_> {
+impl LockedStore<'_> {
     pub fn events(&self) -> Log {
         Log::open(self)
     }

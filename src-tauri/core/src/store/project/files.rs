@@ -8,7 +8,7 @@ use crate::model::{
     Activity, Command, Notice, Operation, Request, Result, RunState, Session, TurnRecord,
 };
 use crate::store::io::document::Document;
-use crate::store::{Held, Store};
+use crate::store::{LockedStore, Store};
 use crate::sys::clock;
 use crate::sys::disk::{self, Durability};
 
@@ -114,7 +114,7 @@ impl Operation {
     }
 }
 
-impl Held<'_> {
+impl LockedStore<'_> {
     /// Queues `request` for the daemon, and gives the operation's id.
     pub fn enqueue(&self, request: Request) -> Result<String> {
         let operation = Operation::new(request);

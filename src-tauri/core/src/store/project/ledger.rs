@@ -3,7 +3,7 @@
 use crate::model::{Result, RunState, Span, Totals};
 use crate::store::io::document::Loaded;
 use crate::store::io::jsonl;
-use crate::store::{Held, Store};
+use crate::store::{LockedStore, Store};
 use crate::sys::disk::Durability;
 
 pub const NAME: &str = "turns.jsonl";
@@ -40,7 +40,7 @@ impl Store {
     }
 }
 
-impl Held<'_> {
+impl LockedStore<'_> {
     pub fn record_spans(&self, spans: &[&Span]) -> Result<()> {
         jsonl::append(&self.file(NAME), spans, Durability::Synced)
     }

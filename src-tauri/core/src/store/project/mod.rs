@@ -36,7 +36,7 @@ pub struct Store {
 
 /// The brief lock around every append, rotation and read-modify-write of one project.
 /// It is not re-entrant: a function that needs it takes a `&Held`.
-pub struct Held<'a> {
+pub struct LockedStore<'a> {
     store: &'a Store,
     _lock: Lock,
 }
@@ -171,16 +171,16 @@ impl Store {
         self.file(layout::LOCKS).join(format!("{name}.lock"))
     }
 
-    pub fn lock(&self) -> Result<Held<'_>> {
-        let held = Held { store: self, _lock: Lock::wait(&self.lock_file("write")?)? };
+    pub fn lock(&self) -> Result<LockedStore<'_>> {
+        let locked = LockedStore { store: self, _lock: Lock::wait(&self.lock_file("write")?)? };
         if self.read::<Origin>().path.is_empty() {
-            held.write(&self.origin()?)?;
+            locked.write(&self.origin()?)?;
         }
-        Ok(held)
+        Ok(locked)
     }
 
     /// Keeps writers out while the caller reads files that must agree. Never call it under a
-    /// [`Held`]. A frozen writer delays a reader and does not block it.
+    /// [`LockedStore`]. A frozen writer delays a reader and does not block it.
     pub fn hold_still(&self) -> Option<Lock> {
         Lock::shared_within(&self.lock_path("write"), Duration::from_secs(2))
     }
@@ -217,7 +217,7 @@ impl Store {
     }
 }
 
-impl Held<'_> {
+impl LockedStore<'_> {
     pub fn write<T: Document + Clone>(&self, value: &T) -> Result<()> {
         self.update(|stored: &mut T| stored.clone_from(value))
     }
@@ -242,7 +242,7 @@ impl Held<'_> {
     }
 }
 
-impl Deref for Held<'_> {
+impl Deref for LockedStore<'_> {
     type Target = Store;
 
     fn deref(&self) -> &Store {

@@ -9,7 +9,7 @@ use super::files::Origin;
 use super::layout;
 use crate::model::Result;
 use crate::store::io::document::{self, Document};
-use crate::store::{Held, Store};
+use crate::store::{LockedStore, Store};
 use crate::sys::disk::{self, Durability};
 
 const GOAL: &str = "goal.md";
@@ -46,7 +46,7 @@ impl Store {
     }
 }
 
-impl Held<'_> {
+impl LockedStore<'_> {
     /// Moves the run to a new archive, and gives that folder. No daemon may live.
     pub fn archive_run(&self, keep_memory: bool) -> Result<PathBuf> {
         // Refused now, while nothing has moved.

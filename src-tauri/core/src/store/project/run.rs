@@ -1,7 +1,7 @@
 //! The run as a process other than its daemon sees it, and the little that one may do to it.
 
 use crate::model::{Level, Reason, Result, RunState, Status};
-use crate::store::{Held, Store};
+use crate::store::{LockedStore, Store};
 use crate::sys::clock;
 
 impl Store {
@@ -25,13 +25,13 @@ impl Store {
     /// Logs an event whose loss must not fail the work that it is about.
     pub fn note(&self, level: Level, kind: &str, message: impl Into<String>) {
         let message = message.into();
-        if let Err(error) = self.lock().and_then(|held| held.log(level, kind, &message)) {
+        if let Err(error) = self.lock().and_then(|locked| locked.log(level, kind, &message)) {
             tracing::warn!("{kind}: {message} ({error})");
         }
     }
 }
 
-impl Held<'_> {
+impl LockedStore<'_> {
     /// Brings a run to rest while it has no daemon. A job that it left open is settled by the next one.
     pub fn rest_unattended(
         &self,

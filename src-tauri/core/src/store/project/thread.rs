@@ -3,7 +3,7 @@
 use super::files::Cursors;
 use crate::model::{Post, Result};
 use crate::store::io::jsonl;
-use crate::store::{Held, Store};
+use crate::store::{LockedStore, Store};
 use crate::sys::disk::Durability;
 
 pub const NAME: &str = "thread.jsonl";
@@ -26,7 +26,7 @@ impl Store {
     }
 }
 
-impl Held<'_> {
+impl LockedStore<'_> {
     /// Appends `post` under the next id, and gives that id.
     pub fn post(&self, mut post: Post) -> Result<u64> {
         // Past every cursor too: after the thread lost its end, a reused id would count as seen.

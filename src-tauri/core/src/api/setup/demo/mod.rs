@@ -1,4 +1,4 @@
-//! The sample run: a small repository whose test really fails, and scripted agents that mend it.
+//! The sample run: a small repository whose test really fails, and scripted agents that fix it.
 //! They call no model. The loop, the tools, the checks, the commits and the audit are the real ones.
 
 use std::path::Path;
@@ -23,7 +23,7 @@ const FILES: [(&str, &str); 8] = [
     (".autodev/auditor.sh", include_str!("sample/auditor.sh")),
 ];
 
-const GOAL: &str = "Make `sh test.sh` pass by mending `slugify.sh`. Leave the test as it is.\n\n\
+const GOAL: &str = "Make `sh test.sh` pass by fixing `slugify.sh`. Leave the test as it is.\n\n\
                     This is the sample run: its agents are scripted, and call no model.";
 
 /// Makes a new sample project, trusted and with its goal queued, and gives its folder.

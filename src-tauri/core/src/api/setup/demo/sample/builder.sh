@@ -11,7 +11,7 @@ if ! grep -q upper slugify.sh; then
   doing "Reading slugify.sh"
   doing "Editing slugify.sh"
   rewrite "printf '%s\\n' \"\$1\" | tr '[:upper:]' '[:lower:]' | tr ' ' '-'"
-  tool post '{"text": "Make slugs lower case\n\n`Hello World` kept its capitals. I have not run the test, but that should do it.", "task": "Mend slugify"}'
+  tool post '{"text": "Make slugs lower case\n\n`Hello World` kept its capitals. I have not run the test, but that should do it.", "task": "Fix slugify"}'
   tool propose_done '{"summary": "Slugs are lower case now."}'
 elif printf '%s' "$prompt" | grep -q 'FAIL  Ready' && ! sh test.sh >/dev/null; then
   doing "Reading the failed check"
@@ -22,7 +22,7 @@ elif printf '%s' "$prompt" | grep -q 'FAIL  Ready' && ! sh test.sh >/dev/null; t
   doing "Running sh test.sh"
   sh test.sh >/dev/null
   tool remember '{"text": "Run `sh test.sh` before claiming done: it also covers punctuation."}'
-  tool post '{"text": "Turn each run of punctuation into one dash\n\nThe check showed that `Ready, set... go!` kept its punctuation. Now:\n\n- every run of other characters becomes one dash\n- dashes at either end are dropped\n\n`sh test.sh` passes all three cases.", "task": "Mend slugify"}'
+  tool post '{"text": "Turn each run of punctuation into one dash\n\nThe check showed that `Ready, set... go!` kept its punctuation. Now:\n\n- every run of other characters becomes one dash\n- dashes at either end are dropped\n\n`sh test.sh` passes all three cases.", "task": "Fix slugify"}'
   tool notice '{"text": "A title with accents, such as *Café*, loses those letters. Should they be transliterated? The goal does not say, so I left it.", "options": ["Transliterate them", "Leave it"]}'
   tool propose_done '{"summary": "`slugify.sh` handles capitals and punctuation, and `sh test.sh` passes."}'
 else
