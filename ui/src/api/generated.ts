@@ -810,7 +810,7 @@ export type ProviderId = { id: string, };
 
 export type ProviderInfo = { id: string,
 /**
- * Such as "Claude Code".
+ * The name that its vendor gives it.
  */
 name: string, installed: boolean, path: string | null,
 /**
@@ -844,7 +844,7 @@ limited: boolean,
  */
 resetsAt: string | null,
 /**
- * Those that have not reset since. Only subscriptions to Claude Code and Codex have any.
+ * Those that have not reset since. Only some subscriptions have any.
  */
 windows: Array<QuotaWindow>,
 /**

@@ -13,6 +13,7 @@ use super::scan::{Disk, Files, Found};
 use crate::git::path::{Paths, RepoPath};
 use crate::git::repository::Repository;
 use crate::model::{Error, Result, Timestamp};
+use crate::provider::{INSTRUCTION_FILES, is_instruction_file};
 use crate::sys::files;
 
 #[derive(Default)]
@@ -45,7 +46,9 @@ pub enum Keep {
 impl Keep {
     pub fn explain(&self) -> String {
         match self {
-            Self::Instructions => "AutoDev never touches CLAUDE.md or AGENTS.md".into(),
+            Self::Instructions => {
+                format!("AutoDev never touches {}", INSTRUCTION_FILES.join(" or "))
+            }
             Self::SkippedThen(why) => format!("not in the checkpoint: it was {}", why.explain()),
             Self::SkippedNow(why) => format!("{}, so no checkpoint holds it", why.explain()),
             Self::Ignored => "ignored by git".into(),
@@ -98,7 +101,7 @@ impl Plan {
             let path = &change.path;
             let nested = disk.obstacle(path).filter(|(_, found)| *found == Found::Repository);
             let keep = match (now.skipped.reason(path), target.skipped.reason(path)) {
-                _ if matches!(path.name(), b"CLAUDE.md" | b"AGENTS.md") => Some(Keep::Instructions),
+                _ if is_instruction_file(path.name()) => Some(Keep::Instructions),
                 _ if nested.is_some() => nested.map(|(folder, _)| Keep::Behind(folder)),
                 (Some(why), _) => Some(Keep::SkippedNow(why)),
                 (_, Some(why)) => Some(Keep::SkippedThen(why)),

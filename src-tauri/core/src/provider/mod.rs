@@ -12,6 +12,7 @@ mod codex;
 mod command;
 mod dialogue;
 mod failure;
+mod files;
 #[cfg(test)]
 mod fixture;
 mod lines;
@@ -27,6 +28,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub use browser::require_browser;
+pub use files::{CLI_FILES, INSTRUCTION_FILES, is_instruction_file};
 pub use mcp::MCP_JSON;
 pub use probe::probe;
 pub use vendor::{VENDORS, Vendor, check_providers};

@@ -12,7 +12,7 @@ use crate::store::machine::providers::Adopted;
 #[serde(rename_all = "camelCase")]
 pub struct ProviderInfo {
     pub id: String,
-    /// Such as "Claude Code".
+    /// The name that its vendor gives it.
     pub name: String,
     pub installed: bool,
     pub path: Option<String>,

@@ -20,7 +20,7 @@ pub struct QuotaMeter {
     pub limited: bool,
     /// When that ends, if the provider said.
     pub resets_at: Option<Timestamp>,
-    /// Those that have not reset since. Only subscriptions to Claude Code and Codex have any.
+    /// Those that have not reset since. Only some subscriptions have any.
     pub windows: Vec<QuotaWindow>,
     /// In the last 24 hours.
     pub calls: u64,

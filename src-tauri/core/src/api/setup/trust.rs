@@ -10,26 +10,9 @@ use ts_rs::TS;
 use crate::api::Project;
 use crate::config::{self, Setup, edited};
 use crate::model::{Access, Confinement, Error, Result};
+use crate::provider::CLI_FILES;
 use crate::store::Machine;
 use crate::store::machine::trust::Trust;
-
-/// Files with which a repository makes an agent CLI start programs: hooks, servers and plugins.
-const CLI_FILES: [&str; 14] = [
-    ".mcp.json",
-    ".claude/settings.json",
-    ".claude/settings.local.json",
-    ".codex/config.toml",
-    ".codex/hooks.json",
-    ".gemini/settings.json",
-    ".qwen/settings.json",
-    "opencode.json",
-    "opencode.jsonc",
-    ".opencode/opencode.json",
-    ".opencode/plugin",
-    ".opencode/plugins",
-    ".github/hooks",
-    ".github/mcp.json",
-];
 
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
