@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod actions;
 mod attachments;
 mod browser;
 mod checkpoints;

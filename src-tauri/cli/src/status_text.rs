@@ -2,7 +2,7 @@
 
 use autodev_core::api::Project;
 use autodev_core::api::status::{JobKind, RunStatus};
-use autodev_core::model::{Access, Halt, Status, text};
+use autodev_core::model::{Access, Action, Halt, Status, text};
 use chrono::Utc;
 use console::style;
 
@@ -15,9 +15,14 @@ pub fn summary(status: &RunStatus) -> String {
     if let Some(until) = status.until.filter(|_| status.status.is_active()) {
         lines[0] += &format!(" until {}", text::clock_time(until, Utc::now()));
     }
-    lines.extend(status.reason.as_ref().map(|reason| plain(&reason.message)));
+    // The reason's message has advice too, which is as stale as its cause once that has gone.
+    let holds =
+        status.reason.as_ref().filter(|reason| status.cause.as_ref() == Some(&reason.cause));
+    lines.extend(holds.map(|reason| &reason.message).or(status.cause.as_ref()).map(|it| plain(it)));
     lines.extend(halting(status).map(str::to_owned));
-    lines.extend(next_step(status).map(str::to_owned));
+    if !status.queued.is_empty() && !status.daemon.alive {
+        lines.push("Your message is queued until the run goes on.".to_owned());
+    }
     if let Some(gate) = &status.gate {
         lines.push(format!(
             "\n{} asks for approval:\n{}",
@@ -44,9 +49,7 @@ pub fn summary(status: &RunStatus) -> String {
         }
         lines.extend(proposal.remove.iter().map(|id| format!("Remove {}.", inline(id))));
     }
-    if status.gate.is_some() || status.proposal.is_some() {
-        lines.push("Answer with `autodev approve` or `autodev deny`.".to_owned());
-    }
+
     if status.open_notices > 0 {
         let notices = text::counted(status.open_notices, "open notice");
         lines.push(format!("The team left {notices}: `autodev notices`."));
@@ -55,7 +58,18 @@ pub fn summary(status: &RunStatus) -> String {
         let at = wording::time(at);
         lines.push(format!("The machine suspends at {at}, unless you run `autodev stop`."));
     }
+    if !status.status.is_active() {
+        lines.extend(commands(&status.actions));
+    }
     lines.join("\n")
+}
+
+/// A line for each action: its command, and what it does.
+fn commands(actions: &[Action]) -> Vec<String> {
+    let width = actions.iter().map(|action| action.command().chars().count()).max().unwrap_or(0);
+    let line =
+        |action: &Action| format!("  {:width$}  {}", action.command(), style(&action.label).dim());
+    actions.iter().map(line).collect()
 }
 
 /// The figures of the run against their limits, a row each.
@@ -145,27 +159,6 @@ pub fn halting(status: &RunStatus) -> Option<&'static str> {
     Some(match status.halt.filter(|_| status.status.is_active())? {
         Halt::Pause => "It pauses when this turn ends.",
         Halt::Stop => "It is stopping.",
-    })
-}
-
-/// What the run's reason does not already say.
-fn next_step(status: &RunStatus) -> Option<&'static str> {
-    if status.reason.is_some() && !status.queued.is_empty() && !status.daemon.alive {
-        return Some("Your message is queued. `autodev start` delivers it.");
-    }
-    if status.reason.is_some() || status.status.is_active() {
-        return None;
-    }
-    Some(match status {
-        RunStatus { gate: Some(_), .. } | RunStatus { proposal: Some(_), .. } => return None,
-        RunStatus { has_team: false, .. } => {
-            "There is no team yet. Set one up with `autodev init`."
-        }
-        RunStatus { trusted: false, .. } => "This folder is not trusted. Run `autodev trust`.",
-        RunStatus { has_goal: false, .. } => {
-            "There is no goal yet. Begin with `autodev run \"...\"`."
-        }
-        _ => "Start the run with `autodev start`.",
     })
 }
 

@@ -28,8 +28,16 @@ impl MachineDocument for HandedOver {
 }
 
 /// Delivers on every channel that `settings` turns on, side by side. Gives a sentence for each that failed.
-pub fn deliver(machine: &Machine, settings: &Notify, notification: &Notification) -> Vec<String> {
-    let json = serde_json::json!(notification).to_string();
+/// The desktop is spared `advice`, which names commands: a click there opens the controls.
+pub fn deliver(
+    machine: &Machine,
+    settings: &Notify,
+    notification: &Notification,
+    advice: Option<String>,
+) -> Vec<String> {
+    let text =
+        advice.iter().fold(notification.text.clone(), |cause, advice| format!("{cause} {advice}"));
+    let json = serde_json::json!(Notification { text, ..notification.clone() }).to_string();
     let json = json.as_str();
     std::thread::scope(|scope| {
         let channels = [

@@ -5,6 +5,7 @@ export type ProjectOperations = {
   trustPreview: { argument: null; result: TrustPreview };
   trust: { argument: null; result: null };
   initPlan: { argument: null; result: InitPlan };
+  readiness: { argument: null; result: Readiness };
   init: { argument: InitRequest; result: Initialised };
   config: { argument: null; result: Config<Settings> };
   setConfig: { argument: SetKey; result: Config<Settings> };
@@ -83,6 +84,12 @@ export type MachineOperations = {
 
 export type Access = "read" | "write";
 
+export type Action = {
+/**
+ * A few words, fit for a button.
+ */
+label: string, } & ({ "kind": "start" } | { "kind": "resume" } | { "kind": "pause" } | { "kind": "stop" } | { "kind": "stay_awake" } | { "kind": "raise", key: string, value: number, } | { "kind": "approve", id: string, } | { "kind": "deny", id: string, } | { "kind": "reply" } | { "kind": "write_goal" } | { "kind": "set_up" } | { "kind": "trust" } | { "kind": "log_in", provider: string, command: string, } | { "kind": "install", provider: string, command: string, } | { "kind": "land" } | { "kind": "sync" } | { "kind": "review_edits" } | { "kind": "open_team" } | { "kind": "open_report" } | { "kind": "open_thread" } | { "kind": "open_notices" } | { "kind": "open_checkpoints" } | { "kind": "open_settings" } | { "kind": "open_doctor" });
+
 /**
  * `activity.json`: what the open job is doing now.
  */
@@ -114,9 +121,13 @@ export type ApiError = { kind: ErrorKind,
  */
 message: string,
 /**
- * The next step, as a sentence.
+ * The next step, as a sentence for a terminal.
  */
-hint: string, };
+hint: string,
+/**
+ * The next step as a control. A window shows this in place of `hint`.
+ */
+action?: Action, };
 
 export type AttachedImage = { mimeType: string, base64: string, };
 
@@ -861,14 +872,40 @@ spend: Spend, };
  */
 export type QuotaWindow = { name: string, usedPercent: number, resetsAt: string | null, };
 
+export type Readiness = {
+/**
+ * What would pause a run at once.
+ */
+blockers: Array<ApiError>,
+/**
+ * What a run can do without.
+ */
+warnings: Array<ApiError>, };
+
 /**
  * The event that stopped the run or made it wait.
  */
-export type Reason = { type: string, message: string, ts: string,
+export type Reason = { type: string,
+/**
+ * The cause, and then the next step for a terminal.
+ */
+message: string,
+/**
+ * The cause alone.
+ */
+cause: string, ts: string,
 /**
  * The config key whose limit was reached.
  */
-key: string | null, };
+key: string | null,
+/**
+ * Finer than `type`. A wait has none.
+ */
+stop: StopKind | null,
+/**
+ * The provider that cannot be used, or the program that is missing.
+ */
+subject: string | null, };
 
 export type Report = {
 /**
@@ -1000,6 +1037,14 @@ turn: string | null,
  * Why the run is at rest or waiting.
  */
 reason: Reason | null,
+/**
+ * `reason.cause`, or that this cause has gone away since.
+ */
+cause: string | null,
+/**
+ * What the user can do now, best first.
+ */
+actions: Array<Action>,
 /**
  * Turns that ended well.
  */
@@ -1220,6 +1265,11 @@ warnings: Array<string>, };
 export type Status = "idle" | "running" | "waiting" | "paused" | "awaiting_user" | "gated" | "completed" | "stopped" | "crashed" | "interrupted";
 
 /**
+ * Every way in which a run comes to rest. `rules/run/actions.rs` has each one's actions.
+ */
+export type StopKind = "completed" | "stopped" | "paused" | "interrupted" | "crashed" | "awaiting_user" | "gated" | "ceiling" | "max_turns" | "stop_time" | "claims_refused" | "stuck" | "only_talk" | "wait_expired" | "silent" | "failures" | "no_team" | "no_worker" | "no_cli" | "provider_unusable" | "disk_full" | "untrusted" | "gave_up" | "check_missing";
+
+/**
  * A checkpoint that the user asked for.
  */
 export type Taken = {
@@ -1377,6 +1427,14 @@ turn: string | null,
  * Why the run is at rest or waiting.
  */
 reason: Reason | null,
+/**
+ * As in the project's status.
+ */
+cause: string | null,
+/**
+ * As in the project's status, less landing.
+ */
+actions: Array<Action>,
 /**
  * Turns that ended well.
  */

@@ -22,6 +22,7 @@ pub(super) fn table() -> Vec<Operation> {
         machine("revokeTrust", Desktop, trust::revoke),
         machine("trustedFolders", Desktop, trust::list),
         project("initPlan", Desktop, init::plan),
+        project("readiness", Desktop, setup::readiness::read),
         project("init", Desktop, init::apply),
         project("config", Desktop, settings::read),
         project("setConfig", Desktop, settings::set),

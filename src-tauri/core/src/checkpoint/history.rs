@@ -6,7 +6,7 @@ use super::manifest::{Checkpoint, CheckpointKind};
 use super::objects::ObjectStore;
 use crate::git::path::Paths;
 use crate::git::state::GitState;
-use crate::model::{Error, Result, Snapshot};
+use crate::model::{ActionKind, Error, Result, Snapshot};
 use crate::store::io::document::Document;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -105,4 +105,5 @@ pub(super) fn unknown(name: &str) -> Error {
         format!("There is no checkpoint `{name}`."),
         "Run `autodev checkpoints` to see those that are kept.",
     )
+    .action(ActionKind::OpenCheckpoints)
 }

@@ -10,7 +10,7 @@ use crate::git::command::{Git, NOWHERE};
 use crate::git::commit::Committer;
 use crate::git::path::{self, RepoPath};
 use crate::git::repository::is_hash;
-use crate::model::{Error, Result};
+use crate::model::{ActionKind, Error, Result};
 use crate::store::Store;
 use crate::sys::disk::{self, Durability};
 
@@ -170,6 +170,7 @@ impl ObjectStore {
                 format!("Checkpoint {id} cannot be read: {cause}."),
                 "Pick another from `autodev checkpoints`.",
             )
+            .action(ActionKind::OpenCheckpoints)
         })?;
         manifest.checkpoint.id = id.to_owned();
         Ok(Some(manifest))

@@ -89,7 +89,7 @@ impl Plan {
         let (target, trail) = (&aim.files, &aim.trail);
         let changes = objects.changes(&now.tree, &target.tree).map_err(|cause| Error {
             message: format!("The checkpoint cannot be read in full. {}", cause.message),
-            hint: "No file was changed. Pick another from `autodev checkpoints`.".into(),
+            hint: "No file was changed. Pick another checkpoint.".into(),
             ..cause
         })?;
         let mut disk = Disk::new(&repository.root);

@@ -16,7 +16,9 @@ use super::{EndedWork, Progress, Recorder};
 use crate::git::path::{self, Paths, RepoPath};
 use crate::git::repository::Repository;
 use crate::git::state::GitState;
-use crate::model::{Error, ErrorKind, Event, Level, Request, Result, Snapshot, USER, text};
+use crate::model::{
+    ActionKind, Error, ErrorKind, Event, Level, Request, Result, Snapshot, USER, text,
+};
 use crate::store::TreeLock;
 use crate::sys::disk::{self, Durability};
 use crate::sys::{clock, files};
@@ -48,7 +50,8 @@ impl Review {
             (None, Some(last)) => last.undo_target().clone(),
             (None, None) => {
                 let hint = "To go back to a checkpoint, pick one from `autodev checkpoints`.";
-                return Err(Error::not_found("There is no restore to undo.", hint));
+                return Err(Error::not_found("There is no restore to undo.", hint)
+                    .action(ActionKind::OpenCheckpoints));
             }
         };
         let manifest =

@@ -32,7 +32,9 @@ impl SideEffects {
                 (self.store.clone(), self.wake.clone(), self.underway.clone());
             std::thread::spawn(move || {
                 match effect {
-                    Effect::Notify { kind, title, text } => notify_user(&store, kind, &title, text),
+                    Effect::Notify { kind, title, text, advice } => {
+                        notify_user(&store, kind, &title, text, advice)
+                    }
                     _ => suspend(&store),
                 }
                 drop(underway);
@@ -60,7 +62,13 @@ impl SideEffects {
     }
 }
 
-pub(super) fn notify_user(store: &Store, kind: NotifyKind, title: &str, text: String) {
+pub(super) fn notify_user(
+    store: &Store,
+    kind: NotifyKind,
+    title: &str,
+    text: String,
+    advice: Option<String>,
+) {
     let settings = config::machine_settings(store.machine()).0.notify;
     if !settings.on.contains(&kind) {
         return;
@@ -69,7 +77,7 @@ pub(super) fn notify_user(store: &Store, kind: NotifyKind, title: &str, text: St
     let url = store.machine().server().map(|server| server.page_of(&project));
     let notification =
         Notification { kind, project, title: format!("{}: {title}", store.name()), text, url };
-    for failure in notify::deliver(store.machine(), &settings, &notification) {
+    for failure in notify::deliver(store.machine(), &settings, &notification, advice) {
         store.note(Level::Warn, "notify.failed", failure);
     }
 }

@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use super::side_effects;
-use crate::model::{Level, NotifyKind, Result, RunState, Status};
+use crate::model::{Level, NotifyKind, Result, RunState, Stop, StopKind};
 use crate::store::Store;
 use crate::sys::lock::Lock;
 use crate::sys::{clock, disk, process};
@@ -82,12 +82,18 @@ fn watch(store: &Store) -> Result<Option<String>> {
 }
 
 fn give_up(store: &Store) -> Result<()> {
-    let message = format!(
-        "The daemon died {DEATHS} times in 10 minutes, so it is not started again. Read {}, then run `autodev start`.",
+    let cause = format!(
+        "The daemon died {DEATHS} times in 10 minutes, so it is not started again. Read {}.",
         store.log_file("daemon.log")?.display()
     );
-    let rested =
-        store.lock()?.rest_unattended(Status::Crashed, Level::Error, "supervisor.giveup", &message);
-    side_effects::notify_user(store, NotifyKind::Error, "The run crashed", message);
+    let stop = Stop::new(StopKind::Crashed, &cause);
+    let rested = store.lock()?.rest_unattended(&stop);
+    side_effects::notify_user(
+        store,
+        NotifyKind::Error,
+        "The run crashed",
+        cause,
+        Some(stop.advice()),
+    );
     rested
 }

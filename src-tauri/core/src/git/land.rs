@@ -12,7 +12,7 @@ use super::path::{self, RepoPath};
 use super::repository::{Head, Repository};
 use super::state::GitState;
 use crate::model::text::{self, some_of};
-use crate::model::{Error, ErrorKind, Level, Result};
+use crate::model::{ActionKind, Error, ErrorKind, Level, Result};
 use crate::store::{Store, TreeLock};
 use crate::sys::files;
 
@@ -49,6 +49,7 @@ pub fn land(store: &Store, _lock: &TreeLock, squash: Option<&str>) -> Result<Lan
     let repository = Repository::open(store)?;
     let run = store.read::<GitState>().branch.filter(|branch| branch.entered).ok_or_else(|| {
         Error::refused("No run has made a branch here.", "Start one with `autodev run`.")
+            .action(ActionKind::Start)
     })?;
     let (branch, base) = match (&run.name, &run.base) {
         (Some(branch), Some(base)) => (branch, base),
@@ -113,6 +114,17 @@ pub fn land(store: &Store, _lock: &TreeLock, squash: Option<&str>) -> Result<Lan
     Ok(landed)
 }
 
+/// Whether the run's branch has commits that its base lacks.
+pub fn can_land(store: &Store) -> Result<bool> {
+    let Some(run) = store.read::<GitState>().branch else { return Ok(false) };
+    let (Some(branch), Some(base)) = (&run.name, &run.base) else { return Ok(false) };
+    let repository = Repository::open(store)?;
+    let Some(tip) = repository.tip(branch)?.filter(|tip| run.start.as_ref() != Some(tip)) else {
+        return Ok(false);
+    };
+    Ok(!run.is_landed(&repository, &tip, repository.tip(base)?.as_deref())?)
+}
+
 impl Landed {
     pub fn describe(&self) -> String {
         let how = if self.squashed { "Squashed" } else { "Merged" };
@@ -126,6 +138,7 @@ fn nothing(why: &str) -> Error {
         format!("There is nothing to land: {why}."),
         "`autodev report` shows what the run did.",
     )
+    .action(ActionKind::OpenReport)
 }
 
 /// The other worktree that has `branch` checked out, if one has.

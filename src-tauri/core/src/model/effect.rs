@@ -12,8 +12,21 @@ pub(crate) enum Effect {
     Post(Post),
     Span(Box<Span>),
     Notice(Notice),
-    Cursor { participant: String, post: u64 },
-    ChangeTeam { add: Vec<Participant>, remove: Vec<String> },
-    Notify { kind: NotifyKind, title: String, text: String },
+    Cursor {
+        participant: String,
+        post: u64,
+    },
+    ChangeTeam {
+        add: Vec<Participant>,
+        remove: Vec<String>,
+    },
+    Notify {
+        kind: NotifyKind,
+        title: String,
+        text: String,
+        /// The next step for a terminal, which a desktop notification leaves out.
+        #[serde(default)]
+        advice: Option<String>,
+    },
     Suspend,
 }

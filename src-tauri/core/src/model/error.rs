@@ -5,6 +5,8 @@ use std::io;
 use serde::Serialize;
 use ts_rs::TS;
 
+use super::Action;
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS, thiserror::Error)]
@@ -14,8 +16,12 @@ pub struct Error {
     pub kind: ErrorKind,
     /// The cause, as a sentence.
     pub message: String,
-    /// The next step, as a sentence.
+    /// The next step, as a sentence for a terminal.
     pub hint: String,
+    /// The next step as a control. A window shows this in place of `hint`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub action: Option<Box<Action>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
@@ -43,7 +49,11 @@ pub enum ErrorKind {
 
 impl Error {
     pub fn new(kind: ErrorKind, message: impl Into<String>, hint: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), hint: hint.into() }
+        Self { kind, message: message.into(), hint: hint.into(), action: None }
+    }
+
+    pub(crate) fn action(self, action: impl Into<Action>) -> Self {
+        Self { action: Some(Box::new(action.into())), ..self }
     }
 
     pub fn invalid(message: impl Into<String>, hint: impl Into<String>) -> Self {

@@ -1,5 +1,6 @@
 //! The nouns of AutoDev: plain data, with no I/O.
 
+mod action;
 mod approval;
 mod changes;
 mod effect;
@@ -15,11 +16,13 @@ mod post;
 mod run;
 mod settings;
 mod spend;
+mod status;
 mod stop;
 pub mod text;
 mod turn;
 mod wait;
 
+pub use action::*;
 pub use approval::*;
 pub use changes::*;
 pub(crate) use effect::*;
@@ -34,6 +37,7 @@ pub use post::*;
 pub(crate) use run::*;
 pub use settings::*;
 pub use spend::*;
+pub use status::*;
 pub use stop::*;
 pub use turn::*;
 pub(crate) use wait::*;

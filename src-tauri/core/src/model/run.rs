@@ -17,6 +17,7 @@ pub(crate) struct RunState {
     pub turn: Option<String>,
     pub heartbeat: Option<Timestamp>,
     /// Why the run is at rest or waiting; `None` while it runs.
+    #[serde(deserialize_with = "Reason::read_stored")]
     pub reason: Option<Reason>,
     pub started_at: Option<Timestamp>,
     pub until: Option<Timestamp>,

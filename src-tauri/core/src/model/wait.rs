@@ -34,6 +34,9 @@ pub(crate) struct Block {
     /// How many tries in a row met this cause.
     pub tries: u32,
     pub message: String,
+    /// What the user can do about it.
+    #[serde(default)]
+    pub fix: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,4 +45,11 @@ pub(crate) enum BlockCause {
     Limit,
     Outage,
     Unusable,
+}
+
+impl Block {
+    /// The cause, and the fix if there is one.
+    pub fn explanation(&self) -> String {
+        self.fix.iter().fold(self.message.clone(), |cause, fix| format!("{cause} {fix}"))
+    }
 }

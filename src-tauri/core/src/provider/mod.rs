@@ -21,6 +21,7 @@ mod mcp;
 mod mcp_server;
 mod probe;
 mod process;
+mod remedy;
 mod vendor;
 
 use std::ffi::OsString;
@@ -31,6 +32,7 @@ pub use browser::require_browser;
 pub use files::{CLI_FILES, INSTRUCTION_FILES, is_instruction_file};
 pub use mcp::MCP_JSON;
 pub use probe::probe;
+pub use remedy::remedy;
 pub use vendor::{VENDORS, Vendor, check_providers};
 
 use crate::model::{

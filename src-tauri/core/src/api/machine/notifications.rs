@@ -46,5 +46,6 @@ pub fn test((): ()) -> Result<Vec<String>> {
         &machine,
         &crate::config::machine_settings(&machine).0.notify,
         &notification,
+        None,
     ))
 }

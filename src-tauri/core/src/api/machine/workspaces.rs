@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::api::Project;
-use crate::model::{NoticeStatus, Reason, Result, Spend, Status, Timestamp};
+use crate::api::run::next_steps;
+use crate::config;
+use crate::model::{Action, NoticeStatus, Reason, Result, Spend, Status, Timestamp};
 use crate::store::machine::workspaces::Index;
 use crate::store::project::files::Notices;
 use crate::store::{Machine, Store};
@@ -23,6 +25,10 @@ pub struct WorkspaceSummary {
     pub turn: Option<String>,
     /// Why the run is at rest or waiting.
     pub reason: Option<Reason>,
+    /// As in the project's status.
+    pub cause: Option<String>,
+    /// As in the project's status, less landing.
+    pub actions: Vec<Action>,
     /// Turns that ended well.
     pub turns: u64,
     pub spend: Spend,
@@ -93,7 +99,10 @@ fn summary(store: &Store, listed_at: Timestamp) -> WorkspaceSummary {
     );
     // An idle daemon's heartbeat goes on, so a run at rest dates from its reason.
     let rested_at = state.reason.as_ref().map(|reason| reason.ts);
+    let next = next_steps::of(store, &state, &config::setup(store), &store.read(), false);
     WorkspaceSummary {
+        cause: next.cause,
+        actions: next.actions,
         path: store.root().to_string_lossy().into_owned(),
         name: store.name(),
         status,

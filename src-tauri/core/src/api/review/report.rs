@@ -10,33 +10,14 @@ use crate::api::Project;
 use crate::checkpoint::history::History;
 use crate::config;
 use crate::model::{
-    Evidence, Gate, Limits, Notice, Proposal, Reason, Result, RunState, Seconds, Share, Span,
-    SpanKind, Spend, Status, Timestamp,
+    Event, Evidence, Gate, Limits, Notice, Proposal, Reason, Result, RunState, Seconds, Share,
+    Span, SpanKind, Spend, Status, Timestamp,
 };
 use crate::store::Store;
 
 const RESTORED: &str = "A restore has changed the files since this evidence was gathered, so the run is no longer verified.";
 const RECENT_WORK: usize = 12;
 const TIMELINE_SPANS: usize = 2_000;
-/// The events that bring a run to rest.
-const STOPS: [&str; 15] = [
-    "loop.accept_exhausted",
-    "loop.awaiting_user",
-    "loop.budget",
-    "loop.completed",
-    "loop.gated",
-    "loop.infra_giveup",
-    "loop.max",
-    "loop.no_team",
-    "loop.paused",
-    "loop.silent_participant",
-    "loop.stopped",
-    "loop.stuck",
-    "loop.talk_exhausted",
-    "loop.wait_expired",
-    "supervisor.giveup",
-];
-
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
@@ -124,8 +105,11 @@ pub fn timeline(project: &Project, (): ()) -> Result<Vec<Span>> {
 fn lost_reason(store: &Store, state: &RunState) -> Option<Reason> {
     let mut events =
         (state.status == Status::Idle).then(|| store.events().before(None).take(200))?;
-    let stop = events.find(|entry| STOPS.contains(&entry.event.kind.as_str()))?.event;
-    Some(Reason { kind: stop.kind, message: stop.message, ts: stop.ts, key: None })
+    events.find_map(|entry| {
+        let Event { kind, message, ts, .. } = entry.event;
+        Some(Reason { kind, message, ts, ..Reason::default() }.completed())
+            .filter(|it| it.stop.is_some())
+    })
 }
 
 fn headline(state: &RunState, reason: Option<&Reason>) -> String {

@@ -5,7 +5,7 @@ use ts_rs::TS;
 
 use crate::api::Project;
 use crate::api::run::runs::{self, NewRunRequest};
-use crate::model::{Error, Level, Result};
+use crate::model::{ActionKind, Error, Level, Result};
 use crate::store::Store;
 use crate::store::machine::trust::Trust;
 use crate::sys::disk;
@@ -33,7 +33,8 @@ pub fn create(project: &Project, new: NewWorktree) -> Result<Worktree> {
         return Err(Error::refused(
             format!("An edit to {} is held back, and a copy would put it in force.", edit.file),
             "Run `autodev accept` or take the edit back, then try again.",
-        ));
+        )
+        .action(ActionKind::ReviewEdits));
     }
     let (root, branch) = git::worktree::add(store, &new.name)?;
     let copy = Store::at(root.clone(), store.machine().clone());

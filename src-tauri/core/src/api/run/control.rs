@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::api::Project;
-use crate::model::{Command, Error, ErrorKind, Level, Request, Result, Status, Timestamp, text};
+use crate::model::{
+    ActionKind, Command, Error, ErrorKind, Request, Result, Status, Stop, Timestamp, text,
+};
 use crate::rules;
 use crate::store::Store;
 use crate::store::project::files::{Control, Inbox};
@@ -63,7 +65,8 @@ pub fn check_start(project: &Project, request: &StartRequest, goal_to_come: bool
         return Err(Error::refused(
             "There is no goal yet.",
             "Write one with `autodev send \"…\"`, or in .autodev/goal.md.",
-        ));
+        )
+        .action(ActionKind::WriteGoal));
     }
     if state.status.is_active() {
         return Ok(());
@@ -174,12 +177,7 @@ pub fn stop(project: &Project, (): ()) -> Result<Heard> {
     if unfinished(store.run().status) {
         let locked = store.lock()?;
         if !store.daemon_lives() {
-            locked.rest_unattended(
-                Status::Stopped,
-                Level::Info,
-                "loop.stopped",
-                rules::run::STOPPED,
-            )?;
+            locked.rest_unattended(&Stop::by_user())?;
         }
     }
     Ok(Heard { delivered })
@@ -246,13 +244,15 @@ fn settle(
             "No gate or proposal awaits an answer.",
             "See where the run stands with `autodev status`.",
         )
+        .action(ActionKind::OpenThread)
     })?;
     if shown.is_some_and(|shown| shown != pending) {
         return Err(Error::new(
             ErrorKind::Conflict,
             "That is not the request which awaits an answer.",
             "Read the pending one first: `autodev status` shows it.",
-        ));
+        )
+        .action(ActionKind::OpenThread));
     }
     let id = locked.enqueue(answer(pending))?;
     drop(locked);

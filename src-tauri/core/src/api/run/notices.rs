@@ -5,7 +5,9 @@ use ts_rs::TS;
 
 use super::control::{Heard, await_drain};
 use crate::api::Project;
-use crate::model::{Error, Level, Message, Notice, NoticeStatus, Request, Result, text};
+use crate::model::{
+    ActionKind, Error, Level, Message, Notice, NoticeStatus, Request, Result, text,
+};
 use crate::store::project::files::Notices;
 
 #[derive(Debug, Deserialize, TS)]
@@ -67,12 +69,14 @@ fn settle(
             format!("There is no notice `{}`.", text::headline(id, 40)),
             "List them with `autodev notices`.",
         )
+        .action(ActionKind::OpenNotices)
     })?;
     if notice.status == NoticeStatus::Answered {
         return Err(Error::refused(
             format!("Notice {id} has been answered."),
             "Tell the team more with `autodev send`.",
-        ));
+        )
+        .action(ActionKind::Reply));
     }
     if notice.status == status {
         return Ok(Heard { delivered: true });

@@ -7,7 +7,7 @@ use ts_rs::TS;
 
 use super::thread::{self, ThreadPage, ThreadQuery};
 use crate::api::Project;
-use crate::model::{Error, Reason, Result, Spend, Status, Timestamp, text};
+use crate::model::{ActionKind, Error, Reason, Result, Spend, Status, Timestamp, text};
 use crate::store::Store;
 use crate::sys::disk;
 use crate::{checkpoint, config};
@@ -73,6 +73,7 @@ pub fn new_run(project: &Project, request: NewRunRequest) -> Result<NewRun> {
             "The run is still going on.",
             "Run `autodev stop`, or `autodev pause` and let the turn end, then try again.",
         )
+        .action(ActionKind::Stop)
     };
     if store.run().status.is_active() {
         return Err(busy());

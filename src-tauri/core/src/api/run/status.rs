@@ -6,8 +6,8 @@ use ts_rs::TS;
 use crate::api::Project;
 use crate::config::{self, HeldEdit};
 use crate::model::{
-    Activity, Gate, Halt, Limits, NoticeStatus, Post, Proposal, Reason, Request, Result, RunState,
-    Spend, Status, Timestamp, Work,
+    Action, Activity, Gate, Halt, Limits, NoticeStatus, Post, Proposal, Reason, Request, Result,
+    RunState, Spend, Status, Timestamp, Work,
 };
 use crate::store::Store;
 use crate::store::project::files::{Inbox, Notices};
@@ -21,6 +21,10 @@ pub struct RunStatus {
     pub turn: Option<String>,
     /// Why the run is at rest or waiting.
     pub reason: Option<Reason>,
+    /// `reason.cause`, or that this cause has gone away since.
+    pub cause: Option<String>,
+    /// What the user can do now, best first.
+    pub actions: Vec<Action>,
     /// Turns that ended well.
     pub turns: u64,
     /// With what the open turn has reported so far.
@@ -105,7 +109,11 @@ pub fn status(project: &Project, (): ()) -> Result<RunStatus> {
     let notices = store.read::<Notices>().notices;
     let problems = problems(project, &setup);
     let answered = |id: &str| inbox.answers(id);
+    let can_land = !state.status.is_active() && crate::git::land::can_land(store).unwrap_or(false);
+    let next = super::next_steps::of(store, &state, &setup, &inbox, can_land);
     Ok(RunStatus {
+        cause: next.cause,
+        actions: next.actions,
         status: state.status,
         turn: state.open_turn().map(|open| open.participant.clone()).or(state.turn.clone()),
         turns: totals.turns,

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use ts_rs::TS;
 
 use crate::api::Project;
-use crate::model::{Error, ErrorKind, Result, text};
+use crate::model::{ActionKind, Error, ErrorKind, Result, text};
 use crate::store::BROWSER_PROFILE;
 use crate::sys::disk::{self, Durability};
 use crate::sys::{chromium, clock};
@@ -55,7 +55,8 @@ pub fn open(project: &Project, BrowserLogin { url }: BrowserLogin) -> Result<Win
             ErrorKind::Busy,
             "The browser profile is in use, by an agent's turn or by another login window.",
             "Close that window, or run `autodev pause` and let the turn end, then try again.",
-        ));
+        )
+        .action(ActionKind::Pause));
     }
     disk::ensure_private_dir(&profile)?;
     let log = store.log_file("browser.log")?;

@@ -6,13 +6,14 @@ use std::process::{Command, Stdio};
 use serde::Serialize;
 use ts_rs::TS;
 
+use super::readiness::{self, Readiness, fault_of, titled};
 use crate::api::Project;
 use crate::api::machine::providers::{self, ProviderInfo};
 use crate::config::{self, Problem, Setup};
 use crate::model::text::counted;
 use crate::model::{Error, Login, Participant, Result};
 use crate::provider;
-use crate::store::{Machine, Store};
+use crate::store::Machine;
 
 #[derive(Debug, Serialize, TS)]
 pub struct Finding {
@@ -41,11 +42,14 @@ struct Findings(Vec<Finding>);
 pub fn examine(project: &Project, (): ()) -> Result<Vec<Finding>> {
     let (store, setup) = (&project.store, config::setup(&project.store));
     let clis = providers::detect(())?;
-    let mut findings = Findings::of_machine(&clis, !setup.settings.providers.is_empty())?;
+    let mut findings = Findings::of_machine(&clis)?;
     findings.require("git", store.require_git(), "The project is a git repository.");
     findings.require("trust", store.require_trust(), "The folder is trusted.");
     findings.config(&setup);
-    findings.team(store, &setup, &clis);
+    findings.team(Readiness::of(store, &setup.settings, &setup.team, &clis), &setup.team);
+    if setup.team.is_empty() && clis.iter().all(|cli| !cli.installed) {
+        findings.require("providers", Err(readiness::no_cli()), "");
+    }
     if setup.team.iter().any(|member| member.browser) {
         findings.require(
             "browser",
@@ -59,7 +63,12 @@ pub fn examine(project: &Project, (): ()) -> Result<Vec<Finding>> {
 
 /// What can be said outside any project.
 pub fn examine_machine((): ()) -> Result<Vec<Finding>> {
-    Ok(Findings::of_machine(&providers::detect(())?, false)?.0)
+    let clis = providers::detect(())?;
+    let mut findings = Findings::of_machine(&clis)?;
+    if clis.iter().all(|cli| !cli.installed) {
+        findings.require("providers", Err(readiness::no_cli()), "");
+    }
+    Ok(findings.0)
 }
 
 impl Findings {
@@ -84,7 +93,7 @@ impl Findings {
         self.flag(health, "config", problem.cause(), &problem.hint);
     }
 
-    fn of_machine(clis: &[ProviderInfo], has_own_providers: bool) -> Result<Self> {
+    fn of_machine(clis: &[ProviderInfo]) -> Result<Self> {
         let mut findings = Self::default();
         match git_version() {
             Some(version) => findings.ok("git", format!("Git {version} is installed.")),
@@ -94,20 +103,13 @@ impl Findings {
             }
         }
         clis.iter().filter(|cli| cli.installed || cli.adopted).for_each(|cli| findings.cli(cli));
-        if !has_own_providers && clis.iter().all(|cli| !cli.installed) {
-            let fix = format!(
-                "Install one, for example with `{}`. `autodev providers` lists them all.",
-                provider::VENDORS[0].install()
-            );
-            findings.flag(Health::Fault, "providers", "No agent CLI is installed.", &fix);
-        }
         for problem in config::machine_settings(&Machine::locate()?).1 {
             findings.problem(Health::Warning, &problem);
         }
         Ok(findings)
     }
 
-    /// A CLI's trouble is a fault only once a participant needs that CLI.
+    /// A CLI's problem is a fault only once a participant needs that CLI.
     fn cli(&mut self, cli: &ProviderInfo) {
         let login = if cli.login == Login::LoggedIn { "is logged in" } else { "is installed" };
         match &cli.mend {
@@ -135,57 +137,17 @@ impl Findings {
         }
     }
 
-    fn team(&mut self, store: &Store, setup: &Setup, clis: &[ProviderInfo]) {
-        if setup.team.is_empty() {
-            return self.flag(Health::Fault, "team", "There is no team.", "Run `autodev init`.");
-        }
+    fn team(&mut self, readiness: Readiness, team: &[Participant]) {
         let before = self.0.len();
-        setup.team.iter().for_each(|member| self.member(store, setup, clis, member));
-        if !setup.team.iter().any(|member| member.auditor) {
-            let fix = "Set `auditor: true` in a second file in .autodev/participants.";
-            self.flag(Health::Warning, "team", "Nobody audits the work.", fix);
+        for (health, errors) in
+            [(Health::Fault, readiness.blockers), (Health::Warning, readiness.warnings)]
+        {
+            errors
+                .into_iter()
+                .for_each(|error| self.flag(health, "team", error.message, &error.hint));
         }
         if self.0.len() == before {
-            self.ok(
-                "team",
-                format!("{} can take turns.", counted(setup.team.len(), "participant")),
-            );
-        }
-    }
-
-    fn member(
-        &mut self,
-        store: &Store,
-        setup: &Setup,
-        clis: &[ProviderInfo],
-        member: &Participant,
-    ) {
-        if member.provider.is_none() {
-            let message = format!("`{}` names no provider, and none is adopted.", member.id);
-            self.flag(Health::Fault, "team", message, "Run `autodev providers detect`.");
-        }
-        let usable = |id: &str| {
-            provider::require_program(id, &setup.settings, store.root())?;
-            let built_in =
-                |cli: &&ProviderInfo| cli.id == id && !setup.settings.providers.contains_key(id);
-            let ailing =
-                |cli: &&ProviderInfo| cli.version.is_none() || cli.login == Login::LoggedOut;
-            clis.iter().find(built_in).filter(ailing).map_or(Ok(()), |cli| {
-                let fix = cli.mend.as_deref().unwrap_or_default();
-                Err(Error::refused(fault_of(cli), format!("Run `{fix}`.")))
-            })
-        };
-        let errors: Vec<_> = member.providers().map(usable).collect();
-        let health = if errors.iter().any(Result::is_ok) { Health::Warning } else { Health::Fault };
-        for (id, error) in member.providers().zip(errors) {
-            if let Err(Error { message, hint, .. }) = error {
-                self.flag(
-                    health,
-                    "team",
-                    format!("`{}` cannot use `{id}`. {message}", member.id),
-                    &hint,
-                );
-            }
+            self.ok("team", format!("{} can take turns.", counted(team.len(), "participant")));
         }
     }
 
@@ -207,19 +169,6 @@ impl Findings {
                 None => self.ok("checks", format!("`{check}` is set. `autodev check` runs it.")),
             }
         }
-    }
-}
-
-fn titled(cli: &ProviderInfo) -> String {
-    format!("{} {}", cli.name, cli.version.as_deref().unwrap_or_default())
-}
-
-fn fault_of(cli: &ProviderInfo) -> String {
-    match (&cli.path, &cli.version) {
-        (None, _) => format!("{} is adopted, but no longer installed.", cli.name),
-        (Some(path), None) => format!("{} is at {path}, but does not run.", cli.name),
-        _ if cli.login == Login::LoggedOut => format!("{} is logged out.", titled(cli)),
-        _ => format!("{} is older than the tested {}.", titled(cli), cli.tested_version),
     }
 }
 

@@ -135,14 +135,7 @@ fn warnings(project: &Project) -> Result<Vec<String>> {
     let team = team::read(project, ())?;
     let problems = super::settings::read(project, ())?.problems.into_iter().chain(team.problems);
     let mut warnings: Vec<String> = problems.map(|problem| problem.to_string()).collect();
-    let unserved = team.participants.iter().any(|member| member.provider.is_none());
-    if unserved && team.default_provider.is_none() {
-        warnings.push(format!(
-            "No agent CLI was found, so the team cannot work yet. Install one, such as with `{}`, \
-             and run `autodev init` again. `autodev demo` needs none.",
-            crate::provider::VENDORS[0].install()
-        ));
-    }
+    warnings.extend(super::readiness::read(project, ())?.blockers.iter().map(ToString::to_string));
     Ok(warnings)
 }
 

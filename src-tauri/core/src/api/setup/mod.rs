@@ -5,6 +5,7 @@ pub mod demo;
 pub mod doctor;
 pub mod held;
 pub mod init;
+pub(super) mod readiness;
 pub mod settings;
 pub mod team;
 pub mod texts;

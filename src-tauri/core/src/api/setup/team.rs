@@ -6,7 +6,7 @@ use ts_rs::TS;
 use crate::api::Project;
 use crate::config::sources::{self, Texts};
 use crate::config::{self, Problem, default_team, edited, participant, pin, team};
-use crate::model::{Error, ErrorKind, Participant, Result, Settings};
+use crate::model::{ActionKind, Error, ErrorKind, Participant, Result, Settings};
 use crate::provider::check_providers;
 use crate::store::machine::providers::Adopted;
 use crate::store::{Machine, Store};
@@ -120,7 +120,9 @@ pub fn default((): ()) -> Result<DefaultTeam> {
 pub fn save_as_default(project: &Project, (): ()) -> Result<DefaultTeam> {
     if read(project, ())?.participants.is_empty() {
         let hint = "Make one first, with `autodev init` or `autodev team add`.";
-        return Err(Error::refused("This project has no team to save.", hint));
+        return Err(
+            Error::refused("This project has no team to save.", hint).action(ActionKind::OpenTeam)
+        );
     }
     default_team::save(project.store.machine(), &pin::in_force(&project.store))?;
     default(())
@@ -159,5 +161,6 @@ fn refuse_to_overwrite(store: &Store, name: &str) -> Result<()> {
         return Ok(());
     }
     let message = format!("{} exists, though it is not in force.", sources::shown(name));
-    Err(Error::refused(message, "`autodev team` says why. Fix or delete it, or choose another id."))
+    Err(Error::refused(message, "`autodev team` says why. Fix or delete it, or choose another id.")
+        .action(ActionKind::OpenTeam))
 }

@@ -2,11 +2,11 @@
 
 use serde_json::json;
 
-use super::step::{Step, Stop};
+use super::step::Step;
 use crate::model::text::{self, counted};
 use crate::model::{
     Changes, CheckResult, Claim, Cut, Evidence, Job, Level, OpenTurn, Participant, PostKind,
-    Snapshot, SpanKind, Status, Verdict, Work,
+    Snapshot, SpanKind, Stop, StopKind, Verdict, Work,
 };
 
 pub(super) enum Proof {
@@ -216,16 +216,15 @@ impl<'a> Step<'a> {
         self.state.turn = self.state.claim.take().map(|claim| claim.from);
         self.state.addressed.clear();
         self.state.until = None;
-        let mut message = format!("{proof} Review it with `autodev diff`, then `autodev land`.");
+        let mut stop = Stop::new(StopKind::Completed, proof);
         self.state.suspend_at = self.facts.suspend_after.map(|delay| self.now + delay);
         if let Some(delay) = self.facts.suspend_after {
-            let warning = format!(
-                "The machine suspends in {}, unless you run `autodev stop`.",
-                text::duration(delay.as_secs_f64())
-            );
+            let delay = text::duration(delay.as_secs_f64());
+            let warning =
+                format!("The machine suspends in {delay}, unless you run `autodev stop`.");
             self.log(Level::Info, "machine.suspending", &warning);
-            message = format!("{message} {warning}");
+            stop.fix = Some(warning);
         }
-        self.rest(Stop::new(Status::Completed, "loop.completed", message));
+        self.rest(stop);
     }
 }

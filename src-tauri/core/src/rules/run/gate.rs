@@ -2,11 +2,11 @@
 
 use serde_json::json;
 
-use super::step::{Step, Stop};
+use super::step::Step;
 use crate::model::text::sentence;
 use crate::model::{
     Changes, CheckResult, Effect, Gate, Job, Level, Participant, PostKind, Proposal, Snapshot,
-    SpanKind, Status, Work,
+    SpanKind, Status, Stop, StopKind, Work,
 };
 
 impl Step<'_> {
@@ -64,11 +64,7 @@ impl Step<'_> {
         let proposal = self.state.proposal.as_ref().map(|proposal| {
             format!("{} proposes a change of team: {}", proposal.from, sentence(&proposal.reason))
         });
-        let message = format!(
-            "{} See it with `autodev status`, then run `autodev approve` or `autodev deny`.",
-            gate.or(proposal)?
-        );
-        Some(Stop::new(Status::Gated, "loop.gated", message))
+        Some(Stop::new(StopKind::Gated, gate.or(proposal)?))
     }
 
     pub(super) fn approve(&mut self, id: &str) {

@@ -1,53 +1,10 @@
-//! The ceilings, which only a higher limit lifts, and the pauses for review, which `resume` lifts.
+//! When a run pauses by itself: at a ceiling, or for a review, which `resume` lifts.
 
+use super::ceilings::reached;
 use super::routing::Route;
-use super::step::{Step, Stop};
-use crate::model::text::{clock_time, counted, dollars, duration};
-use crate::model::{Cut, Error, ErrorKind, Limits, Totals, Usage, Work};
-
-/// The error with which `start` and `resume` refuse a run that has used up a ceiling.
-pub fn spent_ceiling(totals: &Totals, limits: &Limits) -> Option<Error> {
-    let (_, key, cause) = reached(totals, limits)?;
-    Some(Error::new(ErrorKind::Ceiling, cause, how_to_raise(key)))
-}
-
-/// The event type, the key and the cause of the first ceiling that is reached.
-fn reached(totals: &Totals, limits: &Limits) -> Option<(&'static str, &'static str, String)> {
-    let (cost, tokens, runtime) =
-        (totals.spend.cost_usd, totals.spend.tokens(), totals.seconds.runtime());
-    let (kind, key, used, limit) = if let Some(limit) =
-        limits.max_cost_usd.filter(|limit| cost >= *limit)
-    {
-        ("loop.budget", "limits.maxCostUsd", format!("spent {}", dollars(cost)), dollars(limit))
-    } else if let Some(limit) = limits.max_tokens.filter(|limit| tokens >= *limit) {
-        (
-            "loop.budget",
-            "limits.maxTokens",
-            format!("used {}", counted(tokens, "token")),
-            limit.to_string(),
-        )
-    } else if let Some(limit) = limits.max_runtime_minutes.filter(|limit| runtime >= limit * 60.0) {
-        (
-            "loop.budget",
-            "limits.maxRuntimeMinutes",
-            format!("worked for {}", duration(runtime)),
-            duration(limit * 60.0),
-        )
-    } else {
-        let limit = limits.max_turns.filter(|limit| totals.turns >= *limit)?;
-        (
-            "loop.max",
-            "limits.maxTurns",
-            format!("taken {}", counted(totals.turns, "turn")),
-            limit.to_string(),
-        )
-    };
-    Some((kind, key, format!("The run has {used}, and its ceiling is {limit}.")))
-}
-
-fn how_to_raise(key: &str) -> String {
-    format!("Raise it with `autodev config set {key} N`, then run `autodev resume`.")
-}
+use super::step::Step;
+use crate::model::text::{clock_time, counted, duration};
+use crate::model::{Cut, Stop, StopKind, Totals, Usage, Work};
 
 impl Step<'_> {
     /// The ceiling or deadline past which no turn starts.
@@ -56,13 +13,11 @@ impl Step<'_> {
     }
 
     fn ceiling_of(&self, totals: &Totals) -> Option<Stop> {
-        if let Some((kind, key, cause)) = reached(totals, &self.facts.settings.limits) {
-            return Some(Stop::pause(kind, format!("{cause} {}", how_to_raise(key))).key(key));
+        if let Some(first) = reached(totals, &self.facts.settings.limits).into_iter().next() {
+            return Some(first.stop);
         }
         let until = clock_time(self.state.until.filter(|until| *until <= self.now)?, self.now);
-        let message =
-            format!("The run reached its stop time, {until}. Go on with `autodev resume`.");
-        Some(Stop::pause("loop.budget", message))
+        Some(Stop::new(StopKind::StopTime, format!("The run reached its stop time, {until}.")))
     }
 
     pub(super) fn meter(&mut self, usage: Usage) {
@@ -88,27 +43,22 @@ impl Step<'_> {
             |count: u32, limit: Option<u32>| limit.is_some_and(|limit| count >= limit.max(1));
         let (kind, key, cause) = if reached(counters.audit_rounds, limits.audit_rounds) {
             let claims = counted(counters.audit_rounds, "time");
-            let cause = format!(
-                "The team's claim to be done was refused {claims}. Read why in `autodev thread`"
-            );
-            ("loop.accept_exhausted", "limits.auditRounds", cause)
+            let cause = format!("The team's claim to be done was refused {claims}.");
+            (StopKind::ClaimsRefused, "limits.auditRounds", cause)
         } else if reached(counters.stuck, limits.stuck_turns) {
             let turns = counted(counters.stuck, "turn");
             let cause = format!(
-                "The team is going in circles: {turns} in a row only put the files back as they had been. See `autodev checkpoints`"
+                "The team is going in circles: {turns} in a row only put the files back as they had been."
             );
-            ("loop.stuck", "limits.stuckTurns", cause)
+            (StopKind::Stuck, "limits.stuckTurns", cause)
         } else if reached(counters.talk, limits.talk_turns) {
             let turns = counted(counters.talk, "turn");
-            let cause = format!(
-                "The team talked for {turns} without changing a file. Read `autodev thread`"
-            );
-            ("loop.talk_exhausted", "limits.talkTurns", cause)
+            let cause = format!("The team talked for {turns} without changing a file.");
+            (StopKind::OnlyTalk, "limits.talkTurns", cause)
         } else {
             return None;
         };
-        let message = format!("{cause}, steer with `autodev send`, then run `autodev resume`.");
-        Some(Stop::pause(kind, message).key(key))
+        Some(Stop::new(kind, cause).key(key))
     }
 
     pub(super) fn waited_too_long(&self) -> Option<Stop> {
@@ -123,10 +73,10 @@ impl Step<'_> {
                 _ => String::new(),
             };
             let message = format!(
-                "The run waited for {} with no file changed, which is all that limits.maxWaitMinutes allows.{why} Go on with `autodev resume`.",
+                "The run waited for {} with no file changed, which is the longest that it may wait.{why}",
                 duration(limit)
             );
-            Stop::pause("loop.wait_expired", message).key("limits.maxWaitMinutes")
+            Stop::new(StopKind::WaitExpired, message).key("limits.maxWaitMinutes")
         })
     }
 }

@@ -3,7 +3,9 @@
 //! The next state says what to do. `state.job` is the work to run, `job.cut` asks for its end,
 //! and `state.pending` lists the writes to make.
 
+mod actions;
 mod audit;
+mod ceilings;
 mod gate;
 mod limits;
 mod next;
@@ -18,8 +20,9 @@ mod waiting;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-pub use limits::spent_ceiling;
-pub use requests::STOPPED;
+pub use actions::{NextSteps, Situation, next_steps};
+pub use ceilings::spent_ceiling;
+pub use next::team_gap;
 use step::Step;
 
 use crate::model::{

@@ -1,8 +1,8 @@
 //! Deciding what comes next, once no job is open.
 
 use super::audit::Proof;
-use super::step::{Step, Stop};
-use crate::model::{Effect, Level, OpenTurn, Participant, Snapshot, Work};
+use super::step::Step;
+use crate::model::{Effect, Level, OpenTurn, Participant, Snapshot, Stop, StopKind, Work};
 
 impl<'a> Step<'a> {
     pub(super) fn advance(&mut self) {
@@ -16,7 +16,7 @@ impl<'a> Step<'a> {
         if self.still_waiting() || !self.state.status.is_active() {
             return;
         }
-        if let Some(stop) = self.pending_approval().or_else(|| self.no_team()) {
+        if let Some(stop) = self.pending_approval().or_else(|| team_gap(self.facts.team)) {
             return self.rest(stop);
         }
         let Some(files) = self.files.take() else { return self.begin(Work::Checkpoint) };
@@ -39,20 +39,6 @@ impl<'a> Step<'a> {
             Some(stop) => self.rest(stop),
             None => self.begin_turn(files),
         }
-    }
-
-    fn no_team(&self) -> Option<Stop> {
-        let mut workers = self.facts.team.iter().filter(|member| !member.auditor).peekable();
-        let cause = if self.facts.team.is_empty() {
-            "The project has no participants. Run `autodev init` to add a team"
-        } else if workers.peek().is_none() {
-            "Every participant is an auditor. Add one who works with `autodev team add`"
-        } else if workers.all(|member| member.providers().next().is_none()) {
-            "No agent CLI was found for the team. Run `autodev doctor` to see how to install one"
-        } else {
-            return None;
-        };
-        Some(Stop::pause("loop.no_team", format!("{cause}, then run `autodev resume`.")))
     }
 
     /// The auditor who is awaited, or whom the user addressed, or whoever is due.
@@ -109,4 +95,18 @@ impl<'a> Step<'a> {
             self.state.pending_effects.push(Effect::Suspend);
         }
     }
+}
+
+/// Why `team` cannot take a turn, whatever state its providers are in.
+pub fn team_gap(team: &[Participant]) -> Option<Stop> {
+    let mut workers = team.iter().filter(|member| !member.auditor).peekable();
+    Some(if team.is_empty() {
+        Stop::new(StopKind::NoTeam, "There is no team.")
+    } else if workers.peek().is_none() {
+        Stop::new(StopKind::NoWorker, "Every participant is an auditor.")
+    } else if workers.all(|member| member.providers().next().is_none()) {
+        Stop::new(StopKind::NoCli, "No agent CLI was found for the team.")
+    } else {
+        return None;
+    })
 }

@@ -1,13 +1,10 @@
 //! What the user asks for.
 
-use super::step::{Step, Stop};
+use super::step::Step;
 use crate::model::{
     Command, Counters, Cut, Effect, Halt, Level, Message, Operation, PostKind, Request, Status,
-    Timestamp, USER, WaitCause, Work, text,
+    Stop, StopKind, Timestamp, USER, WaitCause, Work, text,
 };
-
-pub const STOPPED: &str =
-    "You stopped the run, and its work so far is kept. Go on with `autodev start`.";
 
 impl Step<'_> {
     pub(super) fn take(&mut self, Operation { id, ts, request }: Operation) {
@@ -58,10 +55,8 @@ impl Step<'_> {
 
     pub(super) fn halt(&mut self, halt: Halt) {
         self.rest(match halt {
-            Halt::Pause => {
-                Stop::pause("loop.paused", "You paused the run. Go on with `autodev resume`.")
-            }
-            Halt::Stop => Stop::new(Status::Stopped, "loop.stopped", STOPPED),
+            Halt::Pause => Stop::new(StopKind::Paused, "You paused the run."),
+            Halt::Stop => Stop::by_user(),
         });
     }
 

@@ -1,14 +1,16 @@
 //! Choosing a provider for a turn, past those that are limited, down or logged out.
 
-use super::step::{Step, Stop};
-use crate::model::{Block, BlockCause, Level, Participant, Timestamp, WaitCause, text};
+use super::step::Step;
+use crate::model::{
+    Block, BlockCause, Level, Participant, Stop, StopKind, Timestamp, WaitCause, text,
+};
 
 pub(super) enum Route<'a> {
     Open(&'a str),
     /// All are blocked, and this one is the first to be worth another try.
     Later(&'a str, Block, Timestamp),
     /// None will work before the user does something.
-    Closed(String),
+    Closed(Stop),
 }
 
 impl Step<'_> {
@@ -25,6 +27,7 @@ impl Step<'_> {
             until: Some(*until),
             tries: 0,
             message: format!("{provider} is at its usage limit."),
+            fix: None,
         }))
     }
 
@@ -40,11 +43,13 @@ impl Step<'_> {
             blocks.iter().filter_map(|(provider, block)| Some((block.until?, *provider, block)));
         match (timed.min_by_key(|(until, ..)| *until), blocks.first()) {
             (Some((until, provider, block)), _) => Route::Later(provider, block.clone(), until),
-            (None, Some((_, block))) => Route::Closed(block.message.clone()),
-            (None, None) => Route::Closed(format!(
-                "{} has no provider. Name one in its file, or adopt one with `autodev providers`.",
-                member.id
-            )),
+            (None, Some((provider, block))) => {
+                let stop = Stop::new(StopKind::ProviderUnusable, &block.message).about(provider);
+                Route::Closed(Stop { fix: block.fix.clone(), ..stop })
+            }
+            (None, None) => {
+                Route::Closed(Stop::new(StopKind::NoCli, format!("{} has no provider.", member.id)))
+            }
         }
     }
 
@@ -66,7 +71,7 @@ impl Step<'_> {
                         id,
                         level,
                         kind,
-                        format!("{} The turn goes to {provider}.", block.message),
+                        format!("{} The turn goes to {provider}.", block.explanation()),
                     );
                 }
                 return Some(provider.to_owned());
@@ -82,18 +87,13 @@ impl Step<'_> {
                     _ => (WaitCause::Outage, "provider.unreachable"),
                 };
                 self.wait_until(cause, until);
-                self.give_reason(kind, &message, None);
+                self.give_reason(kind, &message);
                 // An outage was logged when it began.
                 if cause == WaitCause::Limit {
                     self.log_of(id, Level::Warn, kind, message);
                 }
             }
-            Route::Closed(message) => {
-                self.rest(Stop::pause(
-                    "loop.paused",
-                    format!("{message} Then run `autodev resume`."),
-                ));
-            }
+            Route::Closed(stop) => self.rest(stop),
         }
         None
     }
@@ -119,10 +119,17 @@ impl Step<'_> {
             .filter(|at| *at > self.now)
             .unwrap_or(self.after(self.backoff(tries).max(0.01)));
         let until = (cause != BlockCause::Unusable).then_some(until);
-        self.state
-            .blocked
-            .insert(provider.to_owned(), Block { cause, since: self.now, until, tries, message });
+        self.state.blocked.insert(
+            provider.to_owned(),
+            Block { cause, since: self.now, until, tries, message, fix: None },
+        );
         self.just_blocked = Some(provider.to_owned());
+    }
+
+    /// Routes turns past `provider` until the user has done what `fix` says.
+    pub(super) fn block_until_fixed(&mut self, provider: &str, cause: String, fix: String) {
+        self.block(provider, BlockCause::Unusable, None, cause);
+        self.state.blocked.entry(provider.to_owned()).and_modify(|block| block.fix = Some(fix));
     }
 
     pub(super) fn unblock(&mut self, provider: &str) {

@@ -278,6 +278,7 @@ impl World {
         } else if state.status != Status::Idle {
             let reason = state.reason.as_ref().unwrap();
             assert!(state.job.is_none() && reason.message.contains("`autodev "), "{reason:?}");
+            assert!(!reason.cause.contains("`autodev "), "{reason:?}");
             tally.stops.insert(reason.kind.clone());
         }
     }

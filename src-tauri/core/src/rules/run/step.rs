@@ -5,7 +5,8 @@ use std::time::Duration;
 use super::Facts;
 use crate::model::{
     AUTODEV, Changes, CheckResult, Cut, Effect, Event, Job, Level, Notice, NotifyKind, Participant,
-    Post, PostKind, Reason, RunState, Snapshot, Span, SpanKind, Status, Timestamp, Work, text,
+    Post, PostKind, Reason, RunState, Snapshot, Span, SpanKind, Status, Stop, Timestamp, Work,
+    text,
 };
 
 pub(super) struct Step<'a> {
@@ -16,29 +17,6 @@ pub(super) struct Step<'a> {
     pub files: Option<Snapshot>,
     /// The provider that turned a turn away in this very step.
     pub just_blocked: Option<String>,
-}
-
-/// Why a run comes to rest.
-pub(super) struct Stop {
-    pub status: Status,
-    pub kind: &'static str,
-    /// The cause, then the next step.
-    pub message: String,
-    pub key: Option<&'static str>,
-}
-
-impl Stop {
-    pub fn new(status: Status, kind: &'static str, message: impl Into<String>) -> Self {
-        Self { status, kind, message: message.into(), key: None }
-    }
-
-    pub fn pause(kind: &'static str, message: impl Into<String>) -> Self {
-        Self::new(Status::Paused, kind, message)
-    }
-
-    pub fn key(self, key: &'static str) -> Self {
-        Self { key: Some(key), ..self }
-    }
 }
 
 impl<'a> Step<'a> {
@@ -96,12 +74,12 @@ impl<'a> Step<'a> {
     pub fn announce_notice(&mut self, from: &str, text: &str) {
         self.log_of(from, Level::Info, "notice.raised", text::headline(text, 300));
         let from = if from == AUTODEV { "AutoDev" } else { from };
-        self.notify(NotifyKind::Notice, format!("A notice from {from}"), text);
+        self.notify(NotifyKind::Notice, format!("A notice from {from}"), text, None);
     }
 
-    pub fn notify(&mut self, kind: NotifyKind, title: String, text: &str) {
+    pub fn notify(&mut self, kind: NotifyKind, title: String, text: &str, advice: Option<String>) {
         let text = text::abridged(text, 2_000, "the rest is in AutoDev");
-        self.state.pending_effects.push(Effect::Notify { kind, title, text });
+        self.state.pending_effects.push(Effect::Notify { kind, title, text, advice });
     }
 
     pub fn record(&mut self, span: Span) {
@@ -147,23 +125,17 @@ impl<'a> Step<'a> {
         self.state.suspend_at = None;
     }
 
-    pub fn give_reason(&mut self, kind: &str, message: &str, key: Option<&str>) {
-        let (kind, message, key) = (kind.to_owned(), message.to_owned(), key.map(str::to_owned));
-        self.state.reason = Some(Reason { kind, message, ts: self.now, key });
+    pub fn give_reason(&mut self, kind: &str, message: &str) {
+        self.state.reason = Some(Reason::of_wait(kind, message, self.now));
     }
 
     /// Brings the run to rest, with one event and one notification.
-    pub fn rest(&mut self, Stop { status, kind, message, key }: Stop) {
+    pub fn rest(&mut self, stop: Stop) {
         self.end_wait();
-        self.state.status = status;
-        self.give_reason(kind, &message, key);
-        let level = match kind {
-            "loop.infra_giveup" | "supervisor.giveup" => Level::Error,
-            _ if status == Status::Paused => Level::Warn,
-            _ => Level::Info,
-        };
-        self.log(level, kind, &message);
-        let (kind, title) = match status {
+        let reason = stop.reason(self.now);
+        self.log(stop.kind.level(), &reason.kind, &reason.message);
+        (self.state.status, self.state.reason) = (stop.kind.status(), Some(reason));
+        let (kind, title) = match self.state.status {
             Status::AwaitingUser => (NotifyKind::Turn, "It is your turn"),
             Status::Gated => (NotifyKind::Gate, "The team needs your approval"),
             Status::Completed => (NotifyKind::Completed, "The run is complete"),
@@ -171,7 +143,9 @@ impl<'a> Step<'a> {
             Status::Crashed => (NotifyKind::Error, "The run crashed"),
             _ => return,
         };
-        self.notify(kind, title.to_owned(), &message);
+        let suspends = self.state.suspend_at.map(|_| " The machine is about to suspend.");
+        let cause = stop.cause.clone() + suspends.unwrap_or_default();
+        self.notify(kind, title.to_owned(), &cause, Some(stop.advice()));
     }
 
     /// How a check or a gate's command ended. One that was cut has no exit code of its own.

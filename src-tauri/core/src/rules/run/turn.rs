@@ -3,11 +3,11 @@
 use serde_json::json;
 
 use super::TurnEnd;
-use super::step::{Step, Stop};
+use super::step::Step;
 use crate::model::text::{self, counted, sentence};
 use crate::model::{
     BlockCause, Changes, Cut, Effect, Ending, Job, Level, OpenTurn, Outcome, PostKind, Span,
-    SpanKind, Status, TurnRecord, Usage, WaitCause,
+    SpanKind, Stop, StopKind, TurnRecord, Usage, WaitCause,
 };
 
 const SILENT_TURNS_IN_A_ROW: u32 = 3;
@@ -91,9 +91,8 @@ impl Step<'_> {
                 return self.block(provider, BlockCause::Outage, None, cause);
             }
             (None, Outcome::Unusable { message, fix }) => {
-                let cause =
-                    format!("{provider} cannot be used: {} {}", sentence(&message), sentence(&fix));
-                return self.block(provider, BlockCause::Unusable, None, cause);
+                let cause = format!("{provider} cannot be used: {}", sentence(&message));
+                return self.block_until_fixed(provider, cause, sentence(&fix));
             }
             (None, Outcome::SessionLost { message }) => {
                 return log(
@@ -177,7 +176,7 @@ impl Step<'_> {
                     sentence(&reason)
                 );
                 self.wait_until(WaitCause::Asked, self.after(seconds));
-                self.give_reason("loop.waiting", &message, None);
+                self.give_reason("loop.waiting", &message);
                 self.log_of(id, Level::Info, "loop.waiting", message);
             }
             Ending::HandOver { text } => self.hand_over(id, text, deflected),
@@ -194,11 +193,8 @@ impl Step<'_> {
                  choosing what is easiest to undo. If you truly cannot, hand over to the user again."
             ));
         } else if self.state.halt.is_none() {
-            let message = format!(
-                "{id} gave the turn to you: {} Answer with `autodev send`.",
-                sentence(&question)
-            );
-            self.rest(Stop::new(Status::AwaitingUser, "loop.awaiting_user", message));
+            let message = format!("{id} gave the turn to you: {}", sentence(&question));
+            self.rest(Stop::new(StopKind::AwaitingUser, message));
         }
     }
 
@@ -218,9 +214,7 @@ impl Step<'_> {
         if count >= SILENT_TURNS_IN_A_ROW {
             let cause = format!("{id} ended {count} turns in a row without {missing}.");
             self.log_of(id, Level::Warn, "thread.silent_participant", &cause);
-            let message =
-                format!("{cause} Check its role and run `autodev doctor`, then `autodev resume`.");
-            self.rest(Stop::pause("loop.silent_participant", message));
+            self.rest(Stop::new(StopKind::Silent, cause));
         }
     }
 }

@@ -1,9 +1,10 @@
 //! Time passing: waits, backoffs, and what follows a failure.
 
 use super::routing::Route;
-use super::step::{Step, Stop};
+use super::step::Step;
 use crate::model::{
-    Cut, Error, ErrorKind, Level, Span, SpanKind, Status, Timestamp, Wait, WaitCause, Work, text,
+    Cut, Error, ErrorKind, Level, Span, SpanKind, Status, Stop, StopKind, Timestamp, Wait,
+    WaitCause, Work, text,
 };
 
 const FAILURES_IN_A_ROW: u32 = 12;
@@ -75,14 +76,11 @@ impl Step<'_> {
             return;
         }
         match error.kind {
-            ErrorKind::DiskFull => self.rest(Stop::pause(
-                "loop.paused",
-                format!(
-                    "The disk is full. {} Free some space, then run `autodev resume`.",
-                    error.message
-                ),
+            ErrorKind::DiskFull => self.rest(Stop::new(
+                StopKind::DiskFull,
+                format!("The disk is full. {}", error.message),
             )),
-            ErrorKind::Untrusted => self.rest(Stop::pause("loop.paused", error.to_string())),
+            ErrorKind::Untrusted => self.rest(Stop::new(StopKind::Untrusted, &error.message)),
             _ => {
                 self.log(Level::Error, "step.error", error.to_string());
                 self.retry(None, &error.message);
@@ -96,9 +94,9 @@ impl Step<'_> {
         let failures = self.state.counters.failures;
         if failures >= FAILURES_IN_A_ROW {
             let cause = text::headline(cause, 300);
-            return self.rest(Stop::pause(
-                "loop.infra_giveup",
-                format!("{failures} turns in a row failed, the last with: {cause} Fix that, then run `autodev resume`."),
+            return self.rest(Stop::new(
+                StopKind::Failures,
+                format!("{failures} turns in a row failed, the last with: {cause}"),
             ));
         }
         let seconds = self.backoff(failures);

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Error, ErrorKind, Result};
+use crate::model::{ActionKind, Error, ErrorKind, Result};
 use crate::store::Store;
 use crate::store::io::document::MachineDocument;
 
@@ -39,6 +39,7 @@ impl Store {
             ErrorKind::Untrusted,
             format!("{} is not trusted, so AutoDev runs nothing in it.", self.root().display()),
             "Run `autodev trust` to see what would run, and to allow it.",
-        ))
+        )
+        .action(ActionKind::Trust))
     }
 }

@@ -18,7 +18,7 @@ use sha1::{Digest, Sha1};
 
 use super::io::document::{self, Document, Loaded, MachineDocument};
 use super::{Machine, Migration};
-use crate::model::{Error, ErrorKind, Level, Result};
+use crate::model::{ActionKind, Error, ErrorKind, Level, Result};
 use crate::sys::disk;
 use crate::sys::keeper::Keeper;
 use crate::sys::lock::Lock;
@@ -146,6 +146,7 @@ impl Store {
                 format!("{} is not in a git repository.", self.root.display()),
                 "Run `autodev init` there, which offers to make one.",
             )
+            .action(ActionKind::SetUp)
         })
     }
 
@@ -194,6 +195,7 @@ impl Store {
                 "A turn, a check or a restore is using the project's files.",
                 "Run `autodev pause` and let the turn end, or `autodev stop`, then try again.",
             )
+            .action(ActionKind::Pause)
         })
     }
 

@@ -1,6 +1,6 @@
 //! The run as a process other than its daemon sees it, and the little that one may do to it.
 
-use crate::model::{Level, Reason, Result, RunState, Status};
+use crate::model::{Level, Result, RunState, Status, Stop, StopKind};
 use crate::store::{LockedStore, Store};
 use crate::sys::clock;
 
@@ -12,12 +12,10 @@ impl Store {
         let mut state = self.state().value;
         if state.status.is_active() && !lived && !self.daemon_lives() {
             state.status = Status::Interrupted;
-            state.reason = Some(Reason {
-                kind: "loop.interrupted".into(),
-                message: "The run was interrupted: its daemon is gone, as after a restart of the machine. Go on with `autodev resume`.".into(),
-                ts: state.heartbeat.unwrap_or_default(),
-                key: None,
-            });
+            let cause =
+                "The run was interrupted: its daemon is gone, as after a restart of the machine.";
+            let stop = Stop::new(StopKind::Interrupted, cause);
+            state.reason = Some(stop.reason(state.heartbeat.unwrap_or_default()));
         }
         state
     }
@@ -33,20 +31,15 @@ impl Store {
 
 impl LockedStore<'_> {
     /// Brings a run to rest while it has no daemon. A job that it left open is settled by the next one.
-    pub fn rest_unattended(
-        &self,
-        status: Status,
-        level: Level,
-        kind: &str,
-        message: &str,
-    ) -> Result<()> {
-        self.log(level, kind, message)?;
-        let reason = Some(Reason {
-            kind: kind.into(),
-            message: message.into(),
-            ts: clock::now(),
-            key: None,
-        });
-        self.write(&RunState { status, reason, wait: None, halt: None, ..self.state().value })
+    pub fn rest_unattended(&self, stop: &Stop) -> Result<()> {
+        let (status, reason) = (stop.kind.status(), stop.reason(clock::now()));
+        self.log(stop.kind.level(), &reason.kind, &reason.message)?;
+        self.write(&RunState {
+            status,
+            reason: Some(reason),
+            wait: None,
+            halt: None,
+            ..self.state().value
+        })
     }
 }

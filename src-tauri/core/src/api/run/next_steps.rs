@@ -1,0 +1,36 @@
+//! Gathering the present facts from which the rules work out what the user can do.
+
+use crate::config::Setup;
+use crate::model::{Request, RunState, StopKind};
+use crate::provider;
+use crate::rules::run::{NextSteps, Situation, next_steps};
+use crate::store::Store;
+use crate::store::project::files::Inbox;
+
+/// `can_land` is the caller's to find out, since it takes git.
+pub fn of(
+    store: &Store,
+    state: &RunState,
+    setup: &Setup,
+    inbox: &Inbox,
+    can_land: bool,
+) -> NextSteps {
+    let gate = state.gate.iter().filter(|gate| !gate.approved).map(|gate| &*gate.id);
+    let mut asked = gate.chain(state.proposal.iter().map(|proposal| &*proposal.id));
+    let unusable = state.reason.as_ref().filter(|it| it.stop == Some(StopKind::ProviderUnusable));
+    let queued = inbox.operations.iter().any(|it| matches!(it.request, Request::Message(_)));
+    next_steps(&Situation {
+        state,
+        limits: &setup.settings.limits,
+        team: &setup.team,
+        trusted: store.is_trusted(),
+        has_goal: queued || !setup.goal.trim().is_empty(),
+        daemon_lives: store.daemon_lives(),
+        unanswered: asked.find(|id| !inbox.answers(id)),
+        provider_fix: unusable.and_then(|reason| {
+            provider::remedy(reason.subject.as_ref()?, &setup.settings, &reason.message)
+        }),
+        can_land,
+        held_edits: !setup.held.is_empty(),
+    })
+}

@@ -1,0 +1,111 @@
+//! What the user can do. A terminal shows an action as a command, and a window as a button.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Action {
+    #[serde(flatten)]
+    pub kind: ActionKind,
+    /// A few words, fit for a button.
+    pub label: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ActionKind {
+    Start,
+    Resume,
+    Pause,
+    Stop,
+    /// Cancel the suspend that follows a completed run. It is done by stopping.
+    StayAwake,
+    /// Set `key` to `value`. The run can be resumed once every ceiling is raised.
+    Raise {
+        key: String,
+        value: u64,
+    },
+    Approve {
+        id: String,
+    },
+    Deny {
+        id: String,
+    },
+    Reply,
+    WriteGoal,
+    /// Make the repository, the config and the team, as far as they are missing.
+    SetUp,
+    Trust,
+    /// Run `command` in a terminal.
+    LogIn {
+        provider: String,
+        command: String,
+    },
+    /// Run `command` in a terminal.
+    Install {
+        provider: String,
+        command: String,
+    },
+    Land,
+    /// Merge the base into the run's branch, and give what is left to the team.
+    Sync,
+    ReviewEdits,
+    OpenTeam,
+    OpenReport,
+    OpenThread,
+    OpenNotices,
+    OpenCheckpoints,
+    OpenSettings,
+    OpenDoctor,
+}
+
+impl From<ActionKind> for Action {
+    fn from(kind: ActionKind) -> Self {
+        Self { label: kind.wording().0.to_owned(), kind }
+    }
+}
+
+impl Action {
+    /// The command that does it in a terminal.
+    pub fn command(&self) -> String {
+        self.kind.wording().1
+    }
+
+    pub(crate) fn labelled(kind: ActionKind, label: impl Into<String>) -> Self {
+        Self { kind, label: label.into() }
+    }
+}
+
+impl ActionKind {
+    /// Its usual label, and its command.
+    fn wording(&self) -> (&'static str, String) {
+        let (label, arguments) = match self {
+            Self::Start => ("Start", "start"),
+            Self::Resume => ("Resume", "resume"),
+            Self::Pause => ("Pause", "pause"),
+            Self::Stop => ("Stop", "stop"),
+            Self::StayAwake => ("Stay awake", "stop"),
+            Self::Raise { key, value } => ("Raise", &*format!("config set {key} {value}")),
+            Self::Approve { .. } => ("Approve", "approve"),
+            Self::Deny { .. } => ("Deny", "deny"),
+            Self::Reply => ("Reply", "send"),
+            Self::WriteGoal => ("Write the goal", "send \"…\""),
+            Self::SetUp => ("Set up this project", "init"),
+            Self::Trust => ("Review and trust", "trust"),
+            Self::LogIn { command, .. } => return ("Log in", command.clone()),
+            Self::Install { command, .. } => return ("Install it", command.clone()),
+            Self::Land => ("Land", "land"),
+            Self::Sync => ("Sync", "sync"),
+            Self::ReviewEdits => ("Review the held edits", "accept"),
+            Self::OpenTeam => ("Open the team", "team"),
+            Self::OpenReport => ("Read the report", "report"),
+            Self::OpenThread => ("Read the thread", "thread"),
+            Self::OpenNotices => ("Read the notices", "notices"),
+            Self::OpenCheckpoints => ("See the checkpoints", "checkpoints"),
+            Self::OpenSettings => ("Open the settings", "config"),
+            Self::OpenDoctor => ("Look for the fault", "doctor"),
+        };
+        (label, format!("autodev {arguments}"))
+    }
+}

@@ -1,0 +1,26 @@
+//! The command that makes an unusable built-in provider usable.
+
+use super::Vendor;
+use crate::model::{Action, ActionKind, Settings};
+
+/// The install if the provider is missing now, and the login if that is what `advice` asked for.
+pub fn remedy(provider: &str, settings: &Settings, advice: &str) -> Option<Action> {
+    let vendor =
+        Vendor::named(provider).ok().filter(|_| !settings.providers.contains_key(provider))?;
+    if vendor.require_installed().is_err() {
+        return Some(vendor.install_action());
+    }
+    advice.contains(&format!("`{}`", vendor.login)).then(|| vendor.login_action())
+}
+
+impl Vendor {
+    pub fn install_action(&self) -> Action {
+        let install = ActionKind::Install { provider: self.id.into(), command: self.install() };
+        Action::labelled(install, format!("Install {}", self.name))
+    }
+
+    pub fn login_action(&self) -> Action {
+        let login = ActionKind::LogIn { provider: self.id.into(), command: self.login.into() };
+        Action::labelled(login, format!("Log in to {}", self.name))
+    }
+}
