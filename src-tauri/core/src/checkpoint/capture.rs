@@ -47,7 +47,7 @@ impl Capture {
 }
 
 impl Recorder {
-    /// Reads the files into the object store. A object store that cannot be fixed is replaced.
+    /// Reads the files into the object store. An object store that cannot be fixed is replaced.
     pub(super) fn capture(
         &mut self,
         lock: &TreeLock,
@@ -72,6 +72,7 @@ impl Recorder {
         also: &Paths,
         progress: Progress,
     ) -> Result<Capture> {
+        self.store.require_readable()?;
         let unswept = !std::mem::replace(&mut self.swept, true);
         let survey = self.survey(lock, also);
         // Beside the storing, which leaves a core free where the survey does not.
@@ -86,6 +87,7 @@ impl Recorder {
                 settled => return settled,
             };
         }
+        self.objects.require_readable()?;
         self.objects.doubt()?;
         let capture = self.try_capture(lock, from, also, progress)?;
         let message = "The checkpoint store was damaged, so every file was read into it again.";
@@ -181,10 +183,10 @@ impl Recorder {
         locked.add_notice(&notice).map(drop)
     }
 
-    /// Stops the run's files from naming checkpoints of a object store that is gone.
+    /// Stops the run's files from naming checkpoints of an object store that is gone.
     fn forget_checkpoints(&self) -> Result<()> {
         let locked = self.store.lock()?;
-        if locked.read::<GitState>().first.is_some() {
+        if locked.try_read::<GitState>()?.first.is_some() {
             locked.update(|run: &mut GitState| (run.first, run.first_is_late) = (None, true))?;
         }
         locked.write(&History::default())

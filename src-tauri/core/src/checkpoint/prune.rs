@@ -11,6 +11,7 @@ use super::objects::ObjectStore;
 use crate::git::repository::is_hash;
 use crate::model::{Level, Result, RunState, Work, text};
 use crate::store::Store;
+use crate::store::io::found;
 use crate::sys::disk::{self, Durability};
 
 const DOUBT: &str = "doubted";
@@ -76,7 +77,7 @@ fn shorten(
     keep: usize,
     earlier_runs: Duration,
 ) -> Result<History> {
-    let mut needed = needed(store);
+    let mut needed = needed(store)?;
     let (history, dropped) = store.lock()?.update(|history: &mut History| {
         let automatic = history.checkpoints.iter().rev().filter(|old| !old.is_labelled());
         let surplus = automatic.skip(keep).filter(|old| !needed.contains(&old.id));
@@ -110,8 +111,8 @@ fn ids(checkpoint: &Checkpoint) -> impl Iterator<Item = String> + use<> {
 }
 
 /// The ids that something other than the list points to.
-fn needed(store: &Store) -> BTreeSet<String> {
-    let (history, state) = (store.read::<History>(), store.read::<RunState>());
+fn needed(store: &Store) -> Result<BTreeSet<String>> {
+    let (history, state) = (store.try_read::<History>()?, store.try_read::<RunState>()?);
     let opening = state.job.and_then(|job| match job.work {
         Work::Checkpoint => None,
         Work::Turn(turn) => Some(turn.from),
@@ -123,13 +124,13 @@ fn needed(store: &Store) -> BTreeSet<String> {
         opening,
         state.evidence.map(|evidence| evidence.files),
         state.unrecorded.map(|work| work.from),
-        history.first(&store.read()),
+        history.first(&store.try_read()?),
         history.checkpoints.last().map(Checkpoint::snapshot),
         history.last_work().map(Checkpoint::snapshot),
     ];
     ids.extend(snapshots.into_iter().flatten().map(|snapshot| snapshot.checkpoint));
     ids.extend(history.restore.into_iter().flat_map(|last| [last.safety.id, last.target.id]));
-    ids
+    Ok(ids)
 }
 
 impl ObjectStore {
@@ -183,11 +184,30 @@ impl ObjectStore {
     pub fn is_sound(&self) -> Result<bool> {
         self.remove_broken_refs()?;
         let check = ["--no-dangling", "--no-progress", "--no-reflogs"];
-        let sound = self.dir.is_dir() && self.git("fsck").args(check).succeeds()?;
+        let sound = self.dir.is_dir() && self.git("fsck").args(check).finds_no_fault()?;
         if sound {
             disk::remove_file(&self.dir.join(DOUBT))?;
+        } else {
+            self.require_readable()?;
         }
         Ok(sound)
+    }
+
+    /// Fails if any file of it cannot be read. Git calls such an object missing or corrupt.
+    pub fn require_readable(&self) -> Result<()> {
+        let mut folders = Vec::from_iter(self.dir.is_dir().then(|| self.dir.clone()));
+        while let Some(folder) = folders.pop() {
+            let listing = disk::missing_as_none(folder.read_dir());
+            let listing = listing.map_err(|cause| found::unreadable(&folder, &cause))?;
+            for entry in listing.into_iter().flatten() {
+                let entry = entry.map_err(|cause| found::unreadable(&folder, &cause))?;
+                match entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                    true => folders.push(entry.path()),
+                    false => found::require_readable(&entry.path())?,
+                }
+            }
+        }
+        Ok(())
     }
 
     fn remove_broken_refs(&self) -> Result<()> {

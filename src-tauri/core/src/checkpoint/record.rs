@@ -10,7 +10,7 @@ use crate::git::commit::{self, Staging};
 use crate::git::path::Paths;
 use crate::git::repository::Head;
 use crate::git::state::GitState;
-use crate::model::{Changes, Event, GitSettings, Level, Result, Snapshot, text};
+use crate::model::{Changes, ErrorKind, Event, GitSettings, Level, Result, Snapshot, text};
 use crate::store::TreeLock;
 use crate::sys::disk::Durability;
 use crate::sys::{clock, side_by_side};
@@ -58,7 +58,7 @@ impl Recorder {
         commits: bool,
         work: EndedWork,
     ) -> Result<Recorded> {
-        let history = self.store.read::<History>();
+        let history = self.store.try_read::<History>()?;
         let opening = history.checkpoints.iter().rfind(|old| old.id == work.from.checkpoint);
         let known = capture.known_as(&history);
         let head = self.repository.head()?;
@@ -106,7 +106,7 @@ impl Recorder {
         head: &Head,
         work: EndedWork,
     ) -> Result<(Option<String>, Option<String>)> {
-        let mut run = self.store.read::<GitState>();
+        let mut run = self.store.try_read::<GitState>()?;
         if capture.from.is_some() && capture.changes.is_empty() && run.deferred.is_empty() {
             return Ok((None, None));
         }
@@ -116,10 +116,20 @@ impl Recorder {
         let blocker = match self.staging(kind, capture, opening, &mut run) {
             Err(error) => Some(error.to_string()),
             Ok(staging) => {
-                let blocker = run.obstacle(&self.repository, head).or_else(|| {
-                    let made = self.commit_with_deferred(capture, &staging, &mut run, work);
-                    made.map(|made| commit = made).err().map(|error| error.to_string())
-                });
+                let mut blocker = run.obstacle(&self.repository, head);
+                if blocker.is_none() {
+                    match self.commit_with_deferred(capture, &staging, &mut run, work) {
+                        Ok(made) => commit = made,
+                        // The run pauses, and records this work again once it is resumed.
+                        Err(error)
+                            if error.kind == ErrorKind::DiskFull
+                                && kind == CheckpointKind::Work =>
+                        {
+                            return Err(error);
+                        }
+                        Err(error) => blocker = Some(error.to_string()),
+                    }
+                }
                 if blocker.is_some() && kind == CheckpointKind::Work {
                     run.deferred.extend(staging.paths().cloned());
                 } else if commit.is_none() && moved && !staging.is_empty() {

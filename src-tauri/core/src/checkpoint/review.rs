@@ -74,8 +74,8 @@ impl Review {
         Ok(Self {
             store: store.clone(),
             objects: ObjectStore::of(store),
-            history: store.read(),
-            run: store.read(),
+            history: store.try_read()?,
+            run: store.try_read()?,
         })
     }
 

@@ -36,9 +36,9 @@ impl Recorder {
     ) -> Result<Vec<String>> {
         // Others have had the repository and the object store since the lock was last held.
         (self.committer, self.swept) = (self.objects.committer(), false);
-        let run = self.store.read::<GitState>();
+        let run = self.store.try_read::<GitState>()?;
         if run.first.is_none() && !run.first_is_late {
-            let first = match self.store.read::<History>().first(&run) {
+            let first = match self.store.try_read::<History>()?.first(&run) {
                 Some(first) => first,
                 None => self.start(lock, progress)?,
             };
@@ -68,7 +68,7 @@ impl Recorder {
     pub fn record_edits(&mut self, lock: &TreeLock, progress: Progress) -> Result<Snapshot> {
         let capture = self.capture(lock, self.newest(), progress)?;
         self.note_own_work(Some(&capture))?;
-        let now = match capture.known_as(&self.store.read()) {
+        let now = match capture.known_as(&self.store.try_read()?) {
             Some(known) => known.snapshot(),
             None => self.keep(&capture, draft(CheckpointKind::Edits, "Your edits"))?.snapshot(),
         };
@@ -112,9 +112,9 @@ impl Recorder {
         let mut own = uncommitted?;
         own.extend(overlooked?);
         let mut deferred: Paths =
-            self.store.read::<GitState>().deferred.intersection(&own).cloned().collect();
+            self.store.try_read::<GitState>()?.deferred.intersection(&own).cloned().collect();
         if let Some(now) = now.filter(|_| !deferred.is_empty()) {
-            let left = self.store.read::<History>().last_work().map(Checkpoint::snapshot);
+            let left = self.store.try_read::<History>()?.last_work().map(Checkpoint::snapshot);
             let since = self.compare(left, now.files.clone())?;
             deferred.retain(|path| {
                 since.from.is_some() && since.changes.iter().all(|c| c.path != *path)

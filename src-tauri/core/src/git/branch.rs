@@ -18,14 +18,14 @@ pub fn settle(store: &Store, repository: &Repository, mode: BranchMode) -> Resul
     let save = |branch: &RunBranch| {
         store.lock()?.update(|run: &mut GitState| run.branch = Some(branch.clone()))
     };
-    if let Some(branch) = kept(repository, &store.read(), &head, mode)? {
+    if let Some(branch) = kept(repository, &store.try_read()?, &head, mode)? {
         return save(&RunBranch { entered: true, ..branch });
     }
     let start = head.commit.clone();
     if mode == BranchMode::Current {
         return save(&RunBranch { name: head.branch, entered: true, start, ..Default::default() });
     }
-    let name = match store.read::<GitState>().branch.filter(|begun| !begun.entered) {
+    let name = match store.try_read::<GitState>()?.branch.filter(|begun| !begun.entered) {
         Some(RunBranch { name: Some(name), .. }) if repository.tip(&name)? == start => name,
         _ => free_name(
             repository,

@@ -128,6 +128,41 @@ impl Git {
         output.status.code().map(|code| code == 0).ok_or_else(|| failure(verb, &output))
     }
 
+    /// For a command that examines files: whether they are sound. It fails if the command names
+    /// no fault in them, or was kept from looking.
+    pub fn finds_no_fault(self) -> Result<bool> {
+        const FAULTS: [&str; 9] = [
+            "missing",
+            "corrupt",
+            "broken",
+            "invalid",
+            "bad",
+            "mismatch",
+            "empty",
+            "pack",
+            "not a git repository",
+        ];
+        const OBSTACLES: [&str; 8] = [
+            "permission denied",
+            "input/output error",
+            "out of memory",
+            "cannot allocate",
+            "too many open files",
+            "temporarily unavailable",
+            "stale file handle",
+            "no space left",
+        ];
+        let verb = self.verb;
+        let output = self.finish(&mut |_| {})?;
+        let said = (trimmed(&output.stdout) + &trimmed(&output.stderr)).to_lowercase();
+        let says = |words: &[&str]| words.iter().any(|word| said.contains(word));
+        match output.status.code() {
+            Some(0) => Ok(true),
+            Some(_) if says(&FAULTS) && !says(&OBSTACLES) => Ok(false),
+            _ => Err(failure(verb, &output)),
+        }
+    }
+
     /// Hands `take` the output a line at a time, a very long line in pieces, until it breaks.
     pub fn stream(
         mut self,

@@ -19,7 +19,7 @@ pub struct Turn<'a> {
 
 impl<'a> Turn<'a> {
     pub fn enter(locked: &'a LockedStore<'a>, participant: &str, id: &str) -> Result<Self> {
-        let record: TurnRecord = locked.read();
+        let record: TurnRecord = locked.try_read()?;
         if !record.open || record.id != id || record.participant != participant {
             return Err(Error::refused("This call is outside your own open turn.", END_NOW));
         }

@@ -1,11 +1,13 @@
 //! The JSON files that AutoDev writes: damage reads as the default and is set aside,
-//! and fields that a later release added survive a rewrite.
+//! a file that cannot be read is never written, and fields that a later release added survive.
 
+use std::io::Read;
 use std::path::Path;
 
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
+use super::found::{self, Found};
 use crate::model::{Error, Result};
 use crate::sys::disk::{self, Durability};
 
@@ -21,33 +23,50 @@ pub trait MachineDocument: Serialize + DeserializeOwned + Default {
 
 pub struct Loaded<T> {
     pub value: T,
-    /// Why the file read as the default, if it exists.
+    /// What is wrong with the bytes that were read, if `value` is the default for that reason.
     pub damage: Option<String>,
+    /// Why no bytes could be read. `value` is then the default, and nothing may be decided by it.
+    unreadable: Option<Error>,
     /// What `value` was read from.
     text: Option<String>,
 }
 
+impl<T> Loaded<T> {
+    /// Fails if the file is there and could not be read.
+    pub fn readable(mut self) -> Result<Self> {
+        self.unreadable.take().map_or(Ok(self), Err)
+    }
+}
+
 pub(in crate::store) fn load<T: DeserializeOwned + Default>(path: &Path) -> Loaded<T> {
-    let parse = || -> Result<Option<(T, String)>, Box<dyn std::error::Error>> {
-        // A device or a pipe would never end.
-        if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
-            return Err("it is not a file".into());
+    let empty = || Loaded { value: T::default(), damage: None, unreadable: None, text: None };
+    let damaged = |cause: &dyn std::fmt::Display| {
+        let name = path.file_name().unwrap_or_default().display();
+        Loaded {
+            damage: Some(format!("{name} is damaged ({cause}) and reads as empty.")),
+            ..empty()
         }
-        let Some(text) = disk::read_text(path)? else { return Ok(None) };
-        // Serde would read a list as a struct's fields in order.
-        if text.trim_start().starts_with('[') {
-            return Err("it is a list".into());
-        }
-        Ok(Some((serde_json::from_str(&text)?, text)))
     };
-    match parse() {
-        Ok(Some((value, text))) => Loaded { value, damage: None, text: Some(text) },
-        Ok(None) => Loaded { value: T::default(), damage: None, text: None },
-        Err(cause) => {
-            let name = path.file_name().unwrap_or_default().display();
-            let damage = format!("{name} is damaged ({cause}) and reads as empty.");
-            Loaded { value: T::default(), damage: Some(damage), text: None }
+    let mut bytes = Vec::new();
+    let read = match found::find(path) {
+        Ok(Found::Nothing) => return empty(),
+        Ok(Found::NotAFile) => return damaged(&"it is not a file"),
+        Ok(Found::File(mut file)) => {
+            file.read_to_end(&mut bytes).map_err(|cause| found::unreadable(path, &cause))
         }
+        Err(error) => Err(error),
+    };
+    if let Err(error) = read {
+        return Loaded { unreadable: Some(error), ..empty() };
+    }
+    let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
+    // Serde would read a list as a struct's fields in order.
+    if text.trim_start().starts_with('[') {
+        return damaged(&"it is a list");
+    }
+    match serde_json::from_str(&text) {
+        Ok(value) => Loaded { value, damage: None, unreadable: None, text: Some(text) },
+        Err(cause) => damaged(&cause),
     }
 }
 
@@ -56,7 +75,7 @@ pub(in crate::store) fn update<T: Serialize + DeserializeOwned + Default, R>(
     path: &Path,
     change: impl FnOnce(&mut T) -> R,
 ) -> Result<(R, Option<String>)> {
-    let Loaded { mut value, damage, text } = load::<T>(path);
+    let Loaded { mut value, damage, text, .. } = load::<T>(path).readable()?;
     let pretty = |value: &T| serde_json::to_string_pretty(value).map_err(unwritable);
     let known = pretty(&value)?;
     let answer = change(&mut value);

@@ -2,12 +2,13 @@
 //! A torn or invalid line is skipped.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::Path;
 
 use serde::{Serialize, de::DeserializeOwned};
 
+use super::found::{self, Found};
 use crate::model::Result;
 use crate::sys::disk::{self, Durability};
 
@@ -25,9 +26,24 @@ pub fn append<T: Serialize>(path: &Path, records: &[T], durability: Durability) 
     Ok(disk::append(path, lines.collect::<Result<String>>()?.as_bytes(), durability)?)
 }
 
-/// Only a real file is opened: a device or a pipe would never end.
+/// The file, for showing what it holds. To decide by it, use [`last`] or [`for_each`].
 pub fn open(path: &Path) -> Option<File> {
-    path.is_file().then(|| File::open(path).ok())?
+    let Ok(Found::File(file)) = found::find(path) else { return None };
+    Some(file)
+}
+
+/// The file's last `count` records, newest first. It fails if the file cannot be read.
+pub fn last<T: DeserializeOwned>(path: &Path, count: usize) -> Result<Vec<T>> {
+    let Found::File(file) = found::find(path)? else { return Ok(Vec::new()) };
+    let records = try_backward(file, u64::MAX).take(count).map(|line| Ok(line?.record));
+    records.collect::<io::Result<_>>().map_err(|cause| found::unreadable(path, &cause))
+}
+
+/// Hands `take` each record, oldest first. It fails if the file cannot be read to its end.
+pub fn for_each<T: DeserializeOwned>(path: &Path, mut take: impl FnMut(T)) -> Result<()> {
+    let Found::File(file) = found::find(path)? else { return Ok(()) };
+    let read = try_forward(file, 0).try_for_each(|line| line.map(|line| take(line.record)));
+    read.map_err(|cause| found::unreadable(path, &cause))
 }
 
 /// The file's records, newest first. A file that is missing or unreadable has none.
@@ -43,24 +59,42 @@ pub fn oldest_first<T: DeserializeOwned>(path: &Path) -> impl Iterator<Item = T>
 
 /// The records that start at `start` or later.
 pub fn forward<T: DeserializeOwned>(file: File, start: u64) -> impl Iterator<Item = Line<T>> {
+    try_forward(file, start).map_while(Result::ok)
+}
+
+/// The records that end at `end` or earlier, the last one first.
+pub fn backward<T: DeserializeOwned>(file: File, end: u64) -> impl Iterator<Item = Line<T>> {
+    try_backward(file, end).map_while(Result::ok)
+}
+
+fn try_forward<T: DeserializeOwned>(
+    file: File,
+    start: u64,
+) -> impl Iterator<Item = io::Result<Line<T>>> {
     let mut reader = BufReader::new(file);
     let mut position = reader.seek(SeekFrom::Start(start)).ok();
     let mut line = Vec::new();
     std::iter::from_fn(move || {
         loop {
             line.clear();
-            let length = reader.read_until(b'\n', &mut line).ok().filter(|length| *length > 0)?;
+            let length = match reader.read_until(b'\n', &mut line) {
+                Ok(0) => return None,
+                Ok(length) => length,
+                Err(cause) => return Some(Err(cause)),
+            };
             let bytes = position?..position? + length as u64;
             position = Some(bytes.end);
             if let Some(record) = parse(&line) {
-                return Some(Line { record, bytes });
+                return Some(Ok(Line { record, bytes }));
             }
         }
     })
 }
 
-/// The records that end at `end` or earlier, the last one first.
-pub fn backward<T: DeserializeOwned>(mut file: File, end: u64) -> impl Iterator<Item = Line<T>> {
+fn try_backward<T: DeserializeOwned>(
+    mut file: File,
+    end: u64,
+) -> impl Iterator<Item = io::Result<Line<T>>> {
     // `unread` holds the file's bytes from `start` up to the last line given out.
     let mut start = file.metadata().map_or(0, |metadata| metadata.len()).min(end);
     let mut unread: Vec<u8> = Vec::new();
@@ -72,7 +106,11 @@ pub fn backward<T: DeserializeOwned>(mut file: File, end: u64) -> impl Iterator<
                 let length = BLOCK.max(unread.len() as u64).min(start);
                 start -= length;
                 let mut block = vec![0; length as usize];
-                file.seek(SeekFrom::Start(start)).and_then(|_| file.read_exact(&mut block)).ok()?;
+                let read =
+                    file.seek(SeekFrom::Start(start)).and_then(|_| file.read_exact(&mut block));
+                if let Err(cause) = read {
+                    return Some(Err(cause));
+                }
                 block.append(&mut unread);
                 unread = block;
                 continue;
@@ -85,7 +123,7 @@ pub fn backward<T: DeserializeOwned>(mut file: File, end: u64) -> impl Iterator<
             let record = parse(&unread[from..]);
             unread.truncate(from);
             if let Some(record) = record {
-                return Some(Line { record, bytes });
+                return Some(Ok(Line { record, bytes }));
             }
         }
     })

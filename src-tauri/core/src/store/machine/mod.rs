@@ -84,6 +84,11 @@ impl Machine {
         self.load().value
     }
 
+    /// The file, for deciding or writing: one that cannot be read is an error.
+    pub fn try_read<T: MachineDocument>(&self) -> Result<T> {
+        Ok(self.load().readable()?.value)
+    }
+
     /// Changes a file outside any project. Within one, [`super::Store::update_machine`] does.
     pub fn update<T: MachineDocument, R>(&self, change: impl FnOnce(&mut T) -> R) -> Result<R> {
         let _lock = self.lock()?;

@@ -32,7 +32,7 @@ impl Store {
 
     /// Stands before everything that runs a program in the project, git included.
     pub fn require_trust(&self) -> Result<()> {
-        if self.is_trusted() {
+        if self.machine().try_read::<Trust>()?.covering(self.root()).next().is_some() {
             return Ok(());
         }
         Err(Error::new(

@@ -56,16 +56,16 @@ impl Store {
 
     /// Disarms state in `.autodev/` that this machine has not sealed. Says whether it was armed.
     pub(in crate::store) fn adopt_unsplit_state(&self) -> Result<bool> {
-        let sealed = || {
-            let seal = self.read::<Origin>().seal;
-            seal.is_some() && seal == self.seal(&self.machine().read())
+        let sealed = || -> Result<bool> {
+            let seal = self.try_read::<Origin>()?.seal;
+            Ok(seal.is_some() && seal == self.seal(&self.machine().try_read()?))
         };
-        if sealed() || layout::machine_names_in(self.state_dir()).is_empty() {
+        if sealed()? || layout::machine_names_in(self.state_dir()).is_empty() {
             return Ok(false);
         }
         // Not `lock()`, which would seal the folder before it is safe.
         let _lock = Lock::wait(&self.lock_file("write")?)?;
-        if sealed() {
+        if sealed()? {
             return Ok(false);
         }
         let mut armed = false;

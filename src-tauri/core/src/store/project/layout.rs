@@ -5,6 +5,8 @@ use std::path::Path;
 pub(in crate::store) const LOCKS: &str = "locks";
 pub const BROWSER_PROFILE: &str = "browser-profile";
 pub(in crate::store) const CHECKPOINT_STORE: &str = "checkpoints.git";
+pub const CEILINGS: &str = "ceilings.json";
+pub const MEMORY_SPARE: &str = "memory.spare.md";
 pub(in crate::store) const PINNED: &str = "pinned.json";
 pub(in crate::store) const PINNED_SPARE: &str = "pinned.spare.json";
 
@@ -14,6 +16,7 @@ const MACHINE_FILES: &[&str] = &[
     "attachments",
     BROWSER_PROFILE,
     CHECKPOINT_STORE,
+    CEILINGS,
     "checkpoints.git.new",
     "checkpoints.json",
     "control.json",
@@ -24,6 +27,8 @@ const MACHINE_FILES: &[&str] = &[
     "inbox.json",
     LOCKS,
     "logs",
+    MEMORY_SPARE,
+    "meter.json",
     "new-run.json",
     "notices.json",
     PINNED,
@@ -48,9 +53,11 @@ pub(in crate::store) fn names_in(folder: &Path) -> Vec<String> {
 /// The names in `folder` that are the machine's, with their older, damaged and unfinished copies.
 pub(in crate::store) fn machine_names_in(folder: &Path) -> Vec<String> {
     let mut names = names_in(folder);
-    names.retain(|name| {
-        let mut suffixes = MACHINE_FILES.iter().filter_map(|own| name.strip_prefix(own));
-        suffixes.any(|it| matches!(it, "" | ".1" | ".tmp") || it.starts_with(".damaged"))
-    });
+    names.retain(|name| is_machines(name));
     names
+}
+
+pub(in crate::store) fn is_machines(name: &str) -> bool {
+    let mut suffixes = MACHINE_FILES.iter().filter_map(|own| name.strip_prefix(own));
+    suffixes.any(|it| matches!(it, "" | ".1" | ".tmp") || it.starts_with(".damaged"))
 }

@@ -17,6 +17,7 @@ use std::time::Duration;
 use sha1::{Digest, Sha1};
 
 use super::io::document::{self, Document, Loaded, MachineDocument};
+use super::io::found;
 use super::{Machine, Migration};
 use crate::model::{ActionKind, Error, ErrorKind, Level, Result};
 use crate::sys::disk;
@@ -154,8 +155,27 @@ impl Store {
         document::load(&self.file(T::NAME))
     }
 
+    /// The file, for showing: one that cannot be read is empty.
     pub fn read<T: Document>(&self) -> T {
         self.load().value
+    }
+
+    /// The file, for deciding or writing: one that cannot be read is an error.
+    pub fn try_read<T: Document>(&self) -> Result<T> {
+        Ok(self.load().readable()?.value)
+    }
+
+    /// Fails if one of the run's files cannot be read. It stands before work that reads many.
+    pub fn require_readable(&self) -> Result<()> {
+        let mut names = layout::names_in(&self.state_dir);
+        names.retain(|name| name.ends_with(".json") || name.ends_with(".jsonl"));
+        // With the split off, what people write lies here too, and has warnings of its own.
+        names.retain(|name| self.is_split() || layout::is_machines(name));
+        names.iter().try_for_each(|name| self.require_file_readable(name))
+    }
+
+    pub fn require_file_readable(&self, name: &str) -> Result<()> {
+        found::require_readable(&self.file(name))
     }
 
     /// The path of a lock file, whose folder then exists.
@@ -174,7 +194,7 @@ impl Store {
 
     pub fn lock(&self) -> Result<LockedStore<'_>> {
         let locked = LockedStore { store: self, _lock: Lock::wait(&self.lock_file("write")?)? };
-        if self.read::<Origin>().path.is_empty() {
+        if self.try_read::<Origin>().is_ok_and(|origin| origin.path.is_empty()) {
             locked.write(&self.origin()?)?;
         }
         Ok(locked)
@@ -188,6 +208,7 @@ impl Store {
 
     /// Takes the working tree's lock, waiting for at most `limit`.
     pub fn lock_tree(&self, limit: Duration) -> Result<TreeLock> {
+        self.require_readable()?;
         let lock = Lock::within(&self.lock_file("tree")?, limit)?;
         lock.map(|lock| TreeLock(Arc::new(lock))).ok_or_else(|| {
             Error::new(

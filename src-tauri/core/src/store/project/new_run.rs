@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::files::Origin;
 use super::layout;
-use crate::model::Result;
+use crate::model::{Result, limits};
 use crate::store::io::document::{self, Document};
 use crate::store::{LockedStore, Store};
 use crate::sys::disk::{self, Durability};
@@ -16,7 +16,8 @@ const GOAL: &str = "goal.md";
 const MEMORY: &str = "memory.md";
 
 /// What belongs to the project and not to one of its runs.
-const STAYS: [&str; 5] = [
+const STAYS: [&str; 6] = [
+    layout::CEILINGS,
     layout::BROWSER_PROFILE,
     layout::CHECKPOINT_STORE,
     layout::LOCKS,
@@ -62,7 +63,7 @@ impl LockedStore<'_> {
     }
 
     fn put_away(&self) -> Result<()> {
-        let Unfinished { run, keep_memory } = self.read();
+        let Unfinished { run, keep_memory } = self.try_read()?;
         if super::archive::order(&run).is_some() {
             let archive = self.archive_dir(&run);
             self.begin_archive(&archive)?;
@@ -89,6 +90,11 @@ impl LockedStore<'_> {
 
     fn copy_and_empty(&self, name: &str, archive: &Path, empty: bool) -> Result<()> {
         let (original, copy) = (self.repo_file(name)?, archive.join(name));
+        if original.metadata().is_ok_and(|file| file.len() > limits::LONG_FILE_BYTES as u64) {
+            // Too long to hold in memory, and so to compare.
+            disk::copy(&original, &copy)?;
+            return if empty { Ok(disk::write(&original, b"")?) } else { Ok(()) };
+        }
         let Some(bytes) = disk::read(&original)? else { return Ok(()) };
         if !copy.exists() {
             disk::write_private(&copy, &bytes, Durability::Synced)?;

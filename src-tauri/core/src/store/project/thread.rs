@@ -13,6 +13,11 @@ impl Store {
         jsonl::newest_first(&self.file(NAME))
     }
 
+    /// The last `count` posts, newest first. It fails if they cannot be read.
+    pub fn last_posts(&self, count: usize) -> Result<Vec<Post>> {
+        jsonl::last(&self.file(NAME), count)
+    }
+
     /// The last `limit` posts with an id between `after` and `before`, oldest first.
     pub fn posts(&self, after: Option<u64>, before: Option<u64>, limit: usize) -> Vec<Post> {
         let mut posts: Vec<Post> = self
@@ -30,8 +35,8 @@ impl LockedStore<'_> {
     /// Appends `post` under the next id, and gives that id.
     pub fn post(&self, mut post: Post) -> Result<u64> {
         // Past every cursor too: after the thread lost its end, a reused id would count as seen.
-        let seen = self.read::<Cursors>().0.into_values();
-        let last = self.posts_newest_first().take(1).map(|post| post.id).chain(seen).max();
+        let seen = self.try_read::<Cursors>()?.0.into_values();
+        let last = self.last_posts(1)?.iter().map(|post| post.id).chain(seen).max();
         post.id = last.unwrap_or(0).saturating_add(1);
         jsonl::append(&self.file(NAME), &[&post], Durability::Synced)?;
         Ok(post.id)
