@@ -85,3 +85,51 @@ fn an_agent_is_refused_the_users_commands() {
     }
     sandbox.env.remove("AUTODEV_TURN");
 }
+
+#[test]
+fn a_value_is_stored_as_it_was_meant_and_under_the_files_own_spelling() {
+    let sandbox = Sandbox::repository();
+    sandbox.write(".autodev/config.json", r#"{"Limits": {"maxcostusd": 1}}"#);
+    assert_eq!(
+        sandbox.ok(&["config", "set", "limits.maxCostUsd", "$5"]),
+        "limits.maxCostUsd = 5\n"
+    );
+    assert_eq!(sandbox.read(".autodev/config.json").trim(), r#"{"Limits": {"maxcostusd": 5}}"#);
+    sandbox.ok(&["config", "set", "Git.Branch", "Current"]);
+    assert!(sandbox.read(".autodev/config.json").contains(r#""branch": "current""#));
+    sandbox.ok(&["config", "set", "notify.on", r#"["Gate"]"#, "--machine"]);
+    assert_eq!(sandbox.json(&["config", "get", "notify.on", "--machine"]), json!(["gate"]));
+    assert_eq!(sandbox.ok(&["config", "unset", "limits.maxCostUsd"]), "limits.maxCostUsd = 25\n");
+}
+
+#[test]
+fn a_ceiling_that_cannot_be_read_keeps_its_last_good_value() {
+    let sandbox = Sandbox::new();
+    sandbox.agent("solo", "", r#"post On.; echo '{"costUsd": 2}'"#);
+    sandbox.configure(json!({"limits": {"maxCostUsd": 2}}));
+    assert_eq!(sandbox.night("Work.")["reason"]["key"], "limits.maxCostUsd");
+    sandbox.configure(json!({"limits": {"maxCostUsd": "three"}}));
+    assert!(sandbox.fails(&["resume"]).contains("its ceiling is $2"));
+    sandbox.ok(&["new-run", "--yes"]);
+    assert_eq!(sandbox.night("Work again.")["spend"]["costUsd"], 2.0);
+
+    sandbox.ok(&["new-run", "--yes"]);
+    sandbox.ok(&["config", "set", "limits.maxCostUsd", "4"]);
+    for slip in [
+        r#"{"limits": {"maxCostUsd": "4,50"}}"#,
+        r#"{"limits": {"maxCostUs": 4}}"#,
+        r#"{"limits": 4}"#,
+        r#"{"limts": {"maxCostUsd": 4}}"#,
+        r#"{"maxCostUsd": 4}"#,
+    ] {
+        sandbox.write(".autodev/config.json", slip);
+        let status = sandbox.status();
+        assert_eq!(status["limits"]["maxCostUsd"], 4.0, "{slip}");
+        let warning = "`limits.maxCostUsd` keeps its last good value, 4,";
+        assert!(status["warnings"].to_string().contains(warning), "{}", status["warnings"]);
+    }
+    sandbox.write(".autodev/config.json", "{ oops");
+    assert_eq!(sandbox.status()["limits"]["maxCostUsd"], 4.0);
+    sandbox.write(".autodev/config.json", "{}");
+    assert_eq!(sandbox.status()["limits"]["maxCostUsd"], 25.0);
+}

@@ -15,6 +15,7 @@ pub fn read(path: &Path, file: &str) -> Result<Option<String>, Problem> {
     if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
         return Err(Problem::new(file, "It is not a regular file.", "Put a text file there."));
     }
+    check_size_within(file, length(path), limits::LONG_FILE_BYTES)?;
     disk::read_text(path).map_err(|cause| {
         Problem::new(file, format!("It cannot be read: {cause}."), "Check its permissions.")
     })
@@ -22,21 +23,35 @@ pub fn read(path: &Path, file: &str) -> Result<Option<String>, Problem> {
 
 /// Like [`read`], for a config or a participant file.
 pub fn read_limited(path: &Path, file: &str) -> Result<Option<String>, Problem> {
-    check_size(file, path.metadata().map_or(0, |metadata| metadata.len()))?;
+    check_size(file, length(path))?;
     read(path, file)
 }
 
 pub fn check_size(file: &str, bytes: u64) -> Result<(), Problem> {
-    if bytes <= limits::EDITED_FILE_BYTES as u64 {
+    check_size_within(file, bytes, limits::EDITED_FILE_BYTES)
+}
+
+fn length(path: &Path) -> u64 {
+    path.metadata().map_or(0, |metadata| metadata.len())
+}
+
+fn check_size_within(file: &str, bytes: u64, limit: usize) -> Result<(), Problem> {
+    if bytes <= limit as u64 {
         return Ok(());
     }
-    let limit = limits::EDITED_FILE_BYTES >> 20;
+    let limit = limit >> 20;
     let message = format!("It holds {bytes} bytes, and the limit is {limit} MiB.");
     Err(Problem::new(file, message, "Shorten it."))
 }
 
 /// Replaces the file's text. The caller holds its lock.
 pub fn write(path: &Path, text: &str) -> Result<()> {
+    let with_bom = (BOM.len() + text.len()) as u64;
+    check_size_within(&path.display().to_string(), with_bom, limits::LONG_FILE_BYTES)?;
+    if length(path) > limits::LONG_FILE_BYTES as u64 {
+        // It was never read, so nothing of it is in `text`.
+        disk::rename(path, &disk::suffixed(path, ".original"))?;
+    }
     let old = disk::read(path)?.unwrap_or_default();
     if std::str::from_utf8(&old).is_err() {
         // The text was read with a loss, and the person's own bytes would go with this write.

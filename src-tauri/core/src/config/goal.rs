@@ -36,6 +36,7 @@ struct Staged {
 pub fn send(locked: &LockedStore, message: Message) -> Result<()> {
     finish_pending(locked)?;
     locked.repo_file(GOAL)?;
+    pin::require_readable(locked)?;
     let goals = [written(locked)?, pin::in_force(locked).remove(GOAL).unwrap_or_default()];
     let operation = Operation::new(Request::Message(message.clone()));
     let time = operation.ts.with_timezone(&Local).format("%Y-%m-%d %H:%M:%S %:z");
@@ -60,8 +61,10 @@ pub fn send(locked: &LockedStore, message: Message) -> Result<()> {
 
 /// Completes a [`send`] that was cut short after the goal took the message, and forgets any other.
 pub fn finish_pending(locked: &LockedStore) -> Result<()> {
-    let Some(Staged { entry, .. }) = locked.read::<StagedInbox>().staged else { return Ok(()) };
-    let sent = written(locked).is_ok_and(|goal| goal.contains(&entry));
+    let staged = locked.try_read::<StagedInbox>()?.staged;
+    let Some(Staged { entry, .. }) = staged else { return Ok(()) };
+    // A goal that cannot be read may well hold the message, which then stays staged.
+    let Ok(sent) = written(locked).map(|goal| goal.contains(&entry)) else { return Ok(()) };
     if sent {
         append(locked, &entry)?;
     }

@@ -3,15 +3,17 @@
 use jsonc_parser::cst::{CstInputValue, CstObject, CstObjectProp, CstRootNode};
 use serde_json::{Value, json};
 
+use super::ceilings::{self, LastGood};
 use super::schema::{self, Scope};
 use super::sources::{self, CONFIG};
-use super::{edited, pin, settings};
+use super::{edited, pin, settings, typed};
 use crate::model::{Error, Result};
+use crate::store::io::document::Document;
 use crate::store::{LockedStore, Machine};
 
 /// A change to one key that the schema allows.
 pub struct KeyChange<'a> {
-    path: Vec<&'a str>,
+    key: &'a str,
     /// `None` removes the key.
     value: Option<Value>,
 }
@@ -22,22 +24,24 @@ impl<'a> KeyChange<'a> {
         // A provider's `kind` alone is no provider, but may be meant for one that the file has.
         let alone = path.iter().rev().fold(value.clone(), |inner, name| json!({*name: inner}));
         let (_, problems) = settings::parse::<Value>(scope, CONFIG, &alone.to_string())?;
-        let own = |at: &String| at.starts_with(key);
+        let own = |at: &String| at.starts_with(&path.join("."));
         match problems.into_iter().find(|problem| problem.key.as_ref().is_some_and(own)) {
             Some(problem) => Err(Error::invalid(problem.message, "Nothing was changed.")),
-            None => Ok(Self { path, value: Some(value) }),
+            None => Ok(Self { key, value: Some(as_meant(scope, &path, value)) }),
         }
     }
 
     /// Any key can be removed, since a misspelt one is what people most want gone.
     pub fn unset(key: &'a str) -> Self {
-        Self { path: key.split('.').collect(), value: None }
+        Self { key, value: None }
     }
 
     /// Changes the project's file and its pinned copy.
     pub fn apply(&self, locked: &LockedStore) -> Result<()> {
         let file = sources::shown(CONFIG);
-        pin::edit(locked, CONFIG, |text| self.applied(Scope::Project, &file, text))
+        locked.require_file_readable(LastGood::NAME)?;
+        pin::edit(locked, CONFIG, |text| self.applied(Scope::Project, &file, text))?;
+        ceilings::remember(locked, &super::setup(locked).settings)
     }
 
     pub fn apply_to_machine(&self, machine: &Machine) -> Result<()> {
@@ -55,10 +59,11 @@ impl<'a> KeyChange<'a> {
         let root = CstRootNode::parse(text, &settings::SYNTAX)
             .map_err(|cause| Error::invalid(format!("{file}: {cause}."), "Fix it first."))?;
         let object = root.object_value_or_set();
+        let path = scope.path(self.key);
         match &self.value {
-            Some(value) => put(&object, &self.path, value),
-            None if remove(&object, &self.path) => {}
-            None => drop(known(scope, &self.path.join("."))?),
+            Some(value) => put(scope.schema(), &object, &path, value),
+            None if remove(scope.schema(), &object, &path) => {}
+            None => drop(known(scope, self.key)?),
         }
         let text = root.to_string();
         edited::check_size(file, text.len() as u64)?;
@@ -68,7 +73,7 @@ impl<'a> KeyChange<'a> {
 
     /// Refuses to leave an own provider with only one of its two keys.
     fn check_whole(&self, scope: Scope, file: &str, text: &str) -> Result<()> {
-        let ["providers", id, _] = self.path[..] else { return Ok(()) };
+        let ["providers", id, _] = scope.path(self.key)[..] else { return Ok(()) };
         if settings::parse::<Value>(scope, file, text)?.0["providers"].get(id).is_some() {
             return Ok(());
         }
@@ -82,7 +87,7 @@ impl<'a> KeyChange<'a> {
 
 /// The parts of `key`, if the config has such a key.
 pub fn known(scope: Scope, key: &str) -> Result<Vec<&str>> {
-    let path: Vec<&str> = key.split('.').collect();
+    let path = scope.path(key);
     if scope.rule(&path).is_some() && !path.contains(&"") {
         return Ok(path);
     }
@@ -92,40 +97,64 @@ pub fn known(scope: Scope, key: &str) -> Result<Vec<&str>> {
 
 /// What was typed on a command line for `key`: JSON, or else a string without its quotes.
 pub fn typed_value(scope: Scope, key: &str, typed: &str) -> Value {
-    let path: Vec<&str> = key.split('.').collect();
+    let path = scope.path(key);
     let takes_text = scope.rule(&path).is_some_and(|rule| schema::allows(rule, "string"));
     let json = serde_json::from_str::<Value>(typed).ok();
     json.filter(|json| !takes_text || json.is_string() || json.is_null())
         .unwrap_or_else(|| typed.into())
 }
 
-fn named(object: &CstObject, name: &str) -> Vec<CstObjectProp> {
-    let properties = object.properties().into_iter();
-    properties.filter(|property| property.decoded_name().as_deref() == Some(name)).collect()
+/// `value` as the file is to hold it, so that an editor's schema accepts it too.
+fn as_meant(scope: Scope, path: &[&str], value: Value) -> Value {
+    let (Some(rule), Some(name)) = (scope.rule(path), path.last()) else { return value };
+    match value {
+        Value::Object(members) => {
+            let member = |(typed, value): (String, Value)| {
+                let name = schema::spelling(rule, &typed);
+                (name.to_owned(), as_meant(scope, &[path, &[name]].concat(), value))
+            };
+            members.into_iter().map(member).collect()
+        }
+        Value::Array(items) => {
+            items.into_iter().map(|item| typed::meant(&rule["items"], name, item)).collect()
+        }
+        value => typed::meant(rule, name, value),
+    }
 }
 
-fn put(object: &CstObject, path: &[&str], value: &Value) {
+fn named(rule: &Value, object: &CstObject, name: &str) -> Vec<CstObjectProp> {
+    let properties = object.properties().into_iter();
+    let same = |typed: String| schema::spelling(rule, &typed) == name;
+    properties.filter(|property| property.decoded_name().is_some_and(same)).collect()
+}
+
+fn put(rule: &Value, object: &CstObject, path: &[&str], value: &Value) {
     let Some((name, rest)) = path.split_first() else { return };
     // Of a key that is given twice, the last counts.
     let property =
-        named(object, name).pop().unwrap_or_else(|| object.append(name, CstInputValue::Null));
+        named(rule, object, name).pop().unwrap_or_else(|| object.append(name, CstInputValue::Null));
     if rest.is_empty() {
         property.set_value(input(value));
     } else {
-        put(&property.object_value_or_set(), rest, value);
+        put(
+            schema::member(rule, name).unwrap_or(&Value::Null),
+            &property.object_value_or_set(),
+            rest,
+            value,
+        );
     }
 }
 
 /// Gives whether there was such a key.
-fn remove(object: &CstObject, path: &[&str]) -> bool {
+fn remove(rule: &Value, object: &CstObject, path: &[&str]) -> bool {
     let Some((name, rest)) = path.split_first() else { return false };
     let mut removed = false;
-    for property in named(object, name) {
+    for property in named(rule, object, name) {
         if rest.is_empty() {
             property.remove();
             removed = true;
         } else if let Some(inner) = property.object_value() {
-            removed |= remove(&inner, rest);
+            removed |= remove(schema::member(rule, name).unwrap_or(&Value::Null), &inner, rest);
         }
     }
     removed

@@ -2,7 +2,9 @@
 
 use super::{edited, sources};
 use crate::model::{Error, Result, limits, text};
+use crate::store::project::layout::MEMORY_SPARE;
 use crate::store::{LockedStore, Store};
+use crate::sys::disk::{self, Durability};
 
 pub const NAME: &str = "memory.md";
 const BLANK: &str = "# Memory\n\n";
@@ -12,12 +14,24 @@ pub fn read(store: &Store) -> String {
     edited::clean(&as_typed(store).unwrap_or_default())
 }
 
-/// Makes the file if there is none.
+/// Brings the file back if it is gone, makes it if there never was one, and keeps a spare of it.
 pub fn ensure(locked: &LockedStore) -> Result<()> {
     if locked.repo_dir().join(NAME).symlink_metadata().is_ok() {
-        return Ok(());
+        return as_typed(locked).map_or(Ok(()), |text| keep_spare(locked, &text));
     }
-    write(locked, BLANK)
+    write(locked, spare(locked)?.as_deref().unwrap_or(BLANK))
+}
+
+fn spare(store: &Store) -> Result<Option<String>> {
+    Ok(edited::read(&store.file(MEMORY_SPARE), MEMORY_SPARE)?)
+}
+
+/// Outside the repository, where an agent's `git clean` or `rm -r` does not reach.
+fn keep_spare(locked: &LockedStore, text: &str) -> Result<()> {
+    if locked.is_split() && spare(locked).ok().flatten().as_deref() != Some(text) {
+        disk::write_private(&locked.file(MEMORY_SPARE), text.as_bytes(), Durability::Synced)?;
+    }
+    Ok(())
 }
 
 /// Adds a memory, unless that very one is there.
@@ -44,11 +58,17 @@ pub fn forget(locked: &LockedStore, wanted: &str) -> Result<()> {
 }
 
 pub fn as_typed(store: &Store) -> Result<String> {
-    Ok(edited::read(&store.repo_dir().join(NAME), &sources::shown(NAME))?.unwrap_or_default())
+    match edited::read(&store.repo_dir().join(NAME), &sources::shown(NAME))? {
+        Some(text) => Ok(text),
+        None => Ok(spare(store)?.unwrap_or_default()),
+    }
 }
 
 pub fn write(locked: &LockedStore, text: &str) -> Result<()> {
-    edited::write(&locked.repo_file(NAME)?, text)
+    edited::write(&locked.repo_file(NAME)?, text)?;
+    // The memory is written, so the call has not failed. The next turn makes up for the spare.
+    let _ = keep_spare(locked, text);
+    Ok(())
 }
 
 fn replace_line(

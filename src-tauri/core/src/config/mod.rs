@@ -1,6 +1,7 @@
 //! The files that people edit: both configs, the participants, the goal and the memory,
 //! and the pinned copy that keeps a team from loosening its own rules.
 
+mod ceilings;
 pub mod default_team;
 pub mod edited;
 pub mod goal;
@@ -16,6 +17,7 @@ pub mod suggest;
 pub mod team;
 #[cfg(test)]
 mod tests;
+mod typed;
 
 pub use pin::{Editor, HeldEdit};
 pub use problem::Problem;
@@ -46,7 +48,8 @@ pub fn setup(store: &Store) -> Setup {
 
 /// What the files in `.autodev/` say, whatever is pinned.
 pub fn as_written(store: &Store) -> Setup {
-    Setup::of(store, &Sources::read(store).usable())
+    let sources = Sources::read(store);
+    Setup::of(store, &sources.usable(), sources.config_unparsable())
 }
 
 pub fn machine_settings(machine: &Machine) -> (MachineSettings, Vec<Problem>) {
@@ -58,12 +61,20 @@ pub fn machine_settings(machine: &Machine) -> (MachineSettings, Vec<Problem>) {
 }
 
 impl Setup {
-    fn of(store: &Store, texts: &Texts) -> Self {
+    /// `broken` says that there is a config which does not parse.
+    fn of(store: &Store, texts: &Texts, broken: bool) -> Self {
         let text = |name| texts.get(name).map_or("", String::as_str);
         let file = sources::shown(sources::CONFIG);
-        let (settings, mut problems): (Settings, _) =
-            settings::parse(Scope::Project, &file, text(sources::CONFIG))
-                .unwrap_or_else(|problem| (Settings::default(), vec![problem]));
+        let last_good = || store.read::<ceilings::LastGood>();
+        let (settings, mut problems): (Settings, _) = match texts.get(sources::CONFIG) {
+            None if broken => {
+                let mut kept = serde_json::json!({});
+                last_good().fill_in(&mut kept, "");
+                (serde_json::from_value(kept).unwrap_or_default(), Vec::new())
+            }
+            _ => settings::parse_keeping(Scope::Project, &file, text(sources::CONFIG), last_good)
+                .unwrap_or_else(|problem| (Settings::default(), vec![problem])),
+        };
         let mut team = team::of(texts, &settings, &mut problems);
         let first = store.machine().read::<Adopted>().adopted.into_iter().next();
         for participant in team.iter_mut().filter(|participant| participant.provider.is_none()) {

@@ -9,7 +9,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Value, json};
 
 use super::problem::{alternatives, nearest};
-use super::{Problem, edited};
+use super::{Problem, edited, typed};
 use crate::model::{AUTODEV, Access, Error, Participant, Result, USER, text};
 
 const KEYS: [&str; 9] = [
@@ -90,11 +90,7 @@ fn assign(into: &mut Participant, entry: &Entry) -> Result<(), (&'static str, &'
     }
     let word = || words().flatten().map(|word| word.to_lowercase()).unwrap_or_default();
     let text = || words().ok_or(unfit("text"));
-    let flag = || match word().as_str() {
-        "true" | "yes" | "y" | "on" | "1" => Ok(true),
-        "false" | "no" | "n" | "off" | "0" => Ok(false),
-        _ => Err(unfit("`true` or `false`")),
-    };
+    let flag = || typed::flag(&word()).ok_or(unfit("`true` or `false`"));
     match entry.key.as_str() {
         "name" => into.name = text()?,
         "provider" => into.provider = text()?,

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::sources::{self, Source, Sources, Texts};
-use super::{Setup, edited};
+use super::{Setup, ceilings, edited};
 use crate::model::{Error, ErrorKind, Level, Result, RunState, TurnRecord, Work};
 use crate::store::io::document::Document;
 use crate::store::{LockedStore, Store, fingerprint};
@@ -23,6 +23,13 @@ pub struct HeldEdit {
     pub file: String,
     /// A unified diff, from what is in force to the file as it is now.
     pub diff: String,
+}
+
+impl HeldEdit {
+    /// Whether the file is gone, so that accepting the edit would drop all that it said.
+    pub(crate) fn is_deletion(&self) -> bool {
+        self.diff.lines().nth(1) == Some("+++ /dev/null") || self.diff.is_empty()
+    }
 }
 
 /// Who may have made the edits that are found.
@@ -123,16 +130,27 @@ pub(super) fn review(store: &Store, editor: Editor) -> Review {
     Review { stored, intact, disk, texts, holds }
 }
 
+fn review_to_change(locked: &LockedStore, editor: Editor) -> Result<Review> {
+    require_readable(locked)?;
+    Ok(review(locked, editor))
+}
+
+/// Fails if the copy cannot be read, or what tells whose an edit is.
+pub fn require_readable(store: &Store) -> Result<()> {
+    let names =
+        [Pinned::NAME, Spare::NAME, ceilings::LastGood::NAME, RunState::NAME, TurnRecord::NAME];
+    names.iter().try_for_each(|name| store.require_file_readable(name))
+}
+
 fn mark(text: Option<&str>) -> String {
     text.map(|text| fingerprint(edited::clean(text).as_bytes())).unwrap_or_default()
 }
 
 impl Review {
     pub(super) fn setup(&self, store: &Store) -> Setup {
-        let mut setup = Setup::of(store, &self.texts);
+        let mut setup = Setup::of(store, &self.texts, self.disk.config_unparsable());
         setup.problems.splice(..0, self.disk.problems().cloned());
-        setup.config_unparsable =
-            self.disk.files.get(sources::CONFIG).is_some_and(|source| source.fault.is_some());
+        setup.config_unparsable = self.disk.config_unparsable();
         setup.held = self.held().map(|name| self.edit_of(name)).collect();
         setup
     }
@@ -190,7 +208,7 @@ impl Review {
 
 /// Brings the copy up to date, or makes it. Also gives the edits that are held from now on.
 pub fn sync(locked: &LockedStore, editor: Editor) -> Result<(Setup, Vec<HeldEdit>)> {
-    let review = review(locked, editor);
+    let review = review_to_change(locked, editor)?;
     let copy = Pinned { files: Some(review.texts.clone()), held: review.holds.clone() };
     if review.stored.files.is_none() && editor == Editor::Team {
         let message = "The pinned copy was lost during a turn, and is made anew from the files as \
@@ -202,13 +220,19 @@ pub fn sync(locked: &LockedStore, editor: Editor) -> Result<(Setup, Vec<HeldEdit
     }
     let is_new = |name: &&String| review.stored.held.get(*name) != copy.held.get(*name);
     let newly_held = review.held().filter(is_new).map(|name| review.edit_of(name)).collect();
-    Ok((review.setup(locked), newly_held))
+    let setup = review.setup(locked);
+    ceilings::remember(locked, &setup.settings)?;
+    Ok((setup, newly_held))
 }
 
 /// The copy alone; the files, for as long as there is none.
 pub fn pinned(store: &Store) -> Setup {
     match Pinned::load(store).0.files {
-        Some(texts) => Setup::of(store, &texts),
+        Some(texts) => {
+            let broken =
+                !texts.contains_key(sources::CONFIG) && Sources::read(store).config_unparsable();
+            Setup::of(store, &texts, broken)
+        }
         None => super::as_written(store),
     }
 }
@@ -226,7 +250,7 @@ pub fn edit(
     change: impl Fn(&str) -> Result<String>,
 ) -> Result<()> {
     let path = locked.repo_file(name)?;
-    let mut review = review(locked, Editor::now(locked));
+    let mut review = review_to_change(locked, Editor::now(locked))?;
     let old = sources::read(locked, name)?;
     let pinned = review.texts.get(name).map_or("", String::as_str);
     let (new, copy) = (change(old.as_deref().unwrap_or(pinned))?, change(pinned)?);
@@ -240,7 +264,7 @@ pub fn edit(
 
 /// Gives a file and its copy the same `text`, or removes both.
 pub fn replace(locked: &LockedStore, name: &str, text: Option<&str>) -> Result<()> {
-    let mut review = review(locked, Editor::now(locked));
+    let mut review = review_to_change(locked, Editor::now(locked))?;
     put(locked, name, text)?;
     review.holds.remove(name);
     match text {
@@ -252,7 +276,7 @@ pub fn replace(locked: &LockedStore, name: &str, text: Option<&str>) -> Result<(
 
 /// Puts the `shown` edits in force.
 pub fn accept(locked: &LockedStore, shown: &[HeldEdit]) -> Result<()> {
-    let mut review = review(locked, Editor::now(locked));
+    let mut review = review_to_change(locked, Editor::now(locked))?;
     for name in review.names_of(shown)? {
         review.holds.remove(&name);
         match review.disk.files.get(&name) {
@@ -266,7 +290,7 @@ pub fn accept(locked: &LockedStore, shown: &[HeldEdit]) -> Result<()> {
 
 /// Undoes the `shown` edits: each file becomes its copy again.
 pub fn discard(locked: &LockedStore, shown: &[HeldEdit]) -> Result<()> {
-    let mut review = review(locked, Editor::now(locked));
+    let mut review = review_to_change(locked, Editor::now(locked))?;
     for name in review.names_of(shown)? {
         review.holds.remove(&name);
         put(locked, &name, review.texts.get(&name).map(String::as_str))?;

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::Serialize;
 use ts_rs::TS;
 
+use super::typed::folded;
 use crate::model::Error;
 
 /// A fault in a config or a participant file.
@@ -59,7 +60,6 @@ pub(super) fn nearest<'a>(
     typed: &str,
     known: impl IntoIterator<Item = &'a str>,
 ) -> Option<&'a str> {
-    let folded = |word: &str| word.to_lowercase().replace(['_', '-'], "");
     let typed = folded(crate::model::text::first_chars(typed, 100));
     let scored = known.into_iter().map(|word| (strsim::jaro_winkler(&typed, &folded(word)), word));
     let best = scored.filter(|(score, _)| *score >= 0.8).max_by(|a, b| a.0.total_cmp(&b.0));

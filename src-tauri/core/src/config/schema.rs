@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use ts_rs::TS;
 
 use super::problem::alternatives;
+use super::typed::folded;
 use crate::model::{MachineSettings, Settings};
 
 /// Which of the two `config.json` files is meant.
@@ -40,6 +41,18 @@ impl Scope {
     /// What the key at `path` may hold, if there is such a key.
     pub(super) fn rule(self, path: &[&str]) -> Option<&'static Value> {
         path.iter().try_fold(self.schema(), |rule, name| member(rule, name))
+    }
+
+    /// The parts of `key`, as the schema spells them.
+    pub(super) fn path(self, key: &str) -> Vec<&str> {
+        let mut rule = self.schema();
+        let mut path = Vec::new();
+        for typed in key.split('.') {
+            let name = spelling(rule, typed);
+            rule = member(rule, name).unwrap_or(&Value::Null);
+            path.push(name);
+        }
+        path
     }
 
     /// Every key with a fixed name, sections included, as `limits.maxTurns`.
@@ -82,6 +95,12 @@ fn generate<T: JsonSchema>() -> Value {
 pub(super) fn member<'a>(rule: &'a Value, name: &str) -> Option<&'a Value> {
     let any_name = || rule.get("additionalProperties").filter(|rule| rule.is_object());
     rule["properties"].get(name).or_else(any_name)
+}
+
+/// `typed` as the schema spells it, if that member's name is fixed.
+pub(super) fn spelling<'a>(rule: &'a Value, typed: &'a str) -> &'a str {
+    let mut names = rule["properties"].as_object().into_iter().flat_map(|names| names.keys());
+    names.find(|name| folded(name) == folded(typed)).map_or(typed, String::as_str)
 }
 
 pub(super) fn allows(rule: &Value, kind: &str) -> bool {

@@ -4,9 +4,10 @@ use jsonc_parser::{CollectOptions, ParseOptions, ast, common::Ranged};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::Problem;
+use super::ceilings::LastGood;
 use super::problem::nearest;
 use super::schema::{self, Scope};
+use super::{Problem, typed};
 use crate::model::text;
 
 /// More would bury the first ones, which usually cause the rest.
@@ -32,10 +33,27 @@ pub fn parse<T: DeserializeOwned>(
     file: &str,
     text: &str,
 ) -> Result<(T, Vec<Problem>), Problem> {
-    let mut reader = Reader { scope, file, text, problems: Vec::new() };
+    parse_keeping(scope, file, text, LastGood::default)
+}
+
+/// Like [`parse`], but a ceiling that cannot be read has its last good value and not its default.
+pub(super) fn parse_keeping<T: DeserializeOwned>(
+    scope: Scope,
+    file: &str,
+    text: &str,
+    last_good: impl FnOnce() -> LastGood,
+) -> Result<(T, Vec<Problem>), Problem> {
+    let mut reader = Reader { scope, file, text, problems: Vec::new(), lost: Vec::new() };
     let good = object(file, text)?.map(|object| reader.members(scope.schema(), &object, &[]));
-    let settings = T::deserialize(Value::Object(good.unwrap_or_default()))
-        .map_err(|cause| unparsable(file, &cause.to_string()))?;
+    let mut good = Value::Object(good.unwrap_or_default());
+    let last_good = if reader.lost.is_empty() { LastGood::default() } else { last_good() };
+    for Lost { key, problem, misspelt } in &reader.lost {
+        let kept = last_good.fill_in(&mut good, key).join(" ");
+        if let Some(problem) = reader.problems.get_mut(*problem).filter(|_| !kept.is_empty()) {
+            problem.hint = if *misspelt { format!("{} {kept}", problem.hint) } else { kept };
+        }
+    }
+    let settings = T::deserialize(good).map_err(|cause| unparsable(file, &cause.to_string()))?;
     Ok((settings, reader.problems))
 }
 
@@ -72,13 +90,7 @@ pub(super) fn unknown_key(scope: Scope, path: &[&str]) -> (String, String) {
         let hint = format!("Use `autodev config set {key} VALUE{flag}`.");
         return (format!("`{key}` is a setting of {whose}."), hint);
     }
-    let keys = scope.keys();
-    fn last(key: &str) -> &str {
-        key.rsplit('.').next().unwrap_or(key)
-    }
-    let meant = nearest(last(&key), keys.iter().map(|key| last(key)))
-        .and_then(|name| keys.iter().find(|key| last(key) == name));
-    let hint = match meant {
+    let hint = match &likely_key(scope, &key) {
         Some(meant) if *meant == key => "Write it as one object inside another.".to_owned(),
         Some(meant) => format!("Did you mean `{meant}`?"),
         None => "`autodev config get` lists the keys.".to_owned(),
@@ -86,21 +98,43 @@ pub(super) fn unknown_key(scope: Scope, path: &[&str]) -> (String, String) {
     (format!("`{key}` is not a known key."), hint)
 }
 
+/// The key that the unknown `key` is most likely a slip for.
+fn likely_key(scope: Scope, key: &str) -> Option<String> {
+    fn last(key: &str) -> &str {
+        key.rsplit('.').next().unwrap_or(key)
+    }
+    let keys = scope.keys();
+    let name = nearest(last(key), keys.iter().map(|key| last(key)))?;
+    keys.iter().find(|key| last(key) == name).cloned()
+}
+
+/// A key that the file gives, or seems to, and that could not be read.
+struct Lost {
+    key: String,
+    /// The index of the problem that says so.
+    problem: usize,
+    misspelt: bool,
+}
+
 struct Reader<'a> {
     scope: Scope,
     file: &'a str,
     text: &'a str,
     problems: Vec<Problem>,
+    lost: Vec<Lost>,
 }
 
 impl Reader<'_> {
     fn members(&mut self, rule: &Value, object: &ast::Object, path: &[&str]) -> Map<String, Value> {
         let mut good = Map::new();
         for property in &object.properties {
-            let name = property.name.as_str();
+            let name = schema::spelling(rule, property.name.as_str());
             let path = [path, &[name]].concat();
             let Some(rule) = schema::member(rule, name) else {
                 let (message, hint) = unknown_key(self.scope, &path);
+                if let Some(key) = likely_key(self.scope, &path.join(".")) {
+                    self.lost.push(Lost { key, problem: self.problems.len(), misspelt: true });
+                }
                 self.report(property.start(), &path, message, hint);
                 continue;
             };
@@ -128,9 +162,11 @@ impl Reader<'_> {
                 let items = list.elements.iter();
                 Some(items.filter_map(|item| self.item(&rule["items"], item, path)).collect())
             }
-            _ => schema::fit(rule, &node.clone().into()),
+            _ => fit(rule, node, path),
         };
         if good.is_none() {
+            let (key, problem) = (path.join("."), self.problems.len());
+            self.lost.push(Lost { key, problem, misspelt: false });
             let hint = match &rule["default"] {
                 Value::Null | Value::Object(_) => "It is ignored until you change it.".to_owned(),
                 default => format!("The default, {default}, applies until you change it."),
@@ -141,7 +177,7 @@ impl Reader<'_> {
     }
 
     fn item(&mut self, rule: &Value, node: &ast::Value, path: &[&str]) -> Option<Value> {
-        let good = schema::fit(rule, &node.clone().into());
+        let good = fit(rule, node, path);
         if good.is_none() {
             let hint = "That item is ignored until you change it.".to_owned();
             self.reject("Each item of ", rule, node, path, hint);
@@ -162,4 +198,8 @@ impl Reader<'_> {
             self.problems.push(problem.at(line_of(self.text, offset)));
         }
     }
+}
+
+fn fit(rule: &Value, node: &ast::Value, path: &[&str]) -> Option<Value> {
+    schema::fit(rule, &typed::meant(rule, path.last().unwrap_or(&""), node.clone().into()))
 }

@@ -53,6 +53,10 @@ impl Sources {
         usable.map(|(name, source)| (name.clone(), source.text.clone())).collect()
     }
 
+    pub fn config_unparsable(&self) -> bool {
+        self.files.get(CONFIG).is_some_and(|source| source.fault.is_some())
+    }
+
     pub fn problems(&self) -> impl Iterator<Item = &Problem> {
         self.files.values().filter_map(|source| source.fault.as_ref()).chain(&self.misnamed)
     }

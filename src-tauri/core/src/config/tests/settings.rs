@@ -27,7 +27,13 @@ fn a_config_reads_the_same_however_it_was_saved() {
 fn a_bad_value_names_its_key_and_leaves_the_others_in_force() {
     for (key, value) in [
         ("maxCostUsd", json!(-1)),
-        ("maxCostUsd", json!("25")),
+        ("maxCostUsd", json!("five")),
+        ("maxCostUsd", json!("1,500")),
+        ("maxCostUsd", json!("€5")),
+        ("maxCostUsd", json!("inf")),
+        ("maxCostUsd", json!("")),
+        ("maxTurns", json!("$5")),
+        ("turnMinutes", json!("2h")),
         ("maxTurns", json!(1.5)),
         ("maxTokens", json!(-5)),
         ("turnMinutes", json!(0)),
@@ -48,10 +54,47 @@ fn a_bad_value_names_its_key_and_leaves_the_others_in_force() {
 }
 
 #[test]
+fn values_and_keys_are_read_as_they_were_meant() {
+    for (typed, clean) in [
+        (json!({"limits": {"maxCostUsd": "5"}}), json!({"limits": {"maxCostUsd": 5}})),
+        (json!({"limits": {"maxCostUsd": " $ 5.50 "}}), json!({"limits": {"maxCostUsd": 5.5}})),
+        (json!({"limits": {"maxCostUsd": "$1,500"}}), json!({"limits": {"maxCostUsd": 1500}})),
+        (json!({"limits": {"maxCostUsd": ".5 USD"}}), json!({"limits": {"maxCostUsd": 0.5}})),
+        (json!({"Limits": {"max_cost_USD": 5}}), json!({"limits": {"maxCostUsd": 5}})),
+        (json!({"limits": {"maxTokens": "2,000,000"}}), json!({"limits": {"maxTokens": 2e6}})),
+        (json!({"limits": {"maxTurns": "Null"}}), json!({"limits": {"maxTurns": null}})),
+        (json!({"limits": {"turnMinutes": "90 min"}}), json!({"limits": {"turnMinutes": 90}})),
+        (json!({"limits": {"maxQuotaPercent": "80%"}}), json!({"limits": {"maxQuotaPercent": 80}})),
+        (json!({"git": {"branch": "Current "}}), json!({"git": {"branch": "current"}})),
+        (json!({"git": {"commit": "No"}}), json!({"git": {"commit": false}})),
+        (
+            json!({"providers": {"Mine": {"Kind": "ACP", "command": ["A", "5"]}}}),
+            json!({"providers": {"Mine": {"kind": "acp", "command": ["A", "5"]}}}),
+        ),
+    ] {
+        let expected = read(&clean.to_string());
+        assert!(expected.1.is_empty() && expected.0 != Settings::default());
+        assert_eq!(read(&typed.to_string()), expected, "{typed}");
+    }
+}
+
+#[test]
+fn every_number_of_the_schema_may_be_given_as_text() {
+    for key in Scope::Project.keys() {
+        let path = Vec::from_iter(key.split('.'));
+        let kind = Scope::Project.rule(&path).unwrap()["type"].to_string();
+        if kind.contains("number") || kind.contains("integer") {
+            let with = |value| path.iter().rev().fold(value, |inner, name| json!({*name: inner}));
+            assert_eq!(read(&with(json!("3")).to_string()), read(&with(json!(3)).to_string()));
+        }
+    }
+}
+
+#[test]
 fn each_problem_says_where_it_is_and_what_to_do() {
     let (settings, problems) = read(
         r#"{
-  "limits": {"maxCostUSD": 5, "maxTurns": "ten"},
+  "limits": {"maxCostUS": 5, "maxTurns": "ten"},
   "maxTokens": 5,
   "notify": {"command": ["run-me"]},
   "checks": ["ok", 5],
