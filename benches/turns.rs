@@ -1,8 +1,9 @@
 //! An instant agent that changes one file and notes the time, and what can be read from its notes.
 
 use std::fs;
+use std::time::{Duration, Instant};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::Sandbox;
 
@@ -47,9 +48,15 @@ pub fn work(sandbox: &Sandbox) {
     sandbox.ok(&["send", "Go on."]);
     sandbox.ok(&["start"]);
     // Rarely, and without starting a program, so that the looking does not disturb the measure.
-    while !fs::read_to_string(&state).unwrap().contains(r#""status": "awaiting_user""#) {
-        assert!(!fs::read_to_string(&state).unwrap().contains(r#""status": "paused""#));
-        std::thread::sleep(std::time::Duration::from_millis(250));
+    let deadline = Instant::now() + Duration::from_secs(30 * 60);
+    loop {
+        let state: Value = serde_json::from_slice(&fs::read(&state).unwrap()).unwrap();
+        if state["status"] == "awaiting_user" {
+            return;
+        }
+        assert_eq!(state["status"], "running", "{}", state["reason"]);
+        assert!(Instant::now() < deadline, "the agent did not hand over within half an hour");
+        std::thread::sleep(Duration::from_millis(250));
     }
 }
 

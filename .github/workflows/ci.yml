@@ -48,7 +48,7 @@ jobs:
             build: make test-install
             bundle: target/package/*.deb
           - name: macOS (untested)
-            os: macos-14
+            os: macos-15
             build: npx --yes @tauri-apps/cli@2.13.0 build --features desktop --bundles dmg
             bundle: target/release/bundle/dmg/*.dmg
           - name: Windows (untested)

@@ -9,6 +9,7 @@ use crate::support::{Sandbox, until};
 /// Its `$N`th start fails while there is a file `offline`, and ends once there is one `drop$N`.
 const CLOUDFLARED: &str = r#"
 cd "$SCRATCH"
+[ "$2" = --config ] && cp "$3" config-given
 echo "$$ $*" >> starts
 if [ -e offline ]; then
     echo 'failed to request quick Tunnel: Post "https://api.trycloudflare.com/tunnel": no route' >&2
@@ -40,6 +41,8 @@ fn a_tunnel_that_drops_is_opened_again_and_ends_with_the_server() {
     let server = sandbox.server();
     assert!(shown.contains(&format!("https://fake-1.trycloudflare.com/#token={}", server.token)));
     assert!(starts(&sandbox)[0].ends_with(&format!("--url http://127.0.0.1:{}", server.port)));
+    let config = fs::read_to_string(sandbox.scratch.join("config-given")).unwrap();
+    assert_eq!(config, "no-autoupdate: true\n", "the user's own config is left out");
     let through = |name: &str| {
         server.status_with(&server.token, &[("Host", name), ("Origin", &format!("https://{name}"))])
     };

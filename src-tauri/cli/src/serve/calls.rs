@@ -30,12 +30,12 @@ pub async fn by_name(Path(name): Path<String>, body: Body) -> Response {
         "attach" => (ATTACHMENT_BYTES, ATTACHMENT_BYTES / 2 * 3),
         _ => (MESSAGE_BYTES, MESSAGE_BYTES * 7),
     };
-    let Ok(body) = axum::body::to_bytes(body, encoded).await else {
-        let message = format!("That is larger than the limit of {} MiB.", stated >> 20);
-        return refusal(StatusCode::PAYLOAD_TOO_LARGE, Error::invalid(message, "Send less."));
+    let body = match super::body::read(body, stated, encoded).await {
+        Ok(body) => body,
+        Err((status, error)) => return refusal(status, error),
     };
     answer(move || {
-        let Call { project, argument } = serde_json::from_slice(&body).map_err(|cause| {
+        let Call { project, argument } = serde_json::from_slice(&body.bytes).map_err(|cause| {
             Error::invalid(format!("The request is malformed: {cause}."), "Reload the page.")
         })?;
         drop(body);

@@ -1,6 +1,7 @@
 //! The phone server: the web app and the api over HTTP, for whoever holds the pairing token.
 
 mod address;
+mod body;
 mod calls;
 mod guard;
 mod pages;

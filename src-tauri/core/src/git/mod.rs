@@ -10,6 +10,7 @@ pub mod land;
 pub mod path;
 pub mod repository;
 pub mod state;
+pub mod version;
 pub mod worktree;
 
 pub use cautions::cautions;

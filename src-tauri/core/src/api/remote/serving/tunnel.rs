@@ -1,6 +1,6 @@
 //! A quick tunnel through the user's `cloudflared`, started again whenever it ends.
 
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
 use std::process::Command;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread::JoinHandle;
@@ -88,7 +88,11 @@ impl Attempts {
         })?;
         let mut command = Command::new(program);
         let origin = format!("http://127.0.0.1:{}", self.port);
-        command.args(["tunnel", "--no-autoupdate", "--url", &origin]);
+        // The ingress rules in the user's own `config.yml` would take the place of `--url`.
+        let mut config = tempfile::Builder::new().prefix("autodev-").suffix(".yml").tempfile()?;
+        config.write_all(b"no-autoupdate: true\n")?;
+        command.args(["tunnel", "--config"]).arg(config.path());
+        command.args(["--no-autoupdate", "--url", &origin]);
         let mut kept = self.keeper.spawn_merged(&command)?;
         let ((opened, opening), leash) = (mpsc::channel::<()>(), kept.leash());
         std::thread::spawn(move || {
