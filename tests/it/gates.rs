@@ -118,3 +118,23 @@ fn notices_are_answered_held_or_dismissed_while_the_run_goes_on() {
         (0..3).map(|n| sandbox.json(&["notices"])[n]["status"].clone()).collect();
     assert_eq!(statuses, ["answered", "held", "dismissed"]);
 }
+
+#[test]
+fn an_answer_is_corrected_and_a_dismissal_taken_back() {
+    let sandbox = Sandbox::new();
+    let ask = r#"for about in colour size; do tool notice "{\"text\": \"Which $about?\"}"; done"#;
+    sandbox.agent("solo", "", &format!("{ask}; post Asked user")).night("Go");
+    sandbox.ok(&["stop"]);
+    sandbox.ok(&["notices", "answer", "1", "Blue"]);
+    assert!(sandbox.fails(&["notices", "answer", "1", "Red"]).contains("notices correct"));
+    sandbox.ok(&["notices", "correct", "1", "Red"]);
+    sandbox.ok(&["notices", "correct", "1", "Red"]);
+    sandbox.fails(&["notices", "reopen", "1"]);
+    sandbox.ok(&["notices", "dismiss", "2"]);
+    sandbox.ok(&["notices", "reopen", "2"]);
+
+    let (notices, status) = (sandbox.json(&["notices"]), sandbox.status());
+    assert!(notices[0]["answer"] == "Red" && notices[1]["status"] == "open", "{notices}");
+    let [_, correction] = &status["queued"].as_array().unwrap()[..] else { panic!("{status}") };
+    assert!(correction["text"].as_str().unwrap().ends_with("my earlier answer:\n\nRed"));
+}

@@ -145,3 +145,17 @@ fn doctor_examines_the_machine_alone_in_the_home_folder() {
     let said = sandbox.ok(&["-C", sandbox.home.to_str().unwrap(), "doctor"]);
     assert!(said.contains("Claude Code 99.0.0 is logged in.") && !said.contains("trust"), "{said}");
 }
+
+#[test]
+fn a_cli_that_was_forgotten_is_adopted_again_only_on_request() {
+    let sandbox = Sandbox::repository();
+    install(&sandbox, "claude", "99.0.0", 0);
+    sandbox.ok(&["providers", "detect"]);
+    sandbox.ok(&["providers", "forget", "claude"]);
+    sandbox.ok(&["init", "--yes"]);
+    assert_eq!(adopted(&sandbox)["adopted"], json!([]));
+    assert!(findings(&sandbox, "fault").contains("stopped using"));
+    assert_eq!(sandbox.json(&["workspaces"])[0]["status"], "idle", "`init` lists the project");
+    sandbox.ok(&["providers", "detect"]);
+    assert_eq!(adopted(&sandbox), json!({"adopted": ["claude"]}));
+}

@@ -73,7 +73,7 @@ fn desktop(machine: &Machine, notification: &Notification) -> Result<(), String>
         .summary(&notification.title)
         .body(&notification.desktop_body());
     shown.show().map(drop).map_err(|cause| {
-        format!("{cause}. With no desktop, run `autodev config set notify.desktop false --machine`")
+        format!("{cause}. If this machine has no desktop, turn desktop notifications off in its settings")
     })
 }
 

@@ -1,4 +1,4 @@
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::Sandbox;
 
@@ -53,4 +53,28 @@ fn a_saved_team_is_offered_to_the_next_project() {
 
     assert_eq!(ids(sandbox.json(&["team", "add", "extra", "Role."])), ["extra", "solo"]);
     assert_eq!(ids(sandbox.json(&["team", "use-default", "--yes"])), ["solo"]);
+}
+
+#[test]
+fn a_default_team_brings_its_own_providers_until_it_is_reset() {
+    let sandbox = Sandbox::repository();
+    sandbox.write(".autodev/participants/solo.md", "---\nprovider: local\n---\nDo it all.\n");
+    sandbox.write("agent.sh", "");
+    let own = json!({"kind": "command", "command": ["sh", "agent.sh"]});
+    sandbox.configure(json!({"providers": {"local": own, "unused": own}}));
+    sandbox.ok(&["team", "save-default"]);
+    let providers_of = |folder: &str| {
+        sandbox.git(&["init", "-q", folder]);
+        sandbox.ok(&["-C", folder, "init", "--yes"]);
+        sandbox.json(&["-C", folder, "config", "get", "providers"])
+    };
+    let command = json!(["sh", sandbox.project.join("agent.sh")]);
+    assert_eq!(providers_of("../next"), json!({"local": {"kind": "command", "command": command}}));
+
+    let frozen = include_str!("../../formats/v2/machine/team-providers.json");
+    std::fs::write(sandbox.home.join(".autodev/team-providers.json"), frozen).unwrap();
+    assert_eq!(providers_of("../third")["local"]["command"], json!(["sh", "/opt/agent.sh"]));
+
+    assert_eq!(ids(sandbox.json(&["team", "reset-default", "--yes"])), ["auditor", "builder"]);
+    assert_eq!(providers_of("../last"), json!({}));
 }

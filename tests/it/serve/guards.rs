@@ -10,9 +10,10 @@ use crate::support::Sandbox;
 
 /// Adding to this list gives a phone new powers, so it is spelled out.
 #[rustfmt::skip]
-const FOR_PHONES: [&str; 24] = [
-    "answerNotice", "approve", "attach", "attachment", "changes", "deny", "dismissNotice", "feed",
-    "holdNotice", "notices", "pastRun", "pastRuns", "pastThread", "pause", "quota", "report", "send",
+const FOR_PHONES: &[&str] = &[
+    "answerNotice", "approve", "attach", "attachment", "changes", "checkpoints", "correctNotice",
+    "deny", "diff", "dismissNotice", "feed", "holdNotice", "notices", "pastRun", "pastRuns",
+    "pastThread", "patch", "pause", "quota", "renamePatch", "reopenNotice", "report", "send",
     "start", "status", "stop", "team", "thread", "timeline", "workspaces",
 ];
 

@@ -24,10 +24,19 @@ enum Action {
         #[arg(allow_hyphen_values = true)]
         text: String,
     },
+    /// Replace the answer that you gave
+    Correct {
+        id: String,
+        /// The new answer; `-` reads it from stdin
+        #[arg(allow_hyphen_values = true)]
+        text: String,
+    },
     /// Tell the team to leave the matter alone until you answer
     Hold { id: String },
     /// Close a notice, and tell nobody
     Dismiss { id: String },
+    /// Open a dismissed notice again
+    Reopen { id: String },
 }
 
 pub fn run(context: &Context, Args { action }: Args) -> Result<ExitCode> {
@@ -41,6 +50,11 @@ pub fn run(context: &Context, Args { action }: Args) -> Result<ExitCode> {
             "Answered",
             notices::answer(&project, NoticeAnswer { id, text: super::send::message(text)? }),
         ),
+        Action::Correct { id, text } => (
+            "Corrected",
+            notices::correct(&project, NoticeAnswer { id, text: super::send::message(text)? }),
+        ),
+        Action::Reopen { id } => ("Reopened", notices::reopen(&project, NoticeId { id })),
         Action::Hold { id } => ("Put on hold", notices::hold(&project, NoticeId { id })),
         Action::Dismiss { id } => ("Dismissed", notices::dismiss(&project, NoticeId { id })),
     };

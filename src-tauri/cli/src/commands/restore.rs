@@ -35,6 +35,7 @@ pub fn run(context: &Context, Args { id, dry_run, undo }: Args) -> Result<ExitCo
     };
     // An undo asks nothing, since it can be undone in turn.
     let asks = !context.yes && !undo;
+    let mut shown = None;
     if dry_run || asks {
         let preview = checkpoints::preview(&project, target.clone())?;
         if dry_run || !context.json {
@@ -48,8 +49,12 @@ pub fn run(context: &Context, Args { id, dry_run, undo }: Args) -> Result<ExitCo
         {
             return Ok(ExitCode::SUCCESS);
         }
+        shown = Some(preview.shown(undo));
     }
-    let done = changed::with_progress(|progress| checkpoints::restore(&project, target, progress))?;
+    let done = changed::with_progress(|progress| match shown {
+        Some(shown) => checkpoints::restore_shown(&project, shown, progress),
+        None => checkpoints::restore(&project, target, progress),
+    })?;
     context.show(&done, |done| print_done(done, asks));
     done.warnings.iter().for_each(|warning| output::warning(warning));
     Ok(ExitCode::SUCCESS)

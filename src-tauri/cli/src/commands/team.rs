@@ -33,6 +33,8 @@ enum Action {
     SaveDefault,
     /// Replace this team with the default one
     UseDefault,
+    /// Delete the saved default team, so that new projects get the built-in one
+    ResetDefault,
 }
 
 #[derive(clap::Args)]
@@ -95,6 +97,7 @@ pub fn run(context: &Context, Args { action }: Args) -> Result<ExitCode> {
             team::remove(&project, ParticipantId { id })?
         }
         Action::SaveDefault => return save_default(context),
+        Action::ResetDefault => return reset_default(context),
         Action::UseDefault => {
             let project = context.project_as_user()?;
             let question = "Replace this project's participant files with the default team?";
@@ -107,6 +110,17 @@ pub fn run(context: &Context, Args { action }: Args) -> Result<ExitCode> {
         }
     };
     show(context, &team);
+    Ok(ExitCode::SUCCESS)
+}
+
+fn reset_default(context: &Context) -> Result<ExitCode> {
+    context.refuse_agents()?;
+    if !team::default(())?.built_in && !context.confirm("Delete your default team?", false)? {
+        return Ok(ExitCode::FAILURE);
+    }
+    context.show(&team::reset_default(())?.participants, |_| {
+        output::line("New projects get the built-in team.");
+    });
     Ok(ExitCode::SUCCESS)
 }
 

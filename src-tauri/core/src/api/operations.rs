@@ -35,6 +35,7 @@ pub(super) fn table() -> Vec<Operation> {
         project("saveParticipant", Desktop, team::save),
         project("removeParticipant", Desktop, team::remove),
         machine("defaultTeam", Desktop, team::default),
+        machine("resetDefaultTeam", Desktop, team::reset_default),
         project("saveDefaultTeam", Desktop, team::save_as_default),
         project("adoptDefaultTeam", Desktop, team::adopt_default),
         project("goal", Desktop, texts::goal),
@@ -54,6 +55,8 @@ pub(super) fn table() -> Vec<Operation> {
         project("answerNotice", Phone, notices::answer),
         project("holdNotice", Phone, notices::hold),
         project("dismissNotice", Phone, notices::dismiss),
+        project("reopenNotice", Phone, notices::reopen),
+        project("correctNotice", Phone, notices::correct),
         project("report", Phone, report::report),
         project("timeline", Phone, report::timeline),
         project("check", Desktop, check::quietly),
@@ -71,12 +74,14 @@ pub(super) fn table() -> Vec<Operation> {
         project("attach", Phone, attachments::add),
         project("attachment", Phone, attachments::read),
         project("changes", Phone, changes::summary),
-        project("diff", Desktop, changes::diff),
-        project("patch", Desktop, changes::patch),
-        project("checkpoints", Desktop, checkpoints::list),
+        project("diff", Phone, changes::diff),
+        project("patch", Phone, changes::patch),
+        project("renamePatch", Phone, changes::rename_patch),
+        project("checkpoints", Phone, checkpoints::list),
         project("checkpoint", Desktop, |project, new| checkpoints::create(project, new, &mut |_| {})),
         project("restorePreview", Desktop, checkpoints::preview),
         project("restore", Desktop, |project, target| checkpoints::restore(project, target, &mut |_| {})),
+        project("restoreShown", Desktop, |project, shown| checkpoints::restore_shown(project, shown, &mut |_| {})),
         project("land", Desktop, land::land),
         project("worktree", Desktop, worktree::create),
         project("newRun", Desktop, runs::new_run),
@@ -94,6 +99,15 @@ pub(super) fn table() -> Vec<Operation> {
         project("browserLogin", Desktop, browser::login),
     ]
 }
+
+/// The operations that change a project's own files, or take its team for other projects. A window
+/// calls a folder that is not trusted read-only, so there they are refused.
+#[rustfmt::skip]
+const WRITES: &[&str] = &[
+    "acceptEdits", "adoptDefaultTeam", "discardEdits", "init", "newRun", "removeParticipant",
+    "saveDefaultTeam", "saveGoal", "saveMemory", "saveParticipant", "send", "setConfig",
+    "unsetConfig",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Caller {
@@ -141,7 +155,11 @@ where
 {
     operation(name, least, true, move |folder, argument| {
         let missing = || Error::invalid(format!("`{name}` needs a project."), "Name its folder.");
-        run(&Project::open(folder.ok_or_else(missing)?)?, argument)
+        let project = Project::open(folder.ok_or_else(missing)?)?;
+        if WRITES.contains(&name) {
+            project.store.require_trust()?;
+        }
+        run(&project, argument)
     })
 }
 

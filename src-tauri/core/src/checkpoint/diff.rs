@@ -39,6 +39,12 @@ impl FileStatus {
 }
 
 impl Change {
+    /// Its mode before and after, if the two differ.
+    pub fn modes(&self) -> Option<[String; 2]> {
+        let mode = |side: &Option<String>| Some(side.as_ref()?.split(' ').next()?.to_owned());
+        Some([mode(&self.old)?, mode(&self.new)?]).filter(|[old, new]| old != new)
+    }
+
     pub fn status(&self) -> FileStatus {
         match (&self.old, &self.new) {
             (None, _) => FileStatus::Added,

@@ -33,6 +33,8 @@ pub struct LastRestore {
     pub kept: Paths,
     /// It is itself an undo.
     pub undoing: bool,
+    /// What it undid was an undo, so the first restore holds again.
+    pub redoing: bool,
     pub finished: bool,
 }
 

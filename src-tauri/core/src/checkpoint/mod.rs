@@ -13,6 +13,7 @@ mod plan;
 mod prune;
 mod record;
 mod recorder;
+pub mod rename;
 pub mod restore;
 pub mod review;
 pub mod scan;

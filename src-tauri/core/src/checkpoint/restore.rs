@@ -1,6 +1,6 @@
 //! Bringing back a checkpoint's files, and taking that back.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 use ts_rs::TS;
 
@@ -32,6 +32,9 @@ pub struct Restore {
     pub deleted: Vec<String>,
     /// Left as they are, although the checkpoint has them otherwise or does not have them.
     pub kept: Vec<LeftOut>,
+    /// In the preview of an undo: those of `written` and `deleted` that were edited after the
+    /// restore, so that the undo takes those edits away too.
+    pub edited: Vec<String>,
     /// The id of the checkpoint that an undo returns to. A preview has none, and neither has a
     /// restore that found nothing to change.
     pub safety: Option<String>,
@@ -39,6 +42,25 @@ pub struct Restore {
     pub commit: Option<String>,
     /// What went wrong after the files were back.
     pub warnings: Vec<String>,
+}
+
+/// What a preview showed.
+#[derive(Debug, PartialEq, Deserialize, TS)]
+pub struct ShownRestore {
+    /// The id of its `target`.
+    pub checkpoint: String,
+    /// It was the preview of an undo.
+    pub undo: bool,
+    pub written: Vec<String>,
+    pub deleted: Vec<String>,
+}
+
+impl Restore {
+    /// What to hand back in order to do just what this preview shows.
+    pub fn shown(&self, undo: bool) -> ShownRestore {
+        let (written, deleted) = (self.written.clone(), self.deleted.clone());
+        ShownRestore { checkpoint: self.target.id.clone(), undo, written, deleted }
+    }
 }
 
 impl Review {
@@ -74,7 +96,15 @@ impl Review {
     pub fn preview(&self, aim: &Aim) -> Result<Restore> {
         let repository = Repository::open(&self.store)?;
         let now = review::peek(&repository, &self.objects, &aim.trail.touched)?;
-        Ok(Plan::new(&repository, &self.objects, &now, aim)?.describe(aim))
+        let plan = Plan::new(&repository, &self.objects, &now, aim)?;
+        let mut preview = plan.describe(aim);
+        if let Some(last) = self.history.restore.as_ref().filter(|it| aim.undoing && it.finished) {
+            let touched = plan.touched();
+            let since = self.objects.changes(&last.target.tree, &now.tree)?.into_iter();
+            let edited = since.map(|change| change.path).filter(|path| touched.contains(path));
+            preview.edited = edited.map(|path| path.to_string()).collect();
+        }
+        Ok(preview)
     }
 }
 
@@ -91,6 +121,7 @@ impl Plan {
             written: self.write.iter().map(|change| change.path.to_string()).collect(),
             deleted: self.delete.iter().map(RepoPath::to_string).collect(),
             kept: self.kept.iter().map(|(path, why)| LeftOut::new(path, &why.explain())).collect(),
+            edited: Vec::new(),
             safety: None,
             commit: None,
             warnings: Vec::new(),
@@ -106,13 +137,34 @@ impl Recorder {
         name: Option<&str>,
         progress: Progress,
     ) -> Result<Restore> {
-        let aim = Review::open(&self.store)?.aim(name)?;
+        self.restore_if(lock, name, None, progress)
+    }
+
+    /// With `shown`, it fails with `conflict` unless it would do just that.
+    pub(crate) fn restore_if(
+        &mut self,
+        lock: &TreeLock,
+        name: Option<&str>,
+        shown: Option<&ShownRestore>,
+        progress: Progress,
+    ) -> Result<Restore> {
+        let review = Review::open(&self.store)?;
+        let aim = review.aim(name)?;
+        let undoes_an_undo = |last: &LastRestore| last.undoing && !last.redoing;
+        let redoing = aim.undoing && review.history.restore.as_ref().is_some_and(undoes_an_undo);
         let now = self.capture_repairing(lock, self.newest(), &aim.trail.touched, progress);
         let now = now.map_err(|cause| {
             let error = self.failed(cause);
             Error { message: format!("Nothing was restored. {}", error.message), ..error }
         })?;
         let mut plan = Plan::new(&self.repository, &self.objects, &now.files, &aim)?;
+        if shown.is_some_and(|shown| *shown != plan.describe(&aim).shown(aim.undoing)) {
+            return Err(Error::new(
+                ErrorKind::Conflict,
+                "The files changed after the preview, so nothing was restored.",
+                "Read the new preview, then restore again.",
+            ));
+        }
         let touched = plan.touched();
         if touched.is_empty() && aim.unfinished.is_none() {
             return Ok(plan.describe(&aim));
@@ -133,6 +185,7 @@ impl Recorder {
             safety: safety.clone(),
             target: aim.target.clone(),
             undoing: aim.undoing,
+            redoing,
             ..LastRestore::default()
         });
         self.remember(&mut last, &plan)?;

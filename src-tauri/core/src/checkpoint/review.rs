@@ -9,6 +9,7 @@ use super::diff::{self, Change, FileStatus};
 use super::history::History;
 use super::manifest::{Checkpoint, SkipReason};
 use super::objects::ObjectStore;
+use super::rename::Rename;
 use super::scan::{Files, Scan};
 use crate::git::path::{Paths, RepoPath};
 use crate::git::repository::{Repository, is_hash};
@@ -26,6 +27,8 @@ pub struct Diff {
     pub stat: DiffStat,
     /// Changed tests first, then the rest, each by path.
     pub files: Vec<FileChange>,
+    /// Which of the deleted `files` became which of the added ones.
+    pub renames: Vec<Rename>,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -39,6 +42,8 @@ pub struct FileChange {
     pub binary: bool,
     /// It is or was over 10 MiB, so one side is in no checkpoint and there is no patch.
     pub too_large: bool,
+    /// Git's mode before and after, such as `100644` and `100755`, if it changed.
+    pub modes: Option<[String; 2]>,
     #[serde(skip)]
     pub(super) exact: RepoPath,
 }
@@ -139,6 +144,7 @@ impl Review {
                 is_test: diff::is_test(&path),
                 binary: change.lines.is_none(),
                 too_large: skipped(&change.path).is_some(),
+                modes: change.modes(),
                 exact: change.path,
                 path,
                 insertions,
@@ -147,7 +153,7 @@ impl Review {
         };
         let mut files: Vec<FileChange> = changes.into_iter().map(describe).collect();
         files.sort_by_key(|file| !file.is_test);
-        Ok(Diff { from: from.tree.clone(), to: to.tree.clone(), stat, files })
+        Ok(Diff { from: from.tree.clone(), to: to.tree.clone(), stat, files, renames: Vec::new() })
     }
 
     /// Streams the whole of `diff` as a patch, tests first, until `take` breaks.
@@ -168,28 +174,53 @@ impl Review {
 
     /// The patch of the file that a [`Diff`] between the same trees calls `path`.
     pub fn patch(&self, trees: [&str; 2], path: &str) -> Result<Patch> {
-        const BYTES: usize = 512 * 1024;
-        if !trees.into_iter().all(is_hash) || path.is_empty() || !self.objects.exists() {
-            return Err(Error::invalid(
-                "That is no file of a diff.",
-                "Load the list of files again.",
-            ));
-        }
+        self.require_file(trees, path)?;
         let mut exact = RepoPath::from(path.as_bytes());
         if path.contains(char::REPLACEMENT_CHARACTER) {
             let mut paths =
                 self.objects.changes(trees[0], trees[1])?.into_iter().map(|change| change.path);
             exact = paths.find(|changed| changed.to_string() == path).unwrap_or(exact);
         }
+        Patch::read(|take| self.objects.patch(trees, &[&exact], take))
+    }
+
+    /// `diff` with its renames, which only people need, and which take time to find.
+    pub fn with_renames(&self, diff: Diff) -> Result<Diff> {
+        let has = |status| diff.files.iter().any(|file| file.status == status);
+        if !has(FileStatus::Added) || !has(FileStatus::Deleted) {
+            return Ok(diff);
+        }
+        Ok(Diff { renames: self.objects.renames([&diff.from, &diff.to])?, ..diff })
+    }
+
+    /// The patch of a [`Rename`], given by its old path and its new one.
+    pub fn rename_patch(&self, trees: [&str; 2], paths: [&str; 2]) -> Result<Patch> {
+        paths.into_iter().try_for_each(|path| self.require_file(trees, path))?;
+        Patch::read(|take| self.objects.rename_patch(trees, paths, take))
+    }
+
+    fn require_file(&self, trees: [&str; 2], path: &str) -> Result<()> {
+        if trees.into_iter().all(is_hash) && !path.is_empty() && self.objects.exists() {
+            return Ok(());
+        }
+        Err(Error::invalid("That is no file of a diff.", "Load the list of files again."))
+    }
+}
+
+impl Patch {
+    fn read(
+        stream: impl FnOnce(&mut dyn FnMut(&[u8]) -> ControlFlow<()>) -> Result<ControlFlow<()>>,
+    ) -> Result<Self> {
+        const BYTES: usize = 512 * 1024;
         let mut bytes = Vec::new();
-        let flow = self.objects.patch(trees, &[&exact], &mut |line| {
+        let flow = stream(&mut |line| {
             if bytes.len() + line.len() > BYTES {
                 return ControlFlow::Break(());
             }
             bytes.extend(line);
             ControlFlow::Continue(())
         })?;
-        Ok(Patch { text: String::from_utf8_lossy(&bytes).into_owned(), truncated: flow.is_break() })
+        Ok(Self { text: String::from_utf8_lossy(&bytes).into_owned(), truncated: flow.is_break() })
     }
 }
 

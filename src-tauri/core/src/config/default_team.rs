@@ -1,13 +1,56 @@
 //! The team that a new project is offered: the user's own in `~/.autodev/team/`, or the built-in one.
 
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::keys::KeyChange;
+use super::schema::Scope;
 use super::sources::{self, Texts};
 use super::{Problem, edited, participant, pin, team};
-use crate::model::{Access, Participant, Result};
+use crate::model::{Access, OwnProvider, Participant, Result, Settings};
+use crate::store::io::document::MachineDocument;
 use crate::store::machine::providers::Adopted;
-use crate::store::{LockedStore, Machine};
+use crate::store::{LockedStore, Machine, Store};
 use crate::sys::disk;
 
 const FOLDER: &str = "team";
+
+/// The own providers that the saved team runs on, which a project gets along with that team.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct TeamProviders {
+    pub providers: BTreeMap<String, OwnProvider>,
+}
+
+impl MachineDocument for TeamProviders {
+    const NAME: &str = "team-providers.json";
+}
+
+impl TeamProviders {
+    /// Those of `settings` that the participants in `texts` name.
+    fn used_by(texts: &Texts, settings: Settings) -> Self {
+        let team = team::of(texts, &settings, &mut Vec::new());
+        let mut providers = settings.providers;
+        providers.retain(|id, _| team.iter().flat_map(Participant::providers).any(|it| it == id));
+        Self { providers }
+    }
+
+    /// The same, for any working directory: files of the project at `root` get their full paths.
+    fn anchored(mut self, root: &Path) -> Self {
+        for own in self.providers.values_mut() {
+            for (index, word) in own.command.iter_mut().enumerate() {
+                let on_path = index == 0 && !word.contains(std::path::is_separator);
+                if !on_path && root.join(&word).is_file() {
+                    *word = root.join(&word).display().to_string();
+                }
+            }
+        }
+        self
+    }
+}
 
 /// The saved team's files, under the names that they get in a project, and those that are unusable.
 pub fn saved(machine: &Machine) -> (Texts, Vec<Problem>) {
@@ -52,8 +95,20 @@ pub fn built_in(machine: &Machine) -> Texts {
         .collect()
 }
 
-/// Makes the participants in `texts` the default team, in place of any other.
-pub fn save(machine: &Machine, texts: &Texts) -> Result<()> {
+/// Makes the project's team the default one, in place of any other.
+pub fn save(store: &Store) -> Result<()> {
+    let texts = pin::in_force(store);
+    let own = TeamProviders::used_by(&texts, super::setup(store).settings).anchored(store.root());
+    replace(store.machine(), &texts, own)
+}
+
+/// Forgets the saved team, so that the built-in one is the default again.
+pub fn reset(machine: &Machine) -> Result<()> {
+    replace(machine, &Texts::new(), TeamProviders::default())
+}
+
+fn replace(machine: &Machine, texts: &Texts, own: TeamProviders) -> Result<()> {
+    machine.update(|saved: &mut TeamProviders| *saved = own)?;
     let _lock = machine.lock()?;
     // The folder may be the user's own link into their dotfiles.
     let folder = machine.file(FOLDER);
@@ -75,6 +130,12 @@ pub fn save(machine: &Machine, texts: &Texts) -> Result<()> {
 /// Makes the participants in `texts` the project's team, in place of any other.
 pub fn adopt(locked: &LockedStore, texts: &Texts) -> Result<()> {
     team::check_size(texts.len())?;
+    let TeamProviders { providers } = locked.machine().read();
+    let needed = TeamProviders::used_by(texts, Settings { providers, ..Settings::default() });
+    let defined = super::setup(locked).settings.providers;
+    for (id, own) in needed.providers.iter().filter(|(id, _)| !defined.contains_key(*id)) {
+        KeyChange::set(Scope::Project, &format!("providers.{id}"), json!(own))?.apply(locked)?;
+    }
     let present = pin::in_force(locked);
     for (name, text) in texts {
         pin::replace(locked, name, Some(text))?;

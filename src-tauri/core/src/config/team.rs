@@ -58,7 +58,9 @@ pub fn find<'a>(team: &'a [Participant], id: &str) -> Result<&'a Participant> {
 fn absent(id: &str, present: Vec<&str>) -> Error {
     let hint = match nearest(id, present.iter().copied()) {
         Some(meant) => format!("Did you mean `{meant}`?"),
-        None if present.is_empty() => "There is no team yet: `autodev init` makes one.".to_owned(),
+        None if present.is_empty() => {
+            "There is no team yet, so add a participant first.".to_owned()
+        }
         None => format!("Name {}.", alternatives(present)),
     };
     Error::not_found(format!("There is no participant `{}`.", text::headline(id, 80)), hint)

@@ -236,12 +236,12 @@ impl<'a> Daemon<'a> {
         self.setup = setup;
         let notice = |edit: config::HeldEdit| {
             Input::Notice(format!(
-                "{} was edited during a turn or is missing, so the run keeps the earlier version. Apply the edit with `autodev accept`.\n\n{}",
+                "{} was edited during a turn or is missing, so the run keeps the earlier version until you accept the edit.\n\n{}",
                 text::code(&edit.file),
                 text::fenced(&text::abridged(
                     &edit.diff,
                     16 * 1024,
-                    "`autodev accept` shows all of it"
+                    "all of it is shown before you accept"
                 ))
             ))
         };

@@ -32,7 +32,7 @@ pub fn prepare(call: &Call, progress: &mut dyn FnMut(Progress)) -> Result<()> {
     if chromium::has_open(call.browser_profile) {
         progress(Progress::Warning(
             "The browser profile is in use, so the browser tools fail for now. \
-             Close the window that `autodev browser login` opened."
+             Close the window that was opened for logging in."
                 .into(),
         ));
     }

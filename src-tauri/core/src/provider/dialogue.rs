@@ -69,8 +69,7 @@ impl Exit {
         }
         Outcome::Unusable {
             message: self.with_stderr(&format!("{name} cannot start")),
-            fix: "Run `autodev doctor`, and start AutoDev from a terminal in which it works."
-                .into(),
+            fix: "Start AutoDev from a terminal in which that program works.".into(),
         }
     }
 

@@ -32,7 +32,7 @@ impl Tray {
 }
 
 /// Sends a notification, which names no project, on every channel that is turned on.
-/// Gives a sentence for each channel that failed.
+/// Gives a sentence for each channel that failed, or one that says that none is on.
 pub fn test((): ()) -> Result<Vec<String>> {
     let machine = Machine::locate()?;
     let notification = Notification {
@@ -42,10 +42,12 @@ pub fn test((): ()) -> Result<Vec<String>> {
         text: "This is a test. Notifications reach you here.".into(),
         url: None,
     };
-    Ok(notify::deliver(
-        &machine,
-        &crate::config::machine_settings(&machine).0.notify,
-        &notification,
-        None,
-    ))
+    let settings = crate::config::machine_settings(&machine).0.notify;
+    if !settings.desktop && settings.webhook.is_none() && settings.command.is_none() {
+        return Ok(vec![
+            "Nothing was sent: desktop notifications are off, and there is no webhook or command."
+                .into(),
+        ]);
+    }
+    Ok(notify::deliver(&machine, &settings, &notification, None))
 }

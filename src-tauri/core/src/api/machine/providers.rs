@@ -52,12 +52,14 @@ pub fn detect((): ()) -> Result<Vec<ProviderInfo>> {
 
 /// Like [`detect`], and adopts every CLI that runs.
 pub fn adopt_all((): ()) -> Result<Vec<ProviderInfo>> {
-    survey(&Machine::locate()?, true)
+    let machine = Machine::locate()?;
+    machine.update(|Adopted { declined, .. }| declined.clear())?;
+    survey(&machine, true)
 }
 
-/// Adopts every CLI that runs, and gives all adopted ids in order.
+/// Adopts every CLI that runs and was not forgotten, and gives all adopted ids in order.
 pub fn adopt_detected() -> Result<Vec<String>> {
-    adopt_all(())?;
+    survey(&Machine::locate()?, true)?;
     Ok(Machine::locate()?.read::<Adopted>().adopted)
 }
 
@@ -65,7 +67,8 @@ pub fn adopt_detected() -> Result<Vec<String>> {
 pub fn adopt(Adoption { id, first }: Adoption) -> Result<Vec<String>> {
     let vendor = Vendor::named(&id.to_lowercase())?;
     vendor.require_installed()?;
-    Machine::locate()?.update(|Adopted { adopted }| {
+    Machine::locate()?.update(|Adopted { adopted, declined }| {
+        declined.retain(|id| id != vendor.id);
         if !adopted.iter().any(|id| id == vendor.id) {
             adopted.push(vendor.id.into());
         }
@@ -80,8 +83,11 @@ pub fn forget(ProviderId { id }: ProviderId) -> Result<Vec<String>> {
     if !machine.read::<Adopted>().adopted.contains(&id) {
         Vendor::named(&id)?;
     }
-    machine.update(|Adopted { adopted }| {
+    machine.update(|Adopted { adopted, declined }| {
         adopted.retain(|other| *other != id);
+        if !declined.contains(&id) {
+            declined.push(id);
+        }
         adopted.clone()
     })
 }
@@ -94,12 +100,12 @@ fn survey(machine: &Machine, adopt: bool) -> Result<Vec<ProviderInfo>> {
     if adopt {
         let mut working: Vec<_> = providers.iter().filter(|info| info.version.is_some()).collect();
         working.sort_by_key(|info| info.login);
-        machine.update(|Adopted { adopted }| {
-            working.retain(|info| !adopted.contains(&info.id));
+        machine.update(|Adopted { adopted, declined }| {
+            working.retain(|info| !adopted.contains(&info.id) && !declined.contains(&info.id));
             adopted.extend(working.iter().map(|info| info.id.clone()));
         })?;
     }
-    let Adopted { adopted } = machine.read();
+    let Adopted { adopted, .. } = machine.read();
     for info in &mut providers {
         info.adopted = adopted.contains(&info.id);
         info.is_default = adopted.first() == Some(&info.id);

@@ -7,6 +7,7 @@ use ts_rs::TS;
 
 use crate::api::Project;
 pub use crate::checkpoint::diff::FileStatus;
+pub use crate::checkpoint::rename::Rename;
 use crate::checkpoint::review::Review;
 pub use crate::checkpoint::review::{Diff, FileChange, Patch};
 pub use crate::checkpoint::summary::{Commit, LeftOut, RunChanges};
@@ -36,6 +37,18 @@ pub struct PatchQuery {
     pub path: String,
 }
 
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct RenameQuery {
+    /// The `from` of a diff.
+    pub from: String,
+    /// Its `to`.
+    pub to: String,
+    /// With `path`, one of its `renames`.
+    pub old_path: String,
+    pub path: String,
+}
+
 /// The run's branch, commits and changed files. For an untrusted folder it runs no git.
 pub fn summary(project: &Project, (): ()) -> Result<RunChanges> {
     Ok(crate::checkpoint::summary::summary(&project.store))
@@ -44,7 +57,7 @@ pub fn summary(project: &Project, (): ()) -> Result<RunChanges> {
 /// The files that differ. [`patch`] gives the lines of each.
 pub fn diff(project: &Project, query: DiffQuery) -> Result<Diff> {
     let review = Review::open(&project.store)?;
-    match query {
+    let diff = match query {
         DiffQuery::Run => review.whole_run(),
         DiffQuery::Checkpoint { id } => {
             let checkpoint = review.find(&id)?;
@@ -65,11 +78,18 @@ pub fn diff(project: &Project, query: DiffQuery) -> Result<Diff> {
             let to = to.map(|to| review.find(&to)).transpose()?.map(|to| to.snapshot());
             review.between(&review.find(&from)?.snapshot(), to.as_ref())
         }
-    }
+    };
+    review.with_renames(diff?)
 }
 
 pub fn patch(project: &Project, query: PatchQuery) -> Result<Patch> {
     Review::open(&project.store)?.patch([&query.from, &query.to], &query.path)
+}
+
+/// What changed in a file besides its name.
+pub fn rename_patch(project: &Project, query: RenameQuery) -> Result<Patch> {
+    let RenameQuery { from, to, old_path, path } = &query;
+    Review::open(&project.store)?.rename_patch([from, to], [old_path, path])
 }
 
 /// Hands `take` the whole of `diff` as a patch, a line at a time, until it breaks.

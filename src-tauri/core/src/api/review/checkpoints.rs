@@ -9,7 +9,7 @@ use crate::api::Project;
 pub use crate::checkpoint::Taken;
 use crate::checkpoint::history::History;
 pub use crate::checkpoint::manifest::{Checkpoint, CheckpointKind};
-pub use crate::checkpoint::restore::Restore;
+pub use crate::checkpoint::restore::{Restore, ShownRestore};
 use crate::checkpoint::review::Review;
 use crate::checkpoint::{Progress, Recorder};
 use crate::model::Result;
@@ -31,7 +31,9 @@ pub struct Undo {
     pub safety: Checkpoint,
     /// It was an undo itself, so undoing it restores once more.
     pub redo: bool,
-    /// If it was killed halfway, a sentence that says so and how to go on. Restoring `restored`
+    /// It undid an undo, so the first restore holds again.
+    pub redone: bool,
+    /// If it was killed halfway, a sentence that says so and how to go on in a terminal. Restoring `restored`
     /// finishes it.
     pub interrupted: Option<String>,
 }
@@ -65,7 +67,8 @@ pub fn list(project: &Project, (): ()) -> Result<Checkpoints> {
     let History { checkpoints, restore, .. } = project.store.read();
     let undo = restore.map(|last| Undo {
         interrupted: last.interruption(),
-        redo: last.undoing,
+        redo: last.undoing && !last.redoing,
+        redone: last.redoing,
         restored: last.target,
         safety: last.safety,
     });
@@ -89,6 +92,18 @@ pub fn preview(project: &Project, target: RestoreTarget) -> Result<Restore> {
 pub fn restore(project: &Project, target: RestoreTarget, progress: Progress) -> Result<Restore> {
     let lock = lock_tree(project)?;
     Recorder::open(&project.store, &lock)?.restore(&lock, target.name(), progress)
+}
+
+/// Like [`restore`], but only if it does just what the preview showed. Otherwise it fails with
+/// `conflict`, and changes nothing.
+pub fn restore_shown(
+    project: &Project,
+    shown: ShownRestore,
+    progress: Progress,
+) -> Result<Restore> {
+    let lock = lock_tree(project)?;
+    let name = (!shown.undo).then_some(shown.checkpoint.as_str());
+    Recorder::open(&project.store, &lock)?.restore_if(&lock, name, Some(&shown), progress)
 }
 
 /// The working tree of a trusted project. A turn holds it for minutes, so the wait is short.

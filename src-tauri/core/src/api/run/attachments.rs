@@ -68,17 +68,40 @@ pub fn read(
     AttachmentQuery { path, run }: AttachmentQuery,
 ) -> Result<AttachedImage> {
     let file = match run {
-        None => stored(&project.store, &path)?,
-        // Its posts still name the folder from which the images were moved.
-        Some(run) => {
-            let past = project.store.past_run(&run)?;
-            let moved = past.file(FOLDER).join(Path::new(&path).file_name().unwrap_or_default());
-            stored(&past, &moved.to_string_lossy())?
+        None => {
+            let store = &project.store;
+            stored(store, &path).or_else(|error| left_behind(store, &path).ok_or(error))?
         }
+        Some(run) => put_away(&project.store, &run, &path)?,
     };
     let bytes = read_within_limit(&file)?;
     let mime_type = kind(&path, &bytes)?.mime_type().to_owned();
     Ok(AttachedImage { mime_type, base64: BASE64_STANDARD.encode(bytes) })
+}
+
+/// Makes sure that a message of this run can name `path`. An image that was attached to a draft
+/// before the last run was put away is copied back.
+pub(super) fn require(project: &Project, path: &str) -> Result<()> {
+    let store = &project.store;
+    if stored(store, path).is_err()
+        && let Some(file) = left_behind(store, path)
+    {
+        keep(project, path, &read_within_limit(&file)?)?;
+    }
+    stored(store, path).map(drop)
+}
+
+/// Where the image at `path` is now, if a past run took it along.
+fn left_behind(store: &Store, path: &str) -> Option<PathBuf> {
+    Path::new(path).parent().filter(|folder| *folder == store.file(FOLDER))?;
+    store.past_runs().iter().rev().find_map(|run| put_away(store, run, path).ok())
+}
+
+/// A past run's posts still name the folder from which its images were moved.
+fn put_away(store: &Store, run: &str, path: &str) -> Result<PathBuf> {
+    let past = store.past_run(run)?;
+    let moved = past.file(FOLDER).join(Path::new(path).file_name().unwrap_or_default());
+    stored(&past, &moved.to_string_lossy())
 }
 
 /// `path`, if it is a file in `attachments/` and no link is on the way. The phone names these
@@ -148,6 +171,20 @@ mod tests {
         for base64 in ["not base64!".into(), BASE64_STANDARD.encode("<svg></svg>")] {
             assert!(add(&project, NewAttachment { base64 }).is_err());
         }
+    }
+
+    #[test]
+    fn an_image_in_a_draft_outlives_its_run() {
+        let folder = tempfile::tempdir().unwrap();
+        let project = project(folder.path());
+        let Attachment { path } = add(&project, NewAttachment { base64: GIF.into() }).unwrap();
+        project.store.lock().unwrap().archive_run(false).unwrap();
+        assert!(!Path::new(&path).exists());
+        let query = AttachmentQuery { path: path.clone(), run: None };
+        assert_eq!(read(&project, query).unwrap().base64, GIF);
+        let request = SendRequest { attachments: vec![path.clone()], ..SendRequest::default() };
+        send(&project, request).unwrap();
+        assert!(Path::new(&path).is_file());
     }
 
     #[test]

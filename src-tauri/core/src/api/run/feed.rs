@@ -16,7 +16,7 @@ pub struct FeedFilter {
     #[serde(rename = "type")]
     pub kind: Option<String>,
     pub participant: Option<String>,
-    /// Text in the type, the task or the message, in any case.
+    /// Text in the type, the task or the message, in any case and with or without backticks.
     pub search: Option<String>,
 }
 
@@ -50,7 +50,9 @@ impl FeedFilter {
         };
         let says = |search: &String| {
             let mut texts = [&event.kind, &event.message].into_iter().chain(&event.task);
-            texts.any(|text| text.to_lowercase().contains(&search.to_lowercase()))
+            // A window draws what is between backticks as code, and hides the backticks.
+            let as_shown = |text: &str| text.replace('`', "").to_lowercase();
+            texts.any(|text| as_shown(text).contains(as_shown(search).trim()))
         };
         self.level.is_none_or(|level| event.level >= level)
             && self.kind.as_ref().is_none_or(in_family)

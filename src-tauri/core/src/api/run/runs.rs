@@ -7,8 +7,9 @@ use ts_rs::TS;
 
 use super::thread::{self, ThreadPage, ThreadQuery};
 use crate::api::Project;
-use crate::model::{ActionKind, Error, Reason, Result, Spend, Status, Timestamp, text};
+use crate::model::{ActionKind, Error, Notice, Reason, Result, Spend, Status, Timestamp, text};
 use crate::store::Store;
+use crate::store::project::files::Notices;
 use crate::sys::disk;
 use crate::{checkpoint, config};
 
@@ -50,6 +51,8 @@ pub struct PastRunTexts {
     pub run: PastRun,
     pub goal: String,
     pub memory: String,
+    /// Oldest first.
+    pub notices: Vec<Notice>,
 }
 
 #[derive(Debug, Deserialize, TS)]
@@ -116,7 +119,12 @@ pub fn texts(project: &Project, PastRunId { id }: PastRunId) -> Result<PastRunTe
     let past = project.store.past_run(&id)?;
     let read = |name| disk::read_text(&past.file(name)).ok().flatten().unwrap_or_default();
     let (goal, memory) = (read("goal.md"), read("memory.md"));
-    Ok(PastRunTexts { run: summary(&past, id, &goal), goal, memory })
+    Ok(PastRunTexts {
+        run: summary(&past, id, &goal),
+        goal,
+        memory,
+        notices: past.read::<Notices>().notices,
+    })
 }
 
 pub fn thread(project: &Project, request: PastThreadQuery) -> Result<ThreadPage> {

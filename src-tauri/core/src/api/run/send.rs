@@ -35,7 +35,7 @@ pub fn send(project: &Project, request: SendRequest) -> Result<Sent> {
     let (store, SendRequest { mut text, to, now, attachments }) = (&project.store, request);
     check_length(text.len())?;
     for path in &attachments {
-        attachments::stored(store, path)?;
+        attachments::require(project, path)?;
         if !text.contains(path) {
             text = format!("{}\n\nAttached image: {path}", text.trim_end()).trim_start().into();
         }

@@ -11,7 +11,7 @@ use crate::api::Project;
 use crate::api::machine::providers::{self, ProviderInfo};
 use crate::config::{self, Problem, Setup};
 use crate::model::text::counted;
-use crate::model::{Error, Login, Participant, Result};
+use crate::model::{Action, ActionKind, Error, Login, Participant, Result};
 use crate::provider;
 use crate::store::Machine;
 
@@ -23,6 +23,8 @@ pub struct Finding {
     pub message: String,
     /// The next step, as a sentence with any command in backticks; `null` when all is well.
     pub mend: Option<String>,
+    /// The same step as a control, which a window shows in its place.
+    pub action: Option<Action>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
@@ -74,18 +76,28 @@ pub fn examine_machine((): ()) -> Result<Vec<Finding>> {
 impl Findings {
     fn ok(&mut self, subject: &str, message: impl Into<String>) {
         let (subject, message) = (subject.into(), message.into());
-        self.0.push(Finding { subject, health: Health::Ok, message, mend: None });
+        self.0.push(Finding { subject, health: Health::Ok, message, mend: None, action: None });
     }
 
     fn flag(&mut self, health: Health, subject: &str, message: impl Into<String>, fix: &str) {
         let (subject, message) = (subject.into(), message.into());
-        self.0.push(Finding { subject, health, message, mend: Some(fix.into()) });
+        self.0.push(Finding { subject, health, message, mend: Some(fix.into()), action: None });
+    }
+
+    fn error(&mut self, health: Health, subject: &str, error: Error) {
+        let (subject, action) = (subject.into(), error.action.map(|action| *action));
+        let (message, mend) = (error.message, Some(error.hint));
+        self.0.push(Finding { subject, health, message, mend, action });
+    }
+
+    fn warn(&mut self, subject: &str, message: impl Into<String>, fix: &str, action: ActionKind) {
+        self.error(Health::Warning, subject, Error::refused(message, fix).action(action));
     }
 
     fn require(&mut self, subject: &str, result: Result<()>, if_well: &str) {
         match result {
             Ok(()) => self.ok(subject, if_well),
-            Err(Error { message, hint, .. }) => self.flag(Health::Fault, subject, message, &hint),
+            Err(error) => self.error(Health::Fault, subject, error),
         }
     }
 
@@ -130,7 +142,12 @@ impl Findings {
                 "{} was edited during a turn or is missing, and that is held back.",
                 edit.file
             );
-            self.flag(Health::Warning, "config", message, "Review it with `autodev accept`.");
+            self.warn(
+                "config",
+                message,
+                "Review it with `autodev accept`.",
+                ActionKind::ReviewEdits,
+            );
         }
         if setup.problems.is_empty() && setup.held.is_empty() {
             self.ok("config", "The settings and the participant files read well.");
@@ -142,9 +159,7 @@ impl Findings {
         for (health, errors) in
             [(Health::Fault, readiness.blockers), (Health::Warning, readiness.warnings)]
         {
-            errors
-                .into_iter()
-                .for_each(|error| self.flag(health, "team", error.message, &error.hint));
+            errors.into_iter().for_each(|error| self.error(health, "team", error));
         }
         if self.0.len() == before {
             self.ok("team", format!("{} can take turns.", counted(team.len(), "participant")));
@@ -155,18 +170,18 @@ impl Findings {
         if checks.is_empty() {
             let fix = r#"Name your tests: `autodev config set checks '["make test"]'`."#;
             let message = "There are no checks, so no test has to pass before the work is done.";
-            return self.flag(Health::Warning, "checks", message, fix);
+            return self.warn("checks", message, fix, ActionKind::OpenSettings);
         }
         for check in checks {
             match missing_program(check, root) {
                 // Only a warning, since making it may be the goal.
-                Some(program) => self.flag(
-                    Health::Warning,
+                Some(program) => self.warn(
                     "checks",
                     format!("The check `{check}` needs `{program}`, which cannot be found."),
                     "Install it, or fix the check with `autodev config set checks`.",
+                    ActionKind::OpenSettings,
                 ),
-                None => self.ok("checks", format!("`{check}` is set. `autodev check` runs it.")),
+                None => self.ok("checks", format!("`{check}` is set.")),
             }
         }
     }

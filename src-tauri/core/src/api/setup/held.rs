@@ -48,7 +48,7 @@ fn decide(
                 let first_line = notice.text.lines().next().unwrap_or_default();
                 (notice.from.as_str(), notice.status) == (AUTODEV, NoticeStatus::Open)
                     && first_line.contains(file)
-                    && first_line.contains("autodev accept")
+                    && first_line.contains("the run keeps the earlier version")
             };
             notices.iter_mut().filter(announces).for_each(|it| it.status = NoticeStatus::Dismissed);
         })?;

@@ -105,6 +105,7 @@ pub fn apply(project: &Project, request: InitRequest) -> Result<Initialised> {
     memory::ensure(&locked)?;
     team.as_ref().map(|team| default_team::adopt(&locked, team)).transpose()?;
     drop(locked);
+    store.register()?;
 
     let created = missing.into_iter().filter(|name| exists(store, name)).map(sources::shown);
     Ok(Initialised { created: created.collect(), adopted, warnings: warnings(project)? })

@@ -5,11 +5,12 @@ use ts_rs::TS;
 
 use crate::api::Project;
 use crate::api::machine::providers::{self, ProviderInfo};
-use crate::config;
+use crate::config::{self, default_team::TeamProviders};
 use crate::model::{ActionKind, Error, Login, Participant, Result, Settings, StopKind};
 use crate::provider::{self, VENDORS, Vendor};
 use crate::rules::run::team_gap;
 use crate::store::Store;
+use crate::store::machine::providers::Adopted;
 
 #[derive(Debug, Default, Serialize, TS)]
 pub struct Readiness {
@@ -21,8 +22,10 @@ pub struct Readiness {
 
 /// Of the project's team, or of the one that it would be given. It asks each CLI that may be needed.
 pub fn read(project: &Project, (): ()) -> Result<Readiness> {
-    let config::Setup { settings, mut team, .. } = config::setup(&project.store);
+    let config::Setup { mut settings, mut team, .. } = config::setup(&project.store);
     if team.is_empty() {
+        let TeamProviders { providers } = project.store.machine().read();
+        settings.providers = providers.into_iter().chain(settings.providers).collect();
         team = super::team::default(())?.participants;
     }
     let is_own = |id: &str| settings.providers.contains_key(id);
@@ -45,7 +48,9 @@ impl Readiness {
             return readiness;
         }
         // A start adopts the best CLI that runs, for whoever names none.
-        let working = clis.iter().filter(|cli| cli.version.is_some());
+        let Adopted { declined, .. } = store.machine().read();
+        let working =
+            clis.iter().filter(|cli| cli.version.is_some() && !declined.contains(&cli.id));
         let best = working.min_by_key(|cli| (!cli.is_default, cli.login)).map(|cli| &*cli.id);
         for member in team {
             let ids = member.provider.as_deref().or(best).into_iter();
@@ -56,6 +61,11 @@ impl Readiness {
                 Some(Error { message, ..fault })
             });
             match faults.collect::<Vec<_>>() {
+                _ if ids.is_empty() && clis.iter().any(|cli| cli.version.is_some()) => {
+                    let hint = "Pick one with `autodev providers`.";
+                    let unused = Error::refused("You have stopped using every agent CLI.", hint);
+                    readiness.blockers.push(unused.action(ActionKind::OpenTeam));
+                }
                 _ if ids.is_empty() => readiness.blockers.push(no_cli()),
                 faults if faults.len() == ids.len() => readiness.blockers.extend(faults),
                 faults => readiness.warnings.extend(faults),

@@ -29,6 +29,8 @@ pub struct DefaultTeam {
     pub participants: Vec<Participant>,
     /// The user has saved no team, so this is AutoDev's own.
     pub built_in: bool,
+    /// The ids of the own providers that come with it.
+    pub providers: Vec<String>,
     pub problems: Vec<Problem>,
 }
 
@@ -111,9 +113,11 @@ pub fn remove(project: &Project, ParticipantId { id }: ParticipantId) -> Result<
 }
 
 pub fn default((): ()) -> Result<DefaultTeam> {
-    let (texts, built_in, problems) = offered(&Machine::locate()?);
+    let machine = Machine::locate()?;
+    let (texts, built_in, problems) = offered(&machine);
+    let providers = machine.read::<default_team::TeamProviders>().providers.into_keys().collect();
     let participants = team::of(&texts, &Settings::default(), &mut Vec::new());
-    Ok(DefaultTeam { participants, built_in, problems })
+    Ok(DefaultTeam { participants, built_in, providers, problems })
 }
 
 /// Makes this project's team the default one, in place of any other.
@@ -124,7 +128,13 @@ pub fn save_as_default(project: &Project, (): ()) -> Result<DefaultTeam> {
             Error::refused("This project has no team to save.", hint).action(ActionKind::OpenTeam)
         );
     }
-    default_team::save(project.store.machine(), &pin::in_force(&project.store))?;
+    default_team::save(&project.store)?;
+    default(())
+}
+
+/// Deletes the saved default team, so that new projects get the built-in one.
+pub fn reset_default((): ()) -> Result<DefaultTeam> {
+    default_team::reset(&Machine::locate()?)?;
     default(())
 }
 
@@ -144,10 +154,11 @@ pub(crate) fn offered(machine: &Machine) -> (Texts, bool, Vec<Problem>) {
 
 /// `participant` as its file would read back, if it is fit to be saved.
 fn checked(mut participant: Participant, settings: &Settings) -> Result<Participant> {
-    let Participant { name, provider, model, effort, role, .. } = &mut participant;
+    let Participant { id, name, provider, model, effort, role, .. } = &mut participant;
     for text in [name, provider, model, effort] {
         *text = text.take().map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
     }
+    *id = id.trim().to_owned();
     *role = edited::clean(role).trim().to_owned();
     team::spell_providers(&mut participant, settings);
     team::check_participant(&participant)?;
@@ -161,6 +172,5 @@ fn refuse_to_overwrite(store: &Store, name: &str) -> Result<()> {
         return Ok(());
     }
     let message = format!("{} exists, though it is not in force.", sources::shown(name));
-    Err(Error::refused(message, "`autodev team` says why. Fix or delete it, or choose another id.")
-        .action(ActionKind::OpenTeam))
+    Err(Error::refused(message, "Fix or delete that file, or choose another id."))
 }

@@ -406,3 +406,36 @@ fn a_safety_checkpoint_that_cannot_be_read_back_blocks_the_restore() {
     assert!(project.recorder.restore(&project.lock, Some(&id), &mut |_| {}).is_err());
     assert_eq!(project.sh("cat a"), "days of work");
 }
+
+#[test]
+fn a_restore_does_only_what_its_preview_showed() {
+    let mut project = Project::running("put a; git add -A; git commit -qm a");
+    let id = project.checkpoint("before");
+    project.turn("put b");
+    let preview = |project: &Project, name| {
+        let review = project.review();
+        review.preview(&review.aim(name).unwrap()).unwrap()
+    };
+    let apply = |project: &mut Project, name, shown| {
+        project.recorder.restore_if(&project.lock, name, Some(&shown), &mut |_| {})
+    };
+    let stale = preview(&project, Some(&id)).shown(false);
+    project.sh("put mine");
+    let before = project.contents();
+    let refusal = apply(&mut project, Some(&id), stale).unwrap_err();
+    assert_eq!((refusal.kind, project.contents()), (crate::ErrorKind::Conflict, before));
+    project.restore(Some(&id));
+
+    assert_eq!(preview(&project, None).edited, [""; 0]);
+    project.sh("put b 'by hand'");
+    let undo = preview(&project, None);
+    assert_eq!(undo.edited, ["b"]);
+    apply(&mut project, None, undo.shown(true)).unwrap();
+    apply(&mut project, None, undo.shown(true)).expect_err("the same click again is no redo");
+    let redoing = |project: &Project| project.history().restore.unwrap().redoing;
+    assert!(!redoing(&project));
+    for expected in [true, false] {
+        project.restore(None);
+        assert_eq!(redoing(&project), expected);
+    }
+}

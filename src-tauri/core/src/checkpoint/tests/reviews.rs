@@ -104,3 +104,17 @@ fn tests_are_known_by_their_paths() {
         paths.split(' ').for_each(|path| assert_eq!(is_test(path), expected, "{path}"));
     }
 }
+
+#[test]
+fn a_rename_and_a_new_mode_are_named() {
+    let mut project = Project::running("seq 50 > old; put run; git add -A; git commit -qm a");
+    project.turn("mv old new; echo 51 >> new; chmod +x run");
+    let review = project.review();
+    let diff = review.with_renames(review.whole_run().unwrap()).unwrap();
+    let [rename] = &diff.renames[..] else { panic!("{diff:?}") };
+    assert_eq!((&*rename.old_path, &*rename.path, rename.insertions), ("old", "new", 1));
+    let patch = review.rename_patch([&diff.from, &diff.to], ["old", "new"]).unwrap().text;
+    assert!(patch.ends_with(" 50\n+51\n") && !patch.contains("\n+1\n"), "{patch}");
+    let modes: Vec<_> = diff.files.iter().filter_map(|file| file.modes.clone()).collect();
+    assert_eq!(modes, [["100644", "100755"]]);
+}

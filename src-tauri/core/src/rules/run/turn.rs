@@ -30,6 +30,10 @@ impl Step<'_> {
         let reached_model =
             cut.is_some() || matches!(outcome, Outcome::Done | Outcome::Failed { .. });
         let usage = usage.or(open.usage).or(reached_model.then(Usage::default));
+        let failure = || match &outcome {
+            Outcome::Failed { message } if cut.is_none() => Some(text::headline(message, 200)),
+            _ => None,
+        };
         let span = Span {
             ok,
             failed: cut.map_or(matches!(outcome, Outcome::Failed { .. }) && !job.slept, |cut| {
@@ -37,7 +41,7 @@ impl Step<'_> {
             }),
             participant: Some(id.clone()),
             provider: Some(provider.clone()),
-            label: record.headline.clone().unwrap_or_default(),
+            label: record.headline.clone().or_else(failure).unwrap_or_default(),
             usage,
             ..self.span_of(job, if open.audit { SpanKind::Audit } else { SpanKind::Turn }, changes)
         };

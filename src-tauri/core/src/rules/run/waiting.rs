@@ -101,8 +101,9 @@ impl Step<'_> {
         }
         let seconds = self.backoff(failures);
         let message = format!(
-            "Trying again in {} (failure {failures} of {FAILURES_IN_A_ROW}).",
-            text::duration(seconds)
+            "Trying again in {} (failure {failures} of {FAILURES_IN_A_ROW}). {}",
+            text::duration(seconds),
+            text::headline(cause, 300)
         );
         let mut event = self.event(Level::Warn, "loop.infra_retry", message);
         event.role = role.map(str::to_owned);

@@ -9,6 +9,9 @@ use crate::store::io::document::MachineDocument;
 pub struct Adopted {
     /// Provider ids. The first one serves every participant that names none.
     pub adopted: Vec<String>,
+    /// Those that the user stopped using, which only the user adopts again.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub declined: Vec<String>,
 }
 
 impl MachineDocument for Adopted {

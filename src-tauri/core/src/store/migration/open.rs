@@ -19,7 +19,7 @@ impl Store {
             // Joining that run is what keeps a second daemon out of the same working tree.
             let warning = format!(
                 "A run that was started with another AUTODEV_SPLIT_STATE keeps its files in {}. \
-                 They stay there until its daemon ends, which `autodev stop` brings about.",
+                 They stay there until you stop the run.",
                 other.state_dir().display()
             );
             return Ok(other.having(Migration { moved: None, warnings: vec![warning] }));
