@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use autodev_core::Result;
 use autodev_core::api::workspaces::WorkspaceSummary;
-use autodev_core::api::{Project, control};
-use autodev_core::model::{Notification, NotifyKind, Status};
+use autodev_core::api::{Project, control, settings, status};
+use autodev_core::model::{Action, ActionKind, Notification, NotifyKind};
 use serde::{Deserialize, Serialize};
 use tauri::image::Image;
 use tauri::menu::{Menu, MenuBuilder, MenuEvent, SubmenuBuilder};
@@ -23,12 +23,12 @@ const LISTED: usize = 12;
 /// What the tray shows. It is drawn again only when this changes, since that closes an open menu.
 #[derive(Default, PartialEq)]
 pub struct View {
-    mood: Mood,
+    icon: Icon,
     rows: Vec<Row>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-enum Mood {
+enum Icon {
     #[default]
     Idle,
     Working,
@@ -39,21 +39,29 @@ enum Mood {
 struct Row {
     folder: PathBuf,
     label: String,
-    status: Status,
+    /// The labels of the run's actions that need no window.
+    steps: Vec<(String, Step)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+enum Step {
+    Pause,
+    Resume,
+    RaiseAndResume,
 }
 
 /// What a menu item does. As JSON, it is the item's id.
 #[derive(Serialize, Deserialize)]
-enum Action {
+enum Item {
     Ask(Request),
-    Pause(PathBuf),
-    Resume(PathBuf),
+    Take(Step, PathBuf),
 }
 
 pub fn install(app: &AppHandle) {
     let build = || {
         let view = View::default();
-        let tray = TrayIconBuilder::with_id(ID).icon(view.mood.icon()).tooltip(view.mood.tooltip());
+        let tray =
+            TrayIconBuilder::with_id(ID).icon(view.icon.image()).tooltip(view.icon.tooltip());
         tray.menu(&view.menu(app)?).on_menu_event(chosen).build(app).map(drop)
     };
     // It panics where the system has no appindicator library.
@@ -72,12 +80,12 @@ impl View {
         let Some(tray) = app.tray_by_id(ID) else { return Ok(()) };
         let present = || all.iter().filter(|workspace| !workspace.missing);
         let now = Self {
-            mood: present().map(Mood::of).max().unwrap_or_default(),
+            icon: present().map(Icon::of).max().unwrap_or_default(),
             rows: present().take(LISTED).map(Row::of).collect(),
         };
-        if now.mood != self.mood {
-            tray.set_icon(Some(now.mood.icon()))?;
-            tray.set_tooltip(Some(now.mood.tooltip()))?;
+        if now.icon != self.icon {
+            tray.set_icon(Some(now.icon.image()))?;
+            tray.set_tooltip(Some(now.icon.tooltip()))?;
         }
         if now.rows != self.rows {
             tray.set_menu(Some(now.menu(app)?))?;
@@ -87,29 +95,23 @@ impl View {
     }
 
     fn menu(&self, app: &AppHandle) -> tauri::Result<Menu<Wry>> {
-        let mut menu = MenuBuilder::new(app).text(Action::Ask(Request::Home), "Open AutoDev");
+        let mut menu = MenuBuilder::new(app).text(Item::Ask(Request::Home), "Open AutoDev");
         if !self.rows.is_empty() {
             menu = menu.separator();
         }
-        for Row { folder, label, status } in &self.rows {
-            let open = Action::Ask(Request::Project(folder.clone()));
-            let project = SubmenuBuilder::new(app, label).text(open, "Open");
-            let project = match status {
-                Status::Running | Status::Waiting => {
-                    project.text(Action::Pause(folder.clone()), "Pause")
-                }
-                Status::Paused | Status::Stopped | Status::Interrupted | Status::Crashed => {
-                    project.text(Action::Resume(folder.clone()), "Resume")
-                }
-                _ => project,
-            };
+        for Row { folder, label, steps } in &self.rows {
+            let open = Item::Ask(Request::Project(folder.clone()));
+            let mut project = SubmenuBuilder::new(app, label).text(open, "Open");
+            for (label, step) in steps {
+                project = project.text(Item::Take(*step, folder.clone()), label);
+            }
             menu = menu.item(&project.build()?);
         }
-        menu.separator().text(Action::Ask(Request::Quit), "Quit (runs go on)").build()
+        menu.separator().text(Item::Ask(Request::Quit), "Quit (runs go on)").build()
     }
 }
 
-impl Mood {
+impl Icon {
     fn of(workspace: &WorkspaceSummary) -> Self {
         match workspace {
             WorkspaceSummary { needs_user: true, .. } => Self::NeedsUser,
@@ -118,7 +120,7 @@ impl Mood {
         }
     }
 
-    fn icon(self) -> Image<'static> {
+    fn image(self) -> Image<'static> {
         match self {
             Self::Idle => include_image!("icons/tray/idle.png"),
             Self::Working => include_image!("icons/tray/working.png"),
@@ -147,39 +149,68 @@ impl Row {
         Self {
             folder: workspace.path.as_str().into(),
             label: format!("{name} — {}{notices}", workspace.status.label()),
-            status: workspace.status,
+            steps: steps(&workspace.actions),
         }
     }
 }
 
-impl From<Action> for tauri::menu::MenuId {
-    fn from(action: Action) -> Self {
-        Self(serde_json::to_string(&action).unwrap_or_default())
+fn steps(actions: &[Action]) -> Vec<(String, Step)> {
+    let (mut steps, mut raises) = (Vec::new(), Vec::new());
+    for Action { kind, label } in actions {
+        match kind {
+            ActionKind::Pause => steps.push((label.clone(), Step::Pause)),
+            ActionKind::Resume => steps.push((label.clone(), Step::Resume)),
+            ActionKind::Raise { .. } => raises.push(label.as_str()),
+            _ => {}
+        }
+    }
+    if !raises.is_empty() {
+        steps.push((format!("{} and resume", raises.join(", ")), Step::RaiseAndResume));
+    }
+    steps
+}
+
+impl Step {
+    fn take(self, project: &Project) -> Result<()> {
+        if self == Self::Pause {
+            return control::pause(project, ()).map(drop);
+        }
+        if self == Self::RaiseAndResume {
+            for action in status::status(project, ())?.actions {
+                if let ActionKind::Raise { key, value } = action.kind {
+                    settings::set(project, settings::SetKey { key, value: value.into() })?;
+                }
+            }
+        }
+        control::start(project, Default::default()).map(drop)
+    }
+}
+
+impl From<Item> for tauri::menu::MenuId {
+    fn from(item: Item) -> Self {
+        Self(serde_json::to_string(&item).unwrap_or_default())
     }
 }
 
 fn chosen(app: &AppHandle, event: MenuEvent) {
     match serde_json::from_str(event.id().as_ref()) {
-        Ok(Action::Ask(request)) => request.carry_out(app),
-        Ok(Action::Pause(folder)) => {
-            steer(app, folder, "was not paused", |project| control::pause(project, ()).map(drop))
-        }
-        Ok(Action::Resume(folder)) => steer(app, folder, "was not resumed", |project| {
-            control::start(project, Default::default()).map(drop)
-        }),
+        Ok(Item::Ask(request)) => request.carry_out(app),
+        Ok(Item::Take(step, folder)) => steer(app, step, folder),
         Err(cause) => tracing::error!("tray: {cause}"),
     }
 }
 
-/// A menu has nowhere to show a refusal, so a notification does.
-fn steer(app: &AppHandle, folder: PathBuf, failed: &'static str, run: fn(&Project) -> Result<()>) {
+/// A menu has nowhere to show a refusal, so a notification does. A click on that opens the controls.
+fn steer(app: &AppHandle, step: Step, folder: PathBuf) {
     let app = app.clone();
     std::thread::spawn(move || {
         login_path::wait(&app);
-        if let Err(error) = Project::open(&folder).and_then(|project| run(&project)) {
+        if let Err(error) = Project::open(&folder).and_then(|project| step.take(&project)) {
+            let failed = if step == Step::Pause { "was not paused" } else { "was not resumed" };
             let title = format!("{} {failed}", folder.file_name().unwrap_or_default().display());
             tracing::error!("tray: {title}: {error}");
-            let (project, text) = (folder.display().to_string(), error.to_string());
+            let text = if error.action.is_some() { error.message } else { error.to_string() };
+            let project = folder.display().to_string();
             let refusal = Notification { kind: NotifyKind::Error, project, title, text, url: None };
             notifications::show(&app, &refusal);
         }

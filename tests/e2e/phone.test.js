@@ -43,7 +43,7 @@ phoneTest(
     await phone.tap("Notices", "tab");
     await phone.sees("Which currency should the prices use?");
     await phone.picture("notice");
-    await phone.tap("Euros");
+    await phone.page.getByRole("button", { name: "Euros" }).dblclick({ delay: 60 });
     await phone.sees("Answered");
 
     await phone.tap("Thread", "tab");
@@ -59,6 +59,10 @@ phoneTest(
     await phone.sees("test -f migrated.txt");
     await phone.sees("It meets the goal.");
     await phone.picture("report");
+
+    await phone.tap("Changes", "tab");
+    await phone.sees("CREATE TABLE orders;");
+    await phone.picture("changes");
   },
 );
 
@@ -126,6 +130,7 @@ phoneTest(
 
     const rotated = project.json("serve", "--rotate");
     await phone.sees("Pair this phone");
+    await phone.sees("The pairing link is wrong or has been replaced");
     await phone.picture("unpaired");
     await phone.page.getByRole("textbox", { name: "Pairing link" }).fill(rotated.link);
     await phone.tap("Pair");

@@ -5,7 +5,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { Key } from "selenium-webdriver";
 import { titleOf } from "./support/app.js";
-import { ready } from "./support/night.js";
+import { newcomer, ready } from "./support/night.js";
 import { eventually } from "./support/poll.js";
 import { ROOT } from "./support/sandbox.js";
 import { appTest } from "./support/scene.js";
@@ -56,6 +56,17 @@ appTest(
     await app.confirm("Open read-only");
     const start = await app.invoke("api", { name: "start", project: project.path, argument: {} });
     assert.equal(start.error.kind, "untrusted");
+    for (const [name, argument] of Object.entries({
+      setConfig: { key: "checks", value: ["true"] },
+      removeParticipant: { id: "builder" },
+      send: { text: "Fell it." },
+      newRun: {},
+    })) {
+      const { error } = await app.invoke("api", { name, project: project.path, argument });
+      assert.equal(error?.kind, "untrusted", name);
+    }
+    await app.click("tab", "Team");
+    assert.equal(await (await app.find("button", "Remove builder")).isEnabled(), false);
 
     await app.click("button", "Review and trust");
     await app.confirm("Trust");
@@ -108,10 +119,7 @@ appTest(
 appTest(
   "a default team on the project's own provider needs no CLI",
   async ({ sandbox, launch }) => {
-    const project = sandbox.project().agent("builder", "post Read user");
-    fs.mkdirSync(`${sandbox.home}/.autodev`, { recursive: true });
-    fs.renameSync(`${project.path}/.autodev/participants`, `${sandbox.home}/.autodev/team`);
-    const app = await launch(project.trust());
+    const app = await launch(newcomer(sandbox, "post Read user"));
     await app.shows("Write the goal first.");
     await app.fill("textbox", "Goal", "Plant a pear tree.");
     await app.shows("No agent CLI was found");

@@ -1,13 +1,17 @@
 // Pictures every view of the real app, light and dark, narrow and wide, in `target/screenshots/`.
 
 import path from "node:path";
-import { completedNight, PROPOSAL, RAISES_ITS_BUDGET, ready } from "./support/night.js";
+import { completedNight, GATE, PROPOSAL, RAISES_ITS_BUDGET, ready } from "./support/night.js";
 import { ROOT } from "./support/sandbox.js";
 import { scene } from "./support/scene.js";
 import { VIEWS, visit } from "./support/views.js";
 
 const FOLDER = path.join(ROOT, "target/screenshots");
-const GATE = `tool request_gate '{"summary": "The new column needs a migration.", "command": "npm run migrate"}'`;
+/** The smallest that a window can be, and a usual one. */
+const SIZES = [
+  [680, 440],
+  [1280, 900],
+];
 const SPENDS = `date +%N > rows.txt; post "Read the first rows"; echo '{"costUsd": 2.6}'`;
 const WORKS = `post "Three pages link to the old address."; echo "Running the link checker"; await never`;
 
@@ -41,8 +45,8 @@ await scene("screenshots", async ({ sandbox, launch }) => {
   for (const theme of ["light", "dark"]) {
     const app = await launch(project, { theme });
     const picture = async (name) => {
-      for (const width of [900, 1440]) {
-        await app.screenshot(path.join(FOLDER, `${name}-${theme}-${width}.png`), [width, 900]);
+      for (const size of SIZES) {
+        await app.screenshot(path.join(FOLDER, `${name}-${theme}-${size[0]}.png`), size);
       }
     };
     for (const view of VIEWS) {

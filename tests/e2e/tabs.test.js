@@ -23,6 +23,7 @@ for (const theme of ["light", "dark"]) {
     for (const view of VIEWS) {
       await visit(app, view);
       await app.isAccessible();
+      if (view.tabs[0] !== "Feed" && view.tabs[1] !== "App") await app.namesNoCommand();
     }
   });
 }
@@ -71,10 +72,24 @@ morning("previews a restore, makes it and undoes it", "Checkpoints", async ({ pr
   await app.confirm("Restore");
   assert.match(project.read("src/csv.js"), /^export function toCsv/);
   assert.equal(project.read("tests/csv.test.js"), "");
-  await app.click("button", "Undo");
+  await app.doubleClick("button", "Undo");
   await app.find("button", "Redo");
   assert.equal(project.read("src/csv.js"), finished);
   assert.match(project.read("tests/csv.test.js"), /Fig, dried/);
+  await app.click("button", "Redo");
+  await app.shows("You redid the restore");
+
+  project.write("src/csv.js", "By hand.\n");
+  await app.click("button", "Undo");
+  await app.shows(/edits made since.*src\/csv.js/s, await app.find("dialog", /^Go back/));
+  await app.confirm("Cancel");
+
+  await app.click("button", "Restore");
+  await app.shows(/Written/, await app.find("dialog"));
+  project.write("late.txt", "Made after the preview.\n");
+  await app.click("button", "Restore", await app.find("dialog"));
+  await app.shows(/late\.txt.*changed after the preview/s, await app.find("dialog"));
+  assert.notEqual(project.read("late.txt"), "");
 });
 
 morning("filters and searches the events", "Feed", async ({ app }) => {
@@ -82,6 +97,10 @@ morning("filters and searches the events", "Feed", async ({ app }) => {
   await app.choose("Type", "check");
   await app.gone("button", /loop\.completed/);
   await app.find("button", /sh tests\/check/);
+  await app.fill("searchbox", "Search events", "tests/check failed");
+  await app.gone("button", /check\.passed/);
+  await app.click("button", /check\.failed/);
+  await app.shows("commas are not quoted", await app.find("region", "Output"));
   await app.fill("searchbox", "Search events", "no such words");
   await app.click("button", "Clear filters");
   await app.find("button", /loop\.completed/);
@@ -113,6 +132,8 @@ morning(
     await app.showsStatus("Idle");
     await app.click("button", /^\d{4}-\d\d-\d\d/);
     await app.shows("RFC 4180", await app.find("dialog"));
+    await app.click("tab", "Notices", await app.find("dialog"));
+    await app.shows("cancelled orders", await app.find("dialog"));
   },
 );
 
@@ -161,7 +182,10 @@ morning(
   "changes a key, tries notifications and starts at login",
   "Settings",
   async ({ sandbox, desktop, project, app }) => {
-    await app.fill("textbox", "Spend in dollars", `60${Key.ENTER}`);
+    await app.fill("textbox", "Spend in dollars", `-1${Key.ENTER}`);
+    await app.find("alert");
+    await app.namesNoCommand();
+    await app.fill("textbox", "Spend in dollars", `$60${Key.ENTER}`);
     await app.shows("of $60");
     assert.equal(project.json("config", "get", "limits.maxCostUsd"), 60);
 
@@ -169,6 +193,13 @@ morning(
     await app.click("tab", "Notifications");
     await app.click("button", "Send a test");
     await eventually("the notification", () => desktop.notificationCount() === before + 1);
+
+    await app.click("switch", "Desktop");
+    await eventually("no channel", () =>
+      /"desktop": false/.test(sandbox.read(".autodev/config.json")),
+    );
+    await app.click("button", "Send a test");
+    await app.shows("Nothing was sent");
 
     await app.click("tab", "App");
     await app.shows("found the autodev program");

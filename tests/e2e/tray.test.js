@@ -96,19 +96,27 @@ appTest("the notify block decides what is shown", async ({ sandbox, desktop }) =
   assert.deepEqual(await desktop.titles(), [titleOf(gated)]);
 });
 
-appTest("a refused resume says why", async ({ sandbox, desktop }) => {
-  const project = ready(sandbox, "orchard", "date +%N > work; post Done").configure({
-    limits: { maxTurns: 1 },
-  });
-  const { tray } = await inBackground(sandbox);
-  await project.runUntil("paused");
-  await tray.click("orchard — paused", "Resume");
-  await eventually("both notifications", () => desktop.notificationCount() === 2);
-  const refusal = desktop
-    .dismissNotifications()
-    .find(({ title }) => title === "orchard was not resumed");
-  assert.match(refusal.body, /maxTurns/);
-});
+appTest(
+  "at a ceiling the tray raises it, and a refused resume says why",
+  async ({ sandbox, desktop }) => {
+    const project = ready(sandbox, "orchard", "date +%N > work; post Done").configure({
+      limits: { maxTurns: 1 },
+    });
+    const { tray } = await inBackground(sandbox);
+    await project.runUntil("paused");
+    await tray.click("orchard — paused", "Raise to 2 turns and resume");
+    await eventually("the second pause", () => desktop.notificationCount() === 2);
+    assert.equal(project.json("status").turns, 2);
+
+    project.autodev("config", "set", "limits.maxTurns", "9");
+    project.write(".autodev/config.json", "{,");
+    await tray.click("orchard — paused", "Resume");
+    await eventually("the refusal", () => desktop.notificationCount() === 3);
+    const all = desktop.dismissNotifications();
+    assert.match(all.find(({ title }) => title === "orchard was not resumed").body, /config\.json/);
+    assert.doesNotMatch(JSON.stringify(all), /autodev [a-z]|limits\./);
+  },
+);
 
 appTest(
   "with no notification daemon the tray goes on",

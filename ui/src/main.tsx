@@ -7,7 +7,10 @@ import { toApiError } from "./api/errors";
 import { goLive } from "./api/live";
 import { queryClient } from "./api/queries";
 import { Boundary } from "./components/Boundary";
+import { DrawAction } from "./components/NextStep";
 import { Toasts } from "./components/Toasts";
+import { ActionControl } from "./features/actions/ActionControl";
+import { actOncePerClick } from "./lib/oneClick";
 
 function report(thrown: unknown) {
   console.error(thrown);
@@ -22,14 +25,18 @@ for (const type of ["pointerdown", "keydown"]) {
   addEventListener(type, note, { capture: true });
 }
 
+actOncePerClick();
+
 // Listening comes before the first read, so that no change falls between the two.
 await goLive().catch(report);
 
 createRoot(document.getElementById("root") as HTMLElement, { onCaughtError: report }).render(
   <QueryClientProvider client={queryClient}>
-    <Boundary>
-      <App />
-    </Boundary>
-    <Toasts />
+    <DrawAction value={ActionControl}>
+      <Boundary>
+        <App />
+      </Boundary>
+      <Toasts />
+    </DrawAction>
   </QueryClientProvider>,
 );

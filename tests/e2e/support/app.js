@@ -19,6 +19,7 @@ export class App {
   #sandbox;
   #desktop;
   #server;
+  #lastClick;
 
   /** Starts the app on `project`, or on its home window. */
   static async launch(
@@ -115,8 +116,42 @@ export class App {
     return this.#use(role, name, within, async (element) => {
       assert.ok(await element.isEnabled(), "it is disabled");
       await this.evaluate((element) => element.scrollIntoView({ block: "center" }), element);
+      await this.#letTheLastClickPass(element);
       await element.click();
     });
+  }
+
+  /** Double-clicks with the real pointer, so that the second click lands on whatever is there by then. */
+  async doubleClick(role, name, within) {
+    const element = await this.find(role, name, within);
+    await this.evaluate((element) => element.scrollIntoView({ block: "center" }), element);
+    await this.#letTheLastClickPass(element);
+    await this.#desktop.doubleClick(this.title, await this.centreOf(element));
+  }
+
+  centreOf(element) {
+    return this.evaluate((element) => {
+      const { x, y, width, height } = element.getBoundingClientRect();
+      return [Math.round(x + width / 2), Math.round(y + height / 2)];
+    }, element);
+  }
+
+  /** Two clicks in one place within half a second would be one double click. */
+  async #letTheLastClickPass(element) {
+    const [x, y] = await this.centreOf(element);
+    const last = this.#lastClick;
+    if (last && Math.hypot(x - last.x, y - last.y) < 40) {
+      await eventually("the last click to pass", () => Date.now() - last.at > 700);
+    }
+    this.#lastClick = { x, y, at: Date.now() };
+  }
+
+  /** Waits until the text field `name` holds `text`. */
+  holds(name, text) {
+    return eventually(
+      `"${text}" in ${name}`,
+      async () => (await (await this.find("textbox", name)).getAttribute("value")) === text,
+    );
   }
 
   /** Replaces what a field holds. */
@@ -189,6 +224,11 @@ export class App {
         );
     });
     assert.deepEqual(faults, []);
+  }
+
+  /** Fails if the page gives a terminal's advice, for which it should have a control. */
+  async namesNoCommand() {
+    assert.doesNotMatch(await this.text(), /\bautodev [a-z]|\blimits\.[a-z]|\bnull\b/);
   }
 
   async resize(width, height) {

@@ -88,6 +88,23 @@ export class Desktop {
     this.#xdotool("windowactivate", "--sync", await this.window(title), "key", ...keys);
   }
 
+  async doubleClick(title, [x, y]) {
+    const id = await this.window(title);
+    this.#xdotool(
+      "mousemove",
+      "--window",
+      id,
+      `${x}`,
+      `${y}`,
+      "click",
+      "--repeat",
+      "2",
+      "--delay",
+      "220",
+      "1",
+    );
+  }
+
   async askToClose(title) {
     const id = await this.window(title);
     this.#sandbox.ok("wmctrl", ["-i", "-c", id]);

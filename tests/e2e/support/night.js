@@ -1,10 +1,21 @@
 // Runs that have already happened, for the tests and the screenshots to look at.
 
+import fs from "node:fs";
+
 /** A trusted project whose one agent runs `script`, ready to start. */
 export function ready(sandbox, name, script) {
   return sandbox.project(name).agent("builder", script).goal("Go.").trust();
 }
 
+/** A trusted project with no team yet, whose default team is one agent that runs `script`. */
+export function newcomer(sandbox, script) {
+  const project = sandbox.project().agent("builder", script);
+  fs.mkdirSync(`${sandbox.home}/.autodev`, { recursive: true });
+  fs.renameSync(`${project.path}/.autodev/participants`, `${sandbox.home}/.autodev/team`);
+  return project.trust();
+}
+
+export const GATE = `tool request_gate '{"summary": "The new column needs a migration.", "command": "npm run migrate"}'`;
 export const PROPOSAL = `tool propose_team '{"reason": "Nobody tests the export.", "add": [{"id": "tester", "role": "You write the tests."}]}'`;
 export const RAISES_ITS_BUDGET = `sed -i 's/"maxCostUsd": 5$/"maxCostUsd": 500/' .autodev/config.json`;
 

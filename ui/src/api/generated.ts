@@ -32,6 +32,8 @@ export type ProjectOperations = {
   answerNotice: { argument: NoticeAnswer; result: Heard };
   holdNotice: { argument: NoticeId; result: Heard };
   dismissNotice: { argument: NoticeId; result: Heard };
+  reopenNotice: { argument: NoticeId; result: Heard };
+  correctNotice: { argument: NoticeAnswer; result: Heard };
   report: { argument: null; result: Report };
   timeline: { argument: null; result: Array<Span> };
   check: { argument: null; result: Array<CheckResult> };
@@ -43,10 +45,12 @@ export type ProjectOperations = {
   changes: { argument: null; result: RunChanges };
   diff: { argument: DiffQuery; result: Diff };
   patch: { argument: PatchQuery; result: Patch };
+  renamePatch: { argument: RenameQuery; result: Patch };
   checkpoints: { argument: null; result: Checkpoints };
   checkpoint: { argument: NewCheckpoint; result: Taken };
   restorePreview: { argument: RestoreTarget; result: Restore };
   restore: { argument: RestoreTarget; result: Restore };
+  restoreShown: { argument: ShownRestore; result: Restore };
   land: { argument: LandRequest; result: Landed };
   worktree: { argument: NewWorktree; result: Worktree };
   newRun: { argument: NewRunRequest; result: NewRun };
@@ -64,6 +68,7 @@ export type MachineOperations = {
   unsetMachineConfig: { argument: UnsetKey; result: Config<MachineSettings> };
   configSchema: { argument: SchemaRequest; result: JsonValue };
   defaultTeam: { argument: null; result: DefaultTeam };
+  resetDefaultTeam: { argument: null; result: DefaultTeam };
   createDemo: { argument: null; result: string };
   testNotification: { argument: null; result: Array<string> };
   providers: { argument: null; result: Array<ProviderInfo> };
@@ -270,7 +275,11 @@ export type DefaultTeam = { participants: Array<Participant>,
 /**
  * The user has saved no team, so this is AutoDev's own.
  */
-builtIn: boolean, problems: Array<Problem>, };
+builtIn: boolean,
+/**
+ * The ids of the own providers that come with it.
+ */
+providers: Array<string>, problems: Array<Problem>, };
 
 /**
  * How two states of the files differ.
@@ -283,7 +292,11 @@ from: string, to: string, stat: DiffStat,
 /**
  * Changed tests first, then the rest, each by path.
  */
-files: Array<FileChange>, };
+files: Array<FileChange>,
+/**
+ * Which of the deleted `files` became which of the added ones.
+ */
+renames: Array<Rename>, };
 
 /**
  * Which changes to show. A checkpoint is named by its id or its label.
@@ -344,7 +357,7 @@ level?: Level,
  */
 type?: string, participant?: string,
 /**
- * Text in the type, the task or the message, in any case.
+ * Text in the type, the task or the message, in any case and with or without backticks.
  */
 search?: string, };
 
@@ -380,7 +393,11 @@ export type FileChange = { path: string, status: FileStatus, insertions: number,
 /**
  * It is or was over 10 MiB, so one side is in no checkpoint and there is no patch.
  */
-tooLarge: boolean, };
+tooLarge: boolean,
+/**
+ * Git's mode before and after, such as `100644` and `100755`, if it changed.
+ */
+modes: [string, string] | null, };
 
 export type FileStatus = "added" | "modified" | "deleted";
 
@@ -392,7 +409,11 @@ subject: string, health: Health, message: string,
 /**
  * The next step, as a sentence with any command in backticks; `null` when all is well.
  */
-mend: string | null, };
+mend: string | null,
+/**
+ * The same step as a control, which a window shows in its place.
+ */
+action: Action | null, };
 
 export type Gate = { id: string, from: string, summary: string, command: string | null,
 /**
@@ -731,7 +752,11 @@ headline: string, reason: Reason | null, startedAt: string | null, turns: number
 
 export type PastRunId = { id: string, };
 
-export type PastRunTexts = { run: PastRun, goal: string, memory: string, };
+export type PastRunTexts = { run: PastRun, goal: string, memory: string,
+/**
+ * Oldest first.
+ */
+notices: Array<Notice>, };
 
 export type PastThreadQuery = {
 /**
@@ -907,6 +932,29 @@ stop: StopKind | null,
  */
 subject: string | null, };
 
+/**
+ * A deleted file and an added one that git takes for the same file.
+ */
+export type Rename = { oldPath: string, path: string,
+/**
+ * Against the file at its old path.
+ */
+insertions: number, deletions: number, };
+
+export type RenameQuery = {
+/**
+ * The `from` of a diff.
+ */
+from: string,
+/**
+ * Its `to`.
+ */
+to: string,
+/**
+ * With `path`, one of its `renames`.
+ */
+oldPath: string, path: string, };
+
 export type Report = {
 /**
  * The last stop's message, or the present status if the run has gone on since.
@@ -953,6 +1001,11 @@ target: Checkpoint, written: Array<string>, deleted: Array<string>,
  * Left as they are, although the checkpoint has them otherwise or does not have them.
  */
 kept: Array<LeftOut>,
+/**
+ * In the preview of an undo: those of `written` and `deleted` that were edited after the
+ * restore, so that the undo takes those edits away too.
+ */
+edited: Array<string>,
 /**
  * The id of the checkpoint that an undo returns to. A preview has none, and neither has a
  * restore that found nothing to change.
@@ -1193,6 +1246,19 @@ export type ShownEdits = {
 edits: Array<HeldEdit>, };
 
 /**
+ * What a preview showed.
+ */
+export type ShownRestore = {
+/**
+ * The id of its `target`.
+ */
+checkpoint: string,
+/**
+ * It was the preview of an undo.
+ */
+undo: boolean, written: Array<string>, deleted: Array<string>, };
+
+/**
  * The files at one moment.
  */
 export type Snapshot = {
@@ -1386,7 +1452,11 @@ safety: Checkpoint,
  */
 redo: boolean,
 /**
- * If it was killed halfway, a sentence that says so and how to go on. Restoring `restored`
+ * It undid an undo, so the first restore holds again.
+ */
+redone: boolean,
+/**
+ * If it was killed halfway, a sentence that says so and how to go on in a terminal. Restoring `restored`
  * finishes it.
  */
 interrupted: string | null, };

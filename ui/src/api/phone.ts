@@ -5,7 +5,7 @@ import type { Transport } from "./transport";
 
 const TOKEN_KEY = "autodev.token";
 
-export const connection = createStore<"online" | "offline" | "unpaired">("online");
+export const connection = createStore<"online" | "offline" | "unpaired" | "refused">("online");
 
 const unreachable: ApiError = {
   kind: "system",
@@ -31,7 +31,7 @@ export const phoneTransport: Transport = {
       },
       body: JSON.stringify({ project, argument }),
     }).catch(() => Promise.reject(unreachable));
-    if (response.status === 401) connection.set("unpaired");
+    if (response.status === 401) connection.set("refused");
     // A tunnel whose other end is down answers with a page of its own.
     const body = await response.json().catch(() => Promise.reject(unreachable));
     if (!response.ok) throw body;
@@ -39,10 +39,11 @@ export const phoneTransport: Transport = {
   },
 
   async listen(listener) {
+    const linked = location.hash !== "";
     if (pair(location.href)) history.replaceState(null, "", location.pathname + location.search);
     addEventListener("hashchange", () => pair(location.href) && location.reload());
     const token = localStorage.getItem(TOKEN_KEY);
-    if (!token) return connection.set("unpaired");
+    if (!token) return connection.set(linked ? "refused" : "unpaired");
 
     const address = `${location.origin.replace("http", "ws")}/api/live`;
     const reconnect = keepOpen(() => new WebSocket(address, ["autodev", token]), {
@@ -52,7 +53,7 @@ export const phoneTransport: Transport = {
       },
       message: (text) => listener(JSON.parse(text)),
       closed() {
-        if (connection.get() === "unpaired") return false;
+        if (connection.get() === "refused") return false;
         connection.set("offline");
         // A socket does not say why it was refused; a request learns whether the token still holds.
         phoneTransport.request("workspaces", null, null).catch(() => {});

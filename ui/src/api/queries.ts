@@ -1,6 +1,7 @@
 /** The api as React hooks. An answer is kept until a change says that it is out of date. */
 
 import { keepPreviousData, QueryClient, useMutation, useQuery } from "@tanstack/react-query";
+import { useRef } from "react";
 import { toastError } from "@/components/Toasts";
 import { type Argument, call, type Operation, type Result } from "./call";
 import type { ApiError, Topic } from "./generated";
@@ -22,6 +23,7 @@ const reads = {
   defaultTeam: ["machine"],
   diff: ["checkpoints"],
   doctor: [],
+  feed: ["feed"],
   goal: ["setup"],
   initPlan: ["setup", "machine"],
   machineConfig: ["machine"],
@@ -33,8 +35,10 @@ const reads = {
   patch: [],
   providers: [],
   quota: ["machine"],
+  readiness: ["setup", "machine"],
+  renamePatch: [],
   report: ["status", "notices", "checkpoints", "feed", "setup", "machine"],
-  restorePreview: ["checkpoints"],
+  restorePreview: [],
   status: ["status", "setup", "notices", "machine"],
   team: ["setup", "machine"],
   timeline: ["thread"],
@@ -53,18 +57,26 @@ export const queryClient = new QueryClient({
 });
 
 /** The reads being refreshed, and whether each must be refreshed once more. */
-const refreshing = new Map<string, boolean>();
+const refreshing = new Map<Read, { again: boolean; done: Promise<void> }>();
 
-/** A read that is under way may be stale already, so it ends and is then repeated. */
-export async function refresh(name: Read) {
-  const underWay = refreshing.has(name);
-  refreshing.set(name, true);
-  if (underWay) return;
-  while (refreshing.get(name)) {
-    refreshing.set(name, queryClient.isFetching({ queryKey: [name] }) > 0);
-    await queryClient.invalidateQueries({ queryKey: [name] }, { cancelRefetch: false });
+/** Resolves once the answer is newer than this call. A read under way ends, and is repeated. */
+export function refresh(name: Read): Promise<void> {
+  const underWay = refreshing.get(name);
+  if (underWay) {
+    underWay.again = true;
+    return underWay.done;
   }
-  refreshing.delete(name);
+  const state = { again: true, done: Promise.resolve() };
+  const repeat = async () => {
+    while (state.again) {
+      state.again = queryClient.isFetching({ queryKey: [name] }) > 0;
+      await queryClient.invalidateQueries({ queryKey: [name] }, { cancelRefetch: false });
+    }
+    refreshing.delete(name);
+  };
+  refreshing.set(name, state);
+  state.done = repeat();
+  return state.done;
 }
 
 for (const [name, topics] of Object.entries<Topic[]>(reads)) {
@@ -77,6 +89,8 @@ interface ReadOptions {
   keep?: boolean;
   /** Read again each time it is shown, since no change announces all that it depends on. */
   fresh?: boolean;
+  /** Read when it is first shown, and not again unasked. */
+  once?: boolean;
 }
 
 export function useRead<N extends Read>(name: N, argument: Argument<N>, options: ReadOptions = {}) {
@@ -85,6 +99,7 @@ export function useRead<N extends Read>(name: N, argument: Argument<N>, options:
     queryFn: (): Promise<Result<N>> => call(name, argument),
     enabled: options.enabled,
     placeholderData: options.keep ? keepPreviousData : undefined,
+    ...(options.once && { gcTime: 0 }),
     ...(options.fresh && { gcTime: 0, refetchOnWindowFocus: "always" }),
   });
 }
@@ -93,18 +108,41 @@ interface ActionOptions<Answer> {
   onSuccess?(answer: Answer): void;
   /** The caller shows the error in place; otherwise it is a toast. */
   inline?: boolean;
+  /** It stays under way until these are read again, so its button is never offered stale. */
+  refreshes?: Read[];
+  /** A call may begin while another is under way. Otherwise such a call does nothing. */
+  overlaps?: boolean;
 }
+
+const REFRESH_MS = 1500;
+const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** Work of several steps, or of the shell's, with its progress and its error. */
 export function useTask<Answer, Input = void>(
   work: (input: Input) => Promise<Answer>,
-  { onSuccess, inline }: ActionOptions<Answer> = {},
+  { onSuccess, inline, refreshes = [], overlaps }: ActionOptions<Answer> = {},
 ) {
-  return useMutation<Answer, ApiError, Input>({
-    mutationFn: work,
+  // `isPending` follows a render later, which is too late for a second press.
+  const underWay = useRef(false);
+  const task = useMutation<Answer, ApiError, Input>({
+    async mutationFn(input) {
+      try {
+        return await work(input);
+      } finally {
+        // A run that is busy keeps a read refreshing, and must not keep a button busy too.
+        await Promise.race([Promise.all(refreshes.map(refresh)), pause(REFRESH_MS)]);
+        underWay.current = false;
+      }
+    },
     onSuccess,
     onError: inline ? undefined : toastError,
   });
+  const mutate = (input: Input) => {
+    if (underWay.current && !overlaps) return;
+    underWay.current = true;
+    task.mutate(input);
+  };
+  return { ...task, mutate };
 }
 
 export function useAction<N extends Operation>(name: N, options?: ActionOptions<Result<N>>) {

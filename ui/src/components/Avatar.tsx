@@ -9,7 +9,7 @@ const hues = [
   "bg-accent/14 text-accent",
 ];
 
-function look(id: string) {
+function styleOf(id: string) {
   if (id === "user") return { hue: "bg-selected text-soft", mark: <User className="size-3.5" /> };
   if (id === "autodev") {
     return { hue: "bg-solid text-on-solid", mark: <MoonStar className="size-3.5" /> };
@@ -19,7 +19,7 @@ function look(id: string) {
 }
 
 export function Avatar({ id }: { id: string }) {
-  const { hue, mark } = look(id);
+  const { hue, mark } = styleOf(id);
   return (
     <span
       aria-hidden

@@ -2,6 +2,7 @@ import clsx from "clsx";
 import { CircleAlert, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ApiError } from "@/api/generated";
+import { NextStep } from "./NextStep";
 import { Prose } from "./Prose";
 import { type Tone, toneText, toneTint } from "./tone";
 
@@ -36,6 +37,30 @@ export function Callout({ tone, icon: Icon, title, role, actions, children }: Pr
   );
 }
 
+/** A callout that fits the height it is given: its title and buttons stay, and the rest scrolls. */
+export function PinnedCallout({ tone, icon: Icon, title, actions, children }: Props) {
+  return (
+    <div className={clsx("flex min-h-0 flex-col rounded-lg border", toneTint[tone])}>
+      <div className="flex flex-wrap items-center justify-end gap-x-4 gap-y-1.5 px-3 py-2">
+        <p className="flex min-w-0 grow basis-48 items-center gap-2.5 font-medium wrap-anywhere">
+          <Icon className={toneText[tone]} />
+          {title}
+        </p>
+        <div className="flex flex-wrap items-center gap-2 empty:hidden max-sm:w-full max-sm:*:grow">
+          {actions}
+        </div>
+      </div>
+      <div
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+        tabIndex={0}
+        className="min-h-0 space-y-2 overflow-y-auto px-3 pb-3 text-soft -outline-offset-2 wrap-anywhere sm:pl-9.5"
+      >
+        {children}
+      </div>
+    </div>
+  );
+}
+
 export function ErrorNote({ error, actions }: { error: ApiError | null; actions?: ReactNode }) {
   if (!error) return null;
   return (
@@ -46,7 +71,7 @@ export function ErrorNote({ error, actions }: { error: ApiError | null; actions?
       title={<Prose>{error.message}</Prose>}
       actions={actions}
     >
-      <Prose>{error.hint}</Prose>
+      <NextStep error={error} />
     </Callout>
   );
 }

@@ -18,9 +18,9 @@ export function CopyButton({ label, text }: Props) {
 /** A command, with a button that copies it. */
 export function CopyLine(props: Props) {
   return (
-    <div className="flex items-center rounded-md border bg-sunken pl-3">
+    <span className="flex items-center rounded-md border bg-sunken pl-3">
       <code className="grow select-all py-1 text-sm wrap-anywhere">{props.text}</code>
       <CopyButton {...props} />
-    </div>
+    </span>
   );
 }

@@ -5,6 +5,7 @@ import { type ReactNode, useState } from "react";
 import type { ApiError } from "@/api/generated";
 import { Button, type ButtonProps, IconButton } from "./Button";
 import { ErrorNote } from "./Callout";
+import { toastUndo } from "./Toasts";
 
 interface ModalProps {
   onClose(): void;
@@ -21,10 +22,10 @@ export function Modal({ onClose, className, firm, children }: ModalProps) {
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
         {/* Radix's own overlay injects a style element, which the phone's security policy refuses. */}
-        <div className="pointer-events-auto fixed inset-0 z-40 flex items-start justify-center bg-scrim p-3 pt-[10vh]">
+        <div className="pointer-events-auto fixed inset-0 z-40 flex items-start justify-center bg-scrim p-3 pt-[min(10vh,max(0.75rem,25vh-6rem))]">
           <Radix.Content
             aria-describedby={undefined}
-            className={clsx("floating flex max-h-[82vh] w-full flex-col", className)}
+            className={clsx("floating flex max-h-full w-full flex-col", className)}
             onOpenAutoFocus={(event) => {
               // A stray Enter must not confirm anything, so no button starts with the focus.
               event.preventDefault();
@@ -50,6 +51,8 @@ interface DialogProps {
   /** The button that does what the dialog is for. Without it the dialog only shows something. */
   confirm?: Omit<ButtonProps, "onClick"> & { label: string; run(): void };
   cancelLabel?: string;
+  /** What is typed in it, from `useDraft`. Escape keeps that, and only Discard throws it away. */
+  draft?: { changed: boolean; discard(): () => void };
   error?: ApiError | null;
   children?: ReactNode;
 }
@@ -57,8 +60,12 @@ interface DialogProps {
 const sizes = { narrow: "max-w-md", medium: "max-w-xl", wide: "max-w-5xl" };
 
 export function Dialog(props: DialogProps) {
-  const { title, description, size = "narrow", onClose, confirm, error, children } = props;
+  const { title, description, size = "narrow", onClose, confirm, draft, error, children } = props;
   const { label, run, ...button } = confirm ?? { busy: false };
+  const cancel = () => {
+    if (draft?.changed) toastUndo("Your draft was discarded", draft.discard());
+    onClose();
+  };
   return (
     <Modal onClose={onClose} className={sizes[size]} firm={confirm !== undefined}>
       <form
@@ -89,7 +96,9 @@ export function Dialog(props: DialogProps) {
         )}
         {confirm && (
           <div className="flex justify-end gap-2 border-t px-5 py-3">
-            <Button onClick={onClose}>{props.cancelLabel ?? "Cancel"}</Button>
+            <Button onClick={cancel}>
+              {props.cancelLabel ?? (draft?.changed ? "Discard" : "Cancel")}
+            </Button>
             <Button type="submit" variant="primary" {...button}>
               {label}
             </Button>

@@ -76,7 +76,7 @@ export interface FieldProps {
 }
 
 /** A control under its label. */
-export function Field({ label, hint, children }: FieldProps) {
+export function Field({ label, hint, fault, children }: FieldProps & { fault?: string }) {
   const id = useId();
   return (
     <div className="flex min-w-0 flex-col gap-1">
@@ -85,6 +85,11 @@ export function Field({ label, hint, children }: FieldProps) {
       </label>
       {children(id)}
       {hint && <p className="text-muted text-sm">{hint}</p>}
+      {fault && (
+        <p role="alert" className="text-bad text-sm">
+          {fault}
+        </p>
+      )}
     </div>
   );
 }

@@ -22,8 +22,8 @@ export function Section({ title, hint, actions, children }: SectionProps) {
   const id = useId();
   return (
     <section aria-labelledby={id} className="min-w-0 space-y-2.5">
-      <div className="flex items-end gap-2">
-        <div className="mr-auto min-w-0 pr-4">
+      <div className="flex flex-wrap items-end gap-2">
+        <div className="min-w-0 grow basis-40 pr-4">
           <h2 id={id} className="font-semibold">
             {title}
           </h2>

@@ -33,3 +33,16 @@ test("a huge post shows its start, and offers the rest", () => {
   expect(page.length).toBeLessThan(6000);
   expect(page).toContain("Show all 1M characters");
 });
+
+test.each([
+  "Edit __init__.py and src/*.js, test/*.js",
+  "Match *.js and lib/*.ts, then call __repr__",
+  "It is 2*3*4, in ~/a and ~/b~",
+])("%s keeps its marks", (text) => {
+  expect(html(text)).toContain(`<p>${text}</p>`);
+});
+
+test("the user's own marks are all shown, and their code is still code", () => {
+  const page = renderToStaticMarkup(<Markdown typed text="_a_ ***b*** `c`" />);
+  expect(page).toContain("_a_ ***b*** <code>c</code>");
+});

@@ -5,20 +5,28 @@ interface Props {
   label: string;
   /** Each pane under its tab's name. */
   panes: Record<string, ReactNode>;
+  /** The pane to open on, in place of the first. */
+  initial?: string;
 }
 
 /** A row of small tabs over their panes. */
-export function Segments({ label, panes }: Props) {
+export function Segments({ label, panes, initial = "" }: Props) {
   const names = Object.keys(panes);
   // Radix builds ids from the values, and a space in an id would leave its pane without a name.
   return (
-    <Tabs.Root defaultValue="0" className="flex min-h-0 grow flex-col">
-      <Tabs.List aria-label={label} className="flex h-11 shrink-0 items-center gap-1 border-b px-4">
+    <Tabs.Root
+      defaultValue={String(Math.max(0, names.indexOf(initial)))}
+      className="flex min-h-0 grow flex-col"
+    >
+      <Tabs.List
+        aria-label={label}
+        className="flex h-11 shrink-0 items-center gap-1 overflow-x-auto border-b px-4"
+      >
         {names.map((name, index) => (
           <Tabs.Trigger
             key={name}
             value={String(index)}
-            className="h-7 rounded-md px-2.5 font-medium text-muted hover:text-ink aria-selected:bg-hover aria-selected:text-ink"
+            className="h-7 shrink-0 rounded-md px-2.5 font-medium text-muted hover:text-ink aria-selected:bg-hover aria-selected:text-ink"
           >
             {name}
           </Tabs.Trigger>

@@ -5,7 +5,7 @@ import { CircleAlert, type LucideIcon, RotateCw } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ApiError } from "@/api/generated";
 import { Button } from "./Button";
-import { Prose } from "./Prose";
+import { NextStep } from "./NextStep";
 
 interface EmptyProps {
   icon: LucideIcon;
@@ -46,7 +46,7 @@ export function Failed({ error, retry }: { error: ApiError; retry(): void }) {
   return (
     <div role="alert" className="flex grow">
       <Empty icon={CircleAlert} title={error.message} actions={again}>
-        <Prose>{error.hint}</Prose>
+        <NextStep error={error} />
       </Empty>
     </div>
   );

@@ -15,7 +15,7 @@ import type { Status } from "@/api/generated";
 import { Badge } from "./Badge";
 import type { Tone } from "./tone";
 
-export const statusLooks: Record<Status, { label: string; tone: Tone; icon: LucideIcon }> = {
+export const statusStyles: Record<Status, { label: string; tone: Tone; icon: LucideIcon }> = {
   idle: { label: "Idle", tone: "neutral", icon: CircleDashed },
   running: { label: "Running", tone: "accent", icon: CirclePlay },
   waiting: { label: "Waiting", tone: "accent", icon: Hourglass },
@@ -29,7 +29,7 @@ export const statusLooks: Record<Status, { label: string; tone: Tone; icon: Luci
 };
 
 export function StatusBadge({ status }: { status: Status }) {
-  const { label, tone, icon } = statusLooks[status];
+  const { label, tone, icon } = statusStyles[status];
   return (
     <Badge tone={tone} icon={icon}>
       {label}

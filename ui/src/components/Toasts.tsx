@@ -1,14 +1,18 @@
 import { CircleAlert, CircleCheck, TriangleAlert, X } from "lucide-react";
+import { useEffect, useState } from "react";
 import { toApiError } from "@/api/errors";
-import { withoutCommands } from "@/lib/format";
+import type { Action } from "@/api/generated";
 import { createStore, useStore } from "@/lib/store";
-import { IconButton } from "./Button";
+import { Button, IconButton } from "./Button";
+import { NextStep } from "./NextStep";
 import { Prose } from "./Prose";
 
 interface Toast {
   title: string;
   detail?: string;
   kind: keyof typeof icons;
+  action?: Action;
+  undo?(): unknown;
 }
 
 const icons = {
@@ -17,49 +21,83 @@ const icons = {
   failed: <CircleAlert className="mt-1.5 text-bad" />,
 };
 
-const SHOWN_MS = 5000;
 const current = createStore<Toast | null>(null);
+const close = () => current.set(null);
 
-/** Confirms that something was done, for a few seconds. */
-export function toast(title: string, detail?: string) {
-  const shown: Toast = { title, detail, kind: "done" };
-  current.set(shown);
-  setTimeout(() => current.get() === shown && current.set(null), SHOWN_MS);
+/** Long enough to read it, and to reach its button. */
+function shownMs({ title, detail = "", kind, action, undo }: Toast): number {
+  const least = kind === "done" && !action && !undo ? 4000 : 10_000;
+  return least + 40 * (title.length + detail.length);
 }
 
-/** Says that something was done with a catch, if it was, until it is dismissed. */
+/** Confirms that something was done, and may offer what to do next. */
+export function toast(title: string, detail?: string, action?: Action) {
+  current.set({ title, detail, action, kind: "done" });
+}
+
+/** Confirms that something was thrown away, and offers it back. */
+export function toastUndo(title: string, undo: () => unknown) {
+  current.set({ title, undo, kind: "done" });
+}
+
+/** Says that something was done with a catch, if it was. */
 export function toastWarnings(title: string, { warnings }: { warnings: string[] }) {
-  const detail = warnings.map(withoutCommands).join(" ");
-  if (detail) current.set({ title, detail, kind: "warning" });
+  if (warnings.length > 0) current.set({ title, detail: warnings.join(" "), kind: "warning" });
 }
 
-/** Says what failed, until it is dismissed. */
 export function toastError(thrown: unknown) {
-  const { message, hint } = toApiError(thrown);
-  current.set({ title: message, detail: hint, kind: "failed" });
+  const { message, hint, action } = toApiError(thrown);
+  current.set({ title: message, detail: action ? undefined : hint, action, kind: "failed" });
+}
+
+function Shown({ toast }: { toast: Toast }) {
+  const { title, detail, kind, action, undo } = toast;
+  const [attended, setAttended] = useState(false);
+  useEffect(() => {
+    if (attended) return;
+    const timer = setTimeout(close, shownMs(toast));
+    return () => clearTimeout(timer);
+  }, [toast, attended]);
+  const takeBack = async () => {
+    close();
+    await undo?.();
+  };
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: it only stays while it is being read
+    <div
+      role={kind === "failed" ? "alert" : "status"}
+      className="floating pointer-events-auto flex items-start gap-2.5 py-2 pr-2 pl-3.5 sm:w-96"
+      onMouseEnter={() => setAttended(true)}
+      onMouseLeave={() => setAttended(false)}
+      onFocus={() => setAttended(true)}
+      onBlur={() => setAttended(false)}
+    >
+      {icons[kind]}
+      <div className="max-h-64 min-w-0 grow overflow-y-auto py-1 wrap-anywhere">
+        <p className="font-medium">
+          <Prose>{title}</Prose>
+        </p>
+        <p className="text-soft">
+          <Prose>{detail ?? ""}</Prose>
+          {action && <NextStep error={{ hint: "", action }} />}
+        </p>
+      </div>
+      {undo && <Button onClick={() => takeBack().catch(toastError)}>Undo</Button>}
+      <IconButton label="Close message" icon={X} onClick={close} />
+    </div>
+  );
+}
+
+/** Takes the toast away if it offers an action of this kind, which has just been done. */
+export function closeToastOffering(kind: Action["kind"]) {
+  if (current.get()?.action?.kind === kind) close();
 }
 
 export function Toasts() {
   const shown = useStore(current);
   return (
     <div aria-live="polite" className="fixed right-4 bottom-44 z-50 max-sm:left-4 sm:bottom-32">
-      {shown && (
-        <div
-          role={shown.kind === "failed" ? "alert" : "status"}
-          className="floating pointer-events-auto flex items-start gap-2.5 py-2 pr-2 pl-3.5 sm:w-96"
-        >
-          {icons[shown.kind]}
-          <div className="max-h-64 min-w-0 grow overflow-y-auto py-1 wrap-anywhere">
-            <p className="font-medium">
-              <Prose>{shown.title}</Prose>
-            </p>
-            <p className="text-soft">
-              <Prose>{shown.detail ?? ""}</Prose>
-            </p>
-          </div>
-          <IconButton label="Close message" icon={X} onClick={() => current.set(null)} />
-        </div>
-      )}
+      {shown && <Shown toast={shown} />}
     </div>
   );
 }

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import {
   age,
+  axisLabels,
   baseName,
   billed,
   dollars,
@@ -8,7 +9,6 @@ import {
   moment,
   plural,
   roundDollars,
-  withoutCommands,
 } from "./format";
 
 test.each([
@@ -55,8 +55,10 @@ test("one is singular", () => {
   expect([1, 1200].map((n) => plural(n, "file"))).toEqual(["1 file", "1,200 files"]);
 });
 
-test("a stop keeps its cause and another program's command, and loses AutoDev's own", () => {
-  const stop = "Codex is logged out after $1.50. Run `codex login`. Then run `autodev resume`.";
-  expect(withoutCommands(stop)).toBe("Codex is logged out after $1.50. Run `codex login`.");
-  expect(withoutCommands("Run `autodev start`.")).toBe("Run `autodev start`.");
-});
+test.each([300, 4000, 59_000, 239_000, 240_000, 36_000_000])(
+  "an axis of %d ms repeats no time",
+  (length) => {
+    const labels = axisLabels(Date.parse("2030-01-10T12:00:00.700Z"), length);
+    expect([...new Set(labels)]).toEqual(labels);
+  },
+);

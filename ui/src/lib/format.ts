@@ -55,7 +55,12 @@ export function clock(ts: string | number): string {
   return timeOfDay.format(new Date(ts));
 }
 
-export function clockWithSeconds(ts: string): string {
+/** `HH:MM`, as the user's own clock writes it. */
+export function timeOfDayLabel(time: string): string {
+  return clock(`2000-01-01T${time}`);
+}
+
+export function clockWithSeconds(ts: string | number): string {
   return exactTime.format(new Date(ts));
 }
 
@@ -74,8 +79,9 @@ export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-/** A stop's message without its advice for the terminal, in whose place the app has buttons. */
-export function withoutCommands(message: string): string {
-  const [cause, ...rest] = message.split(/(?<=[.!?])\s+(?=[A-Z`])/);
-  return [cause, ...rest.filter((sentence) => !sentence.includes("`autodev "))].join(" ");
+/** Evenly spaced times for a span of `length` milliseconds, each fine enough to differ from the last. */
+export function axisLabels(start: number, length: number): string[] {
+  if (length < 4000) return [clockWithSeconds(start)];
+  const write = length < 4 * 60_000 ? clockWithSeconds : clock;
+  return [0, 0.25, 0.5, 0.75, 1].map((share) => write(start + share * length));
 }

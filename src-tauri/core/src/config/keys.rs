@@ -31,6 +31,24 @@ impl<'a> KeyChange<'a> {
         }
     }
 
+    /// Like [`Self::set`], with a refusal in the words of a form: no key, and no JSON.
+    pub fn set_field(scope: Scope, key: &'a str, value: Value) -> Result<Self> {
+        let rule =
+            scope.rule(&known(scope, key)?).filter(|_| !value.is_object() && !value.is_array());
+        let found = match &value {
+            Value::Null => "empty".to_owned(),
+            Value::String(typed) => format!("“{}”", crate::model::text::headline(typed, 60)),
+            other => other.to_string(),
+        };
+        Self::set(scope, key, value).map_err(|error| {
+            let Some(rule) = rule else { return error };
+            let or_empty = if schema::allows(rule, "null") { ", or empty" } else { "" };
+            let message =
+                format!("It must be {}{or_empty}, but it is {found}.", schema::wanted(rule));
+            Error { message, ..error }
+        })
+    }
+
     /// Any key can be removed, since a misspelt one is what people most want gone.
     pub fn unset(key: &'a str) -> Self {
         Self { key, value: None }

@@ -149,12 +149,17 @@ fn is_wanted(rule: &Value, text: &str) -> bool {
 
 /// What `rule` allows, to follow "must be".
 pub(super) fn expectation(rule: &Value) -> String {
+    wanted(rule) + if allows(rule, "null") { ", or null" } else { "" }
+}
+
+/// The same, apart from having no value.
+pub(super) fn wanted(rule: &Value) -> String {
     let range = || match (&rule["minimum"], rule["maximum"].as_u64()) {
         (Value::Null, _) => format!("above {}", rule["exclusiveMinimum"]),
         (least, Some(most)) => format!("from {least} to {most}"),
         (least, None) => format!("of {least} or more"),
     };
-    let wanted = match () {
+    match () {
         () if rule["enum"].is_array() => alternatives(words(&rule["enum"])),
         () if rule["pattern"].is_string() => "an http or https URL".to_owned(),
         () if allows(rule, "integer") => format!("a whole number {}", range()),
@@ -173,6 +178,5 @@ pub(super) fn expectation(rule: &Value) -> String {
             format!("an object with a valid `{}`", needed.join("` and `"))
         }
         () => "an object".to_owned(),
-    };
-    if allows(rule, "null") { format!("{wanted}, or null") } else { wanted }
+    }
 }

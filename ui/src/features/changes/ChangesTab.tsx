@@ -1,4 +1,5 @@
 import { FileDiff } from "lucide-react";
+import { onDesktop } from "@/api/desktop";
 import type { DiffQuery } from "@/api/generated";
 import { useRead } from "@/api/queries";
 import { DiffStat } from "@/components/DiffStat";
@@ -36,15 +37,17 @@ export function ChangesTab() {
       <Toolbar>
         <Select
           aria-label="Changes to show"
-          className="w-72"
+          className="w-72 max-sm:w-auto max-sm:shrink"
           options={[["", "The whole run"], ...new Map(turns)]}
           value={turn ?? ""}
           onChange={(turn) => view.set({ tab: "Changes", turn: turn || undefined })}
         />
         <span className="ml-1 flex grow">{diff.data && <DiffStat stat={diff.data.stat} />}</span>
-        <LandButton />
+        {onDesktop && <LandButton />}
       </Toolbar>
-      <Loaded query={diff}>{(diff) => <DiffView key={turn} diff={diff} review />}</Loaded>
+      <Loaded query={diff}>
+        {(diff) => <DiffView key={turn} diff={diff} review={{ turn }} />}
+      </Loaded>
       <ReviewBar />
     </>
   );

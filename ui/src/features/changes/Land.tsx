@@ -1,34 +1,33 @@
 import { Check, GitMerge, ShieldOff } from "lucide-react";
 import { useState } from "react";
 import type { RunChanges } from "@/api/generated";
-import { refresh, useAction, useRead } from "@/api/queries";
+import { useAction, useRead } from "@/api/queries";
 import { Button } from "@/components/Button";
 import { Callout } from "@/components/Callout";
 import { Dialog } from "@/components/Dialog";
 import { Checkbox, Field, Input } from "@/components/Fields";
 import { toast } from "@/components/Toasts";
 import { showDialog } from "@/features/project/view";
+import { useDraft } from "@/lib/drafts";
 import { plural } from "@/lib/format";
 
-export function LandButton({ primary }: { primary?: boolean }) {
-  const { data } = useRead("changes", null, { fresh: true });
-  if (data?.canLand) {
-    return (
-      <Button
-        variant={primary ? "primary" : "secondary"}
-        icon={GitMerge}
-        onClick={() => showDialog("land")}
-      >
-        Land
-      </Button>
-    );
-  }
-  if (!data?.landed) return null;
+export function Landed({ changes }: { changes?: RunChanges | null }) {
+  if (!changes?.landed || changes.canLand) return null;
   return (
-    <span className="flex h-7 items-center gap-1.5 pr-2 font-medium text-good">
+    <span className="flex min-h-7 items-center gap-1.5 pr-2 font-medium text-good">
       <Check />
-      Landed in {data.base}
+      Landed in {changes.base}
     </span>
+  );
+}
+
+export function LandButton() {
+  const { data } = useRead("changes", null, { fresh: true });
+  if (!data?.canLand) return <Landed changes={data} />;
+  return (
+    <Button icon={GitMerge} onClick={() => showDialog("land")}>
+      Land
+    </Button>
   );
 }
 
@@ -44,12 +43,13 @@ function describe({ canLand, commitCount, branch, base, uncommitted }: RunChange
 export function LandDialog({ onClose }: { onClose(): void }) {
   const changes = useRead("changes", null, { fresh: true });
   const report = useRead("report", null).data;
-  const [squash, setSquash] = useState(false);
-  const [subject, setSubject] = useState("");
+  const [subject, setSubject, discard, changed] = useDraft("squash subject", "");
+  const [squash, setSquash] = useState(changed);
   const land = useAction("land", {
     inline: true,
-    async onSuccess({ base, commit }) {
-      await refresh("changes");
+    refreshes: ["changes", "report", "status"],
+    onSuccess({ base, commit }) {
+      discard();
       toast(`Landed in ${base}`, `It now ends at ${commit.slice(0, 7)}.`);
       onClose();
     },
@@ -59,6 +59,7 @@ export function LandDialog({ onClose }: { onClose(): void }) {
       title="Land the work"
       description={changes.data && describe(changes.data)}
       onClose={onClose}
+      draft={{ changed, discard }}
       error={land.error ?? changes.error}
       confirm={{
         label: "Land",

@@ -91,7 +91,7 @@ export function CheckpointsTab() {
     <Loaded query={query}>
       {({ checkpoints, undo }) => (
         <>
-          {undo && <UndoBar undo={undo} checkpoints={checkpoints} />}
+          {undo && <UndoBar undo={undo} />}
           <Browser checkpoints={checkpoints.toReversed()} />
         </>
       )}

@@ -1,12 +1,13 @@
-import { FileLock, FileMinus, FilePen } from "lucide-react";
+import { FileLock, FileMinus, FilePen, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Restore, RestoreTarget } from "@/api/generated";
-import { useRead } from "@/api/queries";
+import { useRead, useTask } from "@/api/queries";
+import { Callout } from "@/components/Callout";
 import { Dialog } from "@/components/Dialog";
 import { Verbatim } from "@/components/Layout";
 import { Loaded } from "@/components/States";
 import { plural } from "@/lib/format";
-import { useRestore } from "./useRestore";
+import { restoreShown } from "./restore";
 
 function Files({ fate, icon, paths }: { fate: string; icon: ReactNode; paths: string[] }) {
   return (
@@ -23,9 +24,18 @@ function Files({ fate, icon, paths }: { fate: string; icon: ReactNode; paths: st
   );
 }
 
-function Plan({ plan: { written, deleted, kept } }: { plan: Restore }) {
+function Plan({ plan: { written, deleted, kept, edited } }: { plan: Restore }) {
   return (
     <>
+      {edited.length > 0 && (
+        <Callout
+          tone="warn"
+          icon={TriangleAlert}
+          title="This takes away edits made since the restore"
+        >
+          {edited.join(", ")}
+        </Callout>
+      )}
       <Files fate="Written" icon={<FilePen className="text-accent" />} paths={written} />
       <Files fate="Deleted" icon={<FileMinus className="text-bad" />} paths={deleted} />
       <Files
@@ -44,8 +54,16 @@ interface Props {
 }
 
 export function RestoreDialog({ title, target, onClose }: Props) {
-  const preview = useRead("restorePreview", target, { fresh: true });
-  const restore = useRestore(onClose);
+  // Not `fresh`, which would change it unnoticed on a return to the window.
+  const preview = useRead("restorePreview", target, { once: true });
+  const restore = useTask(
+    (shown: Restore) =>
+      restoreShown(target, shown).catch(async (error) => {
+        await preview.refetch();
+        throw error;
+      }),
+    { inline: true, refreshes: ["checkpoints"], onSuccess: onClose },
+  );
   return (
     <Dialog
       size="medium"
@@ -57,7 +75,7 @@ export function RestoreDialog({ title, target, onClose }: Props) {
         label: "Restore",
         disabled: !preview.data,
         busy: restore.isPending,
-        run: () => restore.mutate(target),
+        run: () => preview.data && restore.mutate(preview.data),
       }}
     >
       <Loaded query={preview}>{(plan) => <Plan plan={plan} />}</Loaded>

@@ -1,38 +1,41 @@
 import { History, Redo2, TriangleAlert, Undo2 } from "lucide-react";
 import { useState } from "react";
-import type { Checkpoint, Undo } from "@/api/generated";
+import { call } from "@/api/call";
+import type { RestoreTarget, Undo } from "@/api/generated";
+import { useTask } from "@/api/queries";
 import { Button } from "@/components/Button";
 import { Callout } from "@/components/Callout";
-import { Prose } from "@/components/Prose";
-import { moment, withoutCommands } from "@/lib/format";
+import { moment } from "@/lib/format";
 import { RestoreDialog } from "./RestoreDialog";
-import { useRestore } from "./useRestore";
+import { restoreShown } from "./restore";
+
+const UNDO: RestoreTarget = { type: "undo" };
+
+function describe({ restored, safety, redo, redone, interrupted }: Undo): string {
+  if (interrupted) return "A restore was interrupted, so the files may be a mix of two states.";
+  const again = redone ? "You redid the restore" : `You restored “${restored.label}”`;
+  return `${redo ? "You undid a restore" : again} at ${moment(safety.ts)}.`;
+}
 
 /** The last restore, for as long as it can be undone. */
-export function UndoBar({ undo, checkpoints }: { undo: Undo; checkpoints: Checkpoint[] }) {
+export function UndoBar({ undo }: { undo: Undo }) {
   const { restored, safety, redo, interrupted } = undo;
-  const [previewing, setPreviewing] = useState(false);
-  // Going back would also take away what was done since, which the user should see first.
-  const overtaken = checkpoints.some(
-    ({ kind, ts }) => kind !== "restored" && Date.parse(ts) > Date.parse(safety.ts),
+  const [asking, setAsking] = useState<{ title: string; target: RestoreTarget } | null>(null);
+  const goBack = useTask(
+    async () => {
+      const preview = await call("restorePreview", UNDO);
+      const asShown = preview.target.id === safety.id && preview.edited.length === 0;
+      if (asShown && !interrupted) await restoreShown(UNDO, preview);
+      else setAsking({ title: "Go back, and take away what was done since?", target: UNDO });
+    },
+    { refreshes: ["checkpoints"] },
   );
-  const restore = useRestore();
-  const done = redo ? "You undid a restore" : `You restored “${restored.label}”`;
+  const finish = () =>
+    setAsking({ title: "Finish the restore?", target: { type: "checkpoint", id: restored.id } });
   const actions = (
     <>
-      {interrupted && (
-        <Button
-          busy={restore.isPending}
-          onClick={() => restore.mutate({ type: "checkpoint", id: restored.id })}
-        >
-          Finish it
-        </Button>
-      )}
-      <Button
-        icon={redo ? Redo2 : Undo2}
-        busy={restore.isPending}
-        onClick={() => (overtaken ? setPreviewing(true) : restore.mutate({ type: "undo" }))}
-      >
+      {interrupted && <Button onClick={finish}>Finish it</Button>}
+      <Button icon={redo ? Redo2 : Undo2} busy={goBack.isPending} onClick={() => goBack.mutate()}>
         {redo ? "Redo" : "Undo"}
       </Button>
     </>
@@ -42,22 +45,10 @@ export function UndoBar({ undo, checkpoints }: { undo: Undo; checkpoints: Checkp
       <Callout
         tone={interrupted ? "warn" : "accent"}
         icon={interrupted ? TriangleAlert : History}
-        title={
-          interrupted ? (
-            <Prose>{withoutCommands(interrupted)}</Prose>
-          ) : (
-            `${done} at ${moment(safety.ts)}.`
-          )
-        }
+        title={describe(undo)}
         actions={actions}
       />
-      {previewing && (
-        <RestoreDialog
-          title="Go back, and take away the work done since?"
-          target={{ type: "undo" }}
-          onClose={() => setPreviewing(false)}
-        />
-      )}
+      {asking && <RestoreDialog {...asking} onClose={() => setAsking(null)} />}
     </div>
   );
 }

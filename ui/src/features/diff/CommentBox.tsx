@@ -2,10 +2,20 @@ import { MessageSquare, Pencil, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { Button, IconButton } from "@/components/Button";
 import { TextArea } from "@/components/Fields";
+import { toastUndo } from "@/components/Toasts";
 import { submitOnCommandEnter } from "@/lib/keys";
-import { type LineComment, type Place, setComment } from "./comments";
+import { type LineComment, type Place, useComments } from "./comments";
 
 const frame = "border-y bg-sunken px-3 py-2 font-sans text-base";
+
+export function DeleteComment({ comment }: { comment: LineComment }) {
+  const { set } = useComments();
+  const remove = () => {
+    set(comment, "");
+    toastUndo("Comment deleted", () => set(comment, comment.text));
+  };
+  return <IconButton label="Delete comment" icon={Trash2} onClick={remove} />;
+}
 
 export function SavedComment({ comment, onEdit }: { comment: LineComment; onEdit(): void }) {
   return (
@@ -13,7 +23,7 @@ export function SavedComment({ comment, onEdit }: { comment: LineComment; onEdit
       <MessageSquare className="mt-1.5 text-accent" />
       <p className="grow whitespace-pre-wrap py-1 wrap-anywhere">{comment.text}</p>
       <IconButton label="Edit comment" icon={Pencil} onClick={onEdit} />
-      <IconButton label="Delete comment" icon={Trash2} onClick={() => setComment(comment, "")} />
+      <DeleteComment comment={comment} />
     </div>
   );
 }
@@ -28,14 +38,17 @@ interface EditorProps {
 export function CommentEditor({ place, initial, onClose }: EditorProps) {
   const [before] = useState(initial);
   const [text, setText] = useState(initial);
+  const { set: setComment } = useComments();
   const cancel = () => {
     setComment(place, before);
+    if (text.trim() !== before)
+      toastUndo("Your draft was discarded", () => setComment(place, text));
     onClose();
   };
   return (
     <form
       className={`${frame} space-y-2`}
-      onKeyDown={(event) => event.key === "Escape" && cancel()}
+      onKeyDown={(event) => event.key === "Escape" && onClose()}
       onSubmit={(event) => {
         event.preventDefault();
         onClose();

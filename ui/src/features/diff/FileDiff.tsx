@@ -1,14 +1,15 @@
 import clsx from "clsx";
 import { ChevronRight, FlaskConical } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { Diff, FileChange } from "@/api/generated";
+import type { Diff } from "@/api/generated";
 import { useRead } from "@/api/queries";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
 import { ErrorNote } from "@/components/Callout";
 import { DiffStat } from "@/components/DiffStat";
 import { plural } from "@/lib/format";
-import { Patch } from "./Patch";
+import { modeChange, type ShownFile } from "./files";
+import { Patch, type Reviewed } from "./Patch";
 
 /** A file with more changed lines than this starts folded. */
 const UNFOLDED_LINES = 500;
@@ -16,22 +17,27 @@ const UNFOLDED_LINES = 500;
 const DRAWN_LINES = 600;
 const LINE_PIXELS = 20;
 
-export function startsOpen(file: FileChange): boolean {
+export function startsOpen(file: ShownFile): boolean {
   return file.insertions + file.deletions <= UNFOLDED_LINES;
 }
 
 function Note({ children }: { children: ReactNode }) {
-  return <p className="bg-sunken px-4 py-3 text-muted">{children}</p>;
+  return <p className="bg-sunken px-4 py-3 text-muted wrap-anywhere">{children}</p>;
 }
 
 interface LinesProps {
   diff: Diff;
-  file: FileChange;
-  commentable?: boolean;
+  file: ShownFile;
+  review?: Reviewed;
 }
 
-function Lines({ diff: { from, to }, file, commentable }: LinesProps) {
-  const { data, error } = useRead("patch", { from, to, path: file.path }, { keep: true });
+function Lines({ diff: { from, to }, file, review }: LinesProps) {
+  const { path, oldPath } = file;
+  const { data, error } = useRead(
+    oldPath ? "renamePatch" : "patch",
+    oldPath ? { from, to, path, oldPath } : { from, to, path },
+    { keep: true },
+  );
   const [drawn, setDrawn] = useState(DRAWN_LINES);
   if (error) return <ErrorNote error={error} />;
   if (!data) {
@@ -43,7 +49,7 @@ function Lines({ diff: { from, to }, file, commentable }: LinesProps) {
   const left = lines.length - drawn;
   return (
     <>
-      <Patch path={file.path} patch={lines.slice(0, drawn).join("\n")} commentable={commentable} />
+      <Patch path={file.path} patch={lines.slice(0, drawn).join("\n")} review={review} />
       {left > 0 && (
         <Note>
           <Button onClick={() => setDrawn(drawn + DRAWN_LINES)}>
@@ -59,11 +65,19 @@ function Lines({ diff: { from, to }, file, commentable }: LinesProps) {
 }
 
 function Body(props: LinesProps) {
-  const { tooLarge, binary, insertions, deletions } = props.file;
+  const { tooLarge, binary, insertions, deletions, oldPath, modes } = props.file;
+  const facts = [oldPath && `Renamed from ${oldPath}.`, modes && modeChange(modes)]
+    .filter(Boolean)
+    .join(" ");
   if (tooLarge) return <Note>This file is over 10 MiB, so there are no lines to compare.</Note>;
-  if (binary) return <Note>This is a binary file, so there are no lines to compare.</Note>;
-  if (insertions + deletions === 0) return <Note>No lines changed.</Note>;
-  return <Lines {...props} />;
+  if (binary) return <Note>This is a binary file, so there are no lines to compare. {facts}</Note>;
+  if (insertions + deletions === 0) return <Note>{facts || "The file is empty."}</Note>;
+  return (
+    <>
+      {facts && <Note>{facts}</Note>}
+      <Lines {...props} />
+    </>
+  );
 }
 
 export function FileDiff({
@@ -73,7 +87,7 @@ export function FileDiff({
 }: LinesProps & { open: boolean; onToggle(): void }) {
   const { file } = props;
   return (
-    <section aria-label={file.path} className="px-4 pt-3">
+    <section aria-label={file.path} className="px-2 pt-3 sm:px-4">
       <div className="overflow-clip rounded-lg border">
         <button
           type="button"
@@ -87,6 +101,7 @@ export function FileDiff({
           <ChevronRight className={clsx("size-3.5 text-muted", open && "rotate-90")} />
           <span className="truncate font-medium font-mono text-sm">{file.path}</span>
           {file.isTest && <Badge icon={FlaskConical}>Test</Badge>}
+          {file.oldPath && <Badge tone="accent">Renamed</Badge>}
           {file.status === "added" && <Badge tone="good">New</Badge>}
           {file.status === "deleted" && <Badge tone="bad">Deleted</Badge>}
           <span className="grow" />

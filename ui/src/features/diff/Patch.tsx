@@ -10,9 +10,8 @@ import {
   parseDiff,
 } from "react-diff-view";
 import { moveFocusWithArrows } from "@/lib/keys";
-import { useStore } from "@/lib/store";
 import { CommentEditor, SavedComment } from "./CommentBox";
-import { locate, type Place, review, samePlace } from "./comments";
+import { locate, type Place, samePlace, useComments } from "./comments";
 import { highlight } from "./highlight";
 
 /** Only the hunks are parsed, so no file name, however odd, can confuse the parser. */
@@ -22,22 +21,34 @@ function parseHunks(patch: string) {
   return parseDiff(`diff --git a/f b/f\n--- a/f\n+++ b/f\n${patch.slice(start)}`)[0]?.hunks ?? [];
 }
 
-function placeOf(path: string, change: ChangeData): Place {
-  const line = change.type === "normal" ? change.newLineNumber : change.lineNumber;
-  return { path, line, removed: change.type === "delete", code: change.content };
+/** Comments can be made on it, as lines of this turn's diff or of the whole run's. */
+export interface Reviewed {
+  turn?: string;
+}
+
+function placesOf(path: string, changes: ChangeData[], turn?: string): Place[] {
+  return changes.map((change, at) => ({
+    path,
+    line: change.type === "normal" ? change.newLineNumber : change.lineNumber,
+    removed: change.type === "delete",
+    code: change.content,
+    around: [-2, -1, 1, 2].flatMap((step) => changes[at + step]?.content ?? []),
+    turn,
+  }));
 }
 
 interface Props {
   path: string;
   patch: string;
-  commentable?: boolean;
+  review?: Reviewed;
 }
 
 /** One file's hunks, highlighted. */
-export function Patch({ path, patch, commentable }: Props) {
+export function Patch({ path, patch, review }: Props) {
   const hunks = useMemo(() => parseHunks(patch), [patch]);
   const tokens = useMemo(() => highlight(path, hunks, patch.length), [path, hunks, patch]);
-  const comments = useStore(review);
+  const { comments } = useComments();
+  const turn = review?.turn;
   const [editing, setEditing] = useState<Place | null>(null);
   const opener = useRef<HTMLElement>(null);
   const closeEditor = () => {
@@ -46,8 +57,12 @@ export function Patch({ path, patch, commentable }: Props) {
   };
 
   const changes = useMemo(() => hunks.flatMap((hunk) => hunk.changes), [hunks]);
-  const lines = useMemo(() => changes.map((change) => placeOf(path, change)), [path, changes]);
-  const saved = commentable ? comments.filter((comment) => comment.path === path) : [];
+  const lines = useMemo(() => placesOf(path, changes, turn), [path, changes, turn]);
+  const places = useMemo(
+    () => new Map(changes.map((change, at) => [change, lines[at]])),
+    [changes, lines],
+  );
+  const saved = review ? comments.filter((one) => one.path === path && one.turn === turn) : [];
   const widgets: Record<string, ReactNode[]> = {};
   const adrift: ReactNode[] = [];
   const put = (place: Place, node: ReactNode) => {
@@ -67,11 +82,11 @@ export function Patch({ path, patch, commentable }: Props) {
   }
 
   const gutter = ({ change, side, renderDefault }: GutterOptions) => {
-    const place = placeOf(path, change);
+    const place = places.get(change);
     return (
       <>
         {renderDefault()}
-        {commentable && side === "new" && (
+        {review && place && side === "new" && (
           <button
             type="button"
             data-line

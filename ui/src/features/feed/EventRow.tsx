@@ -18,6 +18,12 @@ const levels = {
   },
 };
 
+/** What a command printed, for an event that has that. */
+function outputOf({ data }: RunEvent): string {
+  const output = data && typeof data === "object" && "output" in data && data.output;
+  return typeof output === "string" ? output.trimEnd() : "";
+}
+
 export function EventRow({ event }: { event: RunEvent }) {
   const [open, setOpen] = useState(false);
   const { tint, icon } = levels[event.level];
@@ -27,7 +33,7 @@ export function EventRow({ event }: { event: RunEvent }) {
         type="button"
         aria-expanded={open}
         onClick={() => setOpen(!open)}
-        className="grid w-full grid-cols-[1rem_3.75rem_10rem_1fr_auto] items-start gap-x-2.5 px-4 py-1 text-left -outline-offset-2 hover:bg-hover"
+        className="grid w-full grid-cols-[1rem_3.75rem_min(10rem,22%)_1fr_auto] items-start gap-x-2.5 px-4 py-1 text-left -outline-offset-2 hover:bg-hover"
       >
         <span className="pt-0.5">{icon}</span>
         <time dateTime={event.ts} className="text-muted text-sm/5 tabular-nums">
@@ -40,7 +46,8 @@ export function EventRow({ event }: { event: RunEvent }) {
         <span className="max-w-32 truncate text-muted text-sm/5">{event.role}</span>
       </button>
       {open && (
-        <div className="px-4 pt-1 pb-2">
+        <div className="space-y-2 px-4 pt-1 pb-2">
+          {outputOf(event) && <Verbatim label="Output">{outputOf(event)}</Verbatim>}
           <Verbatim label="The whole event">{JSON.stringify(event, null, 2)}</Verbatim>
         </div>
       )}

@@ -2,14 +2,17 @@ import { Archive } from "lucide-react";
 import { Button } from "@/components/Button";
 import { Page, Section } from "@/components/Layout";
 import { showDialog } from "@/features/project/view";
+import { Editable } from "@/features/trust/Editable";
 import { PastRuns } from "./PastRuns";
 import { TextEditor } from "./TextEditor";
 
 export function GoalTab() {
   const newRun = (
-    <Button icon={Archive} onClick={() => showDialog("newRun")}>
-      New run
-    </Button>
+    <Editable>
+      <Button icon={Archive} onClick={() => showDialog("newRun")}>
+        New run
+      </Button>
+    </Editable>
   );
   return (
     <Page>

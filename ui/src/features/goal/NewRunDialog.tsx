@@ -1,10 +1,21 @@
+import { Archive } from "lucide-react";
 import { useState } from "react";
-import { useAction } from "@/api/queries";
+import type { RunStatus } from "@/api/generated";
+import { useAction, useRead } from "@/api/queries";
+import { Callout } from "@/components/Callout";
 import { Dialog } from "@/components/Dialog";
 import { Checkbox } from "@/components/Fields";
 import { toast, toastWarnings } from "@/components/Toasts";
+import { useComments } from "@/features/diff/comments";
+import { isPending } from "@/features/notices/NoticeCard";
+import { plural } from "@/lib/format";
 
-export function NewRunDialog({ onClose }: { onClose(): void }) {
+export function NewRunDialog({ run, onClose }: { run: RunStatus; onClose(): void }) {
+  const unfinished = Object.entries({
+    "unanswered notice": useRead("notices", null).data?.filter(isPending).length ?? 0,
+    "queued message": run.queued.length,
+    "unsent review comment": useComments().comments.length,
+  }).flatMap(([noun, amount]) => (amount > 0 ? [plural(amount, noun)] : []));
   const [keepMemory, setKeepMemory] = useState(true);
   const newRun = useAction("newRun", {
     inline: true,
@@ -26,6 +37,11 @@ export function NewRunDialog({ onClose }: { onClose(): void }) {
         run: () => newRun.mutate({ keepMemory }),
       }}
     >
+      {unfinished.length > 0 && (
+        <Callout tone="warn" icon={Archive} title="The new run does not take these along">
+          {new Intl.ListFormat("en").format(unfinished)}.
+        </Callout>
+      )}
       <Checkbox checked={keepMemory} onChange={(event) => setKeepMemory(event.target.checked)}>
         Keep the team's memory
       </Checkbox>

@@ -1,4 +1,4 @@
-import { MessagesSquare } from "lucide-react";
+import { Bell, MessagesSquare } from "lucide-react";
 import { useState } from "react";
 import { call } from "@/api/call";
 import type { PastRun } from "@/api/generated";
@@ -10,8 +10,9 @@ import { Prose } from "@/components/Prose";
 import { Segments } from "@/components/Segments";
 import { Empty, Loaded } from "@/components/States";
 import { StatusBadge } from "@/components/StatusBadge";
+import { NoticeCard } from "@/features/notices/NoticeCard";
 import { Posts } from "@/features/thread/Posts";
-import { billed, plural, withoutCommands } from "@/lib/format";
+import { billed, plural } from "@/lib/format";
 
 function PastRunDialog({ run, onClose }: { run: PastRun; onClose(): void }) {
   const texts = useRead("pastRun", { id: run.id });
@@ -20,9 +21,27 @@ function PastRunDialog({ run, onClose }: { run: PastRun; onClose(): void }) {
       <Loaded query={texts}>{(read) => <Markdown text={read[which] || "It was empty."} />}</Loaded>
     </Page>
   );
+  const notices = (
+    <Loaded query={texts}>
+      {({ notices }) =>
+        notices.length === 0 ? (
+          <Empty icon={Bell} title="This run left no notices" />
+        ) : (
+          <Page>
+            <div className="space-y-2.5">
+              {notices.map((notice) => (
+                <NoticeCard key={notice.id} past notice={notice} />
+              ))}
+            </div>
+          </Page>
+        )
+      }
+    </Loaded>
+  );
   const thread = (
     <Posts
       read={(query) => call("pastThread", { id: run.id, ...query })}
+      pastRun={run.id}
       empty={<Empty icon={MessagesSquare} title="Nothing was posted in this run" />}
     />
   );
@@ -30,13 +49,13 @@ function PastRunDialog({ run, onClose }: { run: PastRun; onClose(): void }) {
     <Dialog
       size="wide"
       title={`Run of ${run.id}`}
-      description={<Prose>{withoutCommands(run.headline)}</Prose>}
+      description={<Prose>{run.reason?.cause ?? run.headline}</Prose>}
       onClose={onClose}
     >
       <div className="flex h-[58vh] rounded-lg border">
         <Segments
           label="Past run"
-          panes={{ Thread: thread, Goal: text("goal"), Memory: text("memory") }}
+          panes={{ Thread: thread, Notices: notices, Goal: text("goal"), Memory: text("memory") }}
         />
       </div>
     </Dialog>

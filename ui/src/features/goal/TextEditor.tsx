@@ -6,7 +6,8 @@ import { Callout, ErrorNote } from "@/components/Callout";
 import { TextArea } from "@/components/Fields";
 import { Section, Verbatim } from "@/components/Layout";
 import { Loaded } from "@/components/States";
-import { toast } from "@/components/Toasts";
+import { toast, toastUndo } from "@/components/Toasts";
+import { Editable } from "@/features/trust/Editable";
 import { submitOnCommandEnter } from "@/lib/keys";
 import { useStore } from "@/lib/store";
 import { drafts } from "./drafts";
@@ -39,6 +40,10 @@ function Editor({ which, disk }: { which: Which; disk: EditedText }) {
     },
   });
   const overtaken = edited !== null && edited.version !== disk.version && !save.isPending;
+  const discard = () => {
+    draft.set(null);
+    toastUndo("Your changes were discarded", () => draft.set(edited));
+  };
   const { text, version } = edited ?? disk;
   return (
     <form
@@ -81,7 +86,7 @@ function Editor({ which, disk }: { which: Which; disk: EditedText }) {
       )}
       {edited && (
         <div className="flex justify-end gap-2">
-          <Button onClick={() => draft.set(null)}>Discard my changes</Button>
+          <Button onClick={discard}>Discard my changes</Button>
           <Button type="submit" variant="primary" disabled={overtaken} busy={save.isPending}>
             Save {which}
           </Button>
@@ -95,7 +100,13 @@ export function TextEditor({ which }: { which: Which }) {
   const query = useRead(which, null);
   return (
     <Section title={texts[which].title} hint={texts[which].hint}>
-      <Loaded query={query}>{(disk) => <Editor which={which} disk={disk} />}</Loaded>
+      <Loaded query={query}>
+        {(disk) => (
+          <Editable className="">
+            <Editor which={which} disk={disk} />
+          </Editable>
+        )}
+      </Loaded>
     </Section>
   );
 }

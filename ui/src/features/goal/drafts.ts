@@ -1,15 +1,36 @@
-import type { EditedText } from "@/api/generated";
-import { createKeptStore } from "@/lib/kept";
+import { call } from "@/api/call";
+import type { ApiError, EditedText } from "@/api/generated";
+import { refresh } from "@/api/queries";
+import { showTab } from "@/features/project/view";
+import { draftStore } from "@/lib/drafts";
 import { useStore } from "@/lib/store";
 
 /** Unsaved text, with the version that it began from. */
 type Draft = Omit<EditedText, "held"> | null;
 
 export const drafts = {
-  goal: createKeptStore<Draft>("goal", null),
-  memory: createKeptStore<Draft>("memory", null),
+  goal: draftStore<Draft>("goal", null),
+  memory: draftStore<Draft>("memory", null),
 };
 
 export function useHasUnsavedText(): boolean {
   return [useStore(drafts.goal), useStore(drafts.memory)].some(Boolean);
+}
+
+/** Saves what the Goal tab holds. If the file has changed since, that tab shows both versions. */
+export async function saveTextDrafts() {
+  for (const [which, operation] of [
+    ["goal", "saveGoal"],
+    ["memory", "saveMemory"],
+  ] as const) {
+    const edited = drafts[which].get();
+    if (!edited) continue;
+    await call(operation, edited).catch((error: ApiError) => {
+      if (error.kind !== "conflict") throw error;
+      showTab("Goal");
+      throw { ...error, hint: "Keep one of the two versions, then start the run." };
+    });
+    drafts[which].set(null);
+    await refresh(which);
+  }
 }

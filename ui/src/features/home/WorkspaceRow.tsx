@@ -1,24 +1,35 @@
 import clsx from "clsx";
 import { Bell, FolderX, ListX, Lock } from "lucide-react";
+import { useState } from "react";
+import { call } from "@/api/call";
 import { onDesktop } from "@/api/desktop";
 import type { WorkspaceSummary } from "@/api/generated";
 import { openProject } from "@/api/navigation";
-import { useAction } from "@/api/queries";
+import { useTask } from "@/api/queries";
 import { Badge } from "@/components/Badge";
+import { Dialog } from "@/components/Dialog";
 import { Menu } from "@/components/Menu";
 import { StatusBadge } from "@/components/StatusBadge";
-import { toastError } from "@/components/Toasts";
-import { age, billed, plural, withoutCommands } from "@/lib/format";
+import { toastError, toastUndo } from "@/components/Toasts";
+import { isActive } from "@/features/project/run";
+import { age, billed, plural } from "@/lib/format";
 
-function lastWord({ missing, path, reason, status, turn }: WorkspaceSummary): string {
+function lastWord({ missing, path, cause, status, turn }: WorkspaceSummary): string {
   if (missing) return `${path} was moved or deleted.`;
   if (status === "running" && turn) return `It is ${turn}'s turn.`;
-  return reason ? withoutCommands(reason.message).replaceAll("`", "") : path;
+  return cause?.replaceAll("`", "") ?? path;
 }
 
 export function WorkspaceRow({ workspace }: { workspace: WorkspaceSummary }) {
   const { path, name, status, missing, trusted, openNotices, turns, spend, updatedAt } = workspace;
-  const forget = useAction("forgetWorkspace");
+  const [asking, setAsking] = useState(false);
+  const forget = useTask(async () => {
+    if (asking) await call("stop", null, path);
+    await call("forgetWorkspace", { path });
+    if (!missing)
+      toastUndo(`${name} was removed from the list`, () => call("addWorkspace", { path }));
+  });
+  const remove = () => (isActive(workspace) ? setAsking(true) : forget.mutate());
   return (
     <div className={clsx("flex items-center hover:bg-hover", onDesktop && "pr-2")}>
       <button
@@ -53,9 +64,15 @@ export function WorkspaceRow({ workspace }: { workspace: WorkspaceSummary }) {
       {onDesktop && (
         <Menu
           label={`More for ${name}`}
-          items={[
-            { label: "Remove from this list", icon: ListX, run: () => forget.mutate({ path }) },
-          ]}
+          items={[{ label: "Remove from this list", icon: ListX, run: remove }]}
+        />
+      )}
+      {asking && (
+        <Dialog
+          title={`${name} is still running`}
+          description="Off the list it would go on working and spending, with no tray item and no phone to show it."
+          onClose={() => setAsking(false)}
+          confirm={{ label: "Stop and remove", busy: forget.isPending, run: () => forget.mutate() }}
         />
       )}
     </div>

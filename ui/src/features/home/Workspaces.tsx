@@ -5,6 +5,7 @@ import { useTask } from "@/api/queries";
 import { Button } from "@/components/Button";
 import { Callout } from "@/components/Callout";
 import { Rows, Section } from "@/components/Layout";
+import { isActive, offered } from "@/features/project/run";
 import { plural } from "@/lib/format";
 import { moveFocusWithArrows } from "@/lib/keys";
 import { WorkspaceRow } from "./WorkspaceRow";
@@ -13,7 +14,7 @@ const groups = ["Needs you", "At work", "At rest"] as const;
 
 function groupOf({ needsUser, status }: WorkspaceSummary): (typeof groups)[number] {
   if (needsUser) return "Needs you";
-  return status === "running" || status === "waiting" ? "At work" : "At rest";
+  return isActive({ status }) ? "At work" : "At rest";
 }
 
 function ResumeOffer({ interrupted }: { interrupted: WorkspaceSummary[] }) {
@@ -49,7 +50,7 @@ export function Workspaces({ workspaces }: { workspaces: WorkspaceSummary[] }) {
     <div className="space-y-6" onKeyDown={moveFocusWithArrows("[data-workspace]")}>
       <ResumeOffer
         interrupted={workspaces.filter(
-          ({ status, trusted, missing }) => status === "interrupted" && trusted && !missing,
+          (one) => one.status === "interrupted" && !one.missing && offered(one, "resume"),
         )}
       />
       {groups.map((group) => {

@@ -4,15 +4,32 @@ import { useAction } from "@/api/queries";
 import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
 import { Field, TextArea } from "@/components/Fields";
+import { useDelivery } from "@/features/actions/useDelivery";
+import { useDraft } from "@/lib/drafts";
 import { submitOnCommandEnter } from "@/lib/keys";
 
-function DenyDialog({ id, onClose }: { id: string; onClose(): void }) {
-  const [reason, setReason] = useState("");
-  const deny = useAction("deny", { inline: true, onSuccess: onClose });
+interface DenyProps {
+  id: string;
+  delivery: ReturnType<typeof useDelivery>;
+  onClose(): void;
+}
+
+function DenyDialog({ id, delivery, onClose }: DenyProps) {
+  const [reason, setReason, discard, changed] = useDraft(`denial ${id}`, "");
+  const deny = useAction("deny", {
+    inline: true,
+    refreshes: ["status"],
+    onSuccess(heard) {
+      discard();
+      onClose();
+      return delivery.after(heard);
+    },
+  });
   return (
     <Dialog
       title="Deny this request?"
       onClose={onClose}
+      draft={{ changed, discard }}
       error={deny.error}
       confirm={{ label: "Deny", busy: deny.isPending, run: () => deny.mutate({ id, reason }) }}
     >
@@ -27,6 +44,7 @@ function DenyDialog({ id, onClose }: { id: string; onClose(): void }) {
           />
         )}
       </Field>
+      {delivery.choice}
     </Dialog>
   );
 }
@@ -34,9 +52,11 @@ function DenyDialog({ id, onClose }: { id: string; onClose(): void }) {
 /** Approves or denies exactly the gate or proposal that is shown. */
 export function ApproveOrDeny({ id, denyOnly }: { id: string; denyOnly?: boolean }) {
   const [denying, setDenying] = useState(false);
-  const approve = useAction("approve");
+  const delivery = useDelivery("Your answer", true);
+  const approve = useAction("approve", { refreshes: ["status"], onSuccess: delivery.after });
   return (
     <>
+      {delivery.choice}
       <Button onClick={() => setDenying(true)}>Deny</Button>
       {!denyOnly && (
         <Button
@@ -48,7 +68,7 @@ export function ApproveOrDeny({ id, denyOnly }: { id: string; denyOnly?: boolean
           Approve
         </Button>
       )}
-      {denying && <DenyDialog id={id} onClose={() => setDenying(false)} />}
+      {denying && <DenyDialog id={id} delivery={delivery} onClose={() => setDenying(false)} />}
     </>
   );
 }

@@ -4,16 +4,26 @@ import { onDesktop } from "@/api/desktop";
 import type { HeldEdit } from "@/api/generated";
 import { useAction } from "@/api/queries";
 import { Button } from "@/components/Button";
-import { Callout } from "@/components/Callout";
+import { PinnedCallout } from "@/components/Callout";
 import { lazyNamed } from "@/lib/lazy";
 
 const Patch = lazyNamed("Patch", () => import("../diff/Patch"));
 
 export function HeldCard({ edit }: { edit: HeldEdit }) {
-  const accept = useAction("acceptEdits");
-  const discard = useAction("discardEdits");
+  const accept = useAction("acceptEdits", { refreshes: ["status"] });
+  const discard = useAction("discardEdits", { refreshes: ["status"] });
   const shown = { edits: [edit] };
-  const actions = (
+  const missing = /^\+\+\+ \/dev\/null/m.test(edit.diff);
+  const actions = missing ? (
+    <>
+      <Button busy={accept.isPending} onClick={() => accept.mutate(shown)}>
+        Accept the deletion
+      </Button>
+      <Button variant="primary" busy={discard.isPending} onClick={() => discard.mutate(shown)}>
+        Bring it back
+      </Button>
+    </>
+  ) : (
     <>
       <Button busy={discard.isPending} onClick={() => discard.mutate(shown)}>
         Discard
@@ -24,21 +34,22 @@ export function HeldCard({ edit }: { edit: HeldEdit }) {
     </>
   );
   return (
-    <Callout
+    <PinnedCallout
       tone="warn"
       icon={FileLock}
-      title={`An edit of ${edit.file} is held back`}
+      title={missing ? `${edit.file} is missing` : `An edit of ${edit.file} is held back`}
       actions={onDesktop && actions}
     >
       <p>
-        It appeared during a turn, and the team may not change its own rules. The run ignores it
-        until you accept it.
+        {missing
+          ? "The run keeps its own copy until you accept that the file is gone."
+          : "It appeared during a turn, and the team may not change its own rules. The run ignores it until you accept it."}
       </p>
       <div className="overflow-clip rounded-md border bg-surface text-ink">
         <Suspense>
           <Patch path={edit.file} patch={edit.diff} />
         </Suspense>
       </div>
-    </Callout>
+    </PinnedCallout>
   );
 }

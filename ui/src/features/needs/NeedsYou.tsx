@@ -3,55 +3,56 @@ import { useState } from "react";
 import { onDesktop } from "@/api/desktop";
 import type { RunStatus } from "@/api/generated";
 import { Button } from "@/components/Button";
-import type { TabName } from "@/features/project/view";
+import { isActive, offered } from "@/features/project/run";
+import { type TabName, view } from "@/features/project/view";
+import { useStore } from "@/lib/store";
 import { HeldCard } from "./HeldCard";
-import { isHalted } from "./Mend";
 import { GateCard, ProposalCard } from "./RequestCards";
 import { ProblemsCard, ReadOnlyCard, StopCard, SuspendCard } from "./RunCards";
 
+function showsStop(run: RunStatus, tab: TabName): boolean {
+  // The report opens with the stop and its buttons, and a request has a card of its own.
+  if (tab === "Report" || isActive(run) || !run.trusted || offered(run, "deny")) return false;
+  if (run.status === "completed") return tab === "Thread" && onDesktop;
+  // The user stopped it, and the header has Resume unless a ceiling is in the way.
+  if (run.status === "stopped" || run.status === "idle") return offered(run, "raise") !== undefined;
+  return true;
+}
+
 /** Whatever needs the user, the most pressing first and one at a time. */
 export function NeedsYou({ run, tab }: { run: RunStatus; tab: TabName }) {
-  const [chosen, setChosen] = useState<string | null>(null);
+  const chosen = useStore(view).card;
   const [hidden, setHidden] = useState<string[]>([]);
-  const { gate, proposal, held, suspendAt, status, trusted } = run;
-
+  const { gate, proposal, held, suspendAt, trusted } = run;
   const problems = run.problems.filter((problem) => !hidden.includes(problem));
-  // The report opens with the stop and its button.
-  const stop =
-    tab !== "Report" &&
-    (isHalted(run) ||
-      status === "awaiting_user" ||
-      (status === "completed" && tab === "Thread" && onDesktop));
 
   const cards = [
     suspendAt && <SuspendCard key="suspend" at={suspendAt} />,
-    !trusted && <ReadOnlyCard key="trust" />,
+    !trusted && <ReadOnlyCard key="trust" run={run} />,
     gate && <GateCard key={gate.id} gate={gate} />,
     proposal && <ProposalCard key={proposal.id} proposal={proposal} />,
-    ...held.map((edit) => <HeldCard key={edit.file} edit={edit} />),
-    stop && trusted && <StopCard key="stop" run={run} />,
+    ...held.map((edit) => <HeldCard key={`held ${edit.file}`} edit={edit} />),
+    showsStop(run, tab) && <StopCard key="stop" run={run} />,
     problems.length > 0 && (
       <ProblemsCard key="problems" problems={problems} onHide={() => setHidden(run.problems)} />
     ),
   ].filter((card) => typeof card === "object" && card !== null);
   if (cards.length === 0) return null;
 
-  const at = Math.max(
-    0,
-    cards.findIndex((card) => card.key === chosen),
-  );
+  const at = Math.max(0, chosen ? cards.findIndex((card) => card.key?.startsWith(chosen)) : 0);
   return (
     <section
       aria-label="Needs you"
       aria-live="polite"
-      className="max-h-[50%] shrink-0 overflow-y-auto border-b p-2"
+      className="flex max-h-[55%] shrink-0 flex-col overflow-y-auto border-b p-2"
     >
       {cards[at]}
       {cards.length > 1 && (
         <Button
+          data-repeatable
           variant="ghost"
-          className="-mb-1 float-right mt-1 text-sm"
-          onClick={() => setChosen(cards[at + 1]?.key ?? null)}
+          className="-mb-1 mt-1 self-end text-sm"
+          onClick={() => view.set({ ...view.get(), card: cards[at + 1]?.key ?? undefined })}
         >
           {at + 1} of {cards.length} that need you
           <ChevronRight className="size-3.5" />

@@ -3,8 +3,9 @@
 import { ShieldQuestionMark, Users } from "lucide-react";
 import { onDesktop } from "@/api/desktop";
 import type { Gate, Participant, Proposal } from "@/api/generated";
-import { Callout } from "@/components/Callout";
+import { PinnedCallout } from "@/components/Callout";
 import { Verbatim } from "@/components/Layout";
+import { Markdown } from "@/components/Markdown";
 import { useNames } from "@/features/project/useNames";
 import { ApproveOrDeny } from "./ApproveOrDeny";
 
@@ -12,15 +13,15 @@ export function GateCard({ gate }: { gate: Gate }) {
   const nameOf = useNames();
   const title = `${nameOf(gate.from)} asks ${gate.command ? "to run a command" : "for your approval"}`;
   return (
-    <Callout
+    <PinnedCallout
       tone="warn"
       icon={ShieldQuestionMark}
       title={title}
       actions={<ApproveOrDeny id={gate.id} />}
     >
-      <p className="whitespace-pre-wrap">{gate.summary}</p>
       {gate.command && <Verbatim label="The exact command">{gate.command}</Verbatim>}
-    </Callout>
+      <Markdown compact text={gate.summary} />
+    </PinnedCallout>
   );
 }
 
@@ -49,15 +50,15 @@ export function ProposalCard({ proposal }: { proposal: Proposal }) {
   const nameOf = useNames();
   const changes = [...proposal.add.map(describe), ...proposal.remove.map((id) => `Remove ${id}`)];
   return (
-    <Callout
+    <PinnedCallout
       tone="warn"
       icon={Users}
       title={`${nameOf(proposal.from)} proposes a change to the team`}
       actions={<ApproveOrDeny id={proposal.id} denyOnly={!onDesktop} />}
     >
-      <p className="whitespace-pre-wrap">{proposal.reason}</p>
+      <Markdown compact text={proposal.reason} />
       <Verbatim label="The change">{changes.join("\n\n")}</Verbatim>
       {!onDesktop && <p>A change to the team is approved on your computer.</p>}
-    </Callout>
+    </PinnedCallout>
   );
 }

@@ -1,71 +1,51 @@
 /** Why the run is not going on, or what is about to happen to the machine. */
 
 import { Lock, Moon, TriangleAlert } from "lucide-react";
-import { onDesktop } from "@/api/desktop";
 import type { RunStatus } from "@/api/generated";
-import { useAction } from "@/api/queries";
 import { Button } from "@/components/Button";
 import { Callout } from "@/components/Callout";
 import { Prose } from "@/components/Prose";
-import { statusLooks } from "@/components/StatusBadge";
-import { showDialog, showTab } from "@/features/project/view";
-import { duration, withoutCommands } from "@/lib/format";
+import { statusStyles } from "@/components/StatusBadge";
+import { ActionControl } from "@/features/actions/ActionControl";
+import { StopActions } from "@/features/actions/StopActions";
+import { isActive, offered } from "@/features/project/run";
+import { duration } from "@/lib/format";
 import { useNow } from "@/lib/useNow";
-import { isHalted, Mend } from "./Mend";
-import { wasRaised } from "./raise";
 
 export function StopCard({ run }: { run: RunStatus }) {
-  const { label, tone, icon } = statusLooks[run.status];
-  const title = <Prose>{withoutCommands(run.reason?.message ?? label)}</Prose>;
-  const onward =
-    run.status === "completed" ? (
-      <Button onClick={() => showTab("Report")}>Read the report</Button>
-    ) : (
-      <Button
-        onClick={() => {
-          showTab("Thread");
-          requestAnimationFrame(() => document.querySelector("textarea")?.focus());
-        }}
-      >
-        Reply
-      </Button>
-    );
+  const { label, tone, icon } = statusStyles[run.status];
+  const title = <Prose>{run.cause ?? label}</Prose>;
+  return <Callout tone={tone} icon={icon} title={title} actions={<StopActions run={run} />} />;
+}
+
+export function ReadOnlyCard({ run }: { run: RunStatus }) {
+  const trust = offered(run, "trust");
+  const stop = isActive(run) && run.job && offered(run, "stop");
+  const actions = (
+    <>
+      {stop && <ActionControl primary action={{ ...stop, label: "Stop it now" }} />}
+      {trust && <ActionControl primary={!stop} action={trust} />}
+    </>
+  );
   return (
     <Callout
-      tone={tone}
-      icon={icon}
-      title={title}
-      actions={isHalted(run) ? <Mend run={run} /> : onward}
+      tone={stop ? "warn" : "neutral"}
+      icon={stop ? TriangleAlert : Lock}
+      title={
+        stop
+          ? "This folder is no longer trusted, but the work that had begun is still going on."
+          : "Read-only: nothing runs or changes in this folder until you trust it."
+      }
+      actions={actions}
     >
-      {wasRaised(run) && "That ceiling has been raised since."}
+      {stop && "The run pauses when that ends."}
     </Callout>
   );
 }
 
-export function ReadOnlyCard() {
-  const review = (
-    <Button variant="primary" onClick={() => showDialog("trust")}>
-      Review and trust
-    </Button>
-  );
-  return (
-    <Callout
-      tone="neutral"
-      icon={Lock}
-      title="Read-only: nothing runs in this folder until you trust it."
-      actions={onDesktop && review}
-    />
-  );
-}
-
 export function SuspendCard({ at }: { at: string }) {
-  const stop = useAction("stop");
   const left = duration((Date.parse(at) - useNow()) / 1000);
-  const cancel = (
-    <Button variant="primary" busy={stop.isPending} onClick={() => stop.mutate(null)}>
-      Stay awake
-    </Button>
-  );
+  const cancel = <ActionControl primary action={{ kind: "stay_awake", label: "Stay awake" }} />;
   return (
     <Callout
       tone="accent"
@@ -81,7 +61,7 @@ export function ProblemsCard({ problems, onHide }: { problems: string[]; onHide(
     <Callout
       tone="warn"
       icon={TriangleAlert}
-      title="Something in this project's files needs a look"
+      title="This project's files have a problem"
       actions={<Button onClick={onHide}>Hide</Button>}
     >
       {problems.map((problem) => (

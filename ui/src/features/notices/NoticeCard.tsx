@@ -1,107 +1,59 @@
-import { CornerDownRight, Hand } from "lucide-react";
+import { Clock, CornerDownRight, Hand } from "lucide-react";
+import { useState } from "react";
 import type { Notice } from "@/api/generated";
 import { useAction } from "@/api/queries";
 import { Avatar } from "@/components/Avatar";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
-import { Input } from "@/components/Fields";
 import { Markdown } from "@/components/Markdown";
+import { useRun } from "@/features/project/run";
 import { useNames } from "@/features/project/useNames";
 import { moment } from "@/lib/format";
-import { createKeptStore } from "@/lib/kept";
-import { useStore } from "@/lib/store";
-
-/** The answers being written, by their notice's id and time, since a new run uses the ids again. */
-const typed = createKeptStore<Record<string, string>>("answers", {});
+import { AnswerForm } from "./AnswerForm";
 
 export function isPending({ status }: Notice): boolean {
   return status === "open" || status === "held";
 }
 
-function Answers({ notice: { id, ts, options, status } }: { notice: Notice }) {
-  const key = `${id} ${ts}`;
-  const text = useStore(typed)[key] ?? "";
-  const setText = (text: string) => {
-    const { [key]: _, ...others } = typed.get();
-    typed.set(text ? { ...others, [key]: text } : others);
-  };
-  const answer = useAction("answerNotice", { onSuccess: () => setText("") });
-  const hold = useAction("holdNotice");
-  const dismiss = useAction("dismissNotice");
-  const send = (text: string) => answer.isPending || answer.mutate({ id, text });
-  return (
-    <form
-      className="mt-3 flex flex-wrap gap-2"
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (text.trim()) send(text);
-      }}
-    >
-      {options.length > 0 && (
-        <div className="flex w-full flex-wrap gap-2">
-          {options.map((option) => (
-            <Button key={option} className="text-left wrap-anywhere" onClick={() => send(option)}>
-              {option}
-            </Button>
-          ))}
-        </div>
-      )}
-      <Input
-        aria-label="Answer"
-        placeholder={options.length > 0 ? "Or write an answer…" : "Write an answer…"}
-        className="grow basis-48"
-        value={text}
-        onChange={(event) => setText(event.target.value)}
-      />
-      <Button type="submit" variant={text.trim() ? "primary" : "secondary"} disabled={!text.trim()}>
-        Answer
-      </Button>
-      {status === "open" && (
-        <Button
-          variant="ghost"
-          title="Tell the team to leave this alone until you answer"
-          onClick={() => hold.mutate({ id })}
-        >
-          Hold
-        </Button>
-      )}
-      <Button
-        variant="ghost"
-        title="Close it, and tell nobody"
-        onClick={() => dismiss.mutate({ id })}
-      >
-        Dismiss
-      </Button>
-    </form>
-  );
-}
-
-export function NoticeCard({ notice }: { notice: Notice }) {
+/** `past`: it is of a run that was put away, and can only be read. */
+export function NoticeCard({ notice, past }: { notice: Notice; past?: boolean }) {
+  const { id, from, ts, status, text, answer } = notice;
   const nameOf = useNames();
+  const [correcting, setCorrecting] = useState(false);
+  const reopen = useAction("reopenNotice", { refreshes: ["notices"] });
+  const queued = useRun()?.queued.some((post) => post.text.startsWith(`> Notice ${id},`));
+  const takeBack = status === "answered" ? () => setCorrecting(true) : () => reopen.mutate({ id });
+  const answering = !past && (isPending(notice) || correcting);
   return (
-    <article aria-label={`Notice from ${nameOf(notice.from)}`} className="card px-4 py-3">
-      <header className="mb-1.5 flex items-center gap-2">
-        <Avatar id={notice.from} />
-        <span className="font-semibold">{nameOf(notice.from)}</span>
-        <time dateTime={notice.ts} className="grow text-muted text-sm">
-          {moment(notice.ts)}
+    <article aria-label={`Notice from ${nameOf(from)}`} className="card px-4 py-3">
+      <header className="mb-1.5 flex flex-wrap items-center gap-x-2">
+        <Avatar id={from} />
+        <span className="font-semibold">{nameOf(from)}</span>
+        <time dateTime={ts} className="grow text-muted text-sm">
+          {moment(ts)}
         </time>
-        {notice.status === "held" && (
+        {status === "held" && (
           <Badge tone="warn" icon={Hand}>
             On hold
           </Badge>
         )}
-        {notice.status === "answered" && <Badge tone="good">Answered</Badge>}
-        {notice.status === "dismissed" && <Badge>Dismissed</Badge>}
+        {status === "answered" && <Badge tone="good">Answered</Badge>}
+        {queued && !past && <Badge icon={Clock}>Queued</Badge>}
+        {status === "dismissed" && <Badge>Dismissed</Badge>}
+        {!past && !answering && (
+          <Button variant="ghost" className="-my-1 -mr-2" onClick={takeBack}>
+            {status === "answered" ? "Change the answer" : "Reopen"}
+          </Button>
+        )}
       </header>
-      <Markdown text={notice.text} />
-      {notice.answer && (
+      <Markdown text={text} />
+      {answer && (
         <div className="mt-2 flex gap-2 text-soft">
           <CornerDownRight className="mt-0.5 text-muted" />
-          <Markdown text={notice.answer} />
+          <Markdown typed text={answer} />
         </div>
       )}
-      {isPending(notice) && <Answers notice={notice} />}
+      {answering && <AnswerForm notice={notice} onClose={() => setCorrecting(false)} />}
     </article>
   );
 }

@@ -28,7 +28,7 @@ export function NoticesTab() {
             data={[...pending, ...closed]}
             components={ends}
             increaseViewportBy={800}
-            computeItemKey={(_, notice) => notice.id}
+            computeItemKey={(_, notice) => `${notice.id} ${notice.ts}`}
             itemContent={(_, notice) => (
               <div className="column pt-2.5">
                 {notice === pending[0] && (

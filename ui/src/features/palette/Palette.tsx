@@ -1,23 +1,28 @@
 import { Title } from "@radix-ui/react-dialog";
 import { Command } from "cmdk";
 import { Search } from "lucide-react";
+import { useState } from "react";
 import { Modal } from "@/components/Dialog";
 import { Keys } from "@/components/Layout";
 import { useWorkspaceCommands } from "@/features/home/useWorkspaceCommands";
 import { shortcut } from "@/lib/keys";
 import type { CommandGroups } from "./commands";
+import { rank } from "./rank";
 
 export function Palette({ groups, onClose }: { groups: CommandGroups; onClose(): void }) {
-  const filled = Object.entries({ ...groups, Workspaces: useWorkspaceCommands() }).filter(
-    ([, commands]) => commands.length > 0,
-  );
+  const [search, setSearch] = useState("");
+  const all = { ...groups, Workspaces: useWorkspaceCommands() };
+  const shown = search.trim() ? { Matches: rank(Object.values(all).flat(), search) } : all;
+  const filled = Object.entries(shown).filter(([, commands]) => commands.length > 0);
   return (
     <Modal onClose={onClose} className="max-w-xl overflow-hidden">
       <Title className="sr-only">Command palette</Title>
-      <Command label="Search commands" loop>
+      <Command label="Search commands" loop shouldFilter={false}>
         <div className="flex items-center gap-2.5 border-b px-4">
           <Search className="text-muted" />
           <Command.Input
+            value={search}
+            onValueChange={setSearch}
             placeholder="Type a command or a workspace…"
             className="h-12 grow text-prose outline-none"
           />

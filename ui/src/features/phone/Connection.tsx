@@ -6,7 +6,7 @@ import { Input } from "@/components/Fields";
 import { Empty } from "@/components/States";
 import { useStore } from "@/lib/store";
 
-function Unpaired() {
+function Unpaired({ stale }: { stale: boolean }) {
   const [link, setLink] = useState("");
   const [refused, setRefused] = useState(false);
   return (
@@ -32,7 +32,9 @@ function Unpaired() {
           <Button type="submit">Pair</Button>
         </form>
         <p role="alert" className="mt-2 text-bad">
-          {refused && "That link holds no pairing token."}
+          {refused
+            ? "That link holds no pairing token."
+            : stale && "The pairing link is wrong or has been replaced, so use the present one."}
         </p>
       </Empty>
     </main>
@@ -42,7 +44,7 @@ function Unpaired() {
 /** Shows the app while this phone is paired, and says when it is out of touch. */
 export function Connection({ children }: { children: ReactNode }) {
   const state = useStore(connection);
-  if (state === "unpaired") return <Unpaired />;
+  if (state === "unpaired" || state === "refused") return <Unpaired stale={state === "refused"} />;
   return (
     <div className="flex h-full flex-col">
       {state === "offline" && (

@@ -4,23 +4,45 @@ import { openHome } from "@/api/navigation";
 import { IconButton } from "@/components/Button";
 import { Meter } from "@/components/Meter";
 import { StatusBadge } from "@/components/StatusBadge";
-import { billed, moment, plural, roundDollars } from "@/lib/format";
-import { ControlButton } from "./ControlButton";
+import { ActionControl } from "@/features/actions/ActionControl";
+import { startAction } from "@/features/actions/placement";
+import { plannedStop } from "@/features/actions/startRun";
+import { useNeedsSetup } from "@/features/setup/setupForm";
+import { billed, moment, plural, roundDollars, timeOfDayLabel } from "@/lib/format";
+import { useStore } from "@/lib/store";
+import { offered } from "./run";
 import { useNames } from "./useNames";
-import { isActive, useRunControls } from "./useRunControls";
-import { showDialog } from "./view";
+import { showDialog, type TabName } from "./view";
 
-function situation(run: RunStatus, nameOf: (id: string) => string): string[] {
-  const { status, halt, job, turn, turns, until } = run;
-  const whose = () => {
-    if (halt) return halt === "pause" ? "Pausing when this turn ends" : "Stopping";
-    if (status === "awaiting_user" || status === "gated") return "Your turn";
-    if (job?.kind === "check") return "Running the checks";
-    if (!turn || status === "completed") return "";
-    return status === "running" ? `${nameOf(turn)}'s turn` : `${nameOf(turn)} is next`;
-  };
-  const stopTime = until && isActive(run) ? `stops at ${moment(until)}` : "";
-  return [whose(), turns > 0 ? plural(turns, "turn") : "", stopTime].filter(Boolean);
+function whoseTurn(run: RunStatus, nameOf: (id: string) => string): string {
+  const { status, halt, job, turn, queued } = run;
+  if (halt) return halt === "pause" ? "Pausing when this turn ends" : "Stopping";
+  if (offered(run, "deny")) return "Your turn";
+  if (status === "gated") return "Your answer is queued";
+  if (queued.length > 0 && !run.daemon.alive) return `${plural(queued.length, "message")} queued`;
+  if (status === "awaiting_user") return "Your turn";
+  if (job?.kind === "check") return "Running the checks";
+  if (!turn || status === "completed") return "";
+  return status === "running" ? `${nameOf(turn)}'s turn` : `${nameOf(turn)} is next`;
+}
+
+function Situation({ run }: { run: RunStatus }) {
+  const nameOf = useNames();
+  const planned = useStore(plannedStop);
+  const { until, turns, status } = run;
+  const ahead = until && status !== "completed" && Date.parse(until) > Date.now();
+  const stopTime = planned && startAction(run) ? timeOfDayLabel(planned) : ahead && moment(until);
+  const facts = [
+    whoseTurn(run, nameOf),
+    stopTime && `stops at ${stopTime}`,
+    turns > 0 && plural(turns, "turn"),
+  ];
+  const text = facts.filter(Boolean).join(" · ");
+  return (
+    <span title={text} className="grow truncate text-soft max-sm:text-sm">
+      {text}
+    </span>
+  );
 }
 
 function Spent({ run: { spend, limits } }: { run: RunStatus }) {
@@ -48,9 +70,11 @@ function Spent({ run: { spend, limits } }: { run: RunStatus }) {
   );
 }
 
-export function Header({ run }: { run: RunStatus }) {
-  const nameOf = useNames();
-  const { start, pause, stop } = useRunControls(run);
+export function Header({ run, tab }: { run: RunStatus; tab: TabName }) {
+  // The first-run page has a Start of its own.
+  const start = useNeedsSetup(run) && tab === "Thread" ? undefined : startAction(run);
+  const controls = [offered(run, "stop"), offered(run, "pause"), start];
+  const atRest = run.status === "idle" || run.status === "stopped";
   return (
     <header className="flex shrink-0 items-center gap-x-4 gap-y-1.5 border-b px-4 py-2 max-sm:flex-wrap sm:h-12">
       <div className="-ml-3 flex min-w-0 grow basis-0 items-center sm:hidden">
@@ -61,9 +85,7 @@ export function Header({ run }: { run: RunStatus }) {
         <span role="status" aria-label="Run status" className="flex">
           <StatusBadge status={run.status} />
         </span>
-        <span className="grow truncate text-soft max-sm:text-sm">
-          {situation(run, nameOf).join(" · ")}
-        </span>
+        <Situation run={run} />
         <Spent run={run} />
       </div>
       <div className="flex shrink-0 gap-1.5">
@@ -75,12 +97,16 @@ export function Header({ run }: { run: RunStatus }) {
             onClick={() => showDialog("start")}
           />
         )}
-        <ControlButton control={stop} />
-        <ControlButton control={pause} />
-        <ControlButton
-          control={start}
-          primary={run.trusted && (run.status === "idle" || run.status === "stopped")}
-        />
+        {controls.map(
+          (action) =>
+            action && (
+              <ActionControl
+                key={action.kind}
+                action={action}
+                primary={action === start && run.trusted && atRest}
+              />
+            ),
+        )}
       </div>
     </header>
   );

@@ -7,6 +7,7 @@ import { openHome } from "@/api/navigation";
 import { useRead } from "@/api/queries";
 import { Boundary } from "@/components/Boundary";
 import { Button } from "@/components/Button";
+import { NextStep } from "@/components/NextStep";
 import { Prose } from "@/components/Prose";
 import { Empty, Loading } from "@/components/States";
 import { NeedsYou } from "@/features/needs/NeedsYou";
@@ -35,7 +36,7 @@ function Frame({ run }: { run: RunStatus }) {
     >
       <Sidebar run={run} />
       <div className="pane overflow-hidden bg-surface sm:my-2 sm:mr-2 sm:rounded-lg sm:border sm:shadow-control">
-        <Header run={run} />
+        <Header run={run} tab={tab} />
         <main className="pane">
           <NeedsYou run={run} tab={tab} />
           {tabs.map(({ name, Panel, needsTrust }) => (
@@ -75,7 +76,7 @@ function Unopened({ error, retry }: { error: ApiError; retry(): void }) {
     <main className="pane bg-surface">
       <Empty icon={FolderX} title="This project cannot be opened" actions={actions}>
         <p role="alert">
-          <Prose>{`${error.message} ${error.hint}`}</Prose>
+          <Prose>{error.message}</Prose> <NextStep error={error} />
         </p>
       </Empty>
     </main>

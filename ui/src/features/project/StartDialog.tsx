@@ -5,21 +5,28 @@ import { useTask } from "@/api/queries";
 import { Callout } from "@/components/Callout";
 import { Dialog } from "@/components/Dialog";
 import { Rows } from "@/components/Layout";
+import { startAction } from "@/features/actions/placement";
+import { plannedStop, startRun } from "@/features/actions/startRun";
 import { StopTimeField } from "./StopTimeField";
-import { startLabel, startRun } from "./useRunControls";
+
+function presentStop({ until }: RunStatus): string | null {
+  const ahead = until && Date.parse(until) > Date.now();
+  return plannedStop.get() ?? (ahead ? new Date(until).toTimeString().slice(0, 5) : null);
+}
 
 export function StartDialog({ run, onClose }: { run: RunStatus; onClose(): void }) {
   const confirm = run.configUnparsable;
-  const [until, setUntil] = useState(confirm ? null : "07:00");
+  const [until, setUntil] = useState(presentStop(run) ?? (confirm ? null : "07:00"));
   const start = useTask(startRun, { inline: true, onSuccess: onClose });
+  const verb = startAction(run)?.label ?? "Resume";
   return (
     <Dialog
       size="medium"
-      title={`${startLabel(run)} the run`}
+      title={`${verb} the run`}
       onClose={onClose}
       error={start.error}
       confirm={{
-        label: confirm ? `${startLabel(run)} anyway` : startLabel(run),
+        label: confirm ? `${verb} anyway` : verb,
         busy: start.isPending,
         run: () => start.mutate({ until, confirm }),
       }}

@@ -1,10 +1,9 @@
 import { FieldRow, Select } from "@/components/Fields";
-import { clock } from "@/lib/format";
+import { timeOfDayLabel } from "@/lib/format";
 
-const halfHours = Array.from({ length: 48 }, (_, half) => {
-  const time = new Date(2000, 0, 1, 0, half * 30);
-  return [time.toTimeString().slice(0, 5), clock(time.getTime())] as const;
-});
+const halfHours = Array.from({ length: 48 }, (_, half) =>
+  new Date(2000, 0, 1, 0, half * 30).toTimeString().slice(0, 5),
+);
 
 interface Props {
   /** `HH:MM`. */
@@ -13,6 +12,7 @@ interface Props {
 }
 
 export function StopTimeField({ value, onChange }: Props) {
+  const times = [...new Set([...halfHours, ...(value ? [value] : [])])].sort();
   return (
     <FieldRow
       label="Stop time"
@@ -22,7 +22,7 @@ export function StopTimeField({ value, onChange }: Props) {
         <Select
           id={id}
           className="w-32 shrink-0"
-          options={[["", "None"], ...halfHours]}
+          options={[["", "None"], ...times.map((time) => [time, timeOfDayLabel(time)] as const)]}
           value={value ?? ""}
           onChange={(time) => onChange(time || null)}
         />

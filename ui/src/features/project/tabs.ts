@@ -37,6 +37,7 @@ const all: Tab[] = [
   {
     name: "Changes",
     icon: FileDiff,
+    phone: true,
     needsTrust: true,
     Panel: lazyNamed("ChangesTab", () => import("../changes/ChangesTab")),
   },

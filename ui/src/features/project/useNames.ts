@@ -1,3 +1,4 @@
+import type { Participant } from "@/api/generated";
 import { useRead } from "@/api/queries";
 import { capitalised } from "@/lib/format";
 
@@ -6,10 +7,15 @@ const ownNames = new Map([
   ["autodev", "AutoDev"],
 ]);
 
+/** Workers take turns in the order of their ids, and auditors follow a claim. */
+export function inTurnOrder(participants: Participant[]): Participant[] {
+  return participants.toSorted((a, b) => Number(a.auditor) - Number(b.auditor));
+}
+
 /** Each participant's id and name. */
 export function useTeam(): (readonly [id: string, name: string])[] {
   const participants = useRead("team", null).data?.participants ?? [];
-  return participants.map(({ id, name }) => [id, name ?? capitalised(id)]);
+  return inTurnOrder(participants).map(({ id, name }) => [id, name ?? capitalised(id)]);
 }
 
 /** Gives the name of whoever has an id, also one who has left the team. */

@@ -1,35 +1,25 @@
-import {
-  AlarmClock,
-  Archive,
-  BookmarkPlus,
-  FolderOpen,
-  GitMerge,
-  House,
-  ShieldCheck,
-} from "lucide-react";
+import { AlarmClock, Archive, BookmarkPlus, FolderOpen, House } from "lucide-react";
 import type { RunStatus } from "@/api/generated";
 import { openFolder, openHome } from "@/api/navigation";
 import { toastError } from "@/components/Toasts";
+import { iconOf, usePerform } from "@/features/actions/perform";
+import { startAction, stopActions } from "@/features/actions/placement";
 import type { Command, CommandGroups } from "@/features/palette/commands";
+import { isActive, offered } from "./run";
 import { tabs } from "./tabs";
-import { isActive, useRunControls } from "./useRunControls";
 import { showDialog, showTab } from "./view";
 
-const trust: Command = {
-  label: "Trust this folder…",
-  icon: ShieldCheck,
-  run: () => showDialog("trust"),
-};
 const checkpoint: Command = {
   label: "Make a checkpoint…",
   icon: BookmarkPlus,
   run: () => showDialog("checkpoint"),
 };
-const atRest: Command[] = [
-  { label: "Start with a stop time…", icon: AlarmClock, run: () => showDialog("start") },
-  { label: "Land the work…", icon: GitMerge, run: () => showDialog("land") },
-  { label: "New run…", icon: Archive, run: () => showDialog("newRun") },
-];
+const withStopTime: Command = {
+  label: "Start with a stop time…",
+  icon: AlarmClock,
+  run: () => showDialog("start"),
+};
+const newRun: Command = { label: "New run…", icon: Archive, run: () => showDialog("newRun") };
 const elsewhere: Command[] = [
   { label: "All workspaces", icon: House, key: "0", run: () => openHome().catch(toastError) },
   {
@@ -41,16 +31,31 @@ const elsewhere: Command[] = [
 ];
 
 export function useProjectCommands(run: RunStatus): CommandGroups {
-  const controls = Object.values(useRunControls(run));
+  const perform = usePerform();
+  const start = run.trusted ? startAction(run) : offered(run, "trust");
+  // The tabs are listed already, and so is the way on.
+  const further = stopActions(run).filter(
+    ({ kind }) => kind !== "resume" && !kind.startsWith("open_"),
+  );
+  const controls = [start, offered(run, "pause"), offered(run, "stop"), ...further]
+    .filter((action) => action !== undefined)
+    .map((action) => ({
+      label: action.label,
+      icon: iconOf(action),
+      run: () => perform.mutate(action),
+    }));
+  const dialogs = [start && withStopTime, checkpoint, !isActive(run) && newRun].filter(
+    (command) => typeof command === "object",
+  );
   const places = tabs.map(({ name, icon }, index) => ({
     label: name,
     icon,
-    key: String(index + 1),
+    key: index < 9 ? String(index + 1) : undefined,
     run: () => showTab(name),
   }));
   return {
     // First, so that Enter in an empty palette neither starts nor stops anything.
     "Go to": [...places, ...elsewhere],
-    Run: run.trusted ? [...controls, checkpoint, ...(isActive(run) ? [] : atRest)] : [trust],
+    Run: run.trusted ? [...controls, ...dialogs] : controls,
   };
 }

@@ -17,6 +17,10 @@ interface View {
   tab: TabName | null;
   /** The turn that Changes opens on, instead of the whole run. */
   turn?: string;
+  /** The pane that Settings opens on. */
+  pane?: string;
+  /** The card that is shown, or the start of its key, when several need the user. */
+  card?: string;
   dialog?: "trust" | "start" | "land" | "checkpoint" | "newRun";
 }
 

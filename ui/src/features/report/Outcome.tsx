@@ -1,16 +1,18 @@
 import clsx from "clsx";
 import { FileDiff, ShieldCheck, ShieldOff } from "lucide-react";
-import { onDesktop } from "@/api/desktop";
-import type { Report, RunStatus } from "@/api/generated";
+import type { Claim, Report, RunStatus } from "@/api/generated";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
+import { Markdown } from "@/components/Markdown";
 import { Prose } from "@/components/Prose";
-import { statusLooks } from "@/components/StatusBadge";
+import { statusStyles } from "@/components/StatusBadge";
 import { toneText, toneTint } from "@/components/tone";
-import { LandButton } from "@/features/changes/Land";
-import { isHalted, Mend } from "@/features/needs/Mend";
+import { StopActions } from "@/features/actions/StopActions";
+import { Landed } from "@/features/changes/Land";
+import { isActive } from "@/features/project/run";
+import { useNames } from "@/features/project/useNames";
 import { showTab } from "@/features/project/view";
-import { billed, duration, moment, withoutCommands } from "@/lib/format";
+import { billed, duration, moment } from "@/lib/format";
 
 function Figures({ report: { seconds, turns, spend, changes } }: { report: Report }) {
   const figures = {
@@ -31,11 +33,22 @@ function Figures({ report: { seconds, turns, spend, changes } }: { report: Repor
   );
 }
 
+/** The team's own account, which is where it says what it left undone. */
+function Summary({ claim }: { claim?: Claim | null }) {
+  const nameOf = useNames();
+  if (!claim) return null;
+  return (
+    <section aria-label="The team's summary" className="border-edge border-l-2 pl-4">
+      <h3 className="text-muted text-sm">{nameOf(claim.from)}'s summary</h3>
+      <Markdown text={claim.summary} />
+    </section>
+  );
+}
+
 /** Why the run ended, and what to do next. */
 export function Outcome({ report, run }: { report: Report; run: RunStatus }) {
   const { status, verified, startedAt, reason, changes } = report;
-  const { tone, icon: Icon } = statusLooks[status];
-  const halted = isHalted(run) && run.trusted;
+  const { tone, icon: Icon } = statusStyles[status];
   return (
     <section aria-label="Outcome" className="space-y-5">
       <div className="flex gap-3.5 max-sm:flex-col">
@@ -50,7 +63,9 @@ export function Outcome({ report, run }: { report: Report; run: RunStatus }) {
         </span>
         <div className="min-w-0 grow">
           <h2 className="font-semibold text-lg tracking-tight wrap-anywhere">
-            <Prose>{withoutCommands(report.headline)}</Prose>
+            <Prose>
+              {(isActive(run) ? null : (run.cause ?? reason?.cause)) ?? report.headline}
+            </Prose>
           </h2>
           <p className="mt-1 flex flex-wrap items-center gap-2 text-muted">
             {status === "completed" && (
@@ -64,16 +79,17 @@ export function Outcome({ report, run }: { report: Report; run: RunStatus }) {
                 : `Since ${moment(startedAt)}`)}
           </p>
           <div className="mt-3.5 flex flex-wrap gap-2 empty:hidden">
-            {halted && <Mend run={run} />}
-            {onDesktop && <LandButton primary={!halted} />}
-            {onDesktop && Boolean(changes?.stat.files) && (
+            <StopActions run={run} except="open_report" />
+            {Boolean(changes?.stat.files) && (
               <Button icon={FileDiff} onClick={() => showTab("Changes")}>
                 Review the changes
               </Button>
             )}
+            <Landed changes={changes} />
           </div>
         </div>
       </div>
+      <Summary claim={report.evidence?.claim} />
       <Figures report={report} />
     </section>
   );

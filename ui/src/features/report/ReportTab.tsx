@@ -4,7 +4,7 @@ import { useRead } from "@/api/queries";
 import { Page, Section } from "@/components/Layout";
 import { Empty, Loaded } from "@/components/States";
 import { NoticeCard } from "@/features/notices/NoticeCard";
-import { isActive } from "@/features/project/useRunControls";
+import { isActive } from "@/features/project/run";
 import { Evidence } from "./Evidence";
 import { Outcome } from "./Outcome";
 import { SpendTable } from "./SpendTable";

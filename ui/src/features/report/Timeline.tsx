@@ -2,7 +2,7 @@ import clsx from "clsx";
 import type { Seconds, Span, SpanKind } from "@/api/generated";
 import { Section } from "@/components/Layout";
 import { useNames } from "@/features/project/useNames";
-import { clock, duration, moment } from "@/lib/format";
+import { axisLabels, clock, duration, moment } from "@/lib/format";
 
 const phases: Record<keyof Seconds, { label: string; colour: string }> = {
   working: { label: "Working", colour: "bg-solid" },
@@ -68,7 +68,7 @@ export function Timeline({ spans, seconds }: { spans: Span[]; seconds: Seconds }
                 {spans.map((span) => (
                   <span
                     key={span.id}
-                    title={`${clock(span.startedAt)} · ${duration(span.seconds)} · ${span.label}`}
+                    title={`${clock(span.startedAt)} · ${duration(span.seconds)} · ${span.label || nameOf(span.participant ?? "autodev")}`}
                     className={clsx(
                       "absolute inset-y-0 min-w-0.75 rounded-xs hover:opacity-70",
                       colourOf(span),
@@ -83,8 +83,8 @@ export function Timeline({ spans, seconds }: { spans: Span[]; seconds: Seconds }
             </div>
           ))}
           <div className="col-start-2 flex justify-between text-muted text-xs tabular-nums max-sm:*:even:hidden">
-            {[0, 0.25, 0.5, 0.75, 1].map((share) => (
-              <span key={share}>{clock(start + share * length)}</span>
+            {axisLabels(start, length).map((label, index) => (
+              <span key={index}>{label}</span>
             ))}
           </div>
         </div>

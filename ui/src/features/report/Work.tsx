@@ -1,9 +1,10 @@
 import { FlaskConical, GitBranch, TriangleAlert } from "lucide-react";
-import { onDesktop } from "@/api/desktop";
 import type { Report } from "@/api/generated";
+import { Badge } from "@/components/Badge";
 import { DiffStat } from "@/components/DiffStat";
 import { Row, Rows, Section } from "@/components/Layout";
 import { Prose } from "@/components/Prose";
+import { useNames } from "@/features/project/useNames";
 import { showTurn } from "@/features/project/view";
 import { clock, plural } from "@/lib/format";
 
@@ -26,6 +27,7 @@ function Paths({ title, paths, warn }: { title: string; paths: string[]; warn?: 
 
 /** What the run did to the repository, and what it left out. */
 export function Work({ report: { changes, work } }: { report: Report }) {
+  const nameOf = useNames();
   if (!changes || (changes.stat.files === 0 && work.length === 0 && !changes.unavailable))
     return null;
   const { branch, commitCount, stat, changedTests, uncommitted, skipped, unavailable } = changes;
@@ -57,14 +59,20 @@ export function Work({ report: { changes, work } }: { report: Report }) {
             <button
               key={turn.id}
               type="button"
-              disabled={!onDesktop}
               onClick={() => showTurn(turn)}
               className="flex w-full items-center gap-3 px-4 py-1 text-left -outline-offset-2 enabled:hover:bg-hover"
             >
               <span className="w-15 shrink-0 text-muted text-sm tabular-nums max-sm:hidden">
                 {clock(turn.endedAt)}
               </span>
-              <span className="grow truncate text-soft">{turn.label}</span>
+              {!turn.ok && (
+                <Badge tone={turn.failed ? "bad" : "warn"}>
+                  {turn.failed ? "Failed" : "Cut short"}
+                </Badge>
+              )}
+              <span className="grow truncate text-soft">
+                {turn.label || `A turn of ${nameOf(turn.participant ?? "autodev")}, with no post`}
+              </span>
               {turn.changes && <DiffStat stat={{ ...turn.changes.stat, files: undefined }} />}
             </button>
           ))}

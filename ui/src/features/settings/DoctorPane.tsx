@@ -2,6 +2,7 @@ import { CircleCheck, CircleX, RotateCw, TriangleAlert } from "lucide-react";
 import { useRead } from "@/api/queries";
 import { Button } from "@/components/Button";
 import { Page, Row, Rows, Section } from "@/components/Layout";
+import { NextStep } from "@/components/NextStep";
 import { Prose } from "@/components/Prose";
 import { Loaded } from "@/components/States";
 
@@ -15,7 +16,7 @@ export function DoctorPane() {
   const query = useRead("doctor", null, { fresh: true });
   const again = (
     <Button icon={RotateCw} busy={query.isFetching} onClick={() => query.refetch()}>
-      Look again
+      Check again
     </Button>
   );
   return (
@@ -28,12 +29,14 @@ export function DoctorPane() {
         <Rows>
           <Loaded query={query}>
             {(findings) =>
-              findings.map(({ health, message, mend }, index) => (
+              findings.map(({ health, message, mend: fix, action }, index) => (
                 <Row key={index} top>
                   {marks[health]}
                   <div className="min-w-0 wrap-anywhere">
                     <Prose>{message}</Prose>
-                    <p className="text-muted">{mend && <Prose>{mend}</Prose>}</p>
+                    <p className="text-muted">
+                      {fix && <NextStep error={{ hint: fix, action: action ?? undefined }} />}
+                    </p>
                   </div>
                 </Row>
               ))

@@ -9,6 +9,7 @@ import { ConfirmButton } from "@/components/ConfirmButton";
 import { Dialog } from "@/components/Dialog";
 import { Field, Input, Select, TextArea } from "@/components/Fields";
 import { Row, Rows, Section } from "@/components/Layout";
+import { useDraft } from "@/lib/drafts";
 import { lines } from "./parse";
 
 const kinds: [OwnProviderKind, string][] = [
@@ -21,37 +22,69 @@ interface Edited {
   provider?: OwnProvider;
 }
 
-function ProviderDialog({ edited, onClose }: { edited: Edited; onClose(): void }) {
-  const [id, setId] = useState(edited.id ?? "");
-  const [kind, setKind] = useState(edited.provider?.kind ?? "command");
-  const [typed, setTyped] = useState<string | null>(null);
+/** Why a new provider cannot have this id. */
+function faultOf(id: string, taken: string[]): string | undefined {
+  if (id.includes(".")) {
+    return `An id cannot hold a dot, which separates the parts of a setting's name. Try ${id.replaceAll(".", "-")}.`;
+  }
+  const same = taken.find((other) => other.toLowerCase() === id.toLowerCase());
+  return same && `There is a provider ${same} already. Edit that one, or choose another id.`;
+}
+
+interface DialogProps {
+  edited: Edited;
+  taken: string[];
+  onClose(): void;
+}
+
+function ProviderDialog({ edited, taken, onClose }: DialogProps) {
+  const [form, setForm, discard, changed] = useDraft(`provider ${edited.id ?? ""}`, {
+    id: edited.id ?? "",
+    kind: edited.provider?.kind ?? "command",
+    typed: null as string | null,
+  });
+  const { kind, typed } = form;
+  const id = form.id.trim();
   const command = typed === null ? (edited.provider?.command ?? []) : lines(typed);
-  const save = useAction("setConfig", { inline: true, onSuccess: onClose });
+  const save = useAction("setConfig", {
+    inline: true,
+    onSuccess() {
+      discard();
+      onClose();
+    },
+  });
+  const fault = edited.id === undefined && !save.isPending ? faultOf(id, taken) : undefined;
   return (
     <Dialog
       title={edited.id ? `Edit ${edited.id}` : "Add a provider"}
       onClose={onClose}
+      draft={{ changed, discard }}
       error={save.error}
       confirm={{
         label: "Save",
-        disabled: !id.trim(),
+        disabled: !id || Boolean(fault) || command.length === 0,
         busy: save.isPending,
-        run: () => save.mutate({ key: `providers.${id.trim()}`, value: { kind, command } }),
+        run: () => save.mutate({ key: `providers.${id}`, value: { kind, command } }),
       }}
     >
-      <Field label="Id">
+      <Field label="Id" fault={fault}>
         {(field) => (
           <Input
             id={field}
             disabled={edited.id !== undefined}
-            value={id}
-            onChange={(event) => setId(event.target.value)}
+            value={form.id}
+            onChange={(event) => setForm({ ...form, id: event.target.value })}
           />
         )}
       </Field>
       <Field label="Kind">
         {(field) => (
-          <Select id={field} options={kinds} value={kind} onChange={(kind) => setKind(kind)} />
+          <Select
+            id={field}
+            options={kinds}
+            value={kind}
+            onChange={(kind) => setForm({ ...form, kind })}
+          />
         )}
       </Field>
       <Field label="Command" hint="The program, then each argument on a line of its own.">
@@ -62,7 +95,7 @@ function ProviderDialog({ edited, onClose }: { edited: Edited; onClose(): void }
             spellCheck={false}
             className="font-mono text-sm/5"
             value={typed ?? command.join("\n")}
-            onChange={(event) => setTyped(event.target.value)}
+            onChange={(event) => setForm({ ...form, typed: event.target.value })}
           />
         )}
       </Field>
@@ -110,7 +143,13 @@ export function OwnProviders({ providers }: { providers: Settings["providers"] }
           </Row>
         ))}
       </Rows>
-      {edited && <ProviderDialog edited={edited} onClose={() => setEdited(null)} />}
+      {edited && (
+        <ProviderDialog
+          edited={edited}
+          taken={Object.keys(providers)}
+          onClose={() => setEdited(null)}
+        />
+      )}
     </Section>
   );
 }

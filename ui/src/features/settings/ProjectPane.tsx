@@ -3,6 +3,7 @@ import { Select } from "@/components/Fields";
 import { Page, Rows, Section } from "@/components/Layout";
 import { Problems } from "@/components/Problems";
 import { Loaded } from "@/components/States";
+import { Editable } from "@/features/trust/Editable";
 import { ceilingLabels, guardLabels, LimitSettings } from "./LimitSettings";
 import { OwnProviders } from "./OwnProviders";
 import { LinesSetting, NumberSetting, Setting, SwitchSetting } from "./Setting";
@@ -18,56 +19,58 @@ export function ProjectPane() {
     <Loaded query={query}>
       {({ values: { checks, limits, retry, gates, git, providers }, problems }) => (
         <Page>
-          <Problems problems={problems} />
-          <Section
-            title="Commands"
-            hint="A change is saved when you leave its field, and holds from the next turn on."
-          >
-            <Rows>
-              <LinesSetting name="checks" label="Checks" placeholder="No checks" value={checks} />
-              <LinesSetting
-                name="gates.autoApprove"
-                label="Approved gates"
-                placeholder="Every gate asks you"
-                value={gates.autoApprove}
-              />
-            </Rows>
-          </Section>
-          <Section
-            title="Ceilings"
-            hint="The run pauses at these, and goes on only once they are raised. Empty is no limit."
-          >
-            <Rows>
-              <LimitSettings labels={ceilingLabels} limits={limits} />
-            </Rows>
-          </Section>
-          <Section title="Guards" hint="These catch a run that is getting nowhere.">
-            <Rows>
-              <LimitSettings labels={guardLabels} limits={limits} />
-              <NumberSetting
-                name="retry.baseSeconds"
-                label="First retry"
-                value={retry.baseSeconds}
-              />
-            </Rows>
-          </Section>
-          <Section title="Git">
-            <Rows>
-              <SwitchSetting name="git.commit" label="Commit each turn" value={git.commit} />
-              <Setting name="git.branch" label="Branch">
-                {(id, save) => (
-                  <Select
-                    id={id}
-                    className="shrink-0"
-                    options={branches}
-                    value={git.branch}
-                    onChange={(branch) => save(branch)}
-                  />
-                )}
-              </Setting>
-            </Rows>
-          </Section>
-          <OwnProviders providers={providers} />
+          <Editable className="space-y-7">
+            <Problems problems={problems} />
+            <Section
+              title="Commands"
+              hint="A change is saved when you leave its field, and holds from the next turn on."
+            >
+              <Rows>
+                <LinesSetting name="checks" label="Checks" placeholder="No checks" value={checks} />
+                <LinesSetting
+                  name="gates.autoApprove"
+                  label="Approved gates"
+                  placeholder="Every gate asks you"
+                  value={gates.autoApprove}
+                />
+              </Rows>
+            </Section>
+            <Section
+              title="Ceilings"
+              hint="The run pauses at these, and goes on only once they are raised. Empty is no limit."
+            >
+              <Rows>
+                <LimitSettings labels={ceilingLabels} limits={limits} />
+              </Rows>
+            </Section>
+            <Section title="Guards" hint="These catch a run that is getting nowhere.">
+              <Rows>
+                <LimitSettings labels={guardLabels} limits={limits} />
+                <NumberSetting
+                  name="retry.baseSeconds"
+                  label="First retry"
+                  value={retry.baseSeconds}
+                />
+              </Rows>
+            </Section>
+            <Section title="Git">
+              <Rows>
+                <SwitchSetting name="git.commit" label="Commit each turn" value={git.commit} />
+                <Setting name="git.branch" label="Branch">
+                  {(id, save) => (
+                    <Select
+                      id={id}
+                      className="shrink-0"
+                      options={branches}
+                      value={git.branch}
+                      onChange={(branch) => save(branch)}
+                    />
+                  )}
+                </Setting>
+              </Rows>
+            </Section>
+            <OwnProviders providers={providers} />
+          </Editable>
         </Page>
       )}
     </Loaded>

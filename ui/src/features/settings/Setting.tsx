@@ -7,6 +7,7 @@ import { guardClose } from "@/api/desktop";
 import type { ConfigScope, JsonValue } from "@/api/generated";
 import { refresh, useRead, useTask } from "@/api/queries";
 import { FieldRow, Input, Switch, TextArea } from "@/components/Fields";
+import { NextStep } from "@/components/NextStep";
 import { Prose } from "@/components/Prose";
 import { toastError } from "@/components/Toasts";
 import { limit, lines } from "./parse";
@@ -63,7 +64,7 @@ export function Setting(props: SettingProps) {
     <span ref={row}>
       {task.error ? (
         <span role="alert" className="text-bad">
-          <Prose>{`${task.error.message} ${task.error.hint}`}</Prose>
+          <Prose>{task.error.message}</Prose> <NextStep error={task.error} />
         </span>
       ) : (
         <Prose>{[rule?.description, note].filter(Boolean).join(" ")}</Prose>

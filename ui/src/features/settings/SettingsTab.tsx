@@ -1,7 +1,9 @@
 import { pageProject } from "@/api/call";
 import { Segments } from "@/components/Segments";
 import { PairingPane } from "@/features/phone/PairingPane";
+import { view } from "@/features/project/view";
 import { TrustedFolders } from "@/features/trust/TrustedFolders";
+import { useStore } from "@/lib/store";
 import { AppPane } from "./AppPane";
 import { DoctorPane } from "./DoctorPane";
 import { NotificationsPane } from "./NotificationsPane";
@@ -9,9 +11,12 @@ import { ProjectPane } from "./ProjectPane";
 
 /** The home window has the machine's settings; a project's window has its own as well. */
 export function SettingsTab() {
+  const { pane } = useStore(view);
   return (
     <Segments
+      key={pane}
       label="Settings"
+      initial={pane}
       panes={{
         ...(pageProject && { Project: <ProjectPane /> }),
         Notifications: <NotificationsPane />,

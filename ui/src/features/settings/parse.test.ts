@@ -9,3 +9,7 @@ test("only an empty field lifts a limit, and a typo never changes one", () => {
 test("blank lines are no commands", () => {
   expect(lines(" npm test \r\n\nnpm run lint\n")).toEqual(["npm test", "npm run lint"]);
 });
+
+test("dollars may have their sign, which alone is no amount", () => {
+  expect(["$5", " $ 1,200.50 ", "5$", "$"].map(limit)).toEqual([5, 1200.5, 5, "$"]);
+});

@@ -11,7 +11,8 @@ export function lines(text: string): string[] {
 export function limit(text: string): number | string | null {
   const typed = text.trim();
   if (typed === "") return null;
+  const amount = typed.replace(/^\$\s*(?=[\d.])|(?<=\d)\s*\$$/, "");
   // "2,5" may mean two and a half, so only commas that group thousands are dropped.
-  const plain = /^\d{1,3}(,\d{3})+(\.\d+)?$/.test(typed) ? typed.replaceAll(",", "") : typed;
+  const plain = /^\d{1,3}(,\d{3})+(\.\d+)?$/.test(amount) ? amount.replaceAll(",", "") : amount;
   return Number.isFinite(Number(plain)) ? Number(plain) : typed;
 }

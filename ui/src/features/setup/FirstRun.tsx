@@ -1,60 +1,73 @@
 import { GitBranch, Play } from "lucide-react";
-import { call } from "@/api/call";
+import { useEffect } from "react";
 import type { InitPlan, RunStatus } from "@/api/generated";
 import { useRead, useTask } from "@/api/queries";
 import { Button } from "@/components/Button";
 import { Callout } from "@/components/Callout";
 import { FieldRow, Input, TextArea } from "@/components/Fields";
 import { Page, Rows, Section } from "@/components/Layout";
+import { Prose } from "@/components/Prose";
 import { Loaded } from "@/components/States";
+import { plannedStop, startOrAsk } from "@/features/actions/startRun";
+import { drafts } from "@/features/goal/drafts";
 import { StopTimeField } from "@/features/project/StopTimeField";
-import { startRun } from "@/features/project/useRunControls";
 import { ceilingLabels } from "@/features/settings/LimitSettings";
-import { limit, lines } from "@/features/settings/parse";
-import { Providers } from "@/features/team/Providers";
-import { draft, editDraft, sendDraft } from "@/features/thread/draft";
-import { createKeptStore } from "@/lib/kept";
+import { draft, editDraft } from "@/features/thread/draft";
 import { useStore } from "@/lib/store";
+import { Agents } from "./Agents";
+import {
+  applySetup,
+  ceilings,
+  type FieldName,
+  mistake,
+  openSetup,
+  setupForm,
+  shown,
+  type,
+} from "./setupForm";
 
-const ceilings = ["maxCostUsd", "maxRuntimeMinutes"] as const;
-
-interface Form {
-  checks?: string;
-  typed: Partial<Record<(typeof ceilings)[number], string>>;
-  until: string | null;
+function Finish({ plan }: { plan: InitPlan }) {
+  const mistyped = mistake(useStore(setupForm), plan)?.message;
+  const goal = useStore(draft).text + (useStore(drafts.goal)?.text ?? "");
+  const readiness = useRead("readiness", null, { fresh: true });
+  const setUp = useTask((start: boolean) => (start ? startOrAsk() : applySetup()), {
+    refreshes: ["status"],
+  });
+  const obstacle =
+    mistyped ??
+    readiness.data?.blockers[0]?.message ??
+    (plan.hasGoal || goal.trim() ? undefined : "Write the goal first.");
+  return (
+    <div className="flex items-center justify-end gap-2">
+      <p role="status" className="grow text-muted">
+        <Prose>{obstacle ?? (readiness.isPending ? "Looking at the agents…" : "")}</Prose>
+      </p>
+      <Button disabled={setUp.isPending || Boolean(mistyped)} onClick={() => setUp.mutate(false)}>
+        Set up without starting
+      </Button>
+      <Button
+        variant="primary"
+        icon={Play}
+        disabled={Boolean(obstacle) || readiness.isPending}
+        busy={setUp.isPending}
+        onClick={() => setUp.mutate(true)}
+      >
+        Start
+      </Button>
+    </div>
+  );
 }
 
-const emptyForm: Form = { typed: {}, until: null };
-const form = createKeptStore("set-up", emptyForm);
-const edit = (change: Partial<Form>) => form.set({ ...form.get(), ...change });
-
 function Steps({ plan }: { plan: InitPlan }) {
-  const { inGit, hasGoal, limits, suggestedChecks } = plan;
-  const offered = (plan.checks.length > 0 ? plan.checks : suggestedChecks).join("\n");
-  const { checks = offered, typed, until } = useStore(form);
+  const { inGit, hasGoal, suggestedChecks } = plan;
+  const form = useStore(setupForm);
+  const until = useStore(plannedStop);
   // The goal is the composer's draft, so it is still there if a later step fails.
   const goal = useStore(draft).text;
-  const found = useRead("providers", null).data?.some(({ version }) => version !== null);
-  const own = useRead("config", null).data?.values.providers ?? {};
-  const needsCli = plan.defaultTeam.participants.some(({ provider }) => !own[provider ?? ""]);
-
-  const setUp = useTask(async (start: boolean) => {
-    await call("init", { gitInit: true, checks: lines(checks) });
-    for (const [name, text] of Object.entries(typed)) {
-      await call("setConfig", { key: `limits.${name}`, value: limit(text) });
-    }
-    form.set(emptyForm);
-    if (goal.trim()) await sendDraft(false);
-    if (start) await startRun({ until, confirm: false });
+  const field = (name: FieldName) => ({
+    value: shown(form, plan, name),
+    onChange: (event: { target: { value: string } }) => type(plan, name, event.target.value),
   });
-
-  const mistyped = Object.values(typed).some((text) => typeof limit(text) === "string");
-  const obstacle =
-    (mistyped && "A ceiling must be a number, or empty for no limit.") ||
-    (needsCli && found === false && "Install one of the agent CLIs first.") ||
-    (!hasGoal && !goal.trim() && "Write the goal first.");
-  const team = plan.defaultTeam.participants.map(({ id, name }) => name ?? id).join(" and ");
-
   return (
     <>
       {!inGit && (
@@ -62,14 +75,7 @@ function Steps({ plan }: { plan: InitPlan }) {
           Setting it up makes one, since each turn is a commit.
         </Callout>
       )}
-      <Providers
-        title="1. Agents"
-        hint={
-          needsCli
-            ? `One CLI is enough for your team: ${team}. With two, one vendor audits the other.`
-            : `Your team, ${team}, runs on providers of your own and needs none of these.`
-        }
-      />
+      <Agents plan={plan} />
       <Section
         title="2. Checks"
         hint={`AutoDev runs these itself, and the work is not done until all pass. ${suggestedChecks.length > 0 ? "They come from your repository; one on each line." : "Write one command on each line."}`}
@@ -80,8 +86,7 @@ function Steps({ plan }: { plan: InitPlan }) {
           spellCheck={false}
           className="font-mono text-sm/5"
           placeholder="No checks"
-          value={checks}
-          onChange={(event) => edit({ checks: event.target.value })}
+          {...field("checks")}
         />
       </Section>
       <Section
@@ -93,6 +98,7 @@ function Steps({ plan }: { plan: InitPlan }) {
         }
       >
         <TextArea
+          data-message
           aria-label="Goal"
           rows={5}
           className="text-prose"
@@ -113,37 +119,23 @@ function Steps({ plan }: { plan: InitPlan }) {
                   id={id}
                   placeholder="No limit"
                   className="w-32 text-right"
-                  value={typed[name] ?? limits[name] ?? ""}
-                  onChange={(event) => edit({ typed: { ...typed, [name]: event.target.value } })}
+                  {...field(name)}
                 />
               )}
             </FieldRow>
           ))}
-          <StopTimeField value={until} onChange={(until) => edit({ until })} />
+          <StopTimeField value={until} onChange={plannedStop.set} />
         </Rows>
       </Section>
-      <div className="flex items-center justify-end gap-2">
-        <p className="grow text-muted">{obstacle}</p>
-        <Button disabled={setUp.isPending || mistyped} onClick={() => setUp.mutate(false)}>
-          Set up without starting
-        </Button>
-        <Button
-          variant="primary"
-          icon={Play}
-          disabled={Boolean(obstacle)}
-          busy={setUp.isPending}
-          onClick={() => setUp.mutate(true)}
-        >
-          Start
-        </Button>
-      </div>
+      <Finish plan={plan} />
     </>
   );
 }
 
 /** From a trusted folder with no team to a run under way, on one page. */
 export function FirstRun({ run }: { run: RunStatus }) {
-  const plan = useRead("initPlan", null);
+  const plan = useRead("initPlan", null, { fresh: true });
+  useEffect(openSetup, []);
   return (
     <Page>
       <div>

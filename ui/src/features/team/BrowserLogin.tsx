@@ -1,14 +1,14 @@
 import { Globe } from "lucide-react";
-import { useState } from "react";
 import { useAction } from "@/api/queries";
 import { Button } from "@/components/Button";
 import { ErrorNote } from "@/components/Callout";
 import { Input } from "@/components/Fields";
 import { Section } from "@/components/Layout";
 import { toast } from "@/components/Toasts";
+import { useDraft } from "@/lib/drafts";
 
 export function BrowserLogin() {
-  const [url, setUrl] = useState("");
+  const [url, setUrl] = useDraft("login page", "");
   const login = useAction("browserLogin", {
     inline: true,
     onSuccess: () =>

@@ -1,8 +1,8 @@
-import { useState } from "react";
 import type { Participant } from "@/api/generated";
 import { useAction, useRead } from "@/api/queries";
 import { Dialog } from "@/components/Dialog";
 import { Checkbox, Field, Input, Select, TextArea } from "@/components/Fields";
+import { useDraft } from "@/lib/drafts";
 
 const blank: Participant = {
   id: "",
@@ -33,10 +33,21 @@ export function ParticipantDialog({
   base: Participant | null;
   onClose(): void;
 }) {
-  const [participant, setParticipant] = useState(base ?? blank);
+  // Only what was changed is kept, so a draft never brings back a key that was edited since.
+  const [edits, setEdits, discard, changed] = useDraft<Partial<Participant>>(
+    `participant ${base?.id ?? ""}`,
+    {},
+  );
+  const participant = { ...(base ?? blank), ...edits };
   const providers = useProviderIds(base ?? blank);
-  const save = useAction("saveParticipant", { inline: true, onSuccess: onClose });
-  const edit = (change: Partial<Participant>) => setParticipant({ ...participant, ...change });
+  const save = useAction("saveParticipant", {
+    inline: true,
+    onSuccess() {
+      discard();
+      onClose();
+    },
+  });
+  const edit = (change: Partial<Participant>) => setEdits({ ...edits, ...change });
   const { provider, fallback } = participant;
 
   const optional = (key: "name" | "model" | "effort", placeholder: string) => (id: string) => (
@@ -61,6 +72,7 @@ export function ParticipantDialog({
       size="medium"
       title={base ? `Edit ${base.name ?? base.id}` : "Add a participant"}
       onClose={onClose}
+      draft={{ changed, discard }}
       error={save.error}
       confirm={{
         label: "Save",

@@ -1,5 +1,5 @@
 import { ChevronRight, ListX, RotateCw, Star } from "lucide-react";
-import { Fragment } from "react";
+import { Fragment, type ReactNode } from "react";
 import type { ProviderInfo, QuotaMeter } from "@/api/generated";
 import { refresh, useAction, useRead } from "@/api/queries";
 import { Badge } from "@/components/Badge";
@@ -19,8 +19,8 @@ function State({ provider: { installed, version, login, outdated } }: { provider
 }
 
 function Provider({ provider, meter }: { provider: ProviderInfo; meter?: QuotaMeter }) {
-  const { id, name, version, adopted, isDefault, mend } = provider;
-  const again = { onSuccess: () => refresh("providers") };
+  const { id, name, version, adopted, isDefault, mend: fix } = provider;
+  const again = { onSuccess: () => Promise.all([refresh("providers"), refresh("readiness")]) };
   const adopt = useAction("adoptProvider", again);
   const forget = useAction("forgetProvider", again);
   const more = [
@@ -45,7 +45,7 @@ function Provider({ provider, meter }: { provider: ProviderInfo; meter?: QuotaMe
           </Button>
         )}
       </div>
-      {mend && <CopyLine label={`the command for ${name}`} text={mend} />}
+      {fix && <CopyLine label={`the command for ${name}`} text={fix} />}
       {meter && <Quota meter={meter} />}
     </div>
   );
@@ -59,14 +59,14 @@ function Missing({ providers, open }: { providers: ProviderInfo[]; open: boolean
       <summary className="flex cursor-default items-center gap-2 px-4 py-2.5 text-muted -outline-offset-2">
         <ChevronRight className="size-3.5 group-open:rotate-90" />
         {open
-          ? "No agent CLI was found. Install one, then look again."
+          ? "No agent CLI was found. Install one, then check again."
           : `Not installed: ${providers.map(({ name }) => name).join(", ")}`}
       </summary>
       <div className="grid grid-cols-[auto_1fr] items-center gap-x-4 gap-y-1.5 px-4 pb-3">
-        {providers.map(({ id, name, mend }) => (
+        {providers.map(({ id, name, mend: fix }) => (
           <Fragment key={id}>
             <span className="font-medium">{name}</span>
-            <CopyLine label={`the command for ${name}`} text={mend ?? ""} />
+            <CopyLine label={`the command for ${name}`} text={fix ?? ""} />
           </Fragment>
         ))}
       </div>
@@ -76,7 +76,11 @@ function Missing({ providers, open }: { providers: ProviderInfo[]; open: boolean
 
 function List({ providers, meters }: { providers: ProviderInfo[]; meters: QuotaMeter[] }) {
   const present = providers.filter(({ installed, adopted }) => installed || adopted);
-  const own = meters.filter((meter) => !providers.some(({ id }) => id === meter.provider));
+  // The machine's meters also hold the own providers of other projects.
+  const defined = useRead("config", null).data?.values.providers ?? {};
+  const own = meters.filter(
+    ({ provider }) => provider in defined && !providers.some(({ id }) => id === provider),
+  );
   return (
     <>
       {present.map((provider) => (
@@ -104,18 +108,32 @@ interface Props {
   title: string;
   hint: string;
   meters?: QuotaMeter[];
+  actions?: ReactNode;
 }
 
-/** The agent CLIs of this machine, each with the command that mends it if one is needed. */
-export function Providers({ title, hint, meters = [] }: Props) {
+/** The agent CLIs of this machine, each with the command that fixes it if one is needed. */
+export function Providers({ title, hint, meters = [], actions }: Props) {
   const query = useRead("providers", null);
   const again = (
-    <Button icon={RotateCw} busy={query.isFetching} onClick={() => query.refetch()}>
-      Look again
+    <Button
+      icon={RotateCw}
+      busy={query.isFetching}
+      onClick={() => Promise.all([query.refetch(), refresh("readiness")])}
+    >
+      Check again
     </Button>
   );
   return (
-    <Section title={title} hint={hint} actions={again}>
+    <Section
+      title={title}
+      hint={hint}
+      actions={
+        <>
+          {actions}
+          {again}
+        </>
+      }
+    >
       <Rows>
         <Loaded query={query}>
           {(providers) => <List providers={providers} meters={meters} />}

@@ -8,6 +8,8 @@ import { ConfirmButton } from "@/components/ConfirmButton";
 import { Page, Row, Rows, Section } from "@/components/Layout";
 import { Problems } from "@/components/Problems";
 import { Loaded } from "@/components/States";
+import { inTurnOrder } from "@/features/project/useNames";
+import { Editable } from "@/features/trust/Editable";
 import { BrowserLogin } from "./BrowserLogin";
 import { DefaultTeam } from "./DefaultTeam";
 import { ParticipantDialog } from "./ParticipantDialog";
@@ -25,7 +27,7 @@ function Participants() {
   return (
     <Section
       title="Participants"
-      hint="They take turns in this order. Auditors judge each claim of done."
+      hint="Workers take turns in this order. Auditors come in only to judge a claim of done."
       actions={add}
     >
       <Loaded query={query}>
@@ -38,7 +40,7 @@ function Participants() {
                   Nobody yet. Add a participant, or use the default team.
                 </Row>
               )}
-              {participants.map((base) => (
+              {inTurnOrder(participants).map((base) => (
                 <ParticipantRow key={base.id} participant={base} defaultProvider={defaultProvider}>
                   <div className="-mr-2 flex">
                     <IconButton
@@ -71,14 +73,18 @@ export function TeamTab() {
   const quota = useRead("quota", null);
   return (
     <Page>
-      <Participants />
+      <Editable className="">
+        <Participants />
+      </Editable>
       <Providers
         meters={quota.data}
         title="Providers"
         hint="The agent CLIs on this machine, and how much of their quota is used."
       />
       <DefaultTeam />
-      <BrowserLogin />
+      <Editable className="">
+        <BrowserLogin />
+      </Editable>
     </Page>
   );
 }

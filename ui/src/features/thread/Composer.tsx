@@ -15,8 +15,8 @@ export function Composer({ turnOpen }: { turnOpen: boolean }) {
   const team = useTeam();
   const field = useRef<HTMLTextAreaElement>(null);
   const picker = useRef<HTMLInputElement>(null);
-  const send = useTask(sendDraft);
-  const adding = useTask(attach);
+  const send = useTask(sendDraft, { overlaps: true });
+  const adding = useTask(attach, { overlaps: true });
   const ready = (text.trim() !== "" || attachments.length > 0) && !adding.isPending;
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: the text decides the height
@@ -72,6 +72,7 @@ export function Composer({ turnOpen }: { turnOpen: boolean }) {
       )}
       <textarea
         ref={field}
+        data-message
         rows={1}
         aria-label="Message"
         placeholder="Message the team…"
@@ -106,7 +107,7 @@ export function Composer({ turnOpen }: { turnOpen: boolean }) {
             ["", "To whoever is next"],
             ...team.map(([id, name]) => [id, `To ${name}`] as const),
           ]}
-          value={to}
+          value={team.some(([id]) => id === to) ? to : ""}
           onChange={(to) => editDraft({ to })}
         />
         {turnOpen && (

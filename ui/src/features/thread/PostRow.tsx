@@ -20,7 +20,7 @@ import { Markdown } from "@/components/Markdown";
 import type { Tone } from "@/components/tone";
 import { useNames } from "@/features/project/useNames";
 import { moment } from "@/lib/format";
-import { Attachments } from "./Attachments";
+import { Attachments, withoutImagePaths } from "./Attachments";
 
 const kinds: Record<Exclude<PostKind, "message">, [label: string, Tone, LucideIcon]> = {
   claim: ["Claims done", "accent", Flag],
@@ -43,21 +43,14 @@ function KindBadge({ kind }: { kind: PostKind }) {
   );
 }
 
-/** The paths are in the text for the agents. A person sees the images. */
-function withoutImagePaths({ text, attachments }: Post): string {
-  return (attachments ?? []).reduce(
-    (rest, path) => rest.replace(`Attached image: ${path}`, ""),
-    text,
-  );
-}
-
 interface Props {
   post: Post;
   queued: boolean;
+  pastRun?: string;
   footer?: ReactNode;
 }
 
-export function PostRow({ post, queued, footer }: Props) {
+export function PostRow({ post, queued, pastRun, footer }: Props) {
   const nameOf = useNames();
   return (
     <article aria-label={`Post by ${nameOf(post.from)}`} className="column flex gap-3 py-3">
@@ -86,8 +79,8 @@ export function PostRow({ post, queued, footer }: Props) {
         <div
           className={clsx("mt-0.5", post.from === "user" && "mt-1 rounded-lg bg-hover px-3 py-2")}
         >
-          <Markdown text={withoutImagePaths(post)} />
-          <Attachments paths={post.attachments ?? []} />
+          <Markdown typed={post.from === "user"} text={withoutImagePaths(post)} />
+          <Attachments paths={post.attachments ?? []} run={pastRun} />
         </div>
         {footer}
       </div>

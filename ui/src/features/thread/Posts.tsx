@@ -11,13 +11,15 @@ const POSTS_HELD = 300;
 interface Props {
   read(query: ThreadQuery): Promise<ThreadPage>;
   empty: ReactNode;
+  /** The id of the run that they are of, if it was put away. */
+  pastRun?: string;
   /** The open turn began then, so it has not seen what the user wrote since. */
   unreadSince?: string;
   onShowTurn?(turn: Span): void;
 }
 
 /** The posts of this run, or of a past one. */
-export function Posts({ read, empty, unreadSince, onShowTurn }: Props) {
+export function Posts({ read, empty, pastRun, unreadSince, onShowTurn }: Props) {
   const [log] = useState(() => new LogWindow(threadSource(read), POSTS_HELD));
   return (
     <LogList
@@ -29,6 +31,7 @@ export function Posts({ read, empty, unreadSince, onShowTurn }: Props) {
       row={({ post, turn }, next) => (
         <PostRow
           post={post}
+          pastRun={pastRun}
           queued={post.from === "user" && Date.parse(post.ts) > Date.parse(unreadSince ?? "")}
           footer={
             turn && next?.post.turn !== post.turn && <TurnSummary turn={turn} onShow={onShowTurn} />

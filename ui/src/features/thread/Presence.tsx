@@ -1,8 +1,9 @@
 import { Hourglass } from "lucide-react";
 import type { JobKind, JobStatus, RunStatus } from "@/api/generated";
+import { useRead } from "@/api/queries";
 import { Prose } from "@/components/Prose";
 import { useNames } from "@/features/project/useNames";
-import { duration, withoutCommands } from "@/lib/format";
+import { duration } from "@/lib/format";
 import { useNow } from "@/lib/useNow";
 
 const doing: Record<JobKind, string> = {
@@ -36,16 +37,22 @@ function Waiting({ until, why }: { until: string; why: string }) {
     <section aria-label="Now" className={line}>
       <Hourglass className="size-3.5" />
       <span className="line-clamp-2 grow">
-        <Prose>{withoutCommands(why)}</Prose>
+        <Prose>{why}</Prose>
       </span>
       <span className="shrink-0 tabular-nums">{duration(seconds)} left</span>
     </section>
   );
 }
 
+/** A backoff is no stop, so only the log has its cause. */
+function Retrying({ until }: { until: string }) {
+  const last = useRead("feed", { filter: { type: "loop.infra_retry" }, limit: 1 }).data?.events[0];
+  return <Waiting until={until} why={last?.message ?? "Waiting to try again."} />;
+}
+
 /** What the run is doing now, and for how long. */
-export function Presence({ run: { job, waitingUntil, reason, daemon } }: { run: RunStatus }) {
+export function Presence({ run: { job, waitingUntil, cause, daemon } }: { run: RunStatus }) {
   if (job) return <Working job={job} />;
   if (!waitingUntil || !daemon.alive) return null;
-  return <Waiting until={waitingUntil} why={reason?.message ?? "Waiting to try again."} />;
+  return cause ? <Waiting until={waitingUntil} why={cause} /> : <Retrying until={waitingUntil} />;
 }

@@ -1,10 +1,10 @@
 import { MessagesSquare, Target } from "lucide-react";
 import { call } from "@/api/call";
-import { onDesktop } from "@/api/desktop";
 import type { RunStatus } from "@/api/generated";
 import { Empty } from "@/components/States";
-import { needsSetUp } from "@/features/project/useRunControls";
 import { showTurn } from "@/features/project/view";
+import { useNeedsSetup } from "@/features/setup/setupForm";
+import { Editable } from "@/features/trust/Editable";
 import { lazyNamed } from "@/lib/lazy";
 import { Composer } from "./Composer";
 import { Posts } from "./Posts";
@@ -30,19 +30,21 @@ function NoPosts({ run }: { run: RunStatus }) {
 
 export function ThreadTab({ run }: { run: RunStatus }) {
   const turnOpen = run.job?.participant != null;
-  if (needsSetUp(run)) return <FirstRun run={run} />;
+  if (useNeedsSetup(run)) return <FirstRun run={run} />;
   return (
     <>
       <Posts
         read={(query) => call("thread", query)}
         empty={<NoPosts run={run} />}
         unreadSince={turnOpen ? run.job?.startedAt : undefined}
-        onShowTurn={onDesktop ? showTurn : undefined}
+        onShowTurn={run.trusted ? showTurn : undefined}
       />
       <div className="column shrink-0 pt-2 pb-3 sm:pb-4">
         <Queued posts={run.queued} />
         <Presence run={run} />
-        <Composer turnOpen={turnOpen} />
+        <Editable>
+          <Composer turnOpen={turnOpen} />
+        </Editable>
       </div>
     </>
   );

@@ -1,6 +1,6 @@
 import { call } from "@/api/call";
 import type { ApiError } from "@/api/generated";
-import { createKeptStore } from "@/lib/kept";
+import { draftStore } from "@/lib/drafts";
 
 interface Draft {
   text: string;
@@ -15,7 +15,7 @@ const IMAGE_BYTES = 20 * 1024 * 1024;
 export const emptyDraft: Draft = { text: "", to: "", attachments: [] };
 
 /** The message being written. */
-export const draft = createKeptStore("message", emptyDraft);
+export const draft = draftStore("message", emptyDraft);
 
 export function editDraft(change: Partial<Draft>) {
   draft.set({ ...draft.get(), ...change });
@@ -26,7 +26,9 @@ export async function sendDraft(now: boolean) {
   const { text, to, attachments } = draft.get();
   draft.set(emptyDraft);
   try {
-    await call("send", { text, to: to || null, now, attachments });
+    // A recipient who has left the team is no longer shown as one.
+    const stays = to && (await call("team", null)).participants.some(({ id }) => id === to);
+    await call("send", { text, to: stays ? to : null, now, attachments });
   } catch (error) {
     draft.set({ text: text + draft.get().text, to, attachments });
     throw error;

@@ -43,7 +43,7 @@ function Preview({ preview: { folder, runs, warnings } }: { preview: TrustPrevie
 
 export function TrustDialog({ onClose }: { onClose(): void }) {
   const preview = useRead("trustPreview", null, { fresh: true });
-  const trust = useAction("trust", { inline: true, onSuccess: onClose });
+  const trust = useAction("trust", { inline: true, refreshes: ["status"], onSuccess: onClose });
   return (
     <Dialog
       size="medium"

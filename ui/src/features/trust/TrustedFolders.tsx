@@ -1,13 +1,37 @@
-import { FolderCheck } from "lucide-react";
-import { useAction, useRead } from "@/api/queries";
+import { FolderCheck, TriangleAlert } from "lucide-react";
+import { call, pageProject } from "@/api/call";
+import type { WorkspaceSummary } from "@/api/generated";
+import { useAction, useRead, useTask } from "@/api/queries";
 import { Button } from "@/components/Button";
+import { Callout } from "@/components/Callout";
 import { Page, Row, Rows, Section } from "@/components/Layout";
 import { Loaded } from "@/components/States";
 import { toast } from "@/components/Toasts";
 
+function StillWorking({ workspace: { name, path } }: { workspace: WorkspaceSummary }) {
+  const stop = useTask(() => call("stop", null, path), { refreshes: ["workspaces"] });
+  return (
+    <Callout
+      tone="warn"
+      icon={TriangleAlert}
+      title={`${name} is no longer trusted, but the work that had begun there is still going on.`}
+      actions={
+        <Button variant="primary" busy={stop.isPending} onClick={() => stop.mutate()}>
+          Stop it now
+        </Button>
+      }
+    />
+  );
+}
+
 export function TrustedFolders() {
+  // This window's own project has a card that says the same.
+  const working = useRead("workspaces", null, { fresh: true }).data?.filter(
+    ({ trusted, status, path }) => !trusted && status === "running" && path !== pageProject,
+  );
   const folders = useRead("trustedFolders", null);
   const revoke = useAction("revokeTrust", {
+    refreshes: ["trustedFolders"],
     onSuccess: ({ stillTrustedBy }) =>
       stillTrustedBy && toast("It is still trusted", `It lies inside ${stillTrustedBy}.`),
   });
@@ -17,6 +41,9 @@ export function TrustedFolders() {
         title="Trusted folders"
         hint="Agents, checks and git run only in these, and in the folders below them."
       >
+        {working?.map((workspace) => (
+          <StillWorking key={workspace.path} workspace={workspace} />
+        ))}
         <Loaded query={folders}>
           {(folders) => (
             <Rows>

@@ -23,8 +23,15 @@ pub struct Finding {
     pub message: String,
     /// The next step, as a sentence with any command in backticks; `null` when all is well.
     pub mend: Option<String>,
-    /// The same step as a control, which a window shows in its place.
-    pub action: Option<Action>,
+}
+
+/// A finding as a window shows it.
+#[derive(Debug, Serialize, TS)]
+pub(crate) struct ActionableFinding {
+    #[serde(flatten)]
+    finding: Finding,
+    /// The next step as a control, which is shown in place of the sentence.
+    action: Option<Action>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
@@ -38,10 +45,14 @@ pub enum Health {
 }
 
 #[derive(Default)]
-struct Findings(Vec<Finding>);
+struct Findings(Vec<ActionableFinding>);
 
 /// The machine, and then the project. It asks each CLI, which takes a few seconds.
 pub fn examine(project: &Project, (): ()) -> Result<Vec<Finding>> {
+    Ok(Findings(with_actions(project, ())?).plain())
+}
+
+pub(crate) fn with_actions(project: &Project, (): ()) -> Result<Vec<ActionableFinding>> {
     let (store, setup) = (&project.store, config::setup(&project.store));
     let clis = providers::detect(())?;
     let mut findings = Findings::of_machine(&clis)?;
@@ -70,24 +81,28 @@ pub fn examine_machine((): ()) -> Result<Vec<Finding>> {
     if clis.iter().all(|cli| !cli.installed) {
         findings.require("providers", Err(readiness::no_cli()), "");
     }
-    Ok(findings.0)
+    Ok(findings.plain())
 }
 
 impl Findings {
+    fn plain(self) -> Vec<Finding> {
+        self.0.into_iter().map(|it| it.finding).collect()
+    }
+
     fn ok(&mut self, subject: &str, message: impl Into<String>) {
         let (subject, message) = (subject.into(), message.into());
-        self.0.push(Finding { subject, health: Health::Ok, message, mend: None, action: None });
+        let finding = Finding { subject, health: Health::Ok, message, mend: None };
+        self.0.push(ActionableFinding { finding, action: None });
     }
 
     fn flag(&mut self, health: Health, subject: &str, message: impl Into<String>, fix: &str) {
-        let (subject, message) = (subject.into(), message.into());
-        self.0.push(Finding { subject, health, message, mend: Some(fix.into()), action: None });
+        self.error(health, subject, Error::refused(message, fix));
     }
 
     fn error(&mut self, health: Health, subject: &str, error: Error) {
         let (subject, action) = (subject.into(), error.action.map(|action| *action));
-        let (message, mend) = (error.message, Some(error.hint));
-        self.0.push(Finding { subject, health, message, mend, action });
+        let finding = Finding { subject, health, message: error.message, mend: Some(error.hint) };
+        self.0.push(ActionableFinding { finding, action });
     }
 
     fn warn(&mut self, subject: &str, message: impl Into<String>, fix: &str, action: ActionKind) {

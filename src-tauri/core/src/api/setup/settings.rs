@@ -59,6 +59,16 @@ pub fn set(project: &Project, SetKey { key, value }: SetKey) -> Result<Config<Se
     change(project, &KeyChange::set(Scope::Project, &key, value)?)
 }
 
+/// [`set`] for a form, whose refusal stands beside the field and so names no key.
+pub(crate) fn set_field(project: &Project, field: SetKey) -> Result<Config<Settings>> {
+    change(project, &KeyChange::set_field(Scope::Project, &field.key, field.value)?)
+}
+
+pub(crate) fn set_machine_field(SetKey { key, value }: SetKey) -> Result<Config<MachineSettings>> {
+    KeyChange::set_field(Scope::Machine, &key, value)?.apply_to_machine(&Machine::locate()?)?;
+    read_machine(())
+}
+
 /// Removes the key from the file, so that its default applies.
 pub fn unset(project: &Project, UnsetKey { key }: UnsetKey) -> Result<Config<Settings>> {
     change(project, &KeyChange::unset(&key))

@@ -1,0 +1,40 @@
+import { call } from "@/api/call";
+import type { ApiError } from "@/api/generated";
+import { toastWarnings } from "@/components/Toasts";
+import { saveTextDrafts } from "@/features/goal/drafts";
+import { showDialog } from "@/features/project/view";
+import { applySetup, setupForm } from "@/features/setup/setupForm";
+import { draft, sendDraft } from "@/features/thread/draft";
+import { draftStore } from "@/lib/drafts";
+
+/** The stop time, as `HH:MM`, that was chosen for a start which is yet to come. */
+export const plannedStop = draftStore<string | null>("stop-time", null);
+
+interface Choices {
+  /** In place of the planned stop time. `null` is none at all. */
+  until?: string | null;
+  confirm?: boolean;
+}
+
+/** Every start goes through here, so that the run begins with what the window shows. */
+export async function startRun({ until, confirm = false }: Choices = {}) {
+  await saveTextDrafts();
+  if (setupForm.get()) await applySetup();
+  // With no goal yet, what is typed in the composer is the goal.
+  else if (draft.get().text.trim() && !(await call("status", null)).hasGoal) await sendDraft(false);
+  const started = await call("start", {
+    until: until === undefined ? plannedStop.get() : (until ?? "none"),
+    confirm,
+  });
+  plannedStop.set(null);
+  toastWarnings("The run has started", started);
+}
+
+/** Starts, by way of a dialog when something must be agreed to first. */
+export async function startOrAsk() {
+  await startRun().catch((error: ApiError) => {
+    if (error.kind === "needs_confirmation") showDialog("start");
+    else if (error.action?.kind === "trust") showDialog("trust");
+    else throw error;
+  });
+}

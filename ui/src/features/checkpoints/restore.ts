@@ -1,0 +1,18 @@
+import { call } from "@/api/call";
+import type { Restore, RestoreTarget } from "@/api/generated";
+import { toast, toastWarnings } from "@/components/Toasts";
+import { plural } from "@/lib/format";
+
+/** Does just what `preview` showed, or nothing at all, and says what that did. */
+export async function restoreShown({ type }: RestoreTarget, preview: Restore) {
+  const { target, written, deleted } = preview;
+  const done = await call("restoreShown", {
+    checkpoint: target.id,
+    undo: type === "undo",
+    written,
+    deleted,
+  });
+  const title = `${plural(done.written.length, "file")} written, ${done.deleted.length} deleted`;
+  toast(title);
+  toastWarnings(title, done);
+}

@@ -1,0 +1,85 @@
+import { call } from "@/api/call";
+import type { Notice } from "@/api/generated";
+import { useTask } from "@/api/queries";
+import { Button } from "@/components/Button";
+import { Input } from "@/components/Fields";
+import { toastUndo } from "@/components/Toasts";
+import { useDelivery } from "@/features/actions/useDelivery";
+import { useDraft } from "@/lib/drafts";
+
+/** Answers a notice, or corrects the answer that it has. */
+export function AnswerForm({ notice, onClose }: { notice: Notice; onClose(): void }) {
+  const { id, ts, options, status } = notice;
+  // With its time, since a new run uses the ids again.
+  const [text, setText, discard] = useDraft(`answer ${id} ${ts}`, "");
+  const delivery = useDelivery("Your answer");
+  const correcting = status === "answered";
+  // One task for all, so that nothing else is done to the notice while one is under way.
+  const decide = useTask((work: () => Promise<unknown>) => work(), { refreshes: ["notices"] });
+
+  const answer = (text: string) =>
+    decide.mutate(async () => {
+      const heard = await call(correcting ? "correctNotice" : "answerNotice", { id, text });
+      discard();
+      onClose();
+      await delivery.after(heard);
+    });
+  const hold = () => decide.mutate(() => call("holdNotice", { id }));
+  const dismiss = () =>
+    decide.mutate(async () => {
+      await call("dismissNotice", { id });
+      toastUndo("Notice dismissed", () =>
+        call(status === "held" ? "holdNotice" : "reopenNotice", { id }),
+      );
+    });
+
+  return (
+    <form
+      className="mt-3 flex flex-wrap gap-2"
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (text.trim()) answer(text);
+      }}
+    >
+      {options.length > 0 && (
+        <div className="flex w-full flex-wrap gap-2">
+          {options.map((option) => (
+            <Button key={option} className="text-left wrap-anywhere" onClick={() => answer(option)}>
+              {option}
+            </Button>
+          ))}
+        </div>
+      )}
+      <Input
+        aria-label="Answer"
+        placeholder={options.length > 0 ? "Or write an answer…" : "Write an answer…"}
+        className="grow basis-48"
+        autoFocus={correcting}
+        value={text}
+        onChange={(event) => setText(event.target.value)}
+      />
+      <Button type="submit" variant={text.trim() ? "primary" : "secondary"} disabled={!text.trim()}>
+        Answer
+      </Button>
+      {status === "open" && (
+        <Button
+          variant="ghost"
+          title="Tell the team to leave this alone until you answer"
+          onClick={hold}
+        >
+          Hold
+        </Button>
+      )}
+      {correcting ? (
+        <Button variant="ghost" onClick={onClose}>
+          Cancel
+        </Button>
+      ) : (
+        <Button variant="ghost" title="Close it, and tell nobody" onClick={dismiss}>
+          Dismiss
+        </Button>
+      )}
+      <div className="w-full text-soft empty:hidden">{delivery.choice}</div>
+    </form>
+  );
+}
