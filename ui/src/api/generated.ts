@@ -39,7 +39,7 @@ export type ProjectOperations = {
   check: { argument: null; result: Array<CheckResult> };
   thread: { argument: ThreadQuery; result: ThreadPage };
   feed: { argument: FeedQuery; result: FeedPage };
-  doctor: { argument: null; result: Array<Finding> };
+  doctor: { argument: null; result: Array<ActionableFinding> };
   attach: { argument: NewAttachment; result: Attachment };
   attachment: { argument: AttachmentQuery; result: AttachedImage };
   changes: { argument: null; result: RunChanges };
@@ -94,6 +94,23 @@ export type Action = {
  * A few words, fit for a button.
  */
 label: string, } & ({ "kind": "start" } | { "kind": "resume" } | { "kind": "pause" } | { "kind": "stop" } | { "kind": "stay_awake" } | { "kind": "raise", key: string, value: number, } | { "kind": "approve", id: string, } | { "kind": "deny", id: string, } | { "kind": "reply" } | { "kind": "write_goal" } | { "kind": "set_up" } | { "kind": "trust" } | { "kind": "log_in", provider: string, command: string, } | { "kind": "install", provider: string, command: string, } | { "kind": "land" } | { "kind": "sync" } | { "kind": "review_edits" } | { "kind": "open_team" } | { "kind": "open_report" } | { "kind": "open_thread" } | { "kind": "open_notices" } | { "kind": "open_checkpoints" } | { "kind": "open_settings" } | { "kind": "open_doctor" });
+
+/**
+ * A finding as a window shows it.
+ */
+export type ActionableFinding = {
+/**
+ * The next step as a control, which is shown in place of the sentence.
+ */
+action: Action | null,
+/**
+ * `git`, `providers`, a provider's id, `config`, `trust`, `team` or `checks`.
+ */
+subject: string, health: Health, message: string,
+/**
+ * The next step, as a sentence with any command in backticks; `null` when all is well.
+ */
+mend: string | null, };
 
 /**
  * `activity.json`: what the open job is doing now.
@@ -400,20 +417,6 @@ tooLarge: boolean,
 modes: [string, string] | null, };
 
 export type FileStatus = "added" | "modified" | "deleted";
-
-export type Finding = {
-/**
- * `git`, `providers`, a provider's id, `config`, `trust`, `team` or `checks`.
- */
-subject: string, health: Health, message: string,
-/**
- * The next step, as a sentence with any command in backticks; `null` when all is well.
- */
-mend: string | null,
-/**
- * The same step as a control, which a window shows in its place.
- */
-action: Action | null, };
 
 export type Gate = { id: string, from: string, summary: string, command: string | null,
 /**
