@@ -57,9 +57,12 @@ fn a_restart_settles_the_open_turn_as_failed_and_keeps_its_work() {
 
 #[test]
 fn the_agent_of_a_killed_keeper_ends_too() {
-    let script = "[ $N = 1 ] && await never; post Back user";
+    let script = &format!(
+        r#"[ $N = 1 ] && {{ {ORPHAN}; touch "$SCRATCH/up"; await never; }}; post Back user"#
+    );
     for victims in [&["internal keep"][..], &[SUPERVISOR, DAEMON, "internal keep"]] {
         let sandbox = start(Sandbox::new(), "1", script);
+        until("the orphan", || sandbox.scratch.join("up").exists());
         sandbox.signal(
             "KILL",
             &victims.iter().flat_map(|victim| sandbox.pids(victim)).collect::<Vec<_>>(),
@@ -67,6 +70,7 @@ fn the_agent_of_a_killed_keeper_ends_too() {
         until("the agent's end", || sandbox.pids("solo.sh").is_empty());
         sandbox.ok(&["start"]);
         sandbox.await_status("awaiting_user");
+        assert!(sandbox.pids("sleep 987").is_empty());
     }
 }
 
@@ -134,13 +138,18 @@ fn kills_at_random_moments_lose_and_double_nothing() {
 fn the_fifth_death_is_the_last_until_the_user_starts_again() {
     let kill_daemon = "kill -KILL $(cut -d' ' -f4 /proc/$PPID/stat); await never";
     let sandbox =
-        start(Sandbox::new(), "1", &format!("if [ $N -le 5 ]; then {kill_daemon}; fi; claim"));
+        start(Sandbox::new(), "4", &format!("if [ $N -le 5 ]; then {kill_daemon}; fi; claim"));
     assert_eq!(sandbox.await_status("crashed")["reason"]["type"], "supervisor.giveup");
     until("every process to end", || sandbox.processes().is_empty());
     assert_eq!(
         (sandbox.events("loop.error").len(), sandbox.events("supervisor.restart").len()),
         (5, 4)
     );
+    let time = |event: &serde_json::Value| {
+        chrono::DateTime::parse_from_rfc3339(event["ts"].as_str().unwrap()).unwrap()
+    };
+    let deaths = sandbox.events("loop.error");
+    assert!((time(&deaths[4]) - time(&deaths[0])).num_seconds() >= 16 / 4, "the restarts back off");
     sandbox.ok(&["start"]);
     sandbox.await_status("completed");
 }

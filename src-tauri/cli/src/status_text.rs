@@ -81,7 +81,12 @@ pub fn details(status: &RunStatus) -> String {
     };
     let mut cost = of(wording::cost(spend), limits.max_cost_usd.map(text::dollars));
     if spend.unpriced_turns > 0 {
-        cost += &format!(" ({} reported no cost)", text::counted(spend.unpriced_turns, "turn"));
+        let assumed = match spend.assumed_usd > 0.0 {
+            true => format!(", counted as {}", text::dollars(spend.assumed_usd)),
+            false => String::new(),
+        };
+        let turns = text::counted(spend.unpriced_turns, "turn");
+        cost += &format!(" ({turns} reported no cost{assumed})");
     }
     let covered = format!("{} by a subscription", text::dollars(spend.covered_usd));
     let runtime = limits.max_runtime_minutes.map(|minutes| text::duration(minutes * 60.0));

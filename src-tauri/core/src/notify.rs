@@ -72,7 +72,11 @@ fn desktop(machine: &Machine, notification: &Notification) -> Result<(), String>
         .icon("autodev-desktop")
         .summary(&notification.title)
         .body(&notification.desktop_body());
-    shown.show().map(drop).map_err(|cause| {
+    // On macOS this can wait for a click, so it gets a thread that nobody joins.
+    let (done, outcome) = std::sync::mpsc::channel();
+    std::thread::spawn(move || done.send(shown.show().map(drop).map_err(|it| it.to_string())));
+    let late = |_| Err(format!("the desktop gave no answer within {} s", TIME_LIMIT.as_secs()));
+    outcome.recv_timeout(TIME_LIMIT).unwrap_or_else(late).map_err(|cause| {
         format!("{cause}. If this machine has no desktop, turn desktop notifications off in its settings")
     })
 }

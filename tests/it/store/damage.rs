@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use super::*;
 
-const OF_THE_RUN: [&str; 17] = [
+const OF_THE_RUN: [&str; 19] = [
     "activity.json",
+    "ceilings.json",
     "checkpoints.json",
     "control.json",
     "cursors.json",
@@ -14,6 +15,7 @@ const OF_THE_RUN: [&str; 17] = [
     "git.json",
     "inbox.json",
     "logs/daemon.log",
+    "meter.json",
     "new-run.json",
     "notices.json",
     "pinned.json",

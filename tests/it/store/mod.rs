@@ -6,6 +6,7 @@ mod logs;
 mod migration;
 mod new_run;
 mod places;
+mod unreadable;
 mod workspaces;
 
 use std::collections::BTreeMap;

@@ -1,4 +1,8 @@
-//! Making each disk operation of a command fail, or be its last.
+//! Making each disk operation of a command fail or be its last, and making files unreadable.
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::path::PathBuf;
 
 use super::{Output, Sandbox, finish};
 
@@ -25,6 +29,29 @@ pub fn at_every_fault(
                 );
                 break;
             }
+        }
+    }
+}
+
+/// Files that a sandbox with `obeys_modes` cannot read until this is dropped.
+pub struct Unreadable(Vec<(PathBuf, Permissions)>);
+
+impl Unreadable {
+    /// A path at which there is nothing is passed over.
+    pub fn make(paths: impl IntoIterator<Item = PathBuf>) -> Self {
+        let close = |path: PathBuf| {
+            let before = path.metadata().ok()?.permissions();
+            fs::set_permissions(&path, Permissions::from_mode(0o0)).ok()?;
+            Some((path, before))
+        };
+        Self(paths.into_iter().filter_map(close).collect())
+    }
+}
+
+impl Drop for Unreadable {
+    fn drop(&mut self) {
+        for (path, before) in self.0.drain(..).rev() {
+            let _ = fs::set_permissions(path, before);
         }
     }
 }

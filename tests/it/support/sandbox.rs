@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::fs;
 use std::io::Write;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -23,6 +24,8 @@ pub struct Sandbox {
     pub bin: PathBuf,
     /// The whole environment of every program that it starts.
     pub env: BTreeMap<String, String>,
+    /// The programs that it starts are refused what a file's mode refuses, also under root.
+    pub obeys_modes: bool,
     _folder: tempfile::TempDir,
 }
 
@@ -61,7 +64,7 @@ impl Sandbox {
             ("DBUS_SYSTEM_BUS_ADDRESS", no_bus),
         ];
         let env = env.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
-        Self { home, project, scratch, bin, env, _folder: folder }
+        Self { home, project, scratch, bin, env, obeys_modes: false, _folder: folder }
     }
 
     /// A repository with one commit, not yet trusted.
@@ -133,7 +136,12 @@ impl Sandbox {
 
     /// `program`, in the project, with the sealed environment.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
-        let mut command = Command::new(program);
+        let mut command = Command::new(&program);
+        if self.obeys_modes && self.home.metadata().unwrap().uid() == 0 {
+            command = Command::new("setpriv");
+            command.arg("--bounding-set=-dac_override,-dac_read_search").arg("--inh-caps=-all");
+            command.arg(program);
+        }
         command.env_clear().envs(&self.env).current_dir(&self.project).stdin(Stdio::null());
         command
     }

@@ -44,6 +44,7 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
     let project = context.project()?;
     let filter = FeedFilter { level, kind, participant, search };
     let events = api::tail::events(&project, filter, extent.last);
+    events.require_readable()?;
     extent.print(context, &project, events, wording::event, "No such events.")?;
     Ok(ExitCode::SUCCESS)
 }

@@ -12,7 +12,7 @@ use crate::{Context, output, status_text};
 #[derive(Default, clap::Args)]
 #[group(skip)]
 pub struct Args {
-    /// Pause at this time of day; until then the team decides without you
+    /// Pause at this time of day; until then the team decides without you. `none` clears it
     #[arg(long, value_name = "HH:MM")]
     until: Option<String>,
 }

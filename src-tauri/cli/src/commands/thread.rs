@@ -16,6 +16,7 @@ pub struct Args {
 pub fn run(context: &Context, Args { extent }: Args) -> Result<ExitCode> {
     let project = context.project()?;
     let posts = api::tail::posts(&project, extent.last);
+    posts.require_readable()?;
     let empty = "No posts yet. Give the team a goal with `autodev run \"...\"`.";
     extent.print(context, &project, posts, wording::post, empty)?;
     Ok(ExitCode::SUCCESS)

@@ -121,7 +121,7 @@ pub(super) fn review(store: &Store, editor: Editor) -> Review {
             sources::mean_the_same(&name, pinned, text)
         };
         match source {
-            Some(Source { text, fault: None }) if !in_turn || harmless(text) => {
+            Some(Source { text, fault: None, .. }) if !in_turn || harmless(text) => {
                 texts.insert(name, text.clone());
             }
             _ => drop(holds.insert(name, Hold { seen, in_turn })),
@@ -156,8 +156,11 @@ impl Review {
     }
 
     /// A file that the user broke is left out: it is a problem to fix, with nothing to accept.
+    /// So is one that cannot be read, until it can.
     fn held(&self) -> impl Iterator<Item = &String> {
-        let waits = |name, hold: &Hold| hold.in_turn || !self.disk.files.contains_key(name);
+        let waits = |name, hold: &Hold| {
+            self.disk.files.get(name).is_none_or(|source| hold.in_turn && !source.unreadable)
+        };
         self.holds.iter().filter(move |(name, hold)| waits(*name, hold)).map(|(name, _)| name)
     }
 

@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::{Problem, edited, participant, settings};
 use crate::model::Result;
 use crate::store::Store;
+use crate::store::io::found;
 
 pub const CONFIG: &str = "config.json";
 pub const GOAL: &str = "goal.md";
@@ -22,6 +23,8 @@ pub struct Source {
     pub text: String,
     /// Why a run cannot use it.
     pub fault: Option<Problem>,
+    /// The system gave none of its bytes, so nobody knows whether it was edited.
+    pub unreadable: bool,
 }
 
 pub struct Sources {
@@ -39,9 +42,12 @@ impl Sources {
             let source = match read(store, &name).transpose()? {
                 Ok(typed) => {
                     let text = edited::clean(&typed);
-                    Source { fault: fault(&name, &text), text }
+                    Source { fault: fault(&name, &text), text, unreadable: false }
                 }
-                Err(fault) => Source { text: String::new(), fault: Some(fault) },
+                Err(fault) => {
+                    let unreadable = found::require_readable(&folder.join(&name)).is_err();
+                    Source { text: String::new(), fault: Some(fault), unreadable }
+                }
             };
             Some((name, source))
         });

@@ -2,33 +2,56 @@
 
 use crate::config::{self, Setup};
 use crate::model::{
-    Command, Effect, Error, ErrorKind, Event, Level, Result, RunState, Span, TurnRecord,
+    Effect, ErrorKind, Event, Job, Level, Result, RunState, Span, TurnRecord, Usage,
 };
-use crate::store::project::files::{Control, Cursors, Inbox};
-use crate::store::{LockedStore, Store};
+use crate::store::LockedStore;
+use crate::store::project::events;
+use crate::store::project::files::{Cursors, Inbox};
+use crate::store::project::meter::Meter;
 use crate::sys::disk::{self, Durability};
 
-/// Room kept back on the disk, so that a run can still say that the disk is full.
-const RESERVE: &str = "reserve";
-const RESERVE_BYTES: usize = 256 * 1024;
-/// How far back an pending record can lie, since nothing else is committed while it is pending.
+/// With less than this free in the repository, a turn would be paid for and could save nothing.
+const WORKING_ROOM: usize = 256 * 1024;
+/// How far back a pending record can lie, since nothing else is committed while it is pending.
 const REPLAY_WINDOW: usize = 2_000;
 
 pub(super) struct Committer {
-    /// The state in memory is the one on disk, and all that it pending is done.
+    /// The state in memory is the one on disk, and all its pending effects are done.
     stored: bool,
     /// Some pending effects may have been carried out already, before a crash or a failure.
     replaying: bool,
+    /// The last job that was let begin, by this daemon or an earlier one.
+    admitted: Option<String>,
+    meter: Option<Meter>,
 }
 
 impl Committer {
-    pub fn new(locked: &LockedStore) -> Self {
-        let _ = disk::write_private(
-            &locked.file(RESERVE),
-            &vec![0; RESERVE_BYTES],
-            Durability::Unsynced,
-        );
-        Self { stored: false, replaying: true }
+    pub fn new(left_over: Option<&Job>) -> Self {
+        let admitted = left_over.map(|job| job.id.clone());
+        Self { stored: false, replaying: true, admitted, meter: None }
+    }
+
+    /// Puts what the open turn has used on the disk, ahead of the state and whatever fails there.
+    pub fn meter(&mut self, usage: Usage) {
+        if let Some(Err(error)) = self.meter.as_mut().map(|meter| meter.note(usage)) {
+            tracing::warn!("The turn's spend is not on disk yet. {error}");
+        }
+    }
+
+    /// A new job begins only if the run's files can be read, both disks have room, and it is charged.
+    fn admit(&mut self, locked: &LockedStore, state: &RunState) -> Result<()> {
+        let Some(job) = state.job.as_ref().filter(|job| self.admitted.as_ref() != Some(&job.id))
+        else {
+            return Ok(());
+        };
+        locked.require_readable()?;
+        locked.keep_reserve()?;
+        disk::require_room(locked.root(), WORKING_ROOM)?;
+        if let Some(open) = state.open_turn() {
+            self.meter = Some(locked.start_meter(job, open)?);
+        }
+        self.admitted = Some(job.id.clone());
+        Ok(())
     }
 
     pub fn is_stored(&self) -> bool {
@@ -47,10 +70,11 @@ impl Committer {
         setup: &Setup,
     ) -> Result<Vec<Effect>> {
         self.stored = false;
+        self.admit(locked, state)?;
         let replaying = std::mem::replace(&mut self.replaying, true);
         locked.write(state)?;
         if replaying {
-            forget_what_is_done(locked, state);
+            forget_what_is_done(locked, state)?;
         }
         carry_out(locked, &state.pending_effects)?;
         align_turn_record(locked, state, setup)?;
@@ -66,27 +90,18 @@ impl Committer {
         (self.stored, self.replaying) = (true, false);
         Ok(side_effects)
     }
-
-    pub fn make_room(&self, store: &Store, error: &Error) {
-        if error.kind == ErrorKind::DiskFull {
-            let _ = disk::remove_file(&store.file(RESERVE));
-        }
-    }
-
-    pub fn close(&self, locked: &LockedStore, state: &RunState) -> Result<()> {
-        locked.write(state)?;
-        Ok(disk::remove_file(&locked.file(RESERVE))?)
-    }
 }
 
-fn forget_what_is_done(locked: &LockedStore, state: &mut RunState) {
+fn forget_what_is_done(locked: &LockedStore, state: &mut RunState) -> Result<()> {
     if state.pending_effects.is_empty() {
-        return;
+        return Ok(());
     }
+    // A file that cannot be read would pass for one that holds none of them.
     let posts: Vec<String> =
-        locked.posts_newest_first().take(REPLAY_WINDOW).filter_map(|post| post.key).collect();
+        locked.last_posts(REPLAY_WINDOW)?.into_iter().filter_map(|post| post.key).collect();
     let spans: Vec<String> =
-        locked.spans_newest_first().take(REPLAY_WINDOW).map(|span| span.id).collect();
+        locked.last_spans(REPLAY_WINDOW)?.into_iter().map(|span| span.id).collect();
+    locked.require_file_readable(events::NAME)?;
     let events: Vec<Event> =
         locked.events().before(None).take(REPLAY_WINDOW).map(|entry| entry.event).collect();
     state.pending_effects.retain(|effect| match effect {
@@ -95,6 +110,7 @@ fn forget_what_is_done(locked: &LockedStore, state: &mut RunState) {
         Effect::Event(event) => !events.contains(event),
         _ => true,
     });
+    Ok(())
 }
 
 fn carry_out(locked: &LockedStore, effects: &[Effect]) -> Result<()> {
@@ -133,7 +149,7 @@ fn carry_out(locked: &LockedStore, effects: &[Effect]) -> Result<()> {
 
 /// Makes `turn.json` say what the state says: which turn is open, or that none is.
 fn align_turn_record(locked: &LockedStore, state: &RunState, setup: &Setup) -> Result<()> {
-    let record = locked.load::<TurnRecord>();
+    let record = locked.load::<TurnRecord>().readable()?;
     match state.job.as_ref().zip(state.open_turn()) {
         Some((job, _)) if record.value.id == job.id => Ok(()),
         Some((job, open)) => locked.write(&TurnRecord {
@@ -156,9 +172,6 @@ fn acknowledge(locked: &LockedStore, state: &RunState) -> Result<()> {
         locked.update(|inbox: &mut Inbox| {
             inbox.operations.retain(|operation| !state.taken.contains(&operation.id))
         })?;
-    }
-    if locked.read::<Control>().command != Command::None {
-        locked.write(&Control::default())?;
     }
     Ok(())
 }

@@ -62,6 +62,9 @@ struct Daemon<'a> {
     /// Heard, and not yet given to the rules.
     inputs: Vec<Input>,
     retiring: bool,
+    /// A `stop` is waiting for this process to end.
+    stopping: bool,
+    alive: Lock,
     /// Logged once, however often it recurs.
     last_failure: Option<Error>,
 }
@@ -75,7 +78,7 @@ pub fn run(root: &Path) -> Result<()> {
         process::exit_with_group(0);
     });
     let life = store.lock_file("daemon")?;
-    let _alive = Lock::within(&life, Duration::from_secs(5))?.ok_or_else(|| {
+    let alive = Lock::within(&life, Duration::from_secs(5))?.ok_or_else(|| {
         Error::new(ErrorKind::Busy, "Another daemon has this project.", "Run `autodev stop`.")
     })?;
 
@@ -88,13 +91,14 @@ pub fn run(root: &Path) -> Result<()> {
     });
     watch.cover(&[store.state_dir().to_owned()]);
 
-    let mut daemon = Daemon::recover(&store, wake)?;
+    let mut daemon = Daemon::recover(&store, alive, wake)?;
     let mut woken = true;
     // With its folders deleted, no command could reach the daemon to end it.
     while life.exists() && store.root().exists() {
         daemon.cycle(woken);
         if daemon.is_finished() {
-            return daemon.committer.close(&store.lock()?, &daemon.state);
+            daemon.close();
+            break;
         }
         woken = daemon.listen(&wakes);
     }
@@ -102,21 +106,28 @@ pub fn run(root: &Path) -> Result<()> {
 }
 
 impl<'a> Daemon<'a> {
-    fn recover(store: &'a Store, wake: Sender<Wake>) -> Result<Self> {
+    fn recover(store: &'a Store, alive: Lock, wake: Sender<Wake>) -> Result<Self> {
         let locked = store.lock()?;
-        let mut state: RunState = locked.read();
-        store.restore_totals(&mut state.totals);
+        let state = locked.try_state()?;
+        pin::require_readable(store)?;
+        let set_back = state.heartbeat.map(|beat| beat - clock::now());
         Ok(Self {
             store,
             setup: pin::pinned(store),
             quota: quota::Limits::new(store.machine()),
-            committer: Committer::new(&locked),
+            committer: Committer::new(state.job.as_ref()),
             worker: Worker::new(store.clone(), state.job.as_ref(), wake.clone()),
             side_effects: SideEffects::new(store.clone(), wake),
             stopwatch: Stopwatch::start(),
             last_beat: None,
-            inputs: Vec::new(),
+            inputs: set_back
+                .filter(|by| by.num_seconds() > 0)
+                .map(Input::ClockSetBack)
+                .into_iter()
+                .collect(),
             retiring: false,
+            stopping: false,
+            alive,
             last_failure: None,
             state,
         })
@@ -128,6 +139,7 @@ impl<'a> Daemon<'a> {
             .saturating_sub(self.last_beat.map_or(Duration::ZERO, |at| at.elapsed()));
         let tick = match (&self.state.job, &self.state.wait) {
             (Some(_), _) => Duration::from_millis(100),
+            (None, _) if self.last_failure.is_some() => Duration::from_millis(250),
             (None, Some(_)) => Duration::from_secs(1),
             (None, None) => HEARTBEAT,
         };
@@ -137,7 +149,10 @@ impl<'a> Daemon<'a> {
         let woken = first.is_some();
         for wake in first.into_iter().chain(wakes.try_iter()) {
             match wake {
-                Wake::Usage(usage) => self.inputs.push(Input::Usage(usage)),
+                Wake::Usage(usage) => {
+                    self.committer.meter(usage);
+                    self.inputs.push(Input::Usage(usage));
+                }
                 Wake::Ended { job, end, cache } => {
                     self.worker.take_back(cache);
                     if self.state.job.as_ref().is_some_and(|open| open.id == job) {
@@ -154,15 +169,26 @@ impl<'a> Daemon<'a> {
         let lap = self.stopwatch.lap();
         let beat = self.last_beat.is_none_or(|at| at.elapsed() >= clock::patience(HEARTBEAT));
         self.inputs.insert(0, Input::Tick { seconds: lap.seconds, slept: lap.slept });
+        self.inputs.extend(lap.set_back.map(Input::ClockSetBack));
+        self.stopping = self.store.is_asked_to_stop();
+        if self.stopping {
+            // Before a job's end, which would otherwise begin the next.
+            self.inputs.insert(1, Input::Command(Command::Stop));
+        }
         if beat {
+            self.alive.beat();
             self.last_beat = Some(Instant::now());
             self.state.heartbeat = Some(clock::now());
             // The log may have rotated away from under this process's own output.
             let _ = self.store.log_file("daemon.log").map(|log| process::send_output_to(&log));
         }
         // A bare tick reads no file and takes no lock, unless it makes the rules decide something.
-        if woken || beat || self.has_news() || self.decide() {
-            match self.store.lock().and_then(|locked| self.exchange(&locked, beat)) {
+        if woken || beat || self.last_failure.is_some() || self.has_news() || self.decide() {
+            let mut exchanged = self.store.lock().and_then(|locked| self.exchange(&locked, beat));
+            if exchanged.as_ref().is_err_and(|error| self.make_room(error)) {
+                exchanged = self.store.lock().and_then(|locked| self.exchange(&locked, beat));
+            }
+            match exchanged {
                 Ok(()) => self.last_failure = None,
                 Err(error) => self.survive(error),
             }
@@ -177,7 +203,8 @@ impl<'a> Daemon<'a> {
 
     /// Reads, decides and writes under one hold, so that no message slips in before `completed`.
     fn exchange(&mut self, locked: &LockedStore, beat: bool) -> Result<()> {
-        let mut inputs = self.drain(locked);
+        let mut inputs = self.drain(locked)?;
+        let commanded = inputs.iter().any(|input| matches!(input, Input::Command(_)));
         if !inputs.is_empty() || self.has_news() || self.state.status.is_active() {
             inputs.extend(self.refresh_setup(locked)?);
         }
@@ -190,7 +217,7 @@ impl<'a> Daemon<'a> {
             let side_effects = self.committer.commit(locked, &mut self.state, &self.setup)?;
             self.side_effects.run(side_effects);
         }
-        Ok(())
+        if commanded { locked.write(&Control::default()) } else { Ok(()) }
     }
 
     fn has_news(&self) -> bool {
@@ -201,11 +228,11 @@ impl<'a> Daemon<'a> {
         self.inputs.iter().any(|input| matches!(input, Input::Ended(_)))
     }
 
-    fn drain(&mut self, locked: &LockedStore) -> Vec<Input> {
+    fn drain(&mut self, locked: &LockedStore) -> Result<Vec<Input>> {
         if let Err(error) = config::goal::finish_pending(locked) {
             tracing::warn!("{error}");
         }
-        let operations = locked.read::<Inbox>().operations;
+        let operations = locked.try_read::<Inbox>()?.operations;
         self.state.taken.retain(|id| operations.iter().any(|operation| operation.id == *id));
         for operation in &operations {
             match operation.request {
@@ -215,28 +242,46 @@ impl<'a> Daemon<'a> {
             }
         }
         let command =
-            Some(locked.read::<Control>().command).filter(|command| *command != Command::None);
-        operations.into_iter().map(Input::Operation).chain(command.map(Input::Command)).collect()
+            Some(locked.try_read::<Control>()?.command).filter(|command| *command != Command::None);
+        Ok(operations
+            .into_iter()
+            .map(Input::Operation)
+            .chain(command.map(Input::Command))
+            .collect())
     }
 
     /// Takes up the user's edits, and holds back those made while the team's work was running.
     fn refresh_setup(&mut self, locked: &LockedStore) -> Result<Vec<Input>> {
         let editor = match self.state.job.as_ref().map(|job| &job.work) {
             // A turn that is open only there was left by a daemon whose state has been lost.
-            None if locked.read::<TurnRecord>().open => Editor::Team,
+            None if locked.try_read::<TurnRecord>()?.open => Editor::Team,
             None | Some(Work::Checkpoint) => Editor::User,
             Some(_) if self.job_has_ended() => Editor::Team,
             Some(_) => {
+                pin::require_readable(locked)?;
                 self.setup = pin::pinned(locked);
                 return Ok(Vec::new());
             }
         };
         config::goal::finish_pending(locked)?;
+        if editor == Editor::Team
+            && let Err(error) = config::memory::ensure(locked)
+        {
+            tracing::warn!("{error}");
+        }
         let (setup, newly_held) = pin::sync(locked, editor)?;
         self.setup = setup;
         let notice = |edit: config::HeldEdit| {
+            let advice = match edit.is_deletion() {
+                true => {
+                    "is missing, so the run keeps the earlier version. Discard the edit to bring the file back: in a terminal, `autodev accept --discard`"
+                }
+                false => {
+                    "was edited during a turn, so the run keeps the earlier version until you accept the edit"
+                }
+            };
             Input::Notice(format!(
-                "{} was edited during a turn or is missing, so the run keeps the earlier version until you accept the edit.\n\n{}",
+                "{} {advice}.\n\n{}",
                 text::code(&edit.file),
                 text::fenced(&text::abridged(
                     &edit.diff,
@@ -275,27 +320,49 @@ impl<'a> Daemon<'a> {
         decided
     }
 
-    /// A write failed. No job begins until its record is on disk, and the run says why if it can.
+    /// Frees the reserve if `error` is a full disk, and says whether that made a difference.
+    fn make_room(&self, error: &Error) -> bool {
+        error.kind == ErrorKind::DiskFull && self.store.free_reserve()
+    }
+
+    /// A read or a write failed. No job begins until its record is on disk, the limits and a stop
+    /// still end the one that runs, and the run says why if it can.
     fn survive(&mut self, error: Error) {
         if self.last_failure.replace(error.clone()).as_ref() != Some(&error) {
             tracing::error!("{error}");
         }
         self.committer.mark_unstored(true);
-        self.committer.make_room(self.store, &error);
+        self.make_room(&error);
         if self.worker.is_yet_to_begin(&self.state) {
             self.inputs.push(Input::Unstored(error));
-            self.decide();
-            if let Ok(side_effects) = self
-                .store
-                .lock()
-                .and_then(|locked| self.committer.commit(&locked, &mut self.state, &self.setup))
-            {
-                self.side_effects.run(side_effects);
-            }
+        }
+        // A job's end is judged only together with the inbox and the edits that it made.
+        let ended: Vec<Input> =
+            self.inputs.extract_if(.., |input| matches!(input, Input::Ended(_))).collect();
+        if !ended.is_empty() {
+            self.inputs.retain(|input| !matches!(input, Input::Tick { .. }));
+        }
+        let decided = self.decide();
+        self.inputs = ended;
+        let commit = |locked| self.committer.commit(&locked, &mut self.state, &self.setup);
+        if decided && let Ok(side_effects) = self.store.lock().and_then(commit) {
+            self.side_effects.run(side_effects);
+        }
+    }
+
+    /// The last write spares the next daemon a replay, and nothing is lost without it.
+    fn close(&self) {
+        self.store.free_reserve();
+        if self.committer.is_stored() {
+            let _ = self.store.lock().and_then(|locked| locked.write(&self.state));
         }
     }
 
     fn is_finished(&mut self) -> bool {
+        // A stop does not wait for the disk. What is not stored is settled as after a crash.
+        if self.stopping && self.last_failure.is_some() && self.worker.is_idle() {
+            return true;
+        }
         let status = self.state.status;
         self.retiring &= !status.is_active();
         let over =

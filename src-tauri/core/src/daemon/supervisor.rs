@@ -15,6 +15,8 @@ use crate::sys::{clock, disk, process};
 const POLL: Duration = Duration::from_secs(5);
 /// Counted in the supervisor's own polls and not by the clock, so that sleep trips nothing.
 const SILENT_POLLS: u32 = 12;
+/// It triples with each death, so that the five lives outlast an upgrade of the program.
+const FIRST_DELAY: Duration = Duration::from_millis(400);
 const DEATHS: usize = 5;
 const DEATHS_WITHIN: Duration = Duration::from_secs(10 * 60);
 
@@ -28,20 +30,27 @@ pub fn supervise(root: &Path) -> Result<()> {
         return Ok(());
     };
     let pid_file = store.file("daemon.pid");
-    disk::write(&pid_file, format!("{}\n", std::process::id()).as_bytes())?;
-    let mut deaths = VecDeque::new();
+    // It is only for the user's information, and no reason to go without a daemon.
+    let _ = disk::write(&pid_file, format!("{}\n", std::process::id()).as_bytes());
+    let (mut deaths, mut stopping) = (VecDeque::new(), false);
     while let Some(cause) =
         watch(&store).unwrap_or_else(|error| Some(format!("could not start: {}", error.message)))
     {
         deaths.retain(|death: &Instant| death.elapsed() < DEATHS_WITHIN);
         deaths.push_back(Instant::now());
         store.note(Level::Error, "loop.error", format!("The daemon {cause}."));
+        // A stop gets one new daemon, to settle the open job, and does not wait for more.
+        if std::mem::replace(&mut stopping, store.is_asked_to_stop()) {
+            break;
+        }
         if deaths.len() == DEATHS {
             give_up(&store)?;
             break;
         }
         let message = format!("Starting the daemon again (death {} of {DEATHS}).", deaths.len());
         store.note(Level::Warn, "supervisor.restart", message);
+        let delay = clock::patience(FIRST_DELAY * 3u32.pow(deaths.len() as u32 - 1));
+        stopping |= clock::poll(delay, || store.is_asked_to_stop().then_some(())).is_some();
     }
     Ok(disk::remove_file(&pid_file)?)
 }
@@ -55,7 +64,7 @@ fn watch(store: &Store) -> Result<Option<String>> {
     let (ended, end) = mpsc::channel();
     std::thread::spawn(move || ended.send(daemon.wait()));
 
-    let (mut heartbeat, mut silent_polls) = (None, 0);
+    let (mut heartbeat, mut silent_polls) = ((None, None), 0);
     let status = loop {
         match end.recv_timeout(clock::patience(POLL)) {
             Ok(status) => break status?,
@@ -63,15 +72,18 @@ fn watch(store: &Store) -> Result<Option<String>> {
             Err(RecvTimeoutError::Timeout) => {}
         }
         let _ = store.log_file("daemon.log").map(|log| process::send_output_to(&log));
-        let now = store.read::<RunState>().heartbeat;
+        // On a full disk only the lock's time changes; a daemon of an earlier release has no such beat.
+        let touched =
+            store.lock_file("daemon").ok().and_then(|it| it.metadata().ok()?.modified().ok());
+        let now = (touched, store.read::<RunState>().heartbeat);
         silent_polls = if now == heartbeat { silent_polls + 1 } else { 0 };
         heartbeat = now;
         if silent_polls == SILENT_POLLS {
-            group.kill();
+            group.kill_leader();
         }
     };
     // A git command of the daemon's must not run on into the next daemon's work.
-    group.kill();
+    group.end();
     Ok(match status {
         _ if status.success() => None,
         _ if silent_polls >= SILENT_POLLS => {

@@ -88,8 +88,11 @@ impl Turn<'_> {
             .as_ref()
             .map(|earlier| &earlier.session)
             .filter(|session| !session.id.is_empty());
-        let budget =
-            setup.settings.limits.max_cost_usd.map(|ceiling| ceiling - state.totals.spend.cost_usd);
+        let budget = setup
+            .settings
+            .limits
+            .max_cost_usd
+            .map(|ceiling| ceiling - state.totals.spend.counted_usd());
         let call = Call {
             provider: &self.open.provider,
             settings: &setup.settings,

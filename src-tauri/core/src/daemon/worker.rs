@@ -9,7 +9,7 @@ use super::job::JobCache;
 use crate::config::Setup;
 use crate::model::{ErrorKind, Job, RunState};
 use crate::store::{Store, TreeLock};
-use crate::sys::keeper::Keeper;
+use crate::sys::keeper::{self, Keeper};
 
 pub(super) struct Worker {
     store: Store,
@@ -41,6 +41,11 @@ impl Worker {
 
     pub fn take_back(&mut self, cache: Box<JobCache>) {
         self.cache = Some(cache);
+    }
+
+    /// Whether no job's thread is at work.
+    pub fn is_idle(&self) -> bool {
+        self.cache.is_some()
     }
 
     /// Whether the state's job is a new one that no process has been started for.
@@ -99,6 +104,10 @@ impl Worker {
             last_shown: None.into(),
         };
         std::thread::spawn(move || {
+            if context.left_over {
+                // Its keeper may have been killed together with its daemon.
+                keeper::kill_marked("AUTODEV_TURN", &context.job.id);
+            }
             let end = Box::new(context.carry_out(&mut cache));
             let JobContext { job, wake, lock, keeper, .. } = context;
             // Let go first: whoever sees the run at rest must find the tree free.

@@ -47,10 +47,12 @@ struct Landing<'a> {
 /// With `squash`, the branch becomes one commit with that subject.
 pub fn land(store: &Store, _lock: &TreeLock, squash: Option<&str>) -> Result<Landed> {
     let repository = Repository::open(store)?;
-    let run = store.read::<GitState>().branch.filter(|branch| branch.entered).ok_or_else(|| {
-        Error::refused("No run has made a branch here.", "Start one with `autodev run`.")
-            .action(ActionKind::Start)
-    })?;
+    super::version::require()?;
+    let run =
+        store.try_read::<GitState>()?.branch.filter(|branch| branch.entered).ok_or_else(|| {
+            Error::refused("No run has made a branch here.", "Start one with `autodev run`.")
+                .action(ActionKind::Start)
+        })?;
     let (branch, base) = match (&run.name, &run.base) {
         (Some(branch), Some(base)) => (branch, base),
         (Some(branch), None) if run.made => {

@@ -69,6 +69,9 @@ pub(crate) struct OpenTurn {
     pub from: Snapshot,
     /// What the provider has reported so far.
     pub usage: Option<Usage>,
+    /// The dollars that it counts as if its cost never becomes known.
+    #[serde(default, skip_serializing_if = "super::spend::is_nothing")]
+    pub charge: f64,
     /// The user wrote after its prompt was built.
     pub outdated: bool,
 }

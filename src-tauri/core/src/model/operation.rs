@@ -15,7 +15,7 @@ pub(crate) struct Operation {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(crate) enum Request {
-    /// Start or resume, with a deadline if one is given.
+    /// Start or resume, with a deadline if one is given. One in the past clears the old one.
     Start {
         until: Option<Timestamp>,
     },

@@ -21,6 +21,11 @@ pub struct Usage {
 }
 
 impl Usage {
+    /// What stands of a turn's `charge`, given that it reported this.
+    pub(crate) fn unsettled(&self, charge: f64) -> Option<f64> {
+        (self.cost_usd.is_none() && !self.covered && charge > 0.0).then_some(charge)
+    }
+
     /// Both together, with whatever cost is known.
     pub(crate) fn plus(self, other: Self) -> Self {
         Self {
@@ -43,12 +48,23 @@ pub struct Spend {
     pub output_tokens: u64,
     /// Turns whose cost is unknown, and so is missing from `cost_usd`.
     pub unpriced_turns: u64,
+    /// What such turns count as against the ceiling, on top of `cost_usd`.
+    #[serde(skip_serializing_if = "is_nothing")]
+    #[ts(as = "Option<f64>", optional)]
+    pub assumed_usd: f64,
+}
+
+pub(super) fn is_nothing(usd: &f64) -> bool {
+    *usd == 0.0
+}
+
+/// In whole billionths, so that ten turns of $0.10 reach a ceiling of $1.
+fn sum(total: f64, cost: f64) -> f64 {
+    ((total + cost.clamp(0.0, 1e9)) * 1e9).round() / 1e9
 }
 
 impl Spend {
     pub(crate) fn add(&mut self, usage: &Usage) {
-        // Whole billionths, so that ten turns of $0.10 reach a ceiling of $1.
-        let sum = |total: f64, cost: f64| ((total + cost.clamp(0.0, 1e9)) * 1e9).round() / 1e9;
         match usage.cost_usd {
             Some(cost) if usage.covered => self.covered_usd = sum(self.covered_usd, cost),
             Some(cost) => self.cost_usd = sum(self.cost_usd, cost),
@@ -56,6 +72,11 @@ impl Spend {
         }
         self.input_tokens = self.input_tokens.saturating_add(usage.input_tokens);
         self.output_tokens = self.output_tokens.saturating_add(usage.output_tokens);
+    }
+
+    /// What `limits.maxCostUsd` bounds.
+    pub fn counted_usd(&self) -> f64 {
+        sum(self.cost_usd, self.assumed_usd)
     }
 
     pub fn tokens(&self) -> u64 {
@@ -90,11 +111,23 @@ pub struct Span {
     pub label: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub usage: Option<Usage>,
+    /// What a turn whose cost is unknown counts as against the ceiling.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub assumed_usd: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub changes: Option<Changes>,
 }
 
 impl Span {
+    /// What it shows of the price of a turn on its provider, if anything.
+    fn price(&self) -> Option<f64> {
+        match self.usage? {
+            Usage { covered: true, .. } => Some(0.0),
+            Usage { cost_usd: Some(cost), .. } if cost > 0.0 => Some(cost.min(1e9)),
+            _ => self.ok.then_some(0.0),
+        }
+    }
+
     pub(crate) fn new(
         id: String,
         kind: SpanKind,
@@ -116,6 +149,7 @@ impl Span {
             provider,
             label,
             usage,
+            assumed_usd: None,
             changes,
         }
     }
@@ -143,6 +177,9 @@ pub(crate) struct Totals {
     pub participants: BTreeMap<String, Share>,
     /// How many spans are summed here, to compare with `turns.jsonl`.
     pub spans: u64,
+    /// By provider, its dearest billed turn. It is 0 for one that has shown that it bills nothing.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub dearest: BTreeMap<String, f64>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -173,6 +210,25 @@ pub struct Share {
 }
 
 impl Totals {
+    /// Raises each figure that a ceiling bounds to what `other` has, if that is more.
+    pub fn raise_to(&mut self, mut other: Self) {
+        if other.spans > self.spans {
+            std::mem::swap(self, &mut other);
+        }
+        let (own, spend) = (&mut self.spend, other.spend);
+        own.cost_usd = own.cost_usd.max(spend.cost_usd);
+        own.assumed_usd = own.assumed_usd.max(spend.assumed_usd);
+        own.input_tokens = own.input_tokens.max(spend.input_tokens);
+        own.output_tokens = own.output_tokens.max(spend.output_tokens);
+        self.turns = self.turns.max(other.turns);
+        if other.seconds.runtime() > self.seconds.runtime() {
+            self.seconds = other.seconds;
+        }
+        for (provider, price) in other.dearest {
+            self.dearest.entry(provider).or_insert(price);
+        }
+    }
+
     pub fn add(&mut self, span: &Span) {
         self.spans += 1;
         *match span.kind {
@@ -191,6 +247,13 @@ impl Totals {
         if let Some(usage) = &span.usage {
             share.spend.add(usage);
             self.spend.add(usage);
+        }
+        for spend in [&mut share.spend, &mut self.spend] {
+            spend.assumed_usd = sum(spend.assumed_usd, span.assumed_usd.unwrap_or(0.0));
+        }
+        if let Some((provider, price)) = span.provider.clone().zip(span.price()) {
+            let dearest = self.dearest.entry(provider).or_default();
+            *dearest = dearest.max(price);
         }
         let worked = span.ok || span.changes.as_ref().is_some_and(Changes::any);
         if let Some(provider) = span.provider.as_ref().filter(|_| worked)

@@ -40,6 +40,8 @@ pub struct Stopwatch {
 pub struct Lap {
     pub seconds: f64,
     pub slept: bool,
+    /// How far the time of day was set back meanwhile.
+    pub set_back: Option<chrono::TimeDelta>,
 }
 
 impl Stopwatch {
@@ -54,6 +56,20 @@ impl Stopwatch {
         let awake = self.instant - last.instant;
         // The monotonic clock stands still in sleep on Linux and macOS; only the wall clock tells.
         let slept = awake.max((self.wall - last.wall).to_std().unwrap_or_default()) > Self::SLEEP;
-        Lap { seconds: if slept { 0.0 } else { awake.as_secs_f64() }, slept }
+        let set_back = Some(last.wall + awake - self.wall).filter(|by| by.num_seconds() >= 1);
+        Lap { seconds: if slept { 0.0 } else { awake.as_secs_f64() }, slept, set_back }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_clock_that_was_set_back_is_noticed_once() {
+        let mut stopwatch = Stopwatch::start();
+        stopwatch.wall += Duration::from_secs(3_630);
+        assert_eq!(stopwatch.lap().set_back.map(|by| by.num_minutes()), Some(60));
+        assert_eq!(stopwatch.lap().set_back, None);
     }
 }

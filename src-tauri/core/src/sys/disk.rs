@@ -93,6 +93,33 @@ pub fn open_for_appending(path: &Path) -> io::Result<fs::File> {
     options(0o600).read(true).append(true).create(true).open(path)
 }
 
+pub fn open_for_overwriting(path: &Path) -> io::Result<std::fs::File> {
+    Ok(options(0o600).write(true).open(path)?.into_file())
+}
+
+/// Writes over the start of a file. Where that has the bytes already, it works on a full disk.
+pub fn overwrite(mut file: &std::fs::File, bytes: &[u8], durability: Durability) -> io::Result<()> {
+    file.rewind()?;
+    file.write_all(bytes)?;
+    if durability == Durability::Synced { file.sync_data() } else { Ok(()) }
+}
+
+/// Fails if the disk of `folder` cannot take `bytes` more. Only writing them also finds a quota.
+pub fn require_room(folder: &Path, bytes: usize) -> io::Result<()> {
+    match tempfile::tempfile_in(folder).and_then(|mut file| file.write_all(&vec![1; bytes])) {
+        Err(error)
+            if matches!(
+                error.kind(),
+                io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded
+            ) =>
+        {
+            let cause = format!("cannot write in `{}`: {error}", folder.display());
+            Err(io::Error::new(error.kind(), cause))
+        }
+        _ => Ok(()),
+    }
+}
+
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
     fault::point()?;
     fs::rename(from, to)?;

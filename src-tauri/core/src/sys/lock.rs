@@ -35,6 +35,21 @@ impl Lock {
         clock::poll(limit, || file.try_lock_shared().ok()).map(|()| Self(file))
     }
 
+    /// Takes the lock beside others who take it so, or gives `None` if somebody has it alone.
+    pub fn try_shared(path: &Path) -> io::Result<Option<Self>> {
+        let file = disk::open_for_appending(path)?.into_file();
+        match file.try_lock_shared() {
+            Ok(()) => Ok(Some(Self(file))),
+            Err(TryLockError::WouldBlock) => Ok(None),
+            Err(TryLockError::Error(error)) => Err(error),
+        }
+    }
+
+    /// Shows that the holder is awake, by the file's time. That takes no room on the disk.
+    pub fn beat(&self) {
+        let _ = self.0.set_modified(std::time::SystemTime::now());
+    }
+
     /// Another handle on the lock, for a child to inherit.
     pub fn share(&self) -> io::Result<File> {
         self.0.try_clone()

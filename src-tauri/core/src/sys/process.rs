@@ -97,10 +97,29 @@ pub fn spawn_group(command: &mut Command) -> io::Result<(Child, Group)> {
 }
 
 impl Group {
-    pub fn kill(&self) {
+    /// Kills the leader, and leaves its helpers to [`Self::end`].
+    pub fn kill_leader(&self) {
         #[cfg(unix)]
         if let Some(leader) = rustix::process::Pid::from_raw(self.0 as i32) {
-            let _ = rustix::process::kill_process_group(leader, rustix::process::Signal::KILL);
+            let _ = rustix::process::kill_process(leader, rustix::process::Signal::KILL);
+        }
+        #[cfg(windows)]
+        self.end();
+    }
+
+    /// Gives what is left of the group a moment to finish, then asks it to end, then kills it.
+    /// A git that is killed leaves its lock in the user's repository; one that is asked does not.
+    pub fn end(&self) {
+        #[cfg(unix)]
+        if let Some(leader) = rustix::process::Pid::from_raw(self.0 as i32) {
+            use rustix::process::{Signal, kill_process_group, test_kill_process_group};
+            for (seconds, signal) in [(1, Signal::TERM), (3, Signal::KILL)] {
+                let gone = || test_kill_process_group(leader).err();
+                if super::clock::poll(std::time::Duration::from_secs(seconds), gone).is_some() {
+                    return;
+                }
+                let _ = kill_process_group(leader, signal);
+            }
         }
         #[cfg(windows)]
         let _ = Command::new("taskkill").args(["/F", "/T", "/PID", &self.0.to_string()]).output();

@@ -64,7 +64,7 @@ impl RestoreTarget {
 
 /// Reads one file and runs nothing, so it works in an untrusted folder.
 pub fn list(project: &Project, (): ()) -> Result<Checkpoints> {
-    let History { checkpoints, restore, .. } = project.store.read();
+    let History { checkpoints, restore, .. } = project.store.try_read()?;
     let undo = restore.map(|last| Undo {
         interrupted: last.interruption(),
         redo: last.undoing && !last.redoing,

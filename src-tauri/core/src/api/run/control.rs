@@ -9,7 +9,7 @@ use ts_rs::TS;
 
 use crate::api::Project;
 use crate::model::{
-    ActionKind, Command, Error, ErrorKind, Request, Result, Status, Stop, Timestamp, text,
+    ActionKind, Command, Error, ErrorKind, Request, Result, RunState, Status, Stop, Timestamp, text,
 };
 use crate::rules;
 use crate::store::Store;
@@ -23,7 +23,8 @@ const ANSWER_WITHIN: Duration = Duration::from_secs(30);
 #[derive(Clone, Debug, Default, Deserialize, TS)]
 #[serde(default)]
 pub struct StartRequest {
-    /// The stop time as `HH:MM`, on the machine's clock.
+    /// The stop time as `HH:MM`, on the machine's clock. `none` clears the run's stop time, and
+    /// without either one that lies ahead is kept.
     pub until: Option<String>,
     /// The user agrees to start although `config.json` does not parse.
     pub confirm: bool,
@@ -55,12 +56,19 @@ pub fn check_start(project: &Project, request: &StartRequest, goal_to_come: bool
     let store = &project.store;
     store.require_git()?;
     store.require_trust()?;
+    store.require_readable()?;
+    git::version::require()?;
     request.until.as_deref().map(deadline).transpose()?;
     let setup = config::setup(store);
     let state = store.run();
     let has_message = || {
         store.read::<Inbox>().operations.iter().any(|it| matches!(it.request, Request::Message(_)))
     };
+    let goal = config::sources::shown(config::sources::GOAL);
+    if let Some(unread) = setup.problems.iter().find(|it| it.file == goal && setup.goal.is_empty())
+    {
+        return Err(unread.clone().into());
+    }
     if !goal_to_come && setup.goal.trim().is_empty() && !has_message() {
         return Err(Error::refused(
             "There is no goal yet.",
@@ -87,6 +95,9 @@ pub fn check_start(project: &Project, request: &StartRequest, goal_to_come: bool
 /// Starts or resumes the run. It returns once the daemon has drained the inbox and stored its status.
 pub fn start(project: &Project, request: StartRequest) -> Result<Started> {
     let store = &project.store;
+    // Before the lock, whose folder an untrusted project does not get.
+    store.require_git().and_then(|()| store.require_trust())?;
+    let _starting = store.lock_for_start()?;
     check_start(project, &request, false)?;
     let until = request.until.as_deref().map(deadline).transpose()?;
     let (setup, state) = (config::setup(store), store.run());
@@ -98,6 +109,7 @@ pub fn start(project: &Project, request: StartRequest) -> Result<Started> {
     }
     store.register()?;
     let locked = store.lock()?;
+    store.require_no_stop()?;
     config::memory::ensure(&locked)?;
     locked.write(&Control::default())?;
     let id = locked.enqueue(Request::Start { until })?;
@@ -105,8 +117,11 @@ pub fn start(project: &Project, request: StartRequest) -> Result<Started> {
 
     let (mut supervisor, mut launches) = (None::<process::Detached>, 0);
     let started = clock::poll(ANSWER_WITHIN, || {
-        if !store.read::<Inbox>().holds(&id) {
+        if store.try_read::<Inbox>().is_ok_and(|inbox| !inbox.holds(&id)) {
             return Some(Ok(()));
+        }
+        if let Err(error) = store.require_readable().and_then(|()| store.require_no_stop()) {
+            return Some(Err(error));
         }
         // A daemon that was just finishing takes nothing more, so this is asked again and again.
         if store.daemon_lives()
@@ -120,7 +135,13 @@ pub fn start(project: &Project, request: StartRequest) -> Result<Started> {
         }
         launch(store).map(|launched| supervisor = Some(launched)).err().map(Err)
     });
-    started.unwrap_or_else(|| Err(no_answer(store, "The daemon did not answer.")))?;
+    let started = started.unwrap_or_else(|| Err(no_answer(store, "The daemon did not answer.")));
+    if started.is_err() {
+        // A start that was refused must not take effect later.
+        let withdraw = |inbox: &mut Inbox| inbox.operations.retain(|operation| operation.id != id);
+        let _ = store.lock().and_then(|locked| locked.update(withdraw));
+    }
+    started?;
     Ok(Started { warnings: warnings.unwrap_or_default() })
 }
 
@@ -135,12 +156,15 @@ fn no_answer(store: &Store, cause: &str) -> Error {
     Error::system(cause, format!("Read {}.", store.file("logs/daemon.log").display()))
 }
 
-/// The next time that the machine's clock reads `HH:MM`.
+/// The next time that the machine's clock reads `HH:MM`; for `none`, a time that has passed.
 fn deadline(time: &str) -> Result<Timestamp> {
+    if time.trim().is_empty() || time.trim().eq_ignore_ascii_case("none") {
+        return Ok(Timestamp::UNIX_EPOCH);
+    }
     let unfit = || {
         Error::invalid(
             format!("`{}` is no time of day.", text::headline(time, 40)),
-            "Write it as HH:MM, such as 07:00.",
+            "Write it as HH:MM, such as 07:00, or as `none`.",
         )
     };
     let time = NaiveTime::parse_from_str(time.trim(), "%H:%M").map_err(|_| unfit())?;
@@ -171,16 +195,39 @@ pub fn pause(project: &Project, (): ()) -> Result<Heard> {
 /// Stops the run, or cancels a suspend. It returns once the daemon is down.
 pub fn stop(project: &Project, (): ()) -> Result<Heard> {
     let store = &project.store;
-    let delivered = command(store, Command::Stop)?;
+    if !store.state_dir().exists() {
+        return Ok(Heard { delivered: false });
+    }
+    let delivered = store.daemon_lives();
+    // Either of the two reaches the daemon. The file wakes it, and outlasts this process.
+    let asking = store.ask_to_stop(3 * ANSWER_WITHIN);
+    if let (Err(_), Err(error)) = (&asking, command(store, Command::Stop)) {
+        return Err(error);
+    }
     await_exit(store)?;
-    let unfinished = |status| !matches!(status, Status::Idle | Status::Completed | Status::Stopped);
-    if unfinished(store.run().status) {
-        let locked = store.lock()?;
-        if !store.daemon_lives() {
-            locked.rest_unattended(&Stop::by_user())?;
+    match mark_stopped(store) {
+        // All that the user asked for has happened, and the run then shows as interrupted.
+        Err(error) if error.kind == ErrorKind::DiskFull => {}
+        Err(error) => {
+            let message = format!("Nothing of the run is running any more. {}", error.message);
+            return Err(Error { message, ..error });
         }
+        Ok(()) => {}
     }
     Ok(Heard { delivered })
+}
+
+fn mark_stopped(store: &Store) -> Result<()> {
+    let status = store.try_read::<RunState>()?.status;
+    if matches!(status, Status::Idle | Status::Completed | Status::Stopped) {
+        return Ok(());
+    }
+    let locked = store.lock()?;
+    if store.daemon_lives() {
+        return Ok(());
+    }
+    store.free_reserve();
+    locked.rest_unattended(&Stop::by_user())
 }
 
 fn command(store: &Store, command: Command) -> Result<bool> {
@@ -234,6 +281,7 @@ fn settle(
     answer: impl FnOnce(String) -> Request,
 ) -> Result<Heard> {
     let locked = store.lock()?;
+    locked.require_readable()?;
     let state = locked.run();
     let gate = state.gate.filter(|gate| !gate.approved).map(|gate| gate.id);
     let pending = gate
@@ -261,7 +309,7 @@ fn settle(
 
 /// Gives a live daemon the time to take an operation, so that the caller's next look shows its effect.
 pub(crate) fn await_drain(store: &Store, id: &str) -> Heard {
-    let taken = || !store.read::<Inbox>().holds(id);
+    let taken = || store.try_read::<Inbox>().is_ok_and(|inbox| !inbox.holds(id));
     clock::poll(ANSWER_WITHIN, || (taken() || !store.daemon_lives()).then_some(()));
     Heard { delivered: taken() }
 }

@@ -23,7 +23,7 @@ pub struct NoticeAnswer {
 
 /// Oldest first.
 pub fn list(project: &Project, (): ()) -> Result<Vec<Notice>> {
-    Ok(project.store.read::<Notices>().notices)
+    Ok(project.store.try_read::<Notices>()?.notices)
 }
 
 /// Posts the answer to the thread, as the user.
@@ -102,7 +102,7 @@ impl Decision {
 
 fn settle(project: &Project, id: &str, decision: Decision) -> Result<Heard> {
     let locked = project.store.lock()?;
-    let mut notices: Notices = locked.read();
+    let mut notices: Notices = locked.try_read()?;
     let notice = notices.notices.iter_mut().find(|notice| notice.id == id).ok_or_else(|| {
         Error::not_found(
             format!("There is no notice `{}`.", text::headline(id, 40)),

@@ -10,7 +10,6 @@ use crate::api::Project;
 use crate::model::{ActionKind, Error, Notice, Reason, Result, Spend, Status, Timestamp, text};
 use crate::store::Store;
 use crate::store::project::files::Notices;
-use crate::sys::disk;
 use crate::{checkpoint, config};
 
 #[derive(Debug, Default, Deserialize, TS)]
@@ -78,6 +77,8 @@ pub fn new_run(project: &Project, request: NewRunRequest) -> Result<NewRun> {
         )
         .action(ActionKind::Stop)
     };
+    let _no_start = store.lock_out_starts(Duration::from_secs(2))?.ok_or_else(busy)?;
+    store.require_readable()?;
     if store.run().status.is_active() {
         return Err(busy());
     }
@@ -117,7 +118,8 @@ pub fn list(project: &Project, (): ()) -> Result<Vec<PastRun>> {
 
 pub fn texts(project: &Project, PastRunId { id }: PastRunId) -> Result<PastRunTexts> {
     let past = project.store.past_run(&id)?;
-    let read = |name| disk::read_text(&past.file(name)).ok().flatten().unwrap_or_default();
+    let read =
+        |name| config::edited::read(&past.file(name), name).ok().flatten().unwrap_or_default();
     let (goal, memory) = (read("goal.md"), read("memory.md"));
     Ok(PastRunTexts {
         run: summary(&past, id, &goal),
@@ -160,7 +162,7 @@ mod tests {
     use super::*;
     use crate::model::{ErrorKind, Post, PostKind, RunState};
     use crate::store::Machine;
-    use crate::sys::clock;
+    use crate::sys::{clock, disk};
 
     #[test]
     fn a_past_run_keeps_its_goal_its_ending_and_its_thread() {
@@ -168,7 +170,7 @@ mod tests {
         let machine = Machine::at(folder.path().join("machine"));
         let project = Project { store: Store::at(folder.path().join("project"), machine) };
         let locked = project.store.lock().unwrap();
-        disk::write(&locked.repo_file("goal.md").unwrap(), b"## 22:00\n\nMend it.\n").unwrap();
+        disk::write(&locked.repo_file("goal.md").unwrap(), b"## 22:00\n\nFix it.\n").unwrap();
         locked.post(Post::new(clock::now(), "builder", PostKind::Message, "Mended.")).unwrap();
         let reason = Some(Reason { message: "It is done.".into(), ..Reason::default() });
         locked

@@ -10,6 +10,7 @@ use crate::model::{
     RunState, Spend, Status, Timestamp, Work,
 };
 use crate::store::Store;
+use crate::store::io::document::Document;
 use crate::store::project::files::{Inbox, Notices};
 use crate::sys::disk;
 
@@ -98,6 +99,7 @@ pub enum JobKind {
 
 pub fn status(project: &Project, (): ()) -> Result<RunStatus> {
     let store = &project.store;
+    store.require_file_readable(RunState::NAME)?;
     let still = store.hold_still();
     let (state, setup, inbox) = (store.run(), config::setup(store), store.read::<Inbox>());
     drop(still);
@@ -175,9 +177,14 @@ fn problems(project: &Project, setup: &config::Setup) -> Vec<String> {
     let machine = config::machine_settings(store.machine()).1;
     let edited = setup.problems.iter().chain(&machine).map(ToString::to_string);
     let damage = store.load::<RunState>().damage;
-    project.migration().warnings.iter().cloned().chain(damage).chain(edited).collect()
+    let unreadable = store.require_readable().err().map(|error| error.to_string());
+    let migration = project.migration().warnings.iter().cloned();
+    migration.chain(damage).chain(unreadable).chain(edited).collect()
 }
 
 fn held_back(edit: &HeldEdit) -> String {
+    if edit.is_deletion() {
+        return format!("{} is missing. Bring it back with `autodev accept --discard`.", edit.file);
+    }
     format!("An edit of {} is held back. See it and apply it with `autodev accept`.", edit.file)
 }

@@ -36,6 +36,11 @@ impl<T: DeserializeOwned> Records<T> {
         Self { tail, wanted: Box::new(wanted) }
     }
 
+    /// Fails if the file is there and cannot be read, which [`Self::read`] shows as no records.
+    pub fn require_readable(&self) -> crate::Result<()> {
+        self.tail.require_readable()
+    }
+
     /// What has been written since the last call, the oldest first. It does not wait.
     pub fn read(&mut self) -> impl Iterator<Item = T> {
         self.tail.read().filter(&self.wanted)

@@ -28,6 +28,7 @@ pub struct ThreadPage {
 }
 
 pub fn page(project: &Project, query: ThreadQuery) -> Result<ThreadPage> {
+    project.store.require_file_readable(crate::store::project::thread::NAME)?;
     let limit = query.limit.unwrap_or(50).min(500);
     let mut posts = project.store.posts(query.after, query.before, limit + 1);
     let more = posts.len() > limit;

@@ -1,7 +1,6 @@
 //! Looks for what would stop a run, and says how to fix it. It runs nothing in the project.
 
 use std::path::Path;
-use std::process::{Command, Stdio};
 
 use serde::Serialize;
 use ts_rs::TS;
@@ -122,9 +121,12 @@ impl Findings {
 
     fn of_machine(clis: &[ProviderInfo]) -> Result<Self> {
         let mut findings = Self::default();
-        match git_version() {
-            Some(version) => findings.ok("git", format!("Git {version} is installed.")),
-            None => {
+        match crate::git::version::installed() {
+            Ok(version) => {
+                let usable = crate::git::version::check(&version);
+                findings.require("git", usable, &format!("Git {version} is installed."));
+            }
+            Err(_) => {
                 let fix = "Install it, for example with `sudo apt install git`.";
                 findings.flag(Health::Fault, "git", "Git cannot be found.", fix);
             }
@@ -200,12 +202,6 @@ impl Findings {
             }
         }
     }
-}
-
-fn git_version() -> Option<String> {
-    let mut git = Command::new("git");
-    let output = git.arg("--version").current_dir("/").stdin(Stdio::null()).output().ok()?;
-    Some(String::from_utf8_lossy(&output.stdout).split_whitespace().nth(2)?.to_owned())
 }
 
 /// The program that a check starts with, if that is plainly a program and is not there.

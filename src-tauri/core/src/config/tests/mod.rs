@@ -99,7 +99,7 @@ fn the_first_releases_files_load() {
     fs::write(folder.store.file("pinned.json"), sample("state/pinned.json")).unwrap();
     let setup = folder.setup();
     assert_eq!(setup.settings.checks, ["make test"]);
-    assert_eq!(setup.goal, "Fix the parser.\n");
+    assert_eq!(setup.goal, "Mend the parser.\n");
 
     let machine = Machine::at(samples.join("machine"));
     let (settings, problems) = super::machine_settings(&machine);

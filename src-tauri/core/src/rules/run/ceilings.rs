@@ -18,9 +18,10 @@ pub fn reached(totals: &Totals, limits: &Limits) -> Vec<Reached> {
         (|count| counted(count as u64, "token"), |count| counted(count as u64, "turn"));
     let time: Say = |minutes| duration(minutes * 60.0);
     let (budget, max) = (StopKind::Ceiling, StopKind::MaxTurns);
+    let spent = if spend.assumed_usd > 0.0 { "spent an estimated" } else { "spent" };
     #[rustfmt::skip]
     let ceilings = [
-        (budget, "limits.maxCostUsd", "spent", spend.cost_usd, limits.max_cost_usd, dollars as Say),
+        (budget, "limits.maxCostUsd", spent, spend.counted_usd(), limits.max_cost_usd, dollars as Say),
         (budget, "limits.maxTokens", "used", spend.tokens() as f64, whole(limits.max_tokens), tokens),
         (budget, "limits.maxRuntimeMinutes", "worked for", minutes, limits.max_runtime_minutes, time),
         (max, "limits.maxTurns", "taken", totals.turns as f64, whole(limits.max_turns), turns),

@@ -6,6 +6,7 @@
 mod actions;
 mod audit;
 mod ceilings;
+mod charge;
 mod gate;
 mod limits;
 mod next;
@@ -53,6 +54,8 @@ pub enum Input {
         seconds: f64,
         slept: bool,
     },
+    /// The machine's clock was set back by so much.
+    ClockSetBack(chrono::TimeDelta),
     /// What the open turn has used so far.
     Usage(Usage),
     /// Something that the user should read, while the run goes on.
@@ -103,6 +106,7 @@ pub fn step(state: &mut RunState, inputs: impl IntoIterator<Item = Input>, facts
             Input::Operation(operation) => step.take(operation),
             Input::Command(command) => step.obey(command),
             Input::Tick { seconds, slept } => step.tick(seconds, slept),
+            Input::ClockSetBack(by) => step.follow_clock(by),
             Input::Usage(usage) => step.meter(usage),
             Input::Notice(text) => step.raise_notice(crate::model::AUTODEV, text),
             Input::Ended(end) => step.job_ended(*end),
@@ -119,6 +123,9 @@ impl Step<'_> {
     fn job_ended(&mut self, end: JobEnd) {
         let Some(mut job) = self.state.job.take() else { return };
         job.cut = job.cut.filter(|_| end.was_cut);
+        if !end.was_cut {
+            self.drop_first_guess(&mut job);
+        }
         let changes = end.changes.as_ref().ok();
         if let Some(changes) = changes {
             self.files = Some(changes.to.clone());

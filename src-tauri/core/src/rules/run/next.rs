@@ -75,6 +75,7 @@ impl<'a> Step<'a> {
         let participant = member.id.clone();
         self.begin(Work::Turn(OpenTurn {
             participant,
+            charge: self.charge_for(&provider),
             provider,
             audit,
             from,

@@ -12,6 +12,12 @@ impl Step<'_> {
             return;
         }
         self.state.taken.push(id.clone());
+        let is_answer =
+            matches!(request, Request::Message(_) | Request::Approve { .. } | Request::Deny { .. });
+        // Whoever answers a run that rests is back, and wants it to go on.
+        if is_answer && !self.state.status.is_active() {
+            self.state.until.take_if(|until| *until <= self.now);
+        }
         match request {
             Request::Start { until } => self.start(until),
             Request::Message(message) => self.hear(id, ts, message),
@@ -63,7 +69,7 @@ impl Step<'_> {
     fn start(&mut self, until: Option<Timestamp>) {
         let now = self.now;
         self.state.halt = None;
-        self.state.until = until.or(self.state.until.filter(|until| *until > now));
+        self.state.until = until.or(self.state.until).filter(|until| *until > now);
         // The user may have logged in, or fixed the network: try every provider again.
         self.state
             .blocked

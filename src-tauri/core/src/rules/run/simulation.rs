@@ -7,7 +7,7 @@ use fastrand::Rng;
 
 use super::*;
 use crate::model::{
-    DiffStat, Effect, Ending, Job, Limits, Message, OpenTurn, Request, Snapshot, Status,
+    DiffStat, Effect, Ending, ErrorKind, Job, Limits, Message, OpenTurn, Request, Snapshot, Status,
 };
 
 struct World {
@@ -19,17 +19,24 @@ struct World {
     /// Operations stay here for a random while after they were taken, as after a crash.
     inbox: Vec<Operation>,
     files: u32,
+    goal: u32,
     tally: Tally,
 }
 
 #[derive(Default)]
 struct Tally {
     cents: u64,
+    /// What the open turn has reported so far.
+    open_cents: Option<u64>,
+    /// By provider, its dearest turn; and the least that the turns of unknown cost must count as.
+    dearest: BTreeMap<String, u64>,
+    lost_cents: u64,
     good_turns: u64,
     /// Since the last claim: on which files each check last passed, and each auditor accepted.
     passed: BTreeMap<String, u32>,
     accepted: BTreeMap<String, u32>,
     claimant: Option<String>,
+    claimed_goal: u32,
     sent: Vec<String>,
     posted: Vec<String>,
     approved: BTreeSet<String>,
@@ -39,6 +46,10 @@ struct Tally {
 
 fn snapshot(files: u32) -> Snapshot {
     Snapshot { checkpoint: files.to_string(), tree: files.to_string() }
+}
+
+fn costing(cents: u64) -> Usage {
+    Usage { cost_usd: Some(cents as f64 / 100.0), ..Usage::default() }
 }
 
 impl World {
@@ -71,7 +82,7 @@ impl World {
         let checks = (0..random.u8(..3)).map(|n| format!("check {n}")).collect();
         let settings = Settings { checks, limits, ..Settings::default() };
         let (now, state, inbox, tally) = Default::default();
-        Self { random, now, settings, team, state, inbox, files: 0, tally }
+        Self { random, now, settings, team, state, inbox, files: 0, goal: 0, tally }
     }
 
     fn ask(&mut self, request: Request) {
@@ -121,7 +132,13 @@ impl World {
             } else {
                 Command::Stop
             })),
-            6 if self.state.job.is_none() => self.files = self.random.u32(..6),
+            6 if self.state.job.is_none() => {
+                self.files = self.random.u32(..6);
+                if self.random.bool() {
+                    self.tally.claimant = None;
+                    self.ask(Request::Restored { text: String::new() });
+                }
+            }
             6 | 7 => {
                 let jump = chrono::TimeDelta::hours(self.random.i64(-2..9));
                 let (before, waited) =
@@ -135,6 +152,19 @@ impl World {
                 self.state = serde_json::from_value(serde_json::json!(self.state)).unwrap();
                 inputs.extend(self.state.job.clone().map(|job| self.end(&job, true)));
             }
+            31..=36 if self.state.open_turn().is_some() => {
+                let cents = self.tally.open_cents.get_or_insert(0);
+                *cents += self.random.u64(..10);
+                inputs.push(Input::Usage(costing(*cents)));
+            }
+            37 => self.goal += 1,
+            38 if self.state.wait.is_some() => {
+                let left = |world: &Self| world.state.wait.as_ref().map(|it| it.until - world.now);
+                let (before, back) = (left(self), chrono::TimeDelta::hours(1));
+                self.now -= back;
+                self.step(vec![Input::ClockSetBack(back)]);
+                assert!(left(self) <= before, "a clock that is set back stretches no wait");
+            }
             11..=30 => {
                 let seconds = self.random.u64(..70);
                 self.now += Duration::from_secs(seconds);
@@ -142,7 +172,24 @@ impl World {
             }
             _ => inputs.extend(self.state.job.clone().map(|job| self.end(&job, false))),
         }
+        let before = self.state.job.clone().map(|job| job.id);
         self.step(inputs);
+        let new = self.state.job.clone().filter(|job| Some(&job.id) != before.as_ref());
+        if let Some(job) = new.filter(|_| self.random.u8(..30) == 0) {
+            self.fail_to_store(&job);
+        }
+    }
+
+    /// `job` was decided on, and never begins.
+    fn fail_to_store(&mut self, job: &Job) {
+        if let (Work::Gate { .. }, Some(gate)) = (&job.work, &self.state.gate) {
+            self.tally.gates_run.remove(&gate.id);
+        }
+        let full = self.random.bool();
+        let kind = if full { ErrorKind::DiskFull } else { ErrorKind::System };
+        self.step(vec![Input::Unstored(Error::new(kind, "It failed.", "Fix it."))]);
+        assert!(self.state.job.as_ref().is_none_or(|next| next.id != job.id));
+        assert!(!(full && self.state.status.is_active()));
     }
 
     fn end(&mut self, job: &Job, crashed: bool) -> Input {
@@ -197,13 +244,21 @@ impl World {
         if self.random.u8(..if open.audit { 10 } else { 2 }) == 0 {
             self.files = self.random.u32(..6);
         }
-        let (cents, tally) = (self.random.u64(..20), &mut self.tally);
-        tally.cents += cents;
+        let tally = &mut self.tally;
+        let so_far = tally.open_cents.take();
+        let is_lost = !whole && matches!(outcome, Outcome::Failed { .. }) && self.random.bool();
+        let last = (!is_lost).then(|| so_far.unwrap_or(0) + self.random.u64(..20));
+        let dearest = tally.dearest.entry(open.provider.clone()).or_default();
+        match last.or(so_far) {
+            Some(cents) => (tally.cents, *dearest) = (tally.cents + cents, cents.max(*dearest)),
+            None => tally.lost_cents += *dearest,
+        }
         if outcome == Outcome::Done {
             tally.good_turns += 1;
             match ending {
                 Some(Ending::Claim { .. }) if !open.outdated => {
                     tally.claimant = Some(open.participant.clone());
+                    tally.claimed_goal = self.goal;
                     (tally.passed, tally.accepted) = Default::default();
                 }
                 Some(Ending::Verdict { accept: true, .. }) => {
@@ -219,7 +274,7 @@ impl World {
             ending,
             ..TurnRecord::default()
         };
-        let usage = Some(Usage { cost_usd: Some(cents as f64 / 100.0), ..Usage::default() });
+        let usage = last.map(costing);
         TurnEnd { outcome, usage, record, read_up_to: None }
     }
 
@@ -230,7 +285,7 @@ impl World {
         let facts = Facts {
             now: self.now,
             settings: &self.settings,
-            goal: &String::new,
+            goal: &|| self.goal.to_string(),
             team: &self.team,
             limited: &limited,
             suspend_after: None,
@@ -254,15 +309,16 @@ impl World {
         let (state, tally, limits) = (&self.state, &mut self.tally, &self.settings.limits);
         assert_eq!(tally.posted, tally.sent, "each message is posted once");
         assert_eq!((state.totals.spend.cost_usd * 100.0).round() as u64, tally.cents);
+        assert!((state.totals.spend.assumed_usd * 100.0).round() as u64 >= tally.lost_cents);
+        let spent = (tally.cents + tally.lost_cents + tally.open_cents.unwrap_or(0)) as f64;
+        let has_room = limits.max_cost_usd.is_none_or(|limit| spent < (limit * 100.0).round());
+        let is_cut = state.job.as_ref().is_some_and(|job| job.cut.is_some());
+        assert!(has_room || is_cut || state.open_turn().is_none(), "a turn runs past the ceiling");
         assert_eq!(state.totals.turns, tally.good_turns);
         let is_new = |job: &&Job| before.job.as_ref().is_none_or(|old| old.id != job.id);
         match state.job.as_ref().filter(is_new).map(|job| &job.work) {
             Some(Work::Turn(_)) => {
-                assert!(
-                    limits
-                        .max_cost_usd
-                        .is_none_or(|limit| (tally.cents as f64) < (limit * 100.0).round())
-                );
+                assert!(has_room);
                 assert!(limits.max_turns.is_none_or(|limit| tally.good_turns < limit));
                 assert!(state.until.is_none_or(|until| self.now < until));
                 assert!(state.gate.is_none() && state.proposal.is_none());
@@ -285,6 +341,7 @@ impl World {
 
     fn judge_completion(&self) {
         let claimant = self.tally.claimant.as_ref().expect("a claim that no message has withdrawn");
+        assert_eq!(self.tally.claimed_goal, self.goal);
         for check in &self.settings.checks {
             assert_eq!(self.tally.passed.get(check), Some(&self.files), "{check}");
         }

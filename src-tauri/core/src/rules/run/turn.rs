@@ -43,6 +43,7 @@ impl Step<'_> {
             provider: Some(provider.clone()),
             label: record.headline.clone().or_else(failure).unwrap_or_default(),
             usage,
+            assumed_usd: usage.and_then(|usage| usage.unsettled(open.charge)),
             ..self.span_of(job, if open.audit { SpanKind::Audit } else { SpanKind::Turn }, changes)
         };
         let summary = describe(&span);
@@ -234,7 +235,10 @@ fn describe(span: &Span) -> String {
     parts.extend(span.usage.map(|usage| match usage.cost_usd {
         Some(_) if usage.covered => "covered by a subscription".to_owned(),
         Some(cost) => text::dollars(cost),
-        None => "cost unknown".to_owned(),
+        None => match span.assumed_usd {
+            Some(assumed) => format!("cost unknown, counted as {}", text::dollars(assumed)),
+            None => "cost unknown".to_owned(),
+        },
     }));
     parts.join(", ")
 }

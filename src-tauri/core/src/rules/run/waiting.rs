@@ -27,6 +27,16 @@ impl Step<'_> {
         self.cut_turn_at_ceiling();
     }
 
+    /// Keeps every delay as long as it was. The stop time is a time of day, and stays.
+    pub(super) fn follow_clock(&mut self, back: chrono::TimeDelta) {
+        let state = &mut *self.state;
+        let waits = state.wait.iter_mut().flat_map(|wait| [&mut wait.started_at, &mut wait.until]);
+        let blocks = state.blocked.values_mut().filter_map(|block| block.until.as_mut());
+        for time in waits.chain(blocks).chain(&mut state.suspend_at) {
+            *time = time.checked_sub_signed(back).unwrap_or(*time);
+        }
+    }
+
     /// The pause before try number `tries + 1`.
     pub(super) fn backoff(&self, tries: u32) -> f64 {
         let doubled = 2f64.powf(f64::from(tries.saturating_sub(1)));

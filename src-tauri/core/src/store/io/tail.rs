@@ -35,6 +35,10 @@ impl Tail {
         Self { store: store.clone(), name, sources, past_runs: store.past_runs() }
     }
 
+    pub fn require_readable(&self) -> crate::Result<()> {
+        self.store.require_file_readable(self.name)
+    }
+
     /// Skips all but the last `count` records that are `wanted`.
     pub fn keep_last<T: DeserializeOwned>(
         &mut self,

@@ -1,6 +1,7 @@
 //! `turns.jsonl`: every span of the run. It never rotates, so damage to `state.json` lifts no ceiling.
 
-use crate::model::{Result, RunState, Span, Totals};
+use super::meter::Reading;
+use crate::model::{Effect, Result, RunState, Span, Totals, Usage, Work};
 use crate::store::io::document::Loaded;
 use crate::store::io::jsonl;
 use crate::store::{LockedStore, Store};
@@ -17,26 +18,59 @@ impl Store {
         jsonl::oldest_first(&self.file(NAME))
     }
 
-    /// The run's state. If it has lost its totals, they are summed again from the ledger.
+    /// The last `count` spans, newest first. It fails if they cannot be read.
+    pub fn last_spans(&self, count: usize) -> Result<Vec<Span>> {
+        jsonl::last(&self.file(NAME), count)
+    }
+
+    /// The run's state, for showing. If it has lost its totals, they are summed again.
     pub fn state(&self) -> Loaded<RunState> {
         let mut state = self.load::<RunState>();
+        let metered = self.read::<Reading>().turn;
+        take_reading(&mut state.value, metered.as_ref());
         if state.value.totals.spans == 0 {
-            self.restore_totals(&mut state.value.totals);
+            let _ = self.restore_totals(&mut state.value, metered);
         }
         state
     }
 
-    /// Raises `totals` to what the ledger holds, if that is more.
-    pub fn restore_totals(&self, totals: &mut Totals) {
+    /// The run's state with all that any file knows it to have spent. It fails if one is unreadable.
+    pub fn try_state(&self) -> Result<RunState> {
+        let (mut state, metered) = (self.try_read()?, self.try_read::<Reading>()?.turn);
+        take_reading(&mut state, metered.as_ref());
+        self.restore_totals(&mut state, metered)?;
+        Ok(state)
+    }
+
+    fn restore_totals(&self, state: &mut RunState, metered: Option<Span>) -> Result<()> {
+        // Only a state that was lost can have forgotten a turn that the meter knows.
+        let mut forgotten = metered.filter(|_| state.started_at.is_none());
         let mut sum = Totals::default();
-        self.spans().for_each(|span| sum.add(&span));
-        let behind = sum.spans > totals.spans
-            || sum.turns > totals.turns
-            || sum.spend.cost_usd > totals.spend.cost_usd
-            || sum.spend.tokens() > totals.spend.tokens();
-        if behind {
-            *totals = sum;
+        jsonl::for_each(&self.file(NAME), |span: Span| {
+            forgotten.take_if(|turn| turn.id == span.id);
+            sum.add(&span);
+        })?;
+        state.totals.raise_to(sum);
+        let is_owed = |turn: &Span| {
+            let mut owed = state.pending_effects.iter();
+            owed.any(|effect| matches!(effect, Effect::Span(span) if span.id == turn.id))
+        };
+        let is_open = |turn: &Span| state.job.as_ref().is_some_and(|job| job.id == turn.id);
+        if let Some(turn) = forgotten.filter(|turn| !is_owed(turn) && !is_open(turn)) {
+            state.totals.add(&turn);
+            state.pending_effects.push(Effect::Span(Box::new(turn)));
         }
+        Ok(())
+    }
+}
+
+/// Gives the open turn what the meter has heard and `state.json` has not.
+fn take_reading(state: &mut RunState, metered: Option<&Span>) {
+    let Some((job, metered)) = state.job.as_mut().zip(metered) else { return };
+    let (Work::Turn(open), Some(usage)) = (&mut job.work, metered.usage) else { return };
+    let stored = open.usage.unwrap_or_default();
+    if job.id == metered.id && usage != Usage::default() && usage.cost_usd >= stored.cost_usd {
+        open.usage = Some(usage);
     }
 }
 

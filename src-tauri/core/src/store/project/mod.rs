@@ -1,10 +1,12 @@
 //! One project's two folders, and the locks that guard them.
 
 mod archive;
+mod commands;
 pub mod events;
 pub mod files;
 pub mod layout;
 pub mod ledger;
+pub mod meter;
 pub(super) mod new_run;
 mod run;
 pub mod thread;

@@ -17,10 +17,13 @@ use unix as os;
 #[cfg(windows)]
 use windows as os;
 
-pub use os::keep;
+pub use os::{keep, kill_marked};
 
 use super::lock::Lock;
 use crate::model::Result;
+
+/// Names the keeper in the environment of all that runs under it.
+const MARK: &str = "AUTODEV_KEEPER";
 
 /// Starts kept programs for one job. Any clone can end them, from any thread.
 #[derive(Clone, Default)]
@@ -85,7 +88,8 @@ impl Keeper {
         if let Some(folder) = command.get_current_dir() {
             keeper.current_dir(folder);
         }
-        keeper.stdin(Stdio::piped()).stdout(stdout).stderr(stderr);
+        let mark = uuid::Uuid::new_v4().simple().to_string();
+        keeper.env(MARK, &mark).stdin(Stdio::piped()).stdout(stdout).stderr(stderr);
         let (far_end, near_end) = io::pipe()?;
         let mut keeper = os::start(keeper, far_end, self.lock.as_deref())?;
         let leash = Leash(Arc::new(Mutex::new(Some(near_end))));
@@ -96,7 +100,13 @@ impl Keeper {
         leashes.held.push(leash.clone());
         let (stdin, (end, ended)) = (keeper.stdin.take(), mpsc::channel());
         // At once, because the owner may be reading output that only this wait can bring to an end.
-        std::thread::spawn(move || end.send(os::wait(keeper)));
+        std::thread::spawn(move || {
+            let status = os::wait(keeper);
+            if status.as_ref().is_ok_and(|status| status.code().is_none()) {
+                kill_marked(MARK, &mark);
+            }
+            end.send(status)
+        });
         Ok(Kept { stdin, stdout: None, stderr: None, leash, ended })
     }
 

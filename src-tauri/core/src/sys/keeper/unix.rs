@@ -46,6 +46,25 @@ pub(super) fn wait(mut keeper: Child) -> io::Result<ExitStatus> {
     Ok(status)
 }
 
+/// Kills every process that was started with `name=value` in its environment. This finds what a
+/// killed keeper left, also in a session of its own.
+pub fn kill_marked(name: &str, value: &str) {
+    let mark = format!("{name}={value}");
+    let is_marked = |pid: &Pid| {
+        let environment = std::fs::read(format!("/proc/{}/environ", pid.as_raw_nonzero()));
+        environment.is_ok_and(|all| all.split(|byte| *byte == 0).any(|it| it == mark.as_bytes()))
+    };
+    // Again, for those that were forked meanwhile.
+    crate::sys::clock::poll(GRACE, || {
+        let others =
+            processes().into_iter().map(|it| it.pid).filter(|pid| *pid != process::getpid());
+        let killed = others
+            .filter(is_marked)
+            .filter(|pid| process::kill_process(*pid, Signal::KILL).is_ok());
+        (killed.count() == 0).then_some(())
+    });
+}
+
 enum Wake {
     ChildEnded,
     End,

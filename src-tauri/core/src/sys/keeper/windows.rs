@@ -44,3 +44,6 @@ fn job() -> io::Result<win32job::Job> {
     win32job::Job::create_with_limit_info(limits.limit_kill_on_job_close())
         .map_err(io::Error::other)
 }
+
+/// A job object ends its processes with the keeper, so none is left to find.
+pub fn kill_marked(_name: &str, _value: &str) {}
