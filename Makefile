@@ -13,7 +13,7 @@ bench package test-install: PROFILE = release
 PROGRAMS = target/$(if $(filter dev,$(PROFILE)),debug,$(PROFILE))
 
 .NOTPARALLEL:
-.PHONY: help run dev test lint test-ui test-rust test-app generate icons screenshots bench \
+.PHONY: help run dev test lint test-ui test-rust test-app generate icons screenshots bench soak \
 	package test-install programs test-tools
 
 help:
@@ -66,6 +66,13 @@ screenshots: test-tools programs tests/e2e/$(INSTALLED) ## Picture every screen,
 bench: test-tools $(UI) benches/peer/$(INSTALLED) tests/e2e/$(INSTALLED) ## Measure the release build
 	$(CARGO) bench --locked --profile $(PROFILE) --bench bench; met=$$?; \
 	AUTODEV_PROGRAMS=$(PROGRAMS) node tests/e2e/bench.js && exit $$met
+
+# The namespace lets it mount the small disks that it fills, without root.
+soak: export FAULTS ?= 2000
+soak: export SEED ?= 1
+soak: test-tools $(UI) ## Kill, fill disks and close files at random; takes FAULTS=N and SEED=N
+	$(CARGO) test --locked --workspace --test it --no-run
+	unshare --map-root-user --mount $(CARGO) test --locked --workspace --test it -- --ignored --nocapture soak::long
 
 package: programs ## Build the .deb, in target/package
 	packaging/build-deb $(PROGRAMS)

@@ -20,6 +20,7 @@ mod real_clis;
 mod release;
 mod run;
 mod serve;
+mod soak;
 mod spend;
 mod stops;
 mod store;
