@@ -1297,7 +1297,11 @@ failed: boolean, participant?: string, provider?: string,
 /**
  * The first line of a turn's post, a command, or the reason for a wait.
  */
-label: string, usage?: Usage, changes?: Changes, };
+label: string, usage?: Usage,
+/**
+ * What a turn whose cost is unknown counts as against the ceiling.
+ */
+assumedUsd?: number, changes?: Changes, };
 
 export type SpanKind = "turn" | "audit" | "check" | "gate" | "limited" | "waiting";
 
@@ -1313,11 +1317,16 @@ coveredUsd: number, inputTokens: number, outputTokens: number,
 /**
  * Turns whose cost is unknown, and so is missing from `cost_usd`.
  */
-unpricedTurns: number, };
+unpricedTurns: number,
+/**
+ * What such turns count as against the ceiling, on top of `cost_usd`.
+ */
+assumedUsd?: number, };
 
 export type StartRequest = {
 /**
- * The stop time as `HH:MM`, on the machine's clock.
+ * The stop time as `HH:MM`, on the machine's clock. `none` clears the run's stop time, and
+ * without either one that lies ahead is kept.
  */
 until: string | null,
 /**
