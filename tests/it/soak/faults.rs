@@ -19,7 +19,7 @@ const VICTIMS: [&[&str]; 6] = [
     &[SUPERVISOR, DAEMON, KEEPER],
 ];
 /// By their paths in a state folder; those with `~/` in the machine's, with `./` in the project.
-const FILES: [&str; 24] = [
+const FILES: [&str; 25] = [
     "ceilings.json",
     "checkpoints.git",
     "checkpoints.git/index",
@@ -39,6 +39,7 @@ const FILES: [&str; 24] = [
     "thread.jsonl",
     "turn.json",
     "turns.jsonl",
+    "~/providers.json",
     "~/quota.jsonl",
     "~/trust.json",
     "./.autodev/config.json",
@@ -105,7 +106,11 @@ impl Fault {
             Self::Kill(victims) => eventually("a victim", || kill(night, victims).then_some(())),
             Self::Full { disk, pages_left, meanwhile } => {
                 let _filled = night.disks.fill(*disk, *pages_left);
+                let begun = night.noted("begun").len();
                 meanwhile.happen(night);
+                // One may have been let begin just before. The state disk's reserve can last longer.
+                let begun = night.noted("begun").len() - begun;
+                assert!(begun <= 1 || matches!(disk, Disk::State), "{begun} turns on a full disk");
             }
             Self::Unreadable { files, meanwhile } => {
                 let runs = (night.scenario.runs)(night);

@@ -13,6 +13,7 @@ use super::sources::{self, Source, Sources, Texts};
 use super::{Setup, ceilings, edited};
 use crate::model::{Error, ErrorKind, Level, Result, RunState, TurnRecord, Work};
 use crate::store::io::document::Document;
+use crate::store::machine::providers::Adopted;
 use crate::store::{LockedStore, Store, fingerprint};
 use crate::sys::disk;
 
@@ -135,11 +136,12 @@ fn review_to_change(locked: &LockedStore, editor: Editor) -> Result<Review> {
     Ok(review(locked, editor))
 }
 
-/// Fails if the copy cannot be read, or what tells whose an edit is.
+/// Fails if the copy cannot be read, or what tells whose an edit is, or which provider is the default.
 pub fn require_readable(store: &Store) -> Result<()> {
     let names =
         [Pinned::NAME, Spare::NAME, ceilings::LastGood::NAME, RunState::NAME, TurnRecord::NAME];
-    names.iter().try_for_each(|name| store.require_file_readable(name))
+    names.iter().try_for_each(|name| store.require_file_readable(name))?;
+    store.machine().try_read::<Adopted>().map(drop)
 }
 
 fn mark(text: Option<&str>) -> String {

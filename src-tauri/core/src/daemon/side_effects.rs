@@ -89,7 +89,10 @@ fn suspend(store: &Store) {
         .workspaces
         .into_iter()
         .map(|listed| Store::at(listed.path, machine.clone()));
-    let busy = others.map(Store::wherever_the_run_is).find(|other| other.run().status.is_active());
+    let busy = others.map(Store::wherever_the_run_is).find(|other| {
+        let may_be_active = || other.daemon_lives() && other.require_readable().is_err();
+        other.run().status.is_active() || may_be_active()
+    });
     let excuse = match busy {
         Some(other) => format!("{} is still running", other.name()),
         None if !config::machine_settings(machine).0.suspend_on_completion => {

@@ -97,7 +97,7 @@ impl Machine {
     /// Writes the descriptor, with the token of the last server that was stopped in good order.
     pub fn announce_server(&self, descriptor: Descriptor) -> Result<()> {
         let _lock = self.lock()?;
-        let parked = Some(self.read::<Parked>().token).filter(|token| !token.is_empty());
+        let parked = Some(self.try_read::<Parked>()?.token).filter(|token| !token.is_empty());
         let descriptor = Descriptor { token: parked.unwrap_or_else(new_token), ..descriptor };
         document::update(&self.file(Descriptor::NAME), |stored| *stored = descriptor)?;
         Ok(disk::remove_file(&self.file(Parked::NAME))?)
