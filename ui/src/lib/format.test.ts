@@ -29,6 +29,7 @@ test("spend that was billed never reads as nothing", () => {
 test("unknown cost is never shown as zero", () => {
   const spend = { costUsd: 0, coveredUsd: 0, inputTokens: 0, outputTokens: 0, unpricedTurns: 2 };
   expect([spend, { ...spend, costUsd: 3 }].map(billed)).toEqual(["Cost unknown", "$3.00+"]);
+  expect(billed({ ...spend, costUsd: 3, assumedUsd: 1.5 })).toBe("$3.00 + $1.50 assumed");
 });
 
 test("a ceiling shows cents only when it has them", () => {

@@ -14,7 +14,9 @@ export function dollars(amount: number): string {
 }
 
 /** What was billed. Turns of unknown cost make it a lower bound, and never read as free. */
-export function billed({ costUsd, unpricedTurns }: Spend): string {
+export function billed({ costUsd, unpricedTurns, assumedUsd }: Spend): string {
+  // The estimate counts against the ceiling, so a pause there would be a riddle without it.
+  if (assumedUsd) return `${dollars(costUsd)} + ${dollars(assumedUsd)} assumed`;
   if (unpricedTurns === 0) return dollars(costUsd);
   return costUsd > 0 ? `${dollars(costUsd)}+` : "Cost unknown";
 }
