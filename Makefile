@@ -49,7 +49,7 @@ test-rust: test-tools $(UI) tests/agents/$(INSTALLED) tests/e2e/$(INSTALLED) ## 
 	$(CARGO) test --locked --workspace --no-fail-fast
 
 # Built as the Rust tests build it, so that nothing is compiled twice.
-test-app: test-tools $(UI) tests/e2e/$(INSTALLED) ## The real app, over WebDriver
+test-app: test-tools $(UI) tests/agents/$(INSTALLED) tests/e2e/$(INSTALLED) ## The real app, over WebDriver
 	$(CARGO) test --locked --workspace --no-run
 	npm --prefix tests/e2e test
 

@@ -9,10 +9,13 @@ use autodev_core::api::live::Waker;
 use autodev_core::api::{Migration, Project};
 use tauri::plugin::TauriPlugin;
 use tauri::webview::NewWindowResponse;
-use tauri::{AppHandle, Manager, Url, WebviewUrl, WebviewWindowBuilder, Window, WindowEvent, Wry};
+use tauri::{
+    AppHandle, DragDropEvent, Manager, Url, WebviewUrl, WebviewWindowBuilder, Window, WindowEvent,
+    Wry,
+};
 use tauri_plugin_window_state::{AppHandleExt, StateFlags};
 
-use crate::{failure, log};
+use crate::{dropped, failure, log};
 
 pub const HOME: &str = "home";
 const REMEMBERED: StateFlags = StateFlags::SIZE.union(StateFlags::MAXIMIZED);
@@ -89,8 +92,6 @@ fn open(app: &AppHandle, label: &str, title: &str, page: String, size: (f64, f64
                 .inner_size(size.0, size.1)
                 .min_inner_size(680.0, 440.0)
                 .prevent_overflow()
-                // Leaves dropped images to the page.
-                .disable_drag_drop_handler()
                 .on_navigation(move |url| is_own_page(url, dev_server.as_ref()))
                 .on_new_window(|_, _| NewWindowResponse::Deny)
                 .build()
@@ -106,6 +107,9 @@ fn is_own_page(url: &Url, dev_server: Option<&Url>) -> bool {
 }
 
 pub fn on_event(window: &Window, event: &WindowEvent) {
+    if let WindowEvent::DragDrop(DragDropEvent::Drop { paths, .. }) = event {
+        dropped::attach(window, paths.clone());
+    }
     if matches!(event, WindowEvent::Destroyed) {
         window.state::<OpenProjects>().lock().remove(window.label());
         // The plugin saves only on a clean exit, and a tray app is usually ended by a logout.

@@ -105,6 +105,36 @@ export class Desktop {
     );
   }
 
+  /** Starts a program that has `file` on the clipboard, and a window from which it can be dragged. */
+  async offerImage(file) {
+    const program = path.join(this.#sandbox.scratch, "offer-image");
+    const build = 'cc "$0" -o "$1" $(pkg-config --cflags --libs gtk+-3.0)';
+    this.#sandbox.ok("sh", ["-c", build, path.join(import.meta.dirname, "offer-image.c"), program]);
+    this.#sandbox.start(program, [file]);
+    this.#xdotool("windowmove", "--sync", await this.window("Files"), "1500", "1050");
+  }
+
+  /** Drags the offered image to a point of a window, in steps, as a hand would. */
+  async dropImage(title, [x, y]) {
+    const [from, to] = [await this.window("Files"), await this.window(title)];
+    const move = (id, x, y) => ["mousemove", "--window", id, `${x}`, `${y}`, "sleep", "0.3"];
+    const steps = [
+      [from, 20, 15],
+      [from, 40, 15],
+      [to, x - 20, y],
+      [to, x - 10, y],
+      [to, x, y],
+    ];
+    this.#xdotool(
+      ...move(from, 8, 15),
+      "mousedown",
+      "1",
+      ...steps.flatMap((step) => move(...step)),
+      "mouseup",
+      "1",
+    );
+  }
+
   async askToClose(title) {
     const id = await this.window(title);
     this.#sandbox.ok("wmctrl", ["-i", "-c", id]);

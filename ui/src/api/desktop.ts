@@ -20,6 +20,15 @@ export function guardClose(mayClose: () => Promise<boolean>): () => void {
   return () => void listening.then((unlisten) => unlisten());
 }
 
+/** Tells of each file that is dropped on the window: where it was stored, or why it was not. */
+export function onDropped(listener: (stored: { Ok: string } | { Err: ApiError }) => void) {
+  const listening = getCurrentWebviewWindow().listen<Parameters<typeof listener>[0]>(
+    "dropped",
+    ({ payload }) => listener(payload),
+  );
+  return () => void listening.then((unlisten) => unlisten());
+}
+
 export interface AppInfo {
   version: string;
   /** Where the `autodev` program is. */

@@ -69,7 +69,11 @@ export function refresh(name: Read): Promise<void> {
   const state = { again: true, done: Promise.resolve() };
   const repeat = async () => {
     while (state.again) {
-      state.again = queryClient.isFetching({ queryKey: [name] }) > 0;
+      const reading = queryClient
+        .getQueryCache()
+        .findAll({ queryKey: [name], fetchStatus: "fetching" });
+      await Promise.allSettled(reading.map((query) => query.promise));
+      state.again = false;
       await queryClient.invalidateQueries({ queryKey: [name] }, { cancelRefetch: false });
     }
     refreshing.delete(name);

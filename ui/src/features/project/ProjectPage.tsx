@@ -11,6 +11,7 @@ import { NextStep } from "@/components/NextStep";
 import { Prose } from "@/components/Prose";
 import { Empty, Loading } from "@/components/States";
 import { NeedsYou } from "@/features/needs/NeedsYou";
+import { useDroppedImages } from "@/features/thread/useDroppedImages";
 import { useStore } from "@/lib/store";
 import { Dialogs } from "./Dialogs";
 import { Header } from "./Header";
@@ -21,6 +22,7 @@ import { showDialog, showTab, type TabName, view } from "./view";
 function Frame({ run }: { run: RunStatus }) {
   const [opened] = useState(run);
   const tab = useStore(view).tab ?? firstTab(opened);
+  useDroppedImages();
   useEffect(() => {
     if (onDesktop && !opened.trusted) showDialog("trust");
   }, [opened]);

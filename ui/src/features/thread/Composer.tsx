@@ -1,5 +1,11 @@
 import { ArrowUp, ImagePlus, X, Zap } from "lucide-react";
-import { type KeyboardEvent, type SyntheticEvent, useLayoutEffect, useRef } from "react";
+import {
+  type ClipboardEvent,
+  type KeyboardEvent,
+  type SyntheticEvent,
+  useLayoutEffect,
+  useRef,
+} from "react";
 import { onDesktop } from "@/api/desktop";
 import { useTask } from "@/api/queries";
 import { Button, IconButton } from "@/components/Button";
@@ -7,7 +13,7 @@ import { Select } from "@/components/Fields";
 import { useTeam } from "@/features/project/useNames";
 import { useStore } from "@/lib/store";
 import { Thumbnail } from "./Attachments";
-import { attach, draft, editDraft, sendDraft } from "./draft";
+import { attach, draft, editDraft, imagesOnClipboard, sendDraft } from "./draft";
 
 /** `turnOpen`: an agent is at work, so a message waits for it unless it interrupts. */
 export function Composer({ turnOpen }: { turnOpen: boolean }) {
@@ -16,7 +22,9 @@ export function Composer({ turnOpen }: { turnOpen: boolean }) {
   const field = useRef<HTMLTextAreaElement>(null);
   const picker = useRef<HTMLInputElement>(null);
   const send = useTask(sendDraft, { overlaps: true });
-  const adding = useTask(attach, { overlaps: true });
+  const adding = useTask(async (files: File[] | Promise<File[]>) => attach(await files), {
+    overlaps: true,
+  });
   const ready = (text.trim() !== "" || attachments.length > 0) && !adding.isPending;
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: the text decides the height
@@ -41,6 +49,12 @@ export function Composer({ turnOpen }: { turnOpen: boolean }) {
     if (!files?.length) return;
     event.preventDefault();
     adding.mutate([...files]);
+  };
+  const onPaste = (event: ClipboardEvent) => {
+    const { files, types } = event.clipboardData;
+    if (onDesktop && files.length === 0 && !types.includes("text/plain"))
+      adding.mutate(imagesOnClipboard());
+    else take(event, files);
   };
 
   return (
@@ -80,7 +94,7 @@ export function Composer({ turnOpen }: { turnOpen: boolean }) {
         value={text}
         onChange={(event) => editDraft({ text: event.target.value })}
         onKeyDown={onKeyDown}
-        onPaste={(event) => take(event, event.clipboardData.files)}
+        onPaste={onPaste}
       />
       <div className="flex items-center gap-1.5 p-2">
         <input

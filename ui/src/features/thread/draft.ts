@@ -52,6 +52,20 @@ export async function attach(files: File[]) {
       throw { kind: "invalid", message, hint: "Attach a smaller image." } satisfies ApiError;
     }
     const { path } = await call("attach", { base64: await toBase64(file) });
-    editDraft({ attachments: [...new Set([...draft.get().attachments, path])] });
+    addImage(path);
   }
+}
+
+export function addImage(path: string) {
+  editDraft({ attachments: [...new Set([...draft.get().attachments, path])] });
+}
+
+/** WebKitGTK leaves an image out of the paste event, and gives it only when it is asked. */
+export async function imagesOnClipboard(): Promise<File[]> {
+  const items = await navigator.clipboard.read();
+  const images = items.flatMap((item) => {
+    const type = item.types.find((type) => type.startsWith("image/"));
+    return type ? [item.getType(type)] : [];
+  });
+  return (await Promise.all(images)).map((image) => new File([image], "The pasted image"));
 }
