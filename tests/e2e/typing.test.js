@@ -137,6 +137,7 @@ appTest(
     const app = await launch(project);
     await app.choose("Stop time", "6:30");
     await app.click("button", "Set up without starting");
+    await app.find("textbox", "Message");
     await app.shows(/stops at 0?6:30/);
     assert.equal(project.json("workspaces").length, 1);
     await app.click("tab", "Goal");
