@@ -61,7 +61,7 @@ appTest(
 
     const resumed = JSON.stringify(model.requests[1].messages);
     assert.match(resumed, /Like this one\./);
-    assert.match(resumed, /"type":"image".{0,200}image\/png/);
+    assert.match(resumed, /"media_type":"image\/png"/);
     assert.ok(project.json("logs").some(({ type }) => type === "turn.interrupted"));
   },
 );
