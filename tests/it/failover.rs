@@ -162,3 +162,21 @@ fn a_wait_that_lasts_too_long_names_the_limit_behind_it() {
     assert_eq!(reason["type"], "loop.wait_expired");
     assert!(reason["message"].as_str().unwrap().contains("The next try of builder was due"));
 }
+
+#[test]
+fn a_provider_that_keeps_failing_is_left_for_its_fallback() {
+    let sandbox = with_a_spare("exit 1", "if [ $N = 4 ]; then post 'Going on.'; else claim; fi");
+    assert_eq!(sandbox.night("Work.")["status"], "completed");
+    let failed = "builder failed";
+    assert_eq!(calls(&sandbox), [failed, failed, failed, "spare done", "spare done"]);
+    assert_eq!(sandbox.events("failover.switched").len(), 1);
+}
+
+#[test]
+fn providers_that_all_keep_failing_are_tried_in_turn_until_the_run_pauses() {
+    let sandbox = with_a_spare("exit 1", "exit 1");
+    sandbox.configure(json!({"retry": {"baseSeconds": 0.001}}));
+    assert_eq!(sandbox.night("Work.")["reason"]["type"], "loop.infra_giveup");
+    let calls = calls(&sandbox);
+    assert_eq!((calls.len(), calls.iter().filter(|call| *call == "spare failed").count()), (12, 6));
+}

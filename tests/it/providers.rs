@@ -159,3 +159,45 @@ fn a_cli_that_was_forgotten_is_adopted_again_only_on_request() {
     sandbox.ok(&["providers", "detect"]);
     assert_eq!(adopted(&sandbox), json!({"adopted": ["claude"]}));
 }
+
+#[test]
+fn a_provider_from_the_config_is_adopted_for_the_projects_that_have_it() {
+    let sandbox = Sandbox::new();
+    install(&sandbox, "codex", "99.0.0", 0);
+    sandbox.ok(&["providers", "detect"]);
+    sandbox.provider("Mine", "claim").write(".autodev/participants/builder.md", "Build.");
+    assert_eq!(sandbox.json(&["providers", "adopt", "mine", "--first"]), json!(["Mine", "codex"]));
+    assert!(sandbox.ok(&["team"]).contains("Mine"));
+    sandbox.write(".autodev/config.json", "{}");
+    let team = sandbox.ok(&["team"]);
+    assert!(team.contains("codex") && !team.contains("Mine"), "{team}");
+    assert_eq!(sandbox.json(&["providers", "forget", "mine"]), json!(["codex"]));
+}
+
+#[test]
+fn doctor_says_who_pays_and_never_shows_a_key() {
+    let mut sandbox = Sandbox::new();
+    install(&sandbox, "claude", "99.0.0", 0);
+    sandbox.write(".autodev/participants/builder.md", "---\nprovider: claude\n---\nBuild.");
+    fs::write(sandbox.home.join(".claude.json"), r#"{"oauthAccount": {}}"#).unwrap();
+    assert!(findings(&sandbox, "ok").contains("runs on your Claude subscription"));
+    sandbox.env.insert("ANTHROPIC_API_KEY".into(), "sk-secret".into());
+    assert!(findings(&sandbox, "warning").contains("ANTHROPIC_API_KEY, which takes the place of"));
+    sandbox.write(".claude/settings.json", r#"{"env": {"ANTHROPIC_AUTH_TOKEN": "sk-secret"}}"#);
+    let said = sandbox.ok(&["doctor"]);
+    assert!(said.contains(".claude/settings.json") && !said.contains("sk-secret"), "{said}");
+    sandbox.env.insert("CLAUDE_CODE_USE_BEDROCK".into(), "1".into());
+    assert!(findings(&sandbox, "ok").contains("Amazon Bedrock"));
+}
+
+#[test]
+fn a_login_is_what_its_vendor_still_takes_for_one() {
+    let mut sandbox = Sandbox::bare();
+    install(&sandbox, "qwen", "99.0.0", 0);
+    install(&sandbox, "copilot", "99.0.0", 0);
+    fs::create_dir(sandbox.home.join(".qwen")).unwrap();
+    fs::write(sandbox.home.join(".qwen/oauth_creds.json"), "{}").unwrap();
+    sandbox.env.insert("GH_TOKEN".into(), "no-real-token".into());
+    let listed = sandbox.json(&["providers"]);
+    assert_eq!([&listed[4]["login"], &listed[5]["login"]], ["unknown", "logged_in"]);
+}

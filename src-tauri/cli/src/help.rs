@@ -6,7 +6,7 @@ use clap::builder::Styles;
 /// Each heading, and the commands under it.
 #[rustfmt::skip]
 const GROUPS: [(&str, &[&str]); 5] = [
-    ("Set up", &["demo", "init", "trust", "team", "config", "providers", "doctor"]),
+    ("Set up", &["demo", "init", "trust", "team", "config", "providers", "doctor", "rehearse"]),
     ("Run", &["run", "send", "start", "pause", "resume", "stop", "new-run"]),
     ("Watch and answer", &["status", "thread", "logs", "notices", "approve", "deny", "accept"]),
     ("Review", &["report", "check", "diff", "checkpoints", "checkpoint", "restore", "land"]),

@@ -6,7 +6,7 @@ use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::{Condvar, Mutex};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::Sandbox;
 use super::model::{Model, Reply};
@@ -21,6 +21,8 @@ pub enum Cli {
     Codex,
     Gemini,
     Opencode,
+    Qwen,
+    Copilot,
 }
 
 /// A sandbox in which real CLIs run. Making one waits for a free place.
@@ -43,10 +45,13 @@ impl Cli {
             Self::Codex => ".codex/config.toml",
             Self::Gemini => ".gemini/settings.json",
             Self::Opencode => ".config/opencode/opencode.json",
+            Self::Qwen => ".qwen/settings.json",
+            Self::Copilot => ".copilot/settings.json",
         }
     }
 
-    fn environment(self, url: &str) -> Vec<(&str, &str)> {
+    /// `v1` is `url` with the path of an OpenAI-style API.
+    fn environment<'a>(self, url: &'a str, v1: &'a str) -> Vec<(&'a str, &'a str)> {
         match self {
             Self::Claude => vec![
                 ("ANTHROPIC_BASE_URL", url),
@@ -65,12 +70,28 @@ impl Cli {
                 ("OPENCODE_DISABLE_DEFAULT_PLUGINS", "1"),
                 ("npm_config_offline", "true"),
             ],
+            Self::Qwen => vec![
+                ("OPENAI_BASE_URL", v1),
+                ("OPENAI_API_KEY", "no-real-key"),
+                ("OPENAI_MODEL", "usual"),
+            ],
+            Self::Copilot => vec![
+                ("COPILOT_PROVIDER_BASE_URL", v1),
+                ("COPILOT_MODEL", "usual"),
+                ("COPILOT_OFFLINE", "true"),
+            ],
         }
     }
 
     fn config(self, url: &str) -> String {
         let config = match self {
-            Self::Claude => json!({}),
+            Self::Claude | Self::Copilot => json!({}),
+            Self::Qwen => json!({
+                "$version": 4,
+                "security": {"auth": {"selectedType": "openai"}},
+                "privacy": {"usageStatisticsEnabled": false},
+                "general": {"enableAutoUpdate": false},
+            }),
             Self::Codex => {
                 return format!(
                     "model_provider = 'mock'\ncheck_for_update_on_startup = false\n\
@@ -140,8 +161,25 @@ impl Lab {
         let config = self.home.join(cli.config_file());
         fs::create_dir_all(config.parent().unwrap()).unwrap();
         fs::write(config, cli.config(url)).unwrap();
-        let environment = cli.environment(url).into_iter();
+        let v1 = format!("{url}/v1");
+        let environment = cli.environment(url, &v1).into_iter();
         self.sandbox.env.extend(environment.map(|(name, value)| (name.into(), value.into())));
+    }
+
+    /// A lab with `cli`, and a builder on it.
+    pub fn with_a_builder(cli: Cli, front_matter: &str) -> (Self, Model) {
+        let mut lab = Self::new();
+        let model = lab.install(cli);
+        lab.member("builder", cli, front_matter);
+        (lab, model)
+    }
+
+    /// Adds these keys to the user's own settings of `cli`.
+    pub fn set(&self, cli: Cli, keys: Value) {
+        let file = self.home.join(cli.config_file());
+        let mut settings: Value = serde_json::from_slice(&fs::read(&file).unwrap()).unwrap();
+        settings.as_object_mut().unwrap().extend(keys.as_object().unwrap().clone());
+        fs::write(file, settings.to_string()).unwrap();
     }
 
     pub fn member(&self, id: &str, cli: Cli, front_matter: &str) {

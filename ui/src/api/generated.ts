@@ -39,6 +39,8 @@ export type ProjectOperations = {
   check: { argument: null; result: Array<CheckResult> };
   thread: { argument: ThreadQuery; result: ThreadPage };
   feed: { argument: FeedQuery; result: FeedPage };
+  payers: { argument: null; result: Array<Payer> };
+  rehearse: { argument: null; result: Rehearsal };
   doctor: { argument: null; result: Array<ActionableFinding> };
   attach: { argument: NewAttachment; result: Attachment };
   attachment: { argument: AttachmentQuery; result: AttachedImage };
@@ -609,6 +611,10 @@ stuckTurns: number | null,
  */
 auditRounds: number | null,
 /**
+ * Turns that a participant takes in one session, before it gets a fresh one.
+ */
+sessionTurns: number | null,
+/**
  * How full a provider's quota window may get before it counts as limited.
  */
 maxQuotaPercent: number | null, };
@@ -802,6 +808,22 @@ to: string,
  */
 path: string, };
 
+export type Payer = { provider: string, kind: PayerKind,
+/**
+ * A sentence that names the CLI, and where its key is set.
+ */
+message: string,
+/**
+ * Set if turns are billed although there is a subscription.
+ */
+warning: string | null,
+/**
+ * The way to change that.
+ */
+fix: string | null, };
+
+export type PayerKind = "subscription" | "api_key" | "cloud" | "unknown";
+
 export type Post = {
 /**
  * Rises by one with each post; the store assigns it.
@@ -883,6 +905,10 @@ limited: boolean,
  */
 resetsAt: string | null,
 /**
+ * The models that are at a limit of their own, which leaves the others free.
+ */
+limitedModels: Array<string>,
+/**
  * Those that have not reset since. Only some subscriptions have any.
  */
 windows: Array<QuotaWindow>,
@@ -898,7 +924,11 @@ spend: Spend, };
 /**
  * How full one of a provider's quota windows is.
  */
-export type QuotaWindow = { name: string, usedPercent: number, resetsAt: string | null, };
+export type QuotaWindow = { name: string, usedPercent: number, resetsAt: string | null,
+/**
+ * The only model that it covers. Without one, it covers the whole account.
+ */
+model?: string, };
 
 export type Readiness = {
 /**
@@ -934,6 +964,32 @@ stop: StopKind | null,
  * The provider that cannot be used, or the program that is missing.
  */
 subject: string | null, };
+
+export type Rehearsal = {
+/**
+ * No step of any provider failed.
+ */
+ok: boolean, providers: Array<Rehearsed>, };
+
+export type RehearsalResult = "passed" | "failed" | "skipped";
+
+export type RehearsalStep = { kind: RehearsalStepKind, result: RehearsalResult, message: string,
+/**
+ * The next step, for one that failed.
+ */
+fix: string | null, };
+
+export type RehearsalStepKind = "login" | "tools" | "write" | "read";
+
+export type Rehearsed = { provider: string,
+/**
+ * The CLI's name, or the id of a provider from the config.
+ */
+name: string, ok: boolean, payer: Payer, spend: Spend,
+/**
+ * One of each kind, in order.
+ */
+steps: Array<RehearsalStep>, };
 
 /**
  * A deleted file and an added one that git takes for the same file.
@@ -1336,9 +1392,9 @@ confirm: boolean, };
 
 export type Started = {
 /**
- * What keeps the team's work from being committed, and how to fix it.
+ * What keeps the team's work from being committed or has it billed, and how to fix it.
  */
-warnings: Array<string>, };
+warnings: Array<string>, payers: Array<Payer>, };
 
 export type Status = "idle" | "running" | "waiting" | "paused" | "awaiting_user" | "gated" | "completed" | "stopped" | "crashed" | "interrupted";
 

@@ -21,6 +21,7 @@ mod notices;
 mod pause;
 mod providers;
 mod quota;
+mod rehearse;
 mod report;
 mod restore;
 mod run;
@@ -66,6 +67,8 @@ pub enum Command {
     Quota(quota::Args),
     /// Look for what would stop a run, and show how to fix it
     Doctor,
+    /// Give each provider a tiny real turn, to find a broken login or setting before the night
+    Rehearse,
     /// Put this run away, and begin again with an empty goal
     NewRun(new_run::Args),
     /// List the projects on this machine
@@ -136,6 +139,7 @@ impl Command {
             Self::Providers(args) => providers::run(context, args),
             Self::Quota(args) => quota::run(context, args),
             Self::Doctor => doctor::run(context),
+            Self::Rehearse => rehearse::run(context),
             Self::NewRun(args) => new_run::run(context, args),
             Self::Workspaces(args) => workspaces::run(context, args),
             Self::Trust(args) => trust::run(context, args),

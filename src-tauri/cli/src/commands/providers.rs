@@ -21,7 +21,7 @@ enum Action {
     List,
     /// Adopt every agent CLI that is installed
     Detect,
-    /// Adopt one agent CLI
+    /// Adopt one agent CLI, or a provider from this project's config
     Adopt {
         id: String,
         /// Make it the provider of every participant that names none
@@ -41,7 +41,13 @@ pub fn run(context: &Context, Args { action }: Args) -> Result<ExitCode> {
         Action::List => context.show(&providers::detect(())?, |all| table(all)),
         Action::Detect => context.show(&providers::adopt_all(())?, |all| table(all)),
         Action::Adopt { id, first } => {
-            context.show(&providers::adopt(Adoption { id, first })?, |ids| adopted(ids));
+            let adoption = Adoption { id, first };
+            // The home folder is no project, and built-in providers need none.
+            let ids = match context.project() {
+                Ok(project) => providers::adopt_in(&project, adoption)?,
+                Err(_) => providers::adopt(adoption)?,
+            };
+            context.show(&ids, |ids| adopted(ids));
         }
         Action::Forget { id } => {
             context.show(&providers::forget(ProviderId { id })?, |ids| adopted(ids));

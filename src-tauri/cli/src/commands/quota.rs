@@ -42,6 +42,10 @@ fn print(meter: &QuotaMeter) {
     let state = match meter.resets_at {
         Some(reset) => style(format!("limited until {}", wording::time(reset))).red(),
         None if meter.limited => style("limited, with no reset time given".into()).red(),
+        None if !meter.limited_models.is_empty() => {
+            let models = wording::inline(&meter.limited_models.join(", "));
+            style(format!("limited only for the model {models}")).yellow()
+        }
         None => style("not limited".into()).green(),
     };
     let (name, at) = (wording::inline(&meter.provider), wording::time(meter.measured_at));

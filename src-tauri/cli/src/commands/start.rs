@@ -4,6 +4,7 @@ use std::process::ExitCode;
 
 use autodev_core::api::Project;
 use autodev_core::api::control::{self, StartRequest};
+use autodev_core::model::PayerKind;
 use autodev_core::{Error, ErrorKind, Result};
 
 use super::{status, trust};
@@ -30,7 +31,13 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
 }
 
 pub fn start(project: &Project, request: StartRequest) -> Result<()> {
-    control::start(project, request)?.warnings.iter().for_each(|warning| output::warning(warning));
+    let started = control::start(project, request)?;
+    started.warnings.iter().for_each(|warning| output::warning(warning));
+    for payer in &started.payers {
+        if payer.kind != PayerKind::Unknown && payer.warning.is_none() {
+            eprintln!("{}", output::plain(&payer.message));
+        }
+    }
     Ok(())
 }
 

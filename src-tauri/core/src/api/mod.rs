@@ -19,4 +19,4 @@ pub use project::{Migration, Project};
 pub use remote::{pairing, serving};
 pub use review::{changes, checkpoints, land, report, worktree};
 pub use run::{attachments, check, control, feed, live, notices, runs, send, status, tail, thread};
-pub use setup::{browser, demo, doctor, held, init, settings, team, texts, trust};
+pub use setup::{browser, demo, doctor, held, init, rehearse, settings, team, texts, trust};

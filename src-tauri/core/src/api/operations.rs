@@ -70,6 +70,8 @@ pub(super) fn table() -> Vec<Operation> {
         machine("forgetProvider", Desktop, providers::forget),
         machine("quota", Phone, quota::meters),
         machine("clearQuota", Desktop, quota::clear),
+        project("payers", Desktop, providers::payers),
+        project("rehearse", Desktop, rehearse::rehearse),
         project("doctor", Desktop, doctor::with_actions),
         project("attach", Phone, attachments::add),
         project("attachment", Phone, attachments::read),

@@ -21,6 +21,7 @@ pub struct EndedWork<'a> {
     /// The files as it found them.
     pub from: &'a Snapshot,
     pub author: &'a str,
+    /// Any lines after the first become the body of the commit's message.
     pub subject: &'a str,
     pub turn: Option<&'a str>,
 }
@@ -213,7 +214,8 @@ impl Recorder {
         if staging.is_empty() {
             return Ok(None);
         }
-        let message = commit::message(&label(work), work.author, work.turn);
+        let body = work.subject.split_once('\n').map_or("", |(_, body)| body);
+        let message = commit::message(&label(work), body, work.author, work.turn);
         let head = self.repository.head()?;
         let commit = self.committer.commit(&self.repository, &head, staging, &message)?;
         if let Some(commit) = &commit {

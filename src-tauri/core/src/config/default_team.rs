@@ -75,7 +75,7 @@ pub fn saved(machine: &Machine) -> (Texts, Vec<Problem>) {
 /// A builder and a read-only auditor. A second vendor is less likely to share the first one's
 /// blind spots, so with two adopted they differ, and each stands in for the other.
 pub fn built_in(machine: &Machine) -> Texts {
-    let Adopted { adopted, .. } = machine.read();
+    let adopted = machine.read::<Adopted>().usable_with(&Default::default());
     let member = |id: &str, role: &str, own: usize| {
         let pair = adopted.get(..2);
         Participant {

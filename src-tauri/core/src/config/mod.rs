@@ -76,7 +76,7 @@ impl Setup {
                 .unwrap_or_else(|problem| (Settings::default(), vec![problem])),
         };
         let mut team = team::of(texts, &settings, &mut problems);
-        let first = store.machine().read::<Adopted>().adopted.into_iter().next();
+        let first = store.machine().read::<Adopted>().usable_with(&settings).into_iter().next();
         for participant in team.iter_mut().filter(|participant| participant.provider.is_none()) {
             participant.provider.clone_from(&first);
         }

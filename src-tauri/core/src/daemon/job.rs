@@ -40,7 +40,7 @@ impl JobContext {
                     turn::take(self, open, allowed.is_ok())
                 };
                 if let (Some(work), Some(headline)) = (&mut unrecorded, &end.record.headline) {
-                    work.subject.clone_from(headline);
+                    work.subject = turn::commit_message(self, headline);
                 }
                 JobResult::Turn(Box::new(end))
             }

@@ -5,6 +5,7 @@
 mod commit;
 mod context;
 mod job;
+mod session;
 mod side_effects;
 mod supervisor;
 mod turn;

@@ -5,26 +5,22 @@ use std::path::PathBuf;
 
 use super::Wake;
 use super::context::JobContext;
+use super::session::KeptSession;
 use crate::config::memory;
 use crate::model::{
-    Access, Error, Level, NoticeStatus, OpenTurn, Outcome, Participant, Post, Result, Session,
-    TurnRecord,
+    Access, Error, Level, OpenTurn, Outcome, Participant, Post, Result, TurnRecord, text,
 };
-use crate::prompt::{self, Audit, Brief};
+use crate::prompt::{self, Audit, Brief, Prompt};
 use crate::provider::{self, Call, Finished, Progress};
 use crate::rules::run::TurnEnd;
-use crate::store::fingerprint;
-use crate::store::project::files::{Cursors, Notices, OwnedSession, Sessions};
+use crate::store::project::files::{Cursors, Notices};
 use crate::sys::{clock, disk, process};
 use crate::{checkpoint, tools};
 
 struct Turn<'a> {
     context: &'a JobContext,
     open: &'a OpenTurn,
-    /// The session that it goes on with, if it has one on this provider.
-    earlier: Option<OwnedSession>,
-    /// The provider keeps sessions. One that does not is told the goal every time.
-    remembers: bool,
+    session: KeptSession<'a>,
 }
 
 /// The end of a turn that a dead daemon left open: a failure, whose spend and posts stand.
@@ -36,12 +32,29 @@ pub(super) fn take(context: &JobContext, open: &OpenTurn, allowed: bool) -> Turn
     if !allowed {
         return failed(context, "It was not allowed to begin.".into());
     }
-    let earlier = context.store.read::<Sessions>().0.remove(&open.participant);
-    let earlier = earlier.filter(|earlier| earlier.provider == open.provider && !open.audit);
-    let remembers = provider::remembers(&open.provider, &context.setup.settings);
-    Turn { context, open, earlier, remembers }
+    Turn { context, open, session: KeptSession::of(context, open) }
         .run()
         .unwrap_or_else(|error| failed(context, error.to_string()))
+}
+
+/// `headline`, and then every post of the turn.
+pub(super) fn commit_message(context: &JobContext, headline: &str) -> String {
+    const POST_BYTES: usize = 4096;
+    // The user's and AutoDev's posts lie in between, and have no turn.
+    let of_turns = context.store.posts_newest_first().filter(|post| post.turn.is_some());
+    let mut posts: Vec<_> = of_turns
+        .take_while(|post| post.turn.as_ref() == Some(&context.job.id))
+        .map(|post| text::abridged(post.text.trim(), POST_BYTES, "all of it is in the thread"))
+        .collect();
+    posts.reverse();
+    // A first line that the subject has just said is left out.
+    if let Some(first) = posts.first_mut() {
+        let (line, rest) = first.split_once('\n').unwrap_or((first, ""));
+        if line.trim() == headline {
+            *first = rest.to_owned();
+        }
+    }
+    format!("{headline}\n{}", posts.join("\n\n"))
 }
 
 fn failed(context: &JobContext, message: String) -> TurnEnd {
@@ -83,16 +96,10 @@ impl Turn<'_> {
         let (posts, older_posts) = self.posts();
         let images: Vec<String> =
             posts.iter().flat_map(|post| post.attachments.clone()).flatten().collect();
-        let session = self
-            .earlier
-            .as_ref()
-            .map(|earlier| &earlier.session)
-            .filter(|session| !session.id.is_empty());
-        let budget = setup
-            .settings
-            .limits
-            .max_cost_usd
-            .map(|ceiling| ceiling - state.totals.spend.counted_usd());
+        let session = self.session.to_resume();
+        let prompt = self.prompt(&me, &posts, older_posts)?;
+        let ceiling = setup.settings.limits.max_cost_usd;
+        let budget = ceiling.map(|ceiling| ceiling - state.totals.spend.counted_usd());
         let call = Call {
             provider: &self.open.provider,
             settings: &setup.settings,
@@ -101,7 +108,7 @@ impl Turn<'_> {
             state_dir: store.state_dir(),
             browser_profile: &store.file(crate::store::BROWSER_PROFILE),
             mcp_config: &self.prepare_repo_files()?,
-            prompt: &self.prompt(&me, &posts, older_posts)?,
+            prompt: &prompt.text,
             session,
             images: &images,
             budget_usd: budget,
@@ -112,19 +119,10 @@ impl Turn<'_> {
         self.account_for(&finished);
 
         let Finished { mut outcome, usage, session: ended_in, .. } = finished;
-        match &outcome {
-            // A fresh session that overflows at once would do so for ever.
-            Outcome::SessionLost { message } => {
-                self.keep_session(None, false);
-                if session.is_none() {
-                    outcome = Outcome::Failed { message: message.clone() };
-                }
-            }
-            Outcome::Done if !self.context.keeper.is_cut() => {
-                self.keep_session(Some(ended_in.or(session.cloned()).unwrap_or_default()), true)
-            }
-            _ if ended_in.is_some() => self.keep_session(ended_in, false),
-            _ => {}
+        self.session.ended(ended_in, &outcome, &setup.goal, prompt.told);
+        // A fresh session that overflows at once would do so for ever.
+        if let (Outcome::SessionLost { message }, None) = (&outcome, session) {
+            outcome = Outcome::Failed { message: message.clone() };
         }
         let read_up_to = posts.last().map(|post| post.id).filter(|_| !self.open.audit);
         Ok(TurnEnd { outcome, usage, record: record(self.context), read_up_to })
@@ -134,7 +132,7 @@ impl Turn<'_> {
     fn posts(&self) -> (Vec<Post>, bool) {
         let cursor =
             self.context.store.read::<Cursors>().0.remove(&self.open.participant).unwrap_or(0);
-        let is_new = self.earlier.as_ref().is_none_or(|earlier| earlier.goal.is_empty());
+        let is_new = self.session.is_new();
         let unseen = |post: &Post| post.id > cursor && !self.open.audit;
         let mut posts = Vec::new();
         let mut more = false;
@@ -150,12 +148,9 @@ impl Turn<'_> {
         (posts, more)
     }
 
-    fn prompt(&self, me: &Participant, posts: &[Post], older_posts: bool) -> Result<String> {
+    fn prompt(&self, me: &Participant, posts: &[Post], older_posts: bool) -> Result<Prompt> {
         let JobContext { store, setup, state, .. } = self.context;
-        let has_read_goal = self.remembers
-            && self.earlier.as_ref().is_some_and(|earlier| earlier.goal == self.goal_mark());
-        let mut on_hold = store.read::<Notices>().notices;
-        on_hold.retain(|notice| notice.status == NoticeStatus::Held);
+        let unread = self.session.unread(&setup.goal);
         let diff = self
             .open
             .audit
@@ -176,10 +171,13 @@ impl Turn<'_> {
             team: &setup.team,
             checks: &setup.settings.checks,
             memory: &memory::read(store),
-            goal: (!has_read_goal).then_some(&setup.goal),
+            told: &self.session.told(),
+            goal: unread.map_or(Some(&setup.goal), |new| Some(new).filter(|new| !new.is_empty())),
+            goal_is_addition: unread.is_some_and(|new| !new.is_empty()),
             posts,
             older_posts,
-            on_hold: &on_hold,
+            notices: &store.read::<Notices>().notices,
+            denied: &state.denied,
             away_until: state.until,
             now: clock::now(),
             remind: state.counters.silent.contains_key(&me.id),
@@ -189,10 +187,6 @@ impl Turn<'_> {
                 .as_deref(),
             audit,
         }))
-    }
-
-    fn goal_mark(&self) -> String {
-        fingerprint(self.context.setup.goal.as_bytes())
     }
 
     /// Makes sure of `memory.md` and `mcp.json`, and gives the path of the latter.
@@ -225,7 +219,7 @@ impl Turn<'_> {
             Progress::Activity(text) => self.context.show(&text),
             Progress::Usage(usage) => drop(self.context.wake.send(Wake::Usage(usage))),
             // At once, so that a turn that is killed can still be resumed.
-            Progress::Session(session) => self.keep_session(Some(session), false),
+            Progress::Session(session) => self.session.began(session),
             Progress::Warning(text) => {
                 self.context.store.note(Level::Warn, "provider.warning", text)
             }
@@ -247,38 +241,6 @@ impl Turn<'_> {
                 "The quota ledger could not be written, and the turn still counts. {error}"
             );
             store.note(Level::Warn, "quota.record_failed", message);
-        }
-    }
-
-    /// Stores or forgets the participant's session. An audit's is never resumed, so it is not kept.
-    fn keep_session(&self, session: Option<Session>, has_read_goal: bool) {
-        if self.open.audit {
-            return;
-        }
-        let same = |earlier: &&OwnedSession| {
-            session.as_ref().is_some_and(|session| session.id == earlier.session.id)
-        };
-        let earlier_goal = self.earlier.as_ref().filter(same).map(|earlier| earlier.goal.clone());
-        let goal = if has_read_goal { self.goal_mark() } else { earlier_goal.unwrap_or_default() };
-        let owned = session.map(|session| OwnedSession {
-            provider: self.open.provider.clone(),
-            session,
-            goal,
-        });
-        let id = self.open.participant.clone();
-        let kept = self.context.store.lock().and_then(|locked| {
-            locked.update(|Sessions(sessions)| match owned {
-                Some(owned) => drop(sessions.insert(id, owned)),
-                None => drop(sessions.remove(&id)),
-            })
-        });
-        // The next turn then starts a fresh session, which costs tokens and loses nothing.
-        if let Err(error) = kept {
-            self.context.store.note(
-                Level::Warn,
-                "step.error",
-                format!("The session was not saved. {error}"),
-            );
         }
     }
 }

@@ -50,9 +50,14 @@ impl Staging {
     }
 }
 
-pub fn message(subject: &str, author: &str, turn: Option<&str>) -> String {
+/// `body` is others' text. It is indented, so that no line of it passes for a trailer.
+pub fn message(subject: &str, body: &str, author: &str, turn: Option<&str>) -> String {
     let turn = turn.map(|turn| format!("AutoDev-Turn: {turn}\n")).unwrap_or_default();
-    format!("{subject}\n\nAutoDev-Author: {author}\n{turn}")
+    let body = body.replace("\r\n", "\n").replace(crate::model::text::is_unseen, " ");
+    let line = |line: &str| format!("  {line}").trim_end().to_owned() + "\n";
+    let body: String = body.trim().lines().map(line).collect();
+    let gap = if body.is_empty() { "" } else { "\n" };
+    format!("{subject}\n\n{body}{gap}AutoDev-Author: {author}\n{turn}")
 }
 
 /// Builds commits in a private index, with plumbing that runs no hook and signs nothing.

@@ -74,6 +74,9 @@ pub(crate) struct OpenTurn {
     pub charge: f64,
     /// The user wrote after its prompt was built.
     pub outdated: bool,
+    /// And that was more than the answer to a notice, so it may answer what the turn asks.
+    #[serde(default)]
+    pub written_to: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -55,6 +55,9 @@ pub(crate) struct Message {
     /// End the open turn and resume it with this message.
     pub now: bool,
     pub attachments: Vec<String>,
+    /// The question of the notice that it answers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub question: Option<String>,
 }
 
 impl Message {

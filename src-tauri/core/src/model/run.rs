@@ -38,6 +38,9 @@ pub(crate) struct RunState {
     pub blocked: BTreeMap<String, Block>,
     /// Work whose closing checkpoint failed, and is made up for before anything else.
     pub unrecorded: Option<Unrecorded>,
+    /// The gates and changes of team that the user denied, each with the reason.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub denied: Vec<String>,
     pub suspend_at: Option<Timestamp>,
     /// Makes ids unique within one millisecond.
     pub seq: u64,
@@ -75,6 +78,9 @@ pub(crate) struct Counters {
     pub failures: u32,
     /// Turns in a row without a post, by participant.
     pub silent: BTreeMap<String, u32>,
+    /// Failed turns in a row, by provider.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub failing: BTreeMap<String, u32>,
     pub talk: u32,
     pub stuck: u32,
     pub audit_rounds: u32,

@@ -50,6 +50,9 @@ pub struct Limits {
     /// Claims of done that the checks or an auditor may refuse.
     #[schemars(range(min = 1, max = u32::MAX))]
     pub audit_rounds: Option<u32>,
+    /// Turns that a participant takes in one session, before it gets a fresh one.
+    #[schemars(range(min = 1, max = u32::MAX))]
+    pub session_turns: Option<u32>,
     /// How full a provider's quota window may get before it counts as limited.
     #[schemars(range(min = 0, max = 100))]
     pub max_quota_percent: Option<f64>,
@@ -67,6 +70,7 @@ impl Default for Limits {
             talk_turns: Some(10),
             stuck_turns: Some(4),
             audit_rounds: Some(5),
+            session_turns: Some(15),
             max_quota_percent: Some(100.0),
         }
     }

@@ -58,6 +58,8 @@ pub(crate) enum Outcome {
     Limited {
         resets_at: Option<Timestamp>,
         message: String,
+        /// The model that was asked for, if the limit leaves the provider's other models free.
+        model: Option<String>,
     },
     /// The service cannot be reached, or is overloaded.
     Outage {
@@ -105,6 +107,28 @@ pub struct QuotaWindow {
     pub name: String,
     pub used_percent: f64,
     pub resets_at: Option<Timestamp>,
+    /// The only model that it covers. Without one, it covers the whole account.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub model: Option<String>,
+}
+
+/// What a limit of one model calls the model of a participant that names none.
+pub(crate) const DEFAULT_MODEL: &str = "default";
+
+/// The name under which a limit is kept: the provider's id, with the model if it covers only one.
+pub(crate) fn limit_key(provider: &str, model: Option<&str>) -> String {
+    model.map_or_else(|| provider.to_owned(), |model| format!("{provider}/{model}"))
+}
+
+/// Whether the limit kept as `key` stops `model` on `provider`. It may name a family of models.
+pub(crate) fn limit_covers(key: &str, provider: &str, model: &str) -> bool {
+    let limited = key.strip_prefix(provider).and_then(|rest| rest.strip_prefix('/'));
+    key == provider
+        || limited.is_some_and(|limited| {
+            let mut names = model.split(['-', '[']).chain([model]);
+            names.any(|name| name.eq_ignore_ascii_case(limited))
+        })
 }
 
 /// `activity.json`: what the open job is doing now.

@@ -45,6 +45,8 @@ pub(crate) enum BlockCause {
     Limit,
     Outage,
     Unusable,
+    /// Its turns keep failing. It is still tried when no other provider can be.
+    Failing,
 }
 
 impl Block {

@@ -1,9 +1,13 @@
 //! Building a turn's prompt. It is pure, and its size has a bound however long the run.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
+use std::hash::{DefaultHasher, Hasher};
 
 use crate::model::text::{self, abridged, counted};
-use crate::model::{Access, Claim, Evidence, Notice, Participant, Post, Timestamp};
+use crate::model::{
+    Access, Claim, Evidence, Notice, NoticeStatus, Participant, Post, PostKind, Timestamp, USER,
+};
 
 const KIB: usize = 1024;
 const ROLE_BYTES: usize = 16 * KIB;
@@ -17,18 +21,34 @@ pub const POSTS: usize = 100;
 /// How many posts a session that is new to the run is given, read or not.
 pub const RECENT_POSTS: usize = 12;
 
+/// By title, a mark of each standing section as a session was last given it.
+pub type Told = BTreeMap<String, String>;
+
+pub struct Prompt {
+    pub text: String,
+    /// What a session that has read it has been told.
+    pub told: Told,
+}
+
 pub struct Brief<'a> {
+    /// Empty for a session that is new.
+    pub told: &'a Told,
     pub me: &'a Participant,
     pub team: &'a [Participant],
     pub checks: &'a [String],
     pub memory: &'a str,
     /// `None` for a session that has read it as it stands.
     pub goal: Option<&'a str>,
+    /// `goal` is only what has been appended since the session read it.
+    pub goal_is_addition: bool,
     /// Oldest first, each already [`shortened`].
     pub posts: &'a [Post],
     /// The thread has posts before those.
     pub older_posts: bool,
-    pub on_hold: &'a [Notice],
+    /// All of the run's, oldest first.
+    pub notices: &'a [Notice],
+    /// What the user has denied, oldest first.
+    pub denied: &'a [String],
     pub away_until: Option<Timestamp>,
     pub now: Timestamp,
     /// Its last turn ended without a post.
@@ -50,7 +70,9 @@ pub struct Audit<'a> {
 
 /// `post` cut to the most that a prompt gives one post.
 pub fn shortened(post: Post) -> Post {
-    Post { text: cut_post(&post, 16 * KIB), ..post }
+    // A message has to stay whole to be found in the goal.
+    let bytes = if post.from == USER { GOAL_BYTES } else { 16 * KIB };
+    Post { text: cut_post(&post, bytes), ..post }
 }
 
 fn cut_post(post: &Post, bytes: usize) -> String {
@@ -62,47 +84,69 @@ fn cut_post(post: &Post, bytes: usize) -> String {
 }
 
 /// It begins with AutoDev's own words, because CLIs run a leading slash as a command.
-pub fn build(brief: &Brief) -> String {
+pub fn build(brief: &Brief) -> Prompt {
     let mut prompt = format!(
         "You are `{}`, one of a team of agents that takes turns on this repository. AutoDev runs the team.\n",
         brief.me.id
     );
+    if !brief.told.is_empty() {
+        prompt += "Only what is new since your last turn follows. Your role, the rules and all else stand as you were told.\n";
+    }
     let mut section = |title: &str, body: &str| {
         if !body.trim().is_empty() {
             let _ = write!(prompt, "\n# {title}\n\n{}\n", body.trim_end());
         }
     };
-    section(
+    let mut told = Told::new();
+    // A section that a session is given again only once it has changed.
+    let mut standing = |title: &str, body: &str| {
+        let mark = (!body.trim().is_empty()).then(|| mark_of(body));
+        if mark.as_ref() != brief.told.get(title) {
+            section(title, if mark.is_some() { body } else { "There is nothing here any more." });
+        }
+        told.extend(mark.map(|mark| (title.to_owned(), mark)));
+    };
+    standing(
         "Your role",
         &abridged(&brief.me.role, ROLE_BYTES, "the rest is in your file in .autodev/participants/"),
     );
-    section("The team", &team(brief));
+    standing("The team", &team(brief));
     if brief.audit.is_none() {
-        section("Rules", include_str!("rules.md"));
-        section(
+        standing("Rules", include_str!("rules.md"));
+        standing(
             "The checks that must pass",
             &bullets(brief.checks.iter().map(|check| text::code(check))),
         );
     }
-    section("Calling the tools", &brief.tool_list.map(shell_tools).unwrap_or_default());
-    section(
+    standing("Calling the tools", &brief.tool_list.map(shell_tools).unwrap_or_default());
+    standing(
         "Memory",
         &quoted(&abridged(brief.memory, MEMORY_BYTES, "the rest is in .autodev/memory.md")),
     );
-    section(
-        "The goal",
-        &match brief.goal {
-            Some(goal) => quoted(&abridged(goal, GOAL_BYTES, "read all of it in .autodev/goal.md")),
-            None => "It is as you last read it, and stands in .autodev/goal.md.".to_owned(),
-        },
+    standing("The user's decisions, which bind you as the goal does", &decisions(brief));
+    standing(
+        "On hold: leave these matters alone until the user answers",
+        &notices(brief, NoticeStatus::Held),
     );
-    let on_hold = brief.on_hold.iter().map(|notice| text::sentence(&notice.text));
-    section("On hold: leave these matters alone until the user answers", &bullets(on_hold));
-    section("The thread", &thread(brief));
+    standing(
+        "Notices that the user has not answered: do not ask again",
+        &notices(brief, NoticeStatus::Open),
+    );
+    let goal = brief
+        .goal
+        .map(|goal| quoted(&abridged(goal, GOAL_BYTES, "read all of it in .autodev/goal.md")));
+    section(
+        if brief.goal_is_addition { "Added to the goal" } else { "The goal" },
+        goal.as_deref().unwrap_or("It is as you last read it, and stands in .autodev/goal.md."),
+    );
+    section("The thread", &thread(brief, goal.as_deref().unwrap_or_default()));
     if let Some(audit) = &brief.audit {
         section(
             &format!("The claim of `{}`", audit.claim.from),
-            &quoted(&abridged(&audit.claim.summary, LIST_BYTES, "it is in the thread")),
+            &quoted(&match claim_post(brief) {
+                Some(post) => post.text.clone(),
+                None => abridged(&audit.claim.summary, LIST_BYTES, "it is in the thread"),
+            }),
         );
         section(
             "The checks, which AutoDev ran on these very files",
@@ -115,7 +159,56 @@ pub fn build(brief: &Brief) -> String {
         section("All that the run changed", &diff(audit));
     }
     section("Now", &now(brief));
-    prompt
+    Prompt { text: prompt, told }
+}
+
+/// If another release marks a text differently, the session is only given it once more.
+fn mark_of(body: &str) -> String {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(body.as_bytes());
+    format!("{:x}", hasher.finish())
+}
+
+fn notices(brief: &Brief, status: NoticeStatus) -> String {
+    // AutoDev's own open notices are about the machine, and no question of the team's.
+    let wanted = |notice: &&Notice| {
+        notice.status == status
+            && (status == NoticeStatus::Held || notice.from != crate::model::AUTODEV)
+    };
+    let line = |notice: &Notice| format!("Notice {}: {}", notice.id, one_line(&notice.text));
+    bullets(brief.notices.iter().filter(wanted).map(line))
+}
+
+fn decisions(brief: &Brief) -> String {
+    let answers = brief.notices.iter().filter_map(|notice| {
+        let answer =
+            quoted(&abridged(notice.answer.as_ref()?, LIST_BYTES, "all of it is in the thread"));
+        let (id, from, asked) = (&notice.id, &notice.from, one_line(&notice.text));
+        Some(format!("Notice {id}, from `{from}`: {asked}\nThe user answered:\n{answer}"))
+    });
+    let denials = brief.denied.iter().map(|what| format!("The user denied:\n{}", quoted(what)));
+    let all: Vec<_> = answers.chain(denials).collect();
+    abridged(&all.join("\n\n"), GOAL_BYTES, "the others are in the thread")
+}
+
+fn one_line(text: &str) -> String {
+    text::headline(&text.split_whitespace().collect::<Vec<_>>().join(" "), 500)
+}
+
+/// In an audit, the post that made the claim.
+fn claim_post<'a>(brief: &Brief<'a>) -> Option<&'a Post> {
+    let from = &brief.audit.as_ref()?.claim.from;
+    brief.posts.iter().rfind(|post| post.kind == PostKind::Claim && post.from == *from)
+}
+
+/// The heading under which `goal`, as it is quoted, holds this message.
+fn heading_in<'a>(goal: &'a str, post: &Post) -> Option<&'a str> {
+    let entry = format!("\n> \n{}", quoted(&post.text));
+    goal.rmatch_indices(&entry).find_map(|(at, _)| {
+        let after = &goal[at + entry.len()..];
+        let heading = goal[..at].lines().next_back()?.strip_prefix("> ## ");
+        heading.filter(|_| after.is_empty() || after.starts_with("\n> \n> ## "))
+    })
 }
 
 fn team(brief: &Brief) -> String {
@@ -138,7 +231,8 @@ fn shell_tools(list: &str) -> String {
     )
 }
 
-fn thread(brief: &Brief) -> String {
+/// Nothing is said twice: `goal` is what the prompt shows of the goal.
+fn thread(brief: &Brief, goal: &str) -> String {
     // Long posts give way first, so that none is left out.
     let fits = |cap: &usize| {
         brief.posts.iter().map(|post| post.text.len().min(*cap)).sum::<usize>() <= THREAD_BYTES
@@ -152,15 +246,17 @@ fn thread(brief: &Brief) -> String {
             first.id
         );
     }
-    for post in brief.posts {
+    let remembered = |post: &&Post| !brief.told.is_empty() && post.from == brief.me.id;
+    for post in brief.posts.iter().filter(|post| !remembered(post)) {
+        let body = match heading_in(goal, post).filter(|_| post.from == USER) {
+            Some(heading) => format!("It stands in the goal above, under {}.", text::code(heading)),
+            None if claim_post(brief).is_some_and(|claim| claim.id == post.id) => {
+                "It is the claim below.".to_owned()
+            }
+            None => quoted(&cut_post(post, cap)),
+        };
         let to = post.next.as_ref().map(|next| format!(" to `{next}`")).unwrap_or_default();
-        let _ = writeln!(
-            thread,
-            "Post {} from `{}`{to}:\n{}\n",
-            post.id,
-            post.from,
-            quoted(&cut_post(post, cap))
-        );
+        let _ = writeln!(thread, "Post {} from `{}`{to}:\n{body}\n", post.id, post.from,);
     }
     thread
 }
@@ -225,7 +321,6 @@ fn quoted(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::PostKind;
 
     fn prompt(goal: &str, memory: &str, posts: &[String]) -> String {
         let me = Participant {
@@ -247,7 +342,10 @@ mod tests {
             goal: Some(goal),
             posts: &(1..).zip(posts).map(post).collect::<Vec<_>>(),
             older_posts: false,
-            on_hold: &[],
+            told: &Told::new(),
+            goal_is_addition: false,
+            notices: &[],
+            denied: &[],
             away_until: None,
             now: Timestamp::default(),
             remind: false,
@@ -255,6 +353,7 @@ mod tests {
             tool_list: None,
             audit: None,
         })
+        .text
     }
 
     #[test]

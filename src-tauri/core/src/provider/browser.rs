@@ -29,6 +29,7 @@ pub fn prepare(call: &Call, progress: &mut dyn FnMut(Progress)) -> Result<()> {
     for folder in [call.attachments(), output_folder(call), call.browser_profile.to_owned()] {
         disk::ensure_private_dir(&folder)?;
     }
+    chromium::clear_stale_lock(call.browser_profile)?;
     if chromium::has_open(call.browser_profile) {
         progress(Progress::Warning(
             "The browser profile is in use, so the browser tools fail for now. \

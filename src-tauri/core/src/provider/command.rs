@@ -56,6 +56,7 @@ impl Dialogue for Plain<'_> {
             LIMITED => Outcome::Limited {
                 resets_at: last_line.resets_at.as_str().and_then(|time| time.parse().ok()),
                 message: exit.with_stderr(&format!("{name} reported a usage limit")),
+                model: None,
             },
             OUTAGE => {
                 Outcome::Outage { message: exit.with_stderr(&format!("{name} reported an outage")) }

@@ -1,8 +1,9 @@
 //! What AutoDev and a provider's process say to each other, free of the process itself.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
-use super::{Finished, Progress};
+use super::{Call, Finished, Progress};
 use crate::model::{Outcome, text};
 
 /// One side of a turn: it hears the process's output and answers with [`Step`]s.
@@ -28,6 +29,8 @@ pub enum Step {
     Report(Progress),
     Write(Vec<u8>),
     CloseInput,
+    /// If the process has to be ended, it gets SIGINT before SIGTERM.
+    InterruptFirst,
     /// End the process once it has had this long to exit by itself.
     EndWithin(Duration),
 }
@@ -49,6 +52,19 @@ impl Step {
 
     pub fn warning(text: String) -> Self {
         Self::Report(Progress::Warning(text))
+    }
+
+    /// Tells the user what the agent of `call` asked for and did not get, if anything.
+    pub fn refusals(call: &Call, refused: &[String]) -> Option<Self> {
+        let mut seen = HashSet::new();
+        let each_once = refused.iter().filter(|what| seen.insert(*what));
+        let list = text::some_of(each_once.map(|what| text::code(&text::headline(what, 120))));
+        let (name, id) = (call.name(), &call.participant.id);
+        (!refused.is_empty()).then(|| {
+            Self::warning(format!(
+                "{id} was refused {list}. If it needs that, look at its `access` and `confinement`, and at your settings for {name}."
+            ))
+        })
     }
 }
 

@@ -7,14 +7,20 @@ use chrono::{Local, NaiveDate, NaiveTime, TimeDelta};
 use regex_lite::Regex;
 
 use super::Call;
-use crate::model::{Outcome, Timestamp, text};
+use crate::model::{DEFAULT_MODEL, Outcome, Timestamp, text};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Failure {
     Limit,
+    /// A limit that leaves the other models free.
+    ModelLimit,
     Outage,
     LoggedOut,
     NoCredit,
+    SpendLimit,
+    /// The vendor wants something of the account's owner.
+    Account,
+    CloudLogin,
     NoSuchModel,
     Overflow,
     Other,
@@ -26,18 +32,22 @@ const WORDING: &[(Failure, &str)] = &[
         Failure::Overflow,
         r"context (window|length|size)|prompt is too long|input token count|too many tokens in",
     ),
-    (Failure::NoCredit, r"credit balance|insufficient (credit|balance|funds)|payment required"),
+    (
+        Failure::NoCredit,
+        r"credit balance|insufficient (credit|balance|funds)|payment required|out of credits|no credits",
+    ),
+    (Failure::SpendLimit, r"spend(ing)?.(limit|cap)"),
     (
         Failure::Limit,
         r"(usage|rate|weekly|daily|monthly|hour|session).?limit|hit your .*limit|quota|too many requests|exhausted",
     ),
     (
         Failure::LoggedOut,
-        r"unauthori[sz]ed|unauthenticated|authentication|api.?key|not logged in|(log|sign) ?in again|refresh token|token.{0,20}expired",
+        r"unauthori[sz]ed|unauthenticated|authentication|api.?key|not logged in|(log|sign) ?in again|/login|refresh token|token.{0,20}expired",
     ),
     (
         Failure::Outage,
-        r"connect|fetch failed|network|timed? ?out|overloaded|capacity|high demand|unavailable|server (had an )?error|bad gateway|enotfound|eai_again",
+        r"connect|fetch.failed|network|timed? ?out|overloaded|capacity|high demand|unavailable|server.(had an )?error|bad gateway|socket hang up|enotfound|eai_again|econn|epipe|unreach|err_ssl|und_err|incomplete.json",
     ),
     (Failure::NoSuchModel, r"model.{0,80}(not found|not exist|not supported)"),
 ];
@@ -58,24 +68,29 @@ impl Failure {
         });
         let message = text::first_chars(message, 2000);
         let quoted = || pattern(STATUS)?.captures(message)?[1].parse().ok();
+        let worded = PATTERNS.iter().find(|(_, words)| words.is_match(message));
+        let worded = worded.map_or(Self::Other, |found| found.0);
         match status.or_else(quoted) {
+            // An empty account is often told with the status of a limit, but never resets.
+            Some(429) if matches!(worded, Self::NoCredit | Self::SpendLimit) => worded,
             Some(401) => Self::LoggedOut,
             Some(402) => Self::NoCredit,
             Some(413) => Self::Overflow,
             Some(429) => Self::Limit,
             Some(408 | 500..=599) => Self::Outage,
-            _ => PATTERNS
-                .iter()
-                .find(|(_, words)| words.is_match(message))
-                .map_or(Self::Other, |found| found.0),
+            _ => worded,
         }
     }
 
     pub fn outcome(self, call: &Call, said: &str, resets_at: Option<Timestamp>) -> Outcome {
         let name = call.name();
-        let message = format!("{name}: {}", text::headline(&said.replace('\n', " "), 500));
+        let message = quoted(call, said);
         let fix = match self {
-            Self::Limit => return Outcome::Limited { resets_at, message },
+            Self::Limit => return Outcome::Limited { resets_at, message, model: None },
+            Self::ModelLimit => {
+                let model = Some(call.model().unwrap_or(DEFAULT_MODEL).to_owned());
+                return Outcome::Limited { resets_at, message, model };
+            }
             Self::Outage => return Outcome::Outage { message },
             Self::Overflow => return Outcome::SessionLost { message },
             Self::Other => return Outcome::Failed { message },
@@ -84,6 +99,11 @@ impl Failure {
                 None => format!("Log in to {name} in a terminal."),
             },
             Self::NoCredit => format!("Add credit to the account that {name} uses."),
+            Self::SpendLimit => format!("Raise the spend limit of the account that {name} uses."),
+            Self::Account => {
+                format!("Open {name} in a terminal, and do what it asks of your account.")
+            }
+            Self::CloudLogin => format!("Renew the login to the cloud account that {name} uses."),
             Self::NoSuchModel => format!(
                 "Set `model` in .autodev/participants/{}.md to one that {name} offers.",
                 call.participant.id
@@ -91,6 +111,15 @@ impl Failure {
         };
         Outcome::Unusable { message, fix }
     }
+}
+
+/// A fault that only the user can fix, in a way that no [`Failure`] names.
+pub fn unusable(call: &Call, said: &str, fix: &str) -> Outcome {
+    Outcome::Unusable { message: quoted(call, said), fix: fix.to_owned() }
+}
+
+fn quoted(call: &Call, said: &str) -> String {
+    format!("{}: {}", call.name(), text::headline(&said.replace('\n', " "), 500))
 }
 
 /// The reset that a message words as a delay, or as a time on this machine's clock.
@@ -159,6 +188,10 @@ mod tests {
             ("RATE_LIMIT reached for this model", Limit),
             ("Incorrect API key provided.", LoggedOut),
             ("Cannot connect to API: ECONNREFUSED", Outage),
+            ("SERVER_ERROR", Outage),
+            ("FETCH_FAILED", Outage),
+            ("ECONNRESET", Outage),
+            ("429 Your project has reached its spend limit.", SpendLimit),
             ("Selected model is at capacity.", Outage),
             ("Your credit balance is too low", NoCredit),
             ("This exceeds the maximum context length of 8192", Overflow),

@@ -18,6 +18,9 @@ pub const CLI_FILES: [&str; 14] = [
     ".github/mcp.json",
 ];
 
+/// Where the scripts usually are that those files name.
+pub const HOOK_FOLDERS: [&str; 3] = [".claude/hooks", ".codex/hooks", ".gemini/hooks"];
+
 /// The names of the files, in any folder, in which the user instructs agent CLIs.
 pub const INSTRUCTION_FILES: [&str; 2] = ["CLAUDE.md", "AGENTS.md"];
 

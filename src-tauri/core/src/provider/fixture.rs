@@ -4,11 +4,11 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::dialogue::{Dialogue, Exit, Step};
 use super::{Call, Finished, Progress};
-use crate::model::{Outcome, Participant, Session, Settings};
+use crate::model::{Outcome, Participant, Session, Settings, Usage};
 
 pub struct Fixture {
     pub provider: &'static str,
@@ -97,6 +97,71 @@ impl<'a> Played<'a> {
     pub fn exit(self, code: i32, stderr: &str) -> Finished {
         self.dialogue.finish(&Exit { code, stderr: stderr.into(), hung: None })
     }
+}
+
+/// Plays `stream` as it might really arrive, many times over, and requires an outcome each time.
+///
+/// Fields and events that nobody knows change nothing. In another order it uses no less. Cut at any
+/// byte, it has no less than it had already reported. With any field of the wrong type, it ends.
+pub fn withstands_disorder<'a>(begin: impl Fn() -> Played<'a>, stream: &[Value]) {
+    let amounts = |usage: Option<Usage>| {
+        let usage = usage.unwrap_or_default();
+        let billed = usage.cost_usd.filter(|_| !usage.covered).unwrap_or(0.0);
+        [billed, usage.input_tokens as f64, usage.output_tokens as f64]
+    };
+    let no_less = |got: Option<Usage>, least: Option<Usage>| {
+        amounts(got).iter().zip(amounts(least)).all(|(got, least)| got + 1e-9 >= least)
+    };
+    let whole = begin().hear(stream.to_vec()).exit(0, "");
+    assert!(whole.outcome == Outcome::Done && whole.usage.is_some(), "{whole:?}");
+    for seed in 0..300 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut newer = stream.to_vec();
+        for event in &mut newer {
+            if let Value::Object(object) = any_part(event, &mut random) {
+                object.insert("from_a_later_release".into(), junk(&mut random));
+            }
+        }
+        newer.insert(random.usize(..=stream.len()), json!({"type": "news", "method": "_news"}));
+        assert_eq!(begin().hear(newer).exit(0, ""), whole, "seed {seed}");
+
+        let mut shuffled = stream.to_vec();
+        random.shuffle(&mut shuffled);
+        let usage = begin().hear(shuffled).exit(0, "").usage;
+        assert!(no_less(usage, whole.usage), "seed {seed}: {usage:?}");
+
+        let bytes: Vec<u8> =
+            stream.iter().flat_map(|event| format!("{event}\n").into_bytes()).collect();
+        let mut played = begin();
+        played.dialogue.hear(&bytes[..random.usize(..bytes.len())], &mut played.steps);
+        let reported: Vec<_> = played
+            .reports()
+            .filter_map(
+                |report| if let Progress::Usage(usage) = report { Some(*usage) } else { None },
+            )
+            .collect();
+        let usage = played.exit(143, "").usage;
+        assert!(reported.iter().all(|earlier| no_less(usage, Some(*earlier))), "seed {seed}");
+
+        let mut mangled = stream.to_vec();
+        *any_part(&mut mangled[random.usize(..stream.len())], &mut random) = junk(&mut random);
+        let cost = begin().hear(mangled).exit(1, "").usage.and_then(|usage| usage.cost_usd);
+        assert!(cost.is_none_or(|cost| cost >= 0.0), "seed {seed}");
+    }
+}
+
+fn any_part<'v>(value: &'v mut Value, random: &mut fastrand::Rng) -> &'v mut Value {
+    let keys = value.as_object().into_iter().flat_map(|object| object.keys().cloned());
+    match random.choice(keys.collect::<Vec<_>>()).filter(|_| random.u8(..4) > 0) {
+        Some(key) => any_part(&mut value[&key], random),
+        None => value,
+    }
+}
+
+fn junk(random: &mut fastrand::Rng) -> Value {
+    let all =
+        [json!(null), json!(-1), json!(u64::MAX), json!(1e308), json!("é"), json!([[]]), json!({})];
+    all[random.usize(..all.len())].clone()
 }
 
 pub fn arguments(command: &Command) -> String {

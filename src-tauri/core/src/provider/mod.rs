@@ -19,9 +19,11 @@ mod lines;
 mod locate;
 mod mcp;
 mod mcp_server;
+mod payer;
 mod probe;
 mod process;
 mod remedy;
+mod user_settings;
 mod vendor;
 
 use std::ffi::OsString;
@@ -29,8 +31,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub use browser::require_browser;
-pub use files::{CLI_FILES, INSTRUCTION_FILES, is_instruction_file};
+pub use files::{CLI_FILES, HOOK_FOLDERS, INSTRUCTION_FILES, is_instruction_file};
 pub use mcp::MCP_JSON;
+pub use payer::payer;
 pub use probe::probe;
 pub use remedy::remedy;
 pub use vendor::{VENDORS, Vendor, check_providers};
@@ -130,7 +133,7 @@ pub fn run(call: &Call, keeper: &Keeper, progress: &mut dyn FnMut(Progress)) -> 
         Protocol::Plain => Box::new(command::Plain::new(call)),
         Protocol::Claude => return claude::run(call, &command, keeper, progress),
         Protocol::Codex => Box::new(codex::prepare(call, &mut command)),
-        Protocol::Acp(profile) => Box::new(acp::prepare(call, profile, &mut command)),
+        Protocol::Acp(profile) => Box::new(acp::prepare(call, profile, &mut command)?),
     };
     process::converse(&command, dialogue, keeper, progress)
 }
@@ -151,11 +154,6 @@ fn resolve(id: &str, settings: &Settings, root: &Path) -> Result<(Protocol, Comm
         OwnProviderKind::Acp => Protocol::Acp(&acp::profile::OWN),
     };
     Ok((protocol, locate::own(id, &own.command, root)?))
-}
-
-/// Whether the provider has sessions, and so remembers earlier turns.
-pub fn remembers(provider: &str, settings: &Settings) -> bool {
-    !is_plain_command(provider, settings)
 }
 
 /// Whether the provider is handed the MCP server. One that is not calls `autodev tool`.

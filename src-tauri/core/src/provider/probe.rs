@@ -6,9 +6,12 @@ use std::time::Duration;
 use super::dialogue::{Dialogue, Exit, Step};
 use super::{Finished, Vendor, codex, lines, locate, process};
 use crate::model::{Login, Outcome};
-use crate::sys::{clock, disk, keeper::Keeper};
+use crate::sys::{clock, keeper::Keeper};
 
 const TIME_LIMIT: Duration = Duration::from_secs(20);
+/// Its OAuth login is discontinued, so the file that it left proves nothing.
+pub const QWEN_KEYS: [&str; 3] =
+    ["OPENAI_API_KEY", "DASHSCOPE_API_KEY", "BAILIAN_CODING_PLAN_API_KEY"];
 
 pub struct Found {
     pub path: PathBuf,
@@ -52,21 +55,16 @@ fn login(vendor: &Vendor) -> Login {
         "claude" => return status(&["auth", "status"]),
         // Its status knows neither this variable nor a provider of the user's own.
         "codex" if set("CODEX_API_KEY") => true,
-        "codex" if codex_has_own_provider() => false,
+        "codex" if codex::has_own_provider() => false,
         "codex" => return status(&["login", "status"]),
         "gemini" => set("GEMINI_API_KEY") || stored(".gemini/oauth_creds.json"),
         "opencode" => stored(".local/share/opencode/auth.json"),
-        "qwen" => set("OPENAI_API_KEY") || stored(".qwen/oauth_creds.json"),
-        "copilot" => set("COPILOT_GITHUB_TOKEN"),
+        "qwen" => QWEN_KEYS.iter().any(|name| set(name)),
+        "copilot" => ["COPILOT_GITHUB_TOKEN", "GH_TOKEN", "GITHUB_TOKEN"].into_iter().any(set),
         _ => false,
     };
     // These may also keep a login in the system's keyring, or need none.
     if present { Login::LoggedIn } else { Login::Unknown }
-}
-
-fn codex_has_own_provider() -> bool {
-    let config = codex::home().and_then(|home| disk::read_text(&home.join("config.toml")).ok()?);
-    config.is_some_and(|config| config.lines().any(|line| line.starts_with("model_provider")))
 }
 
 #[derive(Default)]

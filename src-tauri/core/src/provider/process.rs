@@ -123,6 +123,7 @@ impl Conversation<'_, '_> {
                 // A process that has closed its input is judged by how it exits.
                 Step::Write(bytes) => drop(self.input.as_ref().map(|input| input.send(bytes))),
                 Step::CloseInput => self.input = None,
+                Step::InterruptFirst => self.leash.interrupt_first(),
                 Step::EndWithin(grace) => _ = self.deadline.get_or_insert(Instant::now() + grace),
             }
         }

@@ -47,3 +47,36 @@ pub fn has_open(profile: &Path) -> bool {
     #[cfg(not(unix))]
     profile.join("lockfile").exists()
 }
+
+/// Removes the lock of a browser that is gone. The browser judges that lock by its pid, which
+/// another process may have by now.
+pub fn clear_stale_lock(profile: &Path) -> Result<()> {
+    if !has_open(profile) {
+        for name in ["SingletonLock", "SingletonSocket", "SingletonCookie"] {
+            super::disk::remove_file(&profile.join(name))?;
+        }
+    }
+    Ok(())
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::os::unix::fs::symlink;
+    use std::os::unix::net::UnixListener;
+
+    use super::*;
+
+    #[test]
+    fn a_lock_is_cleared_only_when_its_socket_is_dead() {
+        let folder = tempfile::tempdir().unwrap();
+        let (profile, socket) = (folder.path(), folder.path().join("socket"));
+        symlink(format!("host-{}", std::process::id()), profile.join("SingletonLock")).unwrap();
+        symlink(&socket, profile.join("SingletonSocket")).unwrap();
+        let _browser = UnixListener::bind(&socket).unwrap();
+        clear_stale_lock(profile).unwrap();
+        assert!(profile.join("SingletonLock").is_symlink());
+        std::fs::remove_file(socket).unwrap();
+        clear_stale_lock(profile).unwrap();
+        assert!(!profile.join("SingletonLock").is_symlink());
+    }
+}

@@ -19,6 +19,8 @@ const CACHED_TOKENS: u64 = 400;
 pub enum Reply {
     /// Creates a file, by its full path, with the CLI's own tool.
     Create(String, &'static str),
+    /// Creates the file of this name whose full path the request gives.
+    CreateNamed(&'static str),
     Run(&'static str),
     /// Calls one of AutoDev's tools.
     Tool(&'static str, Value),
@@ -26,6 +28,8 @@ pub enum Reply {
     /// A usage limit until this second since 1970. Like `Unauthorized`, it answers every retry too.
     Limit(i64),
     Unauthorized,
+    /// Any other refusal that lasts: its status, its `error` and its headers.
+    Refuse(u16, Value, Vec<(&'static str, String)>),
 }
 
 pub struct Model {
@@ -39,6 +43,9 @@ struct Script {
     replies: VecDeque<Reply>,
     requests: Vec<Value>,
     headers: Vec<(String, String)>,
+    /// Every request that was answered, with tools or without.
+    calls: usize,
+    poison: Option<&'static str>,
 }
 
 impl Reply {
@@ -87,6 +94,15 @@ impl Model {
         self.script.lock().unwrap().requests.clone()
     }
 
+    pub fn calls(&self) -> usize {
+        self.script.lock().unwrap().calls
+    }
+
+    /// Answers 400 to every request that holds `text`, as an API does to a history that it rejects.
+    pub fn reject_requests_with(&self, text: &'static str) {
+        self.script.lock().unwrap().poison = Some(text);
+    }
+
     /// The names of the tools that a request declares.
     pub fn tools(request: &Value) -> Vec<String> {
         wire::tools(request)
@@ -109,8 +125,16 @@ impl Script {
         {
             request["model"] = model.into();
         }
+        self.calls += 1;
         let reply = match self.replies.front() {
-            Some(refusal @ (Reply::Limit(_) | Reply::Unauthorized)) => Some(refusal.clone()),
+            _ if self.poison.is_some_and(|text| request.to_string().contains(text)) => {
+                let error =
+                    json!({"type": "invalid_request_error", "message": "Not this history."});
+                Some(Reply::Refuse(400, error, Vec::new()))
+            }
+            Some(refusal @ (Reply::Limit(_) | Reply::Unauthorized | Reply::Refuse(..))) => {
+                Some(refusal.clone())
+            }
             _ if wire::tools(&request).is_empty() => None,
             _ => self.replies.pop_front(),
         };

@@ -56,9 +56,17 @@ impl Api {
                 let error = json!({"type": "authentication_error", "code": 401, "message": "Invalid API key."});
                 return refusal(401, error, &[]);
             }
+            Reply::Refuse(status, error, headers) => {
+                return refusal(*status, error.clone(), headers);
+            }
             Reply::Say(text) => Content::Text(text),
-            Reply::Create(path, text) => self.create(path, text),
-            Reply::Run(line) => self.run(line),
+            Reply::Create(path, text) => self.create(path, text, &tools(request)),
+            Reply::CreateNamed(name) => {
+                let text = request.to_string();
+                let end = text.find(&format!("/{name}")).unwrap() + 1 + name.len();
+                self.create(text[..end].rsplit(' ').next().unwrap(), "ok\n", &tools(request))
+            }
+            Reply::Run(line) => self.run(line, &tools(request)),
             Reply::Tool(name, arguments) => {
                 let ours = |tool: &String| {
                     let served = tool.contains("autodev") || tool.contains("playwright");
@@ -84,10 +92,15 @@ impl Api {
         Answer { status: 200, headers, body: events.iter().map(framed).collect::<String>() + end }
     }
 
-    fn create(self, path: &str, text: &str) -> Content {
+    fn create(self, path: &str, text: &str, declared: &[String]) -> Content {
         let (tool, key) = match self {
             Self::Messages => ("Write", "file_path"),
             Self::Gemini => ("write_file", "file_path"),
+            Self::Chat if is_qwen(declared) => ("write_file", "file_path"),
+            // Copilot CLI.
+            Self::Chat if declared.contains(&"create".into()) => {
+                return Content::Call("create".into(), json!({"path": path, "file_text": text}));
+            }
             Self::Chat => ("write", "filePath"),
             Self::Responses => {
                 let patch = format!(
@@ -100,10 +113,11 @@ impl Api {
         Content::Call(tool.into(), json!({key: path, "content": text}))
     }
 
-    fn run(self, line: &str) -> Content {
+    fn run(self, line: &str, declared: &[String]) -> Content {
         let tool = match self {
             Self::Messages => "Bash",
             Self::Gemini => "run_shell_command",
+            Self::Chat if is_qwen(declared) => "run_shell_command",
             Self::Chat => "bash",
             Self::Responses => return script("exec_command", json!({"cmd": line})),
         };
@@ -144,6 +158,10 @@ impl Api {
         };
         refusal(429, error, &headers)
     }
+}
+
+fn is_qwen(declared: &[String]) -> bool {
+    declared.contains(&"run_shell_command".into())
 }
 
 fn refusal(status: u16, error: Value, headers: &[(&str, String)]) -> Answer {

@@ -1,9 +1,13 @@
 //! The agent CLIs on this machine, and which of them are adopted.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::model::{Login, Result};
+use crate::api::Project;
+use crate::config::{self, Setup};
+use crate::model::{Login, Participant, Payer, Result};
 use crate::provider::{self, VENDORS, Vendor};
 use crate::store::Machine;
 use crate::store::machine::providers::Adopted;
@@ -67,23 +71,55 @@ pub fn adopt_detected() -> Result<Vec<String>> {
 pub fn adopt(Adoption { id, first }: Adoption) -> Result<Vec<String>> {
     let vendor = Vendor::named(&id.to_lowercase())?;
     vendor.require_installed()?;
-    Machine::locate()?.update(|Adopted { adopted, declined }| {
-        declined.retain(|id| id != vendor.id);
-        if !adopted.iter().any(|id| id == vendor.id) {
-            adopted.push(vendor.id.into());
+    add(vendor.id, first, false)
+}
+
+/// Like [`adopt`], and also takes a provider from the project's config. That one then serves only
+/// the projects whose config has its id.
+pub fn adopt_in(project: &Project, adoption: Adoption) -> Result<Vec<String>> {
+    let own = config::setup(&project.store).settings.providers;
+    let exact = own.keys().find(|id| **id == adoption.id);
+    match exact.or_else(|| own.keys().find(|id| id.eq_ignore_ascii_case(&adoption.id))) {
+        Some(id) => add(id, adoption.first, Vendor::named(id).is_err()),
+        None => adopt(adoption),
+    }
+}
+
+fn add(id: &str, first: bool, is_own: bool) -> Result<Vec<String>> {
+    Machine::locate()?.update(|Adopted { adopted, declined, own }| {
+        declined.retain(|other| other != id);
+        if !adopted.iter().any(|known| known == id) {
+            adopted.push(id.into());
+            own.extend(is_own.then(|| id.to_owned()));
         }
-        adopted.sort_by_key(|id| first && id != vendor.id);
+        adopted.sort_by_key(|known| first && known != id);
         adopted.clone()
     })
 }
 
+/// Who pays for each provider that the team or its fallbacks use. It starts no CLI.
+pub fn payers(project: &Project, (): ()) -> Result<Vec<Payer>> {
+    let setup = config::setup(&project.store);
+    let payer = |id| provider::payer(id, &setup.settings, project.path());
+    Ok(in_use(&setup).into_iter().map(payer).collect())
+}
+
+/// The ids of the providers that the team or its fallbacks use, each once.
+pub(crate) fn in_use(setup: &Setup) -> Vec<&str> {
+    let mut seen = HashSet::new();
+    setup.team.iter().flat_map(Participant::providers).filter(|id| seen.insert(*id)).collect()
+}
+
 /// Gives the ids that stay adopted. The CLI and its login are left as they are.
 pub fn forget(ProviderId { id }: ProviderId) -> Result<Vec<String>> {
-    let (machine, id) = (Machine::locate()?, id.to_lowercase());
-    if !machine.read::<Adopted>().adopted.contains(&id) {
-        Vendor::named(&id)?;
-    }
-    machine.update(|Adopted { adopted, declined }| {
+    let machine = Machine::locate()?;
+    let mut known = machine.read::<Adopted>().adopted.into_iter();
+    let id = match known.find(|known| known.eq_ignore_ascii_case(&id)) {
+        Some(known) => known,
+        None => Vendor::named(&id.to_lowercase())?.id.to_owned(),
+    };
+    machine.update(|Adopted { adopted, declined, own }| {
+        own.retain(|other| *other != id);
         adopted.retain(|other| *other != id);
         if !declined.contains(&id) {
             declined.push(id);
@@ -100,7 +136,7 @@ fn survey(machine: &Machine, adopt: bool) -> Result<Vec<ProviderInfo>> {
     if adopt {
         let mut working: Vec<_> = providers.iter().filter(|info| info.version.is_some()).collect();
         working.sort_by_key(|info| info.login);
-        machine.update(|Adopted { adopted, declined }| {
+        machine.update(|Adopted { adopted, declined, .. }| {
             working.retain(|info| !adopted.contains(&info.id) && !declined.contains(&info.id));
             adopted.extend(working.iter().map(|info| info.id.clone()));
         })?;

@@ -20,6 +20,8 @@ pub struct QuotaMeter {
     pub limited: bool,
     /// When that ends, if the provider said.
     pub resets_at: Option<Timestamp>,
+    /// The models that are at a limit of their own, which leaves the others free.
+    pub limited_models: Vec<String>,
     /// Those that have not reset since. Only some subscriptions have any.
     pub windows: Vec<QuotaWindow>,
     /// In the last 24 hours.
@@ -63,6 +65,7 @@ fn meter(provider: &str, state: &QuotaState, now: Timestamp) -> QuotaMeter {
         measured_at: state.measured_at,
         limited: resets_at.is_some() || state.refusing && state.resets_at.is_none(),
         resets_at,
+        limited_models: state.limited_models(Some(100.0), now).into_keys().collect(),
         windows: state.windows.iter().filter(current).cloned().collect(),
         calls: 0,
         spend: Spend::default(),

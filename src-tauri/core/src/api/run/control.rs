@@ -32,8 +32,9 @@ pub struct StartRequest {
 
 #[derive(Debug, Serialize, TS)]
 pub struct Started {
-    /// What keeps the team's work from being committed, and how to fix it.
+    /// What keeps the team's work from being committed or has it billed, and how to fix it.
     pub warnings: Vec<String>,
+    pub payers: Vec<crate::model::Payer>,
 }
 
 /// Whether a daemon was there to act on a request. Otherwise it is queued, or had nothing to act on.
@@ -142,7 +143,11 @@ pub fn start(project: &Project, request: StartRequest) -> Result<Started> {
         let _ = store.lock().and_then(|locked| locked.update(withdraw));
     }
     started?;
-    Ok(Started { warnings: warnings.unwrap_or_default() })
+    let payers = crate::api::machine::providers::payers(project, ())?;
+    let billed = payers
+        .iter()
+        .filter_map(|payer| Some([payer.warning.clone()?, payer.fix.clone()?].join(" ")));
+    Ok(Started { warnings: warnings.into_iter().flatten().chain(billed).collect(), payers })
 }
 
 fn launch(store: &Store) -> Result<process::Detached> {

@@ -84,8 +84,11 @@ impl Decision {
     /// What the team is told.
     fn request(&self, notice: &Notice) -> Option<Request> {
         let Notice { id, from, .. } = notice;
-        let about = format!("> Notice {id}, from {from}: {}\n\n", text::sentence(&notice.text));
-        let message = |text| Some(Request::Message(Message { text, ..Message::default() }));
+        let question = text::sentence(&notice.text);
+        let about = format!("> Notice {id}, from {from}: {question}\n\n");
+        let message = |text| {
+            Some(Request::Message(Message { text, question: Some(question), ..Message::default() }))
+        };
         match self {
             Self::Correct(text) if notice.answer.is_some() => {
                 message(format!("{about}This replaces my earlier answer:\n\n{text}"))

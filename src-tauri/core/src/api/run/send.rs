@@ -45,7 +45,7 @@ pub fn send(project: &Project, request: SendRequest) -> Result<Sent> {
     }
     project.require_project()?;
     let to = to.map(|to| addressee(store, &to)).transpose()?;
-    config::goal::send(&store.lock()?, Message { text, to, now, attachments })?;
+    config::goal::send(&store.lock()?, Message { text, to, now, attachments, question: None })?;
     Ok(Sent { delivered: store.daemon_lives() })
 }
 

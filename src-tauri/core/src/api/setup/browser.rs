@@ -50,6 +50,7 @@ pub fn open(project: &Project, BrowserLogin { url }: BrowserLogin) -> Result<Win
     store.require_trust()?;
     let mut command = Command::new(chromium::locate()?);
     let profile = store.lock()?.file(BROWSER_PROFILE);
+    chromium::clear_stale_lock(&profile)?;
     if chromium::has_open(&profile) {
         return Err(Error::new(
             ErrorKind::Busy,

@@ -10,7 +10,7 @@ use crate::api::Project;
 use crate::api::machine::providers::{self, ProviderInfo};
 use crate::config::{self, Problem, Setup};
 use crate::model::text::counted;
-use crate::model::{Action, ActionKind, Error, Login, Participant, Result};
+use crate::model::{Action, ActionKind, Error, Login, Participant, PayerKind, Result};
 use crate::provider;
 use crate::store::Machine;
 
@@ -68,6 +68,13 @@ pub(crate) fn with_actions(project: &Project, (): ()) -> Result<Vec<ActionableFi
             provider::require_browser(),
             "Node.js and a browser are installed.",
         );
+    }
+    for payer in providers::payers(project, ())? {
+        match (payer.warning.zip(payer.fix), payer.kind) {
+            (Some((cause, fix)), _) => findings.flag(Health::Warning, &payer.provider, cause, &fix),
+            (None, PayerKind::Unknown) => {}
+            (None, _) => findings.ok(&payer.provider, payer.message),
+        }
     }
     findings.checks(store.root(), &setup.settings.checks);
     Ok(findings.0)

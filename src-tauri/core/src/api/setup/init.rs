@@ -86,7 +86,7 @@ pub fn apply(project: &Project, request: InitRequest) -> Result<Initialised> {
         crate::git::init(store.root())?;
     }
     store.require_git()?;
-    let mut adopted = store.machine().read::<Adopted>().adopted;
+    let mut adopted = store.machine().read::<Adopted>().usable_with(&config::setup(store).settings);
     if adopted.is_empty() {
         adopted = crate::api::machine::providers::adopt_detected()?;
     }

@@ -6,6 +6,7 @@ pub mod doctor;
 pub mod held;
 pub mod init;
 pub(super) mod readiness;
+pub mod rehearse;
 pub mod settings;
 pub mod team;
 pub mod texts;

@@ -64,7 +64,12 @@ pub fn read(project: &Project, (): ()) -> Result<Team> {
     });
     Ok(Team {
         participants,
-        default_provider: store.machine().read::<Adopted>().adopted.into_iter().next(),
+        default_provider: store
+            .machine()
+            .read::<Adopted>()
+            .usable_with(&setup.settings)
+            .into_iter()
+            .next(),
         problems: setup.problems,
         held: held.collect(),
     })

@@ -1,6 +1,8 @@
 //! One turn over the Agent Client Protocol, version 1: a process, a session and a prompt.
 
+mod opencode;
 pub mod profile;
+mod qwen;
 #[cfg(test)]
 mod tests;
 mod tool_call;
@@ -16,13 +18,15 @@ use super::dialogue::{Dialogue, Exit, Step};
 use super::failure::{self, Failure};
 use super::lines::{self, items, text};
 use super::{Call, Finished, Progress, mcp};
-use crate::model::{Outcome, Session};
+use crate::model::{Outcome, Result, Session};
 use crate::sys::{clock, disk};
-use profile::Profile;
+use profile::{Profile, Scratch};
 use turn::Turn;
 
+const VERSION: u64 = 1;
 const AUTH_REQUIRED: i64 = -32000;
 const METHOD_NOT_FOUND: i64 = -32601;
+const INVALID_PARAMS: i64 = -32602;
 
 /// The request that is waiting for its answer.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,21 +51,24 @@ pub struct Client<'a> {
     /// The session's `configOptions`.
     options: Value,
     turn: Turn<'a>,
+    /// A prompt was sent, so updates are no longer history that a loaded session replays.
+    prompted: bool,
     outcome: Option<Outcome>,
+    _scratch: Scratch,
 }
 
 pub fn prepare<'a>(
     call: &Call<'a>,
     profile: &'static Profile,
     command: &mut Command,
-) -> Client<'a> {
-    (profile.launch)(call, command);
+) -> Result<Client<'a>> {
+    let scratch = (profile.launch)(call, command)?;
     let block = |path: &str| {
         let bytes = disk::read(path.as_ref()).ok()??;
         let kind = infer::get(&bytes)?.mime_type();
         Some(json!({"type": "image", "mimeType": kind, "data": BASE64_STANDARD.encode(bytes)}))
     };
-    Client {
+    Ok(Client {
         call: *call,
         profile,
         images: call.images().filter_map(block).collect(),
@@ -71,8 +78,10 @@ pub fn prepare<'a>(
         session_id: None,
         options: Value::Null,
         turn: Turn::new(*call, profile),
+        prompted: false,
         outcome: None,
-    }
+        _scratch: scratch,
+    })
 }
 
 impl Client<'_> {
@@ -89,8 +98,7 @@ impl Client<'_> {
     fn message(&mut self, message: &Value, steps: &mut Vec<Step>) {
         let (id, params) = (&message["id"], &message["params"]);
         match message["method"].as_str() {
-            // Any update before the prompt is history, which a loaded session replays.
-            Some("session/update") if self.awaiting == Awaiting::Prompt => {
+            Some("session/update") if self.prompted => {
                 self.turn.update(&params["update"], steps);
             }
             Some("session/request_permission") => {
@@ -113,6 +121,17 @@ impl Client<'_> {
             self.options = result["configOptions"].clone();
         }
         match self.awaiting {
+            Awaiting::Initialize
+                if result["protocolVersion"].as_u64().is_some_and(|it| it != VERSION) =>
+            {
+                let said = format!(
+                    "It speaks version {} of the Agent Client Protocol, and AutoDev speaks version {VERSION}.",
+                    result["protocolVersion"]
+                );
+                let fix =
+                    "Update AutoDev, or install a release of the agent that speaks its version.";
+                self.end(failure::unusable(&self.call, &said, fix), steps);
+            }
             Awaiting::Initialize => {
                 self.capabilities = result["agentCapabilities"].clone();
                 self.open_session(steps);
@@ -126,7 +145,12 @@ impl Client<'_> {
             Awaiting::Effort => self.prompt(steps),
             Awaiting::Prompt => {
                 let outcome = self.turn.end(result);
-                self.end(outcome, steps);
+                match self.turn.after_refusal(result, &outcome).filter(|_| self.outcome.is_none()) {
+                    Some(text) => {
+                        self.send_prompt(vec![json!({"type": "text", "text": text})], steps)
+                    }
+                    None => self.end(outcome, steps),
+                }
             }
             Awaiting::Nothing => {}
         }
@@ -137,16 +161,32 @@ impl Client<'_> {
         let said = said.trim_start_matches("Internal error").trim_start_matches(':').trim();
         let said = if said.is_empty() { "Internal error" } else { said };
         let status = error["code"].as_u64().filter(|code| (400..600).contains(code));
-        let failure = match self.awaiting {
-            Awaiting::Nothing => return,
-            Awaiting::Effort => return self.prompt_without_effort(steps),
-            _ if error["code"] == AUTH_REQUIRED && self.awaiting != Awaiting::Prompt => {
-                Failure::LoggedOut
+        let (code, worded) = (error["code"].as_i64(), Failure::of(status, said));
+        let failure = match (self.awaiting, code, worded) {
+            (Awaiting::Nothing, ..) => return,
+            (Awaiting::Effort, ..) => return self.prompt_without_effort(steps),
+            // Also if it asks for a login: an agent may want more to load a session than to open one.
+            (Awaiting::Session, ..) if self.call.session.is_some() => {
+                return self.lose_session(steps);
             }
-            Awaiting::Session if self.call.session.is_some() => return self.lose_session(steps),
+            // To a prompt, some agents answer any failure with this code.
+            (Awaiting::Prompt, Some(AUTH_REQUIRED), _) if worded != Failure::Other => worded,
+            (_, Some(AUTH_REQUIRED), _) => Failure::LoggedOut,
             // Going on would send the code to a model that the user did not choose.
-            Awaiting::Model => Failure::NoSuchModel,
-            _ => Failure::of(status, said),
+            (Awaiting::Model, Some(METHOD_NOT_FOUND), _) => {
+                let fix = format!(
+                    "Take `model` out of .autodev/participants/{}.md, and choose it in the agent's own settings.",
+                    self.call.participant.id
+                );
+                let said = "It cannot be told which model to use.";
+                return self.end(failure::unusable(&self.call, said, &fix), steps);
+            }
+            (Awaiting::Model, _, Failure::Other)
+                if code == Some(INVALID_PARAMS) || said.to_lowercase().contains("model") =>
+            {
+                Failure::NoSuchModel
+            }
+            _ => worded,
         };
         self.end(failure.outcome(&self.call, said, failure::reset_in(said, clock::now())), steps);
     }
@@ -228,6 +268,11 @@ impl Client<'_> {
         if self.capabilities["promptCapabilities"]["image"] == true {
             blocks.append(&mut self.images);
         }
+        self.send_prompt(blocks, steps);
+    }
+
+    fn send_prompt(&mut self, blocks: Vec<Value>, steps: &mut Vec<Step>) {
+        self.prompted = true;
         let mut params = json!({});
         params["prompt"] = blocks.into();
         self.ask(Awaiting::Prompt, "session/prompt", params, steps);
@@ -247,6 +292,7 @@ impl Client<'_> {
     fn end(&mut self, outcome: Outcome, steps: &mut Vec<Step>) {
         self.outcome.get_or_insert(outcome);
         self.awaiting = Awaiting::Nothing;
+        steps.extend(Step::refusals(&self.call, self.turn.refused()));
         // Not every agent exits when its input closes.
         steps.extend([Step::CloseInput, Step::EndWithin(Duration::from_secs(1))]);
     }
@@ -266,7 +312,7 @@ impl Client<'_> {
 impl Dialogue for Client<'_> {
     fn open(&mut self, steps: &mut Vec<Step>) {
         let params = json!({
-            "protocolVersion": 1,
+            "protocolVersion": VERSION,
             "clientCapabilities": {"fs": {"readTextFile": false, "writeTextFile": false}, "terminal": false},
             "clientInfo": {"name": "autodev", "version": env!("CARGO_PKG_VERSION")},
         });

@@ -2,15 +2,19 @@
 
 use std::process::Command;
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use crate::provider::allowance::{self, Allowance, Shell};
+use super::{opencode, qwen};
+use crate::model::Result;
 use crate::provider::lines::text;
 use crate::provider::{Call, mcp};
 
+/// A folder of files that the process needs, which is removed after the turn.
+pub type Scratch = Option<tempfile::TempDir>;
+
 pub struct Profile {
     /// Adds the arguments and the environment.
-    pub launch: fn(&Call, &mut Command),
+    pub launch: fn(&Call, &mut Command) -> Result<Scratch>,
     /// `launch` names the model, so the session need not be asked to.
     pub model_by_flag: bool,
     /// `launch` names the MCP servers, so the session is given none.
@@ -20,19 +24,28 @@ pub struct Profile {
     pub retry_in_stderr: fn(&str) -> Option<&str>,
     /// It reports a failed call as its last words, after this prefix, in a turn that ends well.
     pub error_prefix: Option<&'static str>,
+    /// Its own words in such a report, which tell it from a model's once the turn has tokens.
+    pub error_words: &'static [&'static str],
     /// Models with this prefix are hosted by the vendor, and chosen when the user has chosen none.
     pub unasked_models: Option<&'static str>,
+    /// Any refused permission ends its prompt, whatever it says after that.
+    pub stops_at_refusal: bool,
+    /// The tokens in its answer to a prompt include those of the process's earlier prompts.
+    pub usage_is_cumulative: bool,
 }
 
 /// Any agent named in config: the protocol alone.
 pub const OWN: Profile = Profile {
-    launch: |_, _| {},
+    launch: |_, _| Ok(None),
     model_by_flag: false,
     servers_by_flag: false,
     retry_in_update: |_| None,
     retry_in_stderr: |_| None,
     error_prefix: None,
+    error_words: &[],
     unasked_models: None,
+    stops_at_refusal: false,
+    usage_is_cumulative: false,
 };
 
 pub const GEMINI: Profile = Profile {
@@ -40,6 +53,7 @@ pub const GEMINI: Profile = Profile {
         // In a folder that it does not trust it drops every MCP server. The user trusts this one.
         command.args(["--acp", "--skip-trust", "--approval-mode", "default"]);
         command.args(model_flag(call)).env("GEMINI_CLI_NO_RELAUNCH", "1");
+        Ok(None)
     },
     model_by_flag: true,
     retry_in_update: |update| {
@@ -50,7 +64,10 @@ pub const GEMINI: Profile = Profile {
 };
 
 pub const OPENCODE: Profile = Profile {
-    launch: launch_opencode,
+    launch: |call, command| {
+        opencode::launch(call, command);
+        Ok(None)
+    },
     retry_in_stderr: |line| {
         let failed = line.contains(r#" message="stream error" "#) && line.contains(" small=false ");
         Some(line.split_once(" error.error=").filter(|_| failed)?.1.trim_matches('"'))
@@ -64,8 +81,11 @@ pub const QWEN: Profile = Profile {
         // Servers that come with the session are hidden behind a search tool.
         let servers = mcp::config(&mcp::servers(call), &json!({"alwaysLoadTools": true}));
         command.args(["--acp", "--approval-mode", "default", "--mcp-config", &servers]);
-        command.args(model_flag(call));
+        // Or its first request does not wait for the servers, and may lack their tools.
+        command.args(model_flag(call)).env("QWEN_CODE_LEGACY_MCP_BLOCKING", "1");
+        qwen::turn_off_uncounted_requests(command).map(Some)
     },
+    stops_at_refusal: true,
     model_by_flag: true,
     servers_by_flag: true,
     ..OWN
@@ -76,10 +96,14 @@ pub const COPILOT: Profile = Profile {
         // Servers that come with the session are dropped.
         let servers = mcp::config(&mcp::servers(call), &json!({"type": "local", "tools": ["*"]}));
         command.args(["--acp", "--additional-mcp-config", &servers]).args(model_flag(call));
+        Ok(None)
     },
+    stops_at_refusal: true,
+    usage_is_cumulative: true,
     model_by_flag: true,
     servers_by_flag: true,
     error_prefix: Some("Error: "),
+    error_words: &["Failed to get response from the AI model", " (HTTP ", "Could not connect to "],
     ..OWN
 };
 
@@ -89,59 +113,4 @@ fn model_flag(call: &Call) -> Option<String> {
 
 fn chunk<'a>(update: &'a Value, kind: &str) -> Option<&'a str> {
     (update["sessionUpdate"] == kind).then(|| text(update, "/content/text"))
-}
-
-fn launch_opencode(call: &Call, command: &mut Command) {
-    // Its retries show only in its log.
-    command.args(["acp", "--print-logs", "--log-level", "WARN"]);
-    // It also serves its API on a local port, to anybody unless there is a password.
-    command.env("OPENCODE_SERVER_PASSWORD", uuid::Uuid::new_v4().simple().to_string());
-    let mut config = users_object("OPENCODE_CONFIG_CONTENT");
-    let mut experimental =
-        config.get("experimental").and_then(Value::as_object).cloned().unwrap_or_default();
-    experimental.insert("continue_loop_on_deny".into(), true.into());
-    config.insert("experimental".into(), experimental.into());
-    command.env("OPENCODE_CONFIG_CONTENT", Value::from(config).to_string());
-    let mut permission = users_object("OPENCODE_PERMISSION");
-    permission.extend(opencode_rules(call));
-    command.env("OPENCODE_PERMISSION", Value::from(permission).to_string());
-}
-
-fn users_object(variable: &str) -> Map<String, Value> {
-    let text = std::env::var(variable).unwrap_or_default();
-    jsonc_parser::parse_to_serde_value(&text, &Default::default()).unwrap_or_default()
-}
-
-/// The last rule that matches wins. None asks, since a subagent's question hangs the turn.
-fn opencode_rules(call: &Call) -> Map<String, Value> {
-    let allowance = Allowance::of(call);
-    let all = |rule: &'static str| move |pattern: String| (pattern, Value::from(rule));
-    let only = |allowed: Vec<String>| {
-        let denied = std::iter::once("*".to_owned()).map(all("deny"));
-        Value::Object(denied.chain(allowed.into_iter().map(all("allow"))).collect())
-    };
-    let shell = match allowance.shell {
-        Shell::Any => Value::Object(allowance::denied_patterns().map(all("deny")).collect()),
-        Shell::Only([]) => "deny".into(),
-        Shell::Only(commands) => only(commands.to_vec()),
-    };
-    let outside = [std::env::temp_dir(), call.attachments()];
-    let outside = only(outside.map(|dir| dir.join("*").to_string_lossy().into_owned()).into());
-    let secrets = json!({"*.env": "deny", "*.env.*": "deny", "*.env.example": "allow"});
-    let mut rules = vec![
-        ("bash", shell),
-        ("external_directory", if allowance.anywhere { "allow".into() } else { outside }),
-        ("read", secrets),
-    ];
-    let denied = [
-        ("doom_loop", true),
-        ("question", true),
-        ("edit", !allowance.edits),
-        ("webfetch", !allowance.outside_tools),
-        ("websearch", !allowance.outside_tools),
-    ];
-    rules.extend(
-        denied.iter().filter(|(_, denied)| *denied).map(|(tool, _)| (*tool, "deny".into())),
-    );
-    rules.into_iter().map(|(tool, rule)| (tool.to_owned(), rule)).collect()
 }

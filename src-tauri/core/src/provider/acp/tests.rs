@@ -1,7 +1,7 @@
 use super::profile::{COPILOT, GEMINI, OPENCODE, OWN, QWEN};
 use super::*;
 use crate::model::{Access, Confinement, Usage};
-use crate::provider::fixture::{Fixture, Played, kind};
+use crate::provider::fixture::{Fixture, Played, kind, withstands_disorder};
 
 fn answer(id: u64, result: Value) -> Value {
     json!({"id": id, "result": result})
@@ -20,7 +20,7 @@ fn end_turn(usage: Value) -> Value {
 }
 
 fn initialized<'a>(fixture: &'a Fixture, profile: &'static Profile) -> Played<'a> {
-    Played::new(prepare(&fixture.call(), profile, &mut Command::new("agent")))
+    Played::new(prepare(&fixture.call(), profile, &mut Command::new("agent")).unwrap())
         .hear([answer(1, json!({"agentCapabilities": {"loadSession": true}}))])
 }
 
@@ -90,6 +90,8 @@ fn a_session_that_does_not_load_is_lost() {
 fn errors_are_told_apart() {
     for (error, expected) in [
         (json!({"code": 429, "message": "Come back tomorrow"}), "Limited"),
+        (json!({"code": AUTH_REQUIRED, "message": "Please run /login"}), "Unusable"),
+        (json!({"code": AUTH_REQUIRED, "message": "Overloaded"}), "Outage"),
         (json!({"code": 500, "message": "quota"}), "Outage"),
         (
             json!({"code": -32603, "message": "Internal error", "data": {"details": "401 No"}}),
@@ -162,6 +164,13 @@ fn permission_follows_access_and_confinement_and_is_given_once() {
         (Write, Tight, shell("make"), "no"),
         (Read, Standard, shell("make"), "no"),
         (Read, Tight, mcp("mcp__autodev__verdict"), "yes"),
+        (
+            Read,
+            Tight,
+            json!({"kind": "other", "title": "Write to the team", "name": "mcp__autodev__post"}),
+            "yes",
+        ),
+        (Read, Tight, json!({"kind": "other", "title": "post", "name": "mcp__blog__post"}), "no"),
         (Read, Standard, mcp("mcp__blog__post"), "no"),
         (Write, Standard, mcp("mcp__blog__post"), "yes"),
     ] {
@@ -223,4 +232,74 @@ fn a_hosted_model_that_nobody_chose_is_named() {
             |report| matches!(report, Progress::Warning(text) if text.contains("opencode/free"))
         )
     );
+}
+
+#[test]
+fn a_login_that_is_asked_only_for_loading_a_session_loses_that_session() {
+    let error =
+        json!({"id": 2, "error": {"code": AUTH_REQUIRED, "message": "Authentication required"}});
+    let finished = initialized(&resumed("gemini"), &GEMINI).hear([error]).exit(0, "");
+    assert_eq!(kind(&finished.outcome), "SessionLost");
+}
+
+#[test]
+fn another_version_of_the_protocol_gets_no_session() {
+    let fixture = Fixture::on("mine");
+    let client = prepare(&fixture.call(), &OWN, &mut Command::new("agent")).unwrap();
+    let played = Played::new(client).hear([answer(1, json!({"protocolVersion": 2}))]);
+    assert_eq!(last_written(&played)["method"], "initialize");
+    assert_eq!(kind(&played.exit(0, "").outcome), "Unusable");
+}
+
+#[test]
+fn an_error_in_choosing_the_model_is_taken_for_what_it_says() {
+    let mut fixture = Fixture::on("mine");
+    fixture.participant.model = Some("m".into());
+    for (code, message, expected) in [
+        (METHOD_NOT_FOUND, "Method not found", "cannot be told which model"),
+        (INVALID_PARAMS, "Invalid params", "Set `model`"),
+        (-32603, "fetch failed", "Outage"),
+        (-32603, "Internal error", "Failed"),
+    ] {
+        let error = json!({"id": 3, "error": {"code": code, "message": message}});
+        let outcome = prompted(&fixture, &OWN).hear([error]).exit(0, "").outcome;
+        assert!(format!("{outcome:?}").contains(expected), "{outcome:?}");
+    }
+}
+
+#[test]
+fn an_agent_is_prompted_again_only_if_a_refusal_ended_it_and_not_for_ever() {
+    let fixture = Fixture::on("mine");
+    let tool = json!({"kind": "execute", "rawInput": {"command": "git push"}});
+    let ask =
+        json!({"id": "p", "method": "session/request_permission", "params": {"toolCall": tool}});
+    let prompts = |played: Played| {
+        played.written().iter().filter(|it| it["method"] == "session/prompt").count()
+    };
+    let went_on = [ask.clone(), chunk("agent_message_chunk", "Fine."), end_turn(Value::Null)];
+    assert_eq!(prompts(prompted(&fixture, &OWN).hear(went_on)), 1);
+    let stubborn =
+        (3..50).flat_map(|id| [ask.clone(), answer(id, json!({"stopReason": "cancelled"}))]);
+    assert_eq!(prompts(prompted(&fixture, &OWN).hear(stubborn)), 11);
+}
+
+#[test]
+fn no_disorder_of_the_updates_lowers_the_cost() {
+    let fixture = resumed("opencode");
+    let cost = |amount| {
+        update(
+            json!({"sessionUpdate": "usage_update", "cost": {"amount": amount, "currency": "USD"}}),
+        )
+    };
+    let tokens = json!({"inputTokens": 100, "outputTokens": 7});
+    let stream = [
+        update(
+            json!({"sessionUpdate": "tool_call", "toolCallId": "t", "title": "ls", "kind": "execute"}),
+        ),
+        cost(1.25),
+        update(json!({"sessionUpdate": "agent_message_chunk", "_meta": {"usage": tokens}})),
+        cost(1.5),
+        end_turn(json!({"inputTokens": 200, "outputTokens": 14})),
+    ];
+    withstands_disorder(|| prompted(&fixture, &OPENCODE), &stream);
 }

@@ -31,7 +31,7 @@ impl ToolCall {
         }
         if let Some(server) = told["_meta"]["gemini-cli"]["mcp"]["server_name"].as_str() {
             self.name = Some(format!("{server}.{}", text(told, "/_meta/gemini-cli/mcp/tool_name")));
-        } else if let Some(name) = told["_meta"]["toolName"].as_str() {
+        } else if let Some(name) = told["_meta"]["toolName"].as_str().or(told["name"].as_str()) {
             self.name = Some(name.to_owned());
         }
         let command = &told["rawInput"]["command"];
@@ -77,6 +77,15 @@ impl ToolCall {
         }
     }
 
+    /// What it would do, for whoever is told that it was refused.
+    pub fn summary(&self) -> String {
+        match (self.kind.as_str(), self.paths.first()) {
+            ("execute", _) => self.command().to_owned(),
+            (kind @ ("edit" | "delete" | "move"), Some(path)) => format!("{kind} {path}"),
+            _ => self.name().to_owned(),
+        }
+    }
+
     pub fn is_allowed(&self, call: &Call) -> bool {
         let allowance = Allowance::of(call);
         let in_project = |path: &String| {
@@ -84,7 +93,10 @@ impl ToolCall {
             path.starts_with(call.root)
                 && path.components().all(|part| part != Component::ParentDir)
         };
+        let of_ours = |name: &String| activity::tool_of(mcp::OURS, name).is_some();
         match self.kind.as_str() {
+            // The kind that an agent gives a server's tool is its guess.
+            _ if self.name.as_ref().is_some_and(of_ours) => true,
             "read" | "search" | "think" => true,
             "edit" | "delete" | "move" => {
                 allowance.edits && (allowance.anywhere || self.paths.iter().all(in_project))

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::profile::Profile;
 use super::tool_call::ToolCall;
-use crate::model::text::first_chars;
+use crate::model::text::{code, first_chars, headline};
 use crate::model::{Outcome, Usage};
 use crate::provider::activity::Doing;
 use crate::provider::dialogue::Step;
@@ -19,6 +19,8 @@ use crate::sys::clock;
 
 /// Failed calls in a row that pass for a blip. The agents themselves would go on for minutes.
 const RETRIES: u32 = 2;
+/// How often a turn is prompted again after a refusal ended it.
+const FURTHER_PROMPTS: u32 = 10;
 const MINUTE: Duration = Duration::from_secs(60);
 
 pub struct Turn<'a> {
@@ -26,7 +28,13 @@ pub struct Turn<'a> {
     profile: &'static Profile,
     /// The calls that have not ended, by id.
     tools: HashMap<String, ToolCall>,
-    tokens: Option<Usage>,
+    /// The tokens that came with updates, and those that came with the answers to prompts.
+    streamed: Option<Usage>,
+    answered: Option<Usage>,
+    /// All that was refused, and how much of that the agent is known to have got over.
+    refused: Vec<String>,
+    got_over: usize,
+    further_prompts: u32,
     /// What the session has cost, earlier turns included.
     session_cost: Option<f64>,
     /// The start of the last piece of its answer, if nothing has come after it.
@@ -41,7 +49,11 @@ impl<'a> Turn<'a> {
             call,
             profile,
             tools: HashMap::new(),
-            tokens: None,
+            streamed: None,
+            answered: None,
+            refused: Vec::new(),
+            got_over: 0,
+            further_prompts: 0,
             session_cost: None,
             last_words: String::new(),
             retrying: None,
@@ -54,13 +66,16 @@ impl<'a> Turn<'a> {
         }
         let before = self.usage();
         if let Some(call) = tokens(&update["_meta"]["usage"]) {
-            self.tokens = Some(self.tokens.unwrap_or_default().plus(call));
+            self.streamed = Some(self.streamed.unwrap_or_default().plus(call));
         }
         match text(update, "/sessionUpdate") {
             "tool_call" | "tool_call_update" => self.tool(update, steps),
             "agent_message_chunk" | "agent_thought_chunk" => {
                 self.retrying = None;
                 self.last_words = first_chars(text(update, "/content/text"), 1000).to_owned();
+                if !self.last_words.is_empty() {
+                    self.went_on();
+                }
                 if self.tools.is_empty() {
                     steps.push(Doing::Thinking.step(self.call.root));
                 }
@@ -68,7 +83,8 @@ impl<'a> Turn<'a> {
             // Its other figures are how full the context is, which is not spend.
             "usage_update" if update["cost"]["currency"] == "USD" => {
                 // A model that has no price is reported to cost nothing.
-                self.session_cost = update["cost"]["amount"].as_f64().filter(|cost| *cost > 0.0);
+                let cost = update["cost"]["amount"].as_f64().filter(|cost| *cost > 0.0);
+                self.session_cost = cost.into_iter().chain(self.session_cost).reduce(f64::max);
             }
             _ => {}
         }
@@ -84,6 +100,9 @@ impl<'a> Turn<'a> {
             self.tools.remove(id);
             return;
         }
+        if told["sessionUpdate"] == "tool_call" {
+            self.went_on();
+        }
         let tool = self.tools.entry(id.to_owned()).or_default();
         tool.learn(told);
         steps.push(tool.doing().step(self.call.root));
@@ -98,12 +117,43 @@ impl<'a> Turn<'a> {
         if allowed {
             steps.push(tool.doing().step(self.call.root));
             self.tools.insert(id.to_owned(), tool);
+        } else {
+            self.refused.push(headline(&tool.summary(), 200));
         }
         let kind = if allowed { "allow_once" } else { "reject_once" };
         match items(&request["options"]).iter().find(|option| option["kind"] == kind) {
             Some(option) => json!({"outcome": "selected", "optionId": option["optionId"]}),
             None => json!({"outcome": "cancelled"}),
         }
+    }
+
+    fn went_on(&mut self) {
+        if !self.profile.stops_at_refusal {
+            self.got_over = self.refused.len();
+        }
+    }
+
+    pub fn refused(&self) -> &[String] {
+        &self.refused
+    }
+
+    /// The prompt with which the turn goes on, if a refusal ended it. Such an agent takes a refusal
+    /// for a person who wants to speak.
+    pub fn after_refusal(&mut self, result: &Value, outcome: &Outcome) -> Option<String> {
+        let stopped = *outcome == Outcome::Done || result["stopReason"] == "cancelled";
+        let refused = &self.refused[std::mem::replace(&mut self.got_over, self.refused.len())..];
+        if !stopped || refused.is_empty() || self.further_prompts == FURTHER_PROMPTS {
+            return None;
+        }
+        self.further_prompts += 1;
+        self.tools.clear();
+        self.last_words.clear();
+        let list: Vec<_> = refused.iter().map(|what| code(what)).collect();
+        Some(format!(
+            "AutoDev refused {}, which your access does not allow. Nobody has cancelled your turn. \
+             Do not try that again: go on without it, and end the turn with one of AutoDev's tools.",
+            list.join(", ")
+        ))
     }
 
     pub fn retry(&mut self, error: &str, steps: &mut Vec<Step>) {
@@ -142,11 +192,15 @@ impl<'a> Turn<'a> {
     pub fn end(&mut self, result: &Value) -> Outcome {
         self.retrying = None;
         let reported = tokens(&result["usage"]);
-        self.tokens = reported.or(self.tokens);
+        let earlier = self.answered.filter(|_| !self.profile.usage_is_cumulative);
+        self.answered =
+            reported.map(|usage| usage.plus(earlier.unwrap_or_default())).or(self.answered);
         let error =
             self.profile.error_prefix.and_then(|prefix| self.last_words.strip_prefix(prefix));
         // A model can begin with those words too, but then the turn has its tokens.
-        if let Some(error) = error.filter(|_| reported.is_none()) {
+        let in_its_words =
+            |error: &str| self.profile.error_words.iter().any(|words| error.contains(words));
+        if let Some(error) = error.filter(|error| reported.is_none() || in_its_words(error)) {
             return self.judge(error);
         }
         match text(result, "/stopReason") {
@@ -175,7 +229,10 @@ impl<'a> Turn<'a> {
         let cost = self
             .session_cost
             .map(|total| Usage { cost_usd: Some(since(total)), ..Usage::default() });
-        self.tokens.into_iter().chain(cost).reduce(Usage::plus)
+        let tokens = self.streamed.into_iter().chain(self.answered);
+        let tokens =
+            tokens.max_by_key(|usage| usage.input_tokens.saturating_add(usage.output_tokens));
+        tokens.into_iter().chain(cost).reduce(Usage::plus)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Claude Code, in print mode.
 
+mod plan;
 mod stream;
 #[cfg(test)]
 mod tests;
@@ -9,7 +10,7 @@ use std::process::Command;
 use serde_json::json;
 
 use super::allowance::{self, Allowance, Shell};
-use super::{Call, Finished, Progress, mcp, process};
+use super::{Call, Finished, Progress, mcp, process, user_settings};
 use crate::model::{Outcome, Result};
 use crate::sys::keeper::Keeper;
 use stream::Stream;
@@ -44,6 +45,9 @@ fn command(call: &Call, base: &Command) -> Command {
     if std::env::var_os("CLAUDE_CODE_MAX_RETRIES").is_none() {
         command.env("CLAUDE_CODE_MAX_RETRIES", "2");
     }
+    // Or most reasons for which it does not start are only words on stderr.
+    command.env("CLAUDE_CODE_STARTUP_FAILURE_RESULTS", "1");
+    command.envs(shell_timeouts(call.settings.limits.turn_minutes, user_settings::variable));
     command.args(["-p", "--output-format", "stream-json", "--verbose"]);
     // Only these events hold the output tokens of a request before the turn ends.
     command.arg("--include-partial-messages");
@@ -68,6 +72,20 @@ fn command(call: &Call, base: &Command) -> Command {
     command
 }
 
+/// Its shell tool ends a command after 2 minutes, or 10 at most, which many test suites outlast.
+fn shell_timeouts(
+    turn_minutes: Option<f64>,
+    users: impl Fn(&str) -> Option<String>,
+) -> impl Iterator<Item = (&'static str, String)> {
+    const DAY_MINUTES: f64 = 24.0 * 60.0;
+    let [usual, most] = ["BASH_DEFAULT_TIMEOUT_MS", "BASH_MAX_TIMEOUT_MS"];
+    let turn = (turn_minutes.unwrap_or(DAY_MINUTES).min(DAY_MINUTES) * 60_000.0).ceil() as u64;
+    // A usual limit above the user's highest would lift that too.
+    let allowed = users(most).and_then(|most| most.trim().parse().ok()).unwrap_or(turn);
+    let limits = [(usual, turn.min(allowed)), (most, turn)].into_iter();
+    limits.filter(move |(name, _)| users(name).is_none()).map(|(name, ms)| (name, ms.to_string()))
+}
+
 fn confine(command: &mut Command, allowance: Allowance, servers: &[mcp::Server]) {
     let mut allow: Vec<_> = servers.iter().map(|server| format!("mcp__{}", server.name)).collect();
     let mut deny: Vec<_> = allowance::denied_patterns().map(|git| format!("Bash({git})")).collect();
@@ -76,7 +94,11 @@ fn confine(command: &mut Command, allowance: Allowance, servers: &[mcp::Server])
         Shell::Only(commands) => allow.extend(commands.iter().map(|line| format!("Bash({line})"))),
     }
     let mode = match allowance {
-        Allowance { edits: true, anywhere: true, .. } => "bypassPermissions",
+        Allowance { edits: true, anywhere: true, .. } => {
+            // The mode that it falls back to, where the user's settings forbid this one.
+            command.args(["--settings", r#"{"permissions":{"defaultMode":"acceptEdits"}}"#]);
+            "bypassPermissions"
+        }
         Allowance { edits: true, .. } => "acceptEdits",
         Allowance { shell: Shell::Any, .. } => {
             deny.extend(["Edit", "Write", "NotebookEdit"].map(Into::into));

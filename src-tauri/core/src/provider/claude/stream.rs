@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::model::{Outcome, QuotaWindow, Session, Usage};
-use crate::provider::activity::Doing;
+use super::plan::Plan;
+use crate::model::{Outcome, Session, Usage};
+use crate::provider::activity::{self, Doing};
 use crate::provider::dialogue::{Dialogue, Exit, Step};
 use crate::provider::failure::{self, Failure};
 use crate::provider::lines::{self, items, sum, text};
@@ -23,14 +24,14 @@ pub struct Stream<'a> {
     /// The tokens of the requests since then, and the id and tokens of the newest of them.
     streamed: Usage,
     request: (String, Usage),
-    /// The last `rate_limit_info`, which only a subscription has.
-    plan: Value,
-    billed: bool,
+    plan: Plan,
+    on_api_key: bool,
     /// The kind of the last API error.
     error: String,
     result: Value,
     began: bool,
-    tools_missing: bool,
+    /// Why the turn cannot do its work, however well it ends.
+    obstacle: Option<Outcome>,
 }
 
 impl<'a> Stream<'a> {
@@ -42,12 +43,12 @@ impl<'a> Stream<'a> {
             settled: earlier,
             streamed: Usage::default(),
             request: Default::default(),
-            plan: Value::Null,
-            billed: false,
+            plan: Plan::default(),
+            on_api_key: false,
             error: String::new(),
             result: Value::Null,
             began: false,
-            tools_missing: false,
+            obstacle: None,
         }
     }
 
@@ -70,11 +71,13 @@ impl<'a> Stream<'a> {
                 self.count(text(&event, "/message/id"), &event["message"]["usage"]);
             }
             ("stream_event", _) => return self.partial(&event["event"], steps),
-            ("rate_limit_event", _) => {
-                self.plan = event["rate_limit_info"].take();
-                self.billed |= self.plan["isUsingOverage"] == true;
-            }
+            ("rate_limit_event", _) => self.plan.learn(event["rate_limit_info"].take()),
+            ("system", "permission_denied") => self.denied(text(&event, "/tool_name"), steps),
             ("result", _) => {
+                let denials = items(&event["permission_denials"]);
+                denials.iter().for_each(|denial| self.denied(text(denial, "/tool_name"), steps));
+                let refused: Vec<_> = denials.iter().map(refused).collect();
+                steps.extend(Step::refusals(&self.call, &refused));
                 self.settle(&event);
                 self.result = event;
                 steps.extend(self.usage().map(Progress::Usage).map(Step::Report));
@@ -88,19 +91,49 @@ impl<'a> Stream<'a> {
 
     fn init(&mut self, event: &Value, steps: &mut Vec<Step>) {
         self.began = true;
-        self.billed |= !matches!(text(event, "/apiKeySource"), "none" | "");
+        self.on_api_key |= !matches!(text(event, "/apiKeySource"), "none" | "");
         let id = text(event, "/session_id");
         if self.session.as_ref().is_none_or(|session| session.id != id) {
             let meter = Usage { cost_usd: Some(0.0), ..Usage::default() };
             self.session = Some(Session { id: id.to_owned(), meter });
         }
         steps.extend(self.session.clone().map(Progress::Session).map(Step::Report));
-        let failed = |server: &Value| server["name"] == mcp::OURS && server["status"] == "failed";
-        // It would go on without the tools, and the turn would be paid for and lost.
-        if items(&event["mcp_servers"]).iter().any(failed) {
-            self.tools_missing = true;
-            steps.push(Step::EndWithin(Duration::ZERO));
+        let Some(servers) = event["mcp_servers"].as_array() else { return };
+        let status = servers.iter().find(|server| server["name"] == mcp::OURS);
+        let is_ours = |tool: &Value| tool.as_str().is_some_and(is_our_tool);
+        let hidden = event["tools"].as_array().is_some_and(|tools| !tools.iter().any(is_ours));
+        match status.map(|server| text(server, "/status")) {
+            Some("failed") => {
+                let message = "Claude Code could not start AutoDev's MCP server.".into();
+                self.give_up(Outcome::Failed { message }, steps);
+            }
+            None | Some("disabled") => {
+                let fix = "Allow the server `autodev` in your Claude Code settings: see `allowedMcpServers` and `deniedMcpServers`.";
+                let said = "Its settings block AutoDev's MCP server.";
+                self.give_up(failure::unusable(&self.call, said, fix), steps);
+            }
+            Some("connected") if hidden => self.tools_denied(steps),
+            Some(_) => {}
         }
+    }
+
+    /// Without the tools that end a turn, no turn counts. The others can be done without.
+    fn denied(&mut self, tool: &str, steps: &mut Vec<Step>) {
+        if matches!(activity::tool_of(mcp::OURS, tool), Some("post" | "propose_done" | "verdict")) {
+            self.tools_denied(steps);
+        }
+    }
+
+    fn tools_denied(&mut self, steps: &mut Vec<Step>) {
+        let fix = "Take the rule that matches `mcp__autodev` out of `permissions.ask` or `permissions.deny` in your Claude Code settings.";
+        let said = "Its settings refuse AutoDev's tools.";
+        self.give_up(failure::unusable(&self.call, said, fix), steps);
+    }
+
+    /// It would go on without the tools, and the turn would be paid for and lost.
+    fn give_up(&mut self, obstacle: Outcome, steps: &mut Vec<Step>) {
+        self.obstacle.get_or_insert(obstacle);
+        steps.push(Step::EndWithin(Duration::ZERO));
     }
 
     fn partial(&mut self, event: &Value, steps: &mut Vec<Step>) {
@@ -134,7 +167,7 @@ impl<'a> Stream<'a> {
         // By model, it includes the requests of subagents and of compaction, which `usage` lacks.
         let models = result["model_usage_since_last_result"].as_object();
         let by_model = models.into_iter().flatten().map(|(_, model)| Usage {
-            cost_usd: model["costUSD"].as_f64(),
+            cost_usd: dollars(&model["costUSD"]),
             covered: false,
             input_tokens: sum(model, MODEL_INPUT),
             output_tokens: sum(model, &["outputTokens"]),
@@ -145,13 +178,16 @@ impl<'a> Stream<'a> {
             ..Usage::default()
         });
         // The total also holds what a turn that was ended early never reported.
-        if let (Some(session), Some(total)) = (&mut self.session, result["total_cost_usd"].as_f64())
+        if let (Some(session), Some(total)) =
+            (&mut self.session, dollars(&result["total_cost_usd"]))
         {
             let before = session.meter.cost_usd.replace(total).filter(|before| *before <= total);
             let grown = before.map(|before| total - before);
             let own = used.cost_usd;
             used.cost_usd = grown.filter(|grown| *grown > own.unwrap_or(-1.0) + 1e-9).or(own);
         }
+        let first_total = dollars(&result["total_cost_usd"]).filter(|_| self.session.is_none());
+        used.cost_usd = used.cost_usd.or(first_total);
         self.settled = Some(self.settled.unwrap_or_default().plus(used));
         self.streamed = Usage::default();
     }
@@ -159,18 +195,32 @@ impl<'a> Stream<'a> {
     fn usage(&self) -> Option<Usage> {
         let streamed = Some(self.streamed).filter(|usage| *usage != Usage::default());
         let usage = self.settled.into_iter().chain(streamed).reduce(Usage::plus)?;
-        let subscribed = !self.plan.is_null() || self.settled.is_some_and(|usage| usage.covered);
-        Some(Usage { covered: subscribed && !self.billed, ..usage })
+        let subscribed = self.plan.exists() || self.settled.is_some_and(|usage| usage.covered);
+        Some(Usage { covered: subscribed && !self.on_api_key && !self.plan.overage, ..usage })
     }
 
     fn outcome(&self, exit: &Exit) -> Outcome {
         let result = &self.result;
-        if self.tools_missing {
-            let message = "Claude Code could not start AutoDev's MCP server.".into();
-            return Outcome::Failed { message };
+        if let Some(obstacle) = &self.obstacle {
+            return obstacle.clone();
+        }
+        if !self.began && exit.stderr.contains("root/sudo") {
+            return Outcome::Unusable {
+                message: "Claude Code refuses `confinement: loose` to the root user.".into(),
+                fix: "Use `confinement: standard`, or run AutoDev as another user.".into(),
+            };
         }
         if result.is_null() {
-            return self.without_result(exit);
+            return exit.failure_of_cli("Claude Code");
+        }
+        if result["prompt_ending"]["kind"] == "blocked_by_hook" {
+            // What follows is the whole prompt.
+            let said = text(result, "/result").split("\n\n").next().unwrap_or_default();
+            let fix = "Change or remove that hook in your Claude Code settings.";
+            return failure::unusable(&self.call, said, fix);
+        }
+        if text(result, "/terminal_reason").starts_with("aborted") {
+            return Outcome::Failed { message: "Claude Code was interrupted.".into() };
         }
         // `subtype` says "success" for most errors.
         if result["is_error"] != true && !text(result, "/subtype").starts_with("error") {
@@ -181,52 +231,43 @@ impl<'a> Stream<'a> {
         if result["subtype"] == "error_max_budget_usd" {
             return Outcome::BudgetSpent;
         }
+        match text(result, "/startup_failure_reason") {
+            "org_config_required_unavailable" => {
+                return Failure::Outage.outcome(&self.call, said, None);
+            }
+            reason
+                if reason.is_empty()
+                    || reason.contains("resume")
+                    || reason.starts_with("session") => {}
+            _ => {
+                let fix = "Run `claude` in a terminal, and fix what keeps it from starting.";
+                return failure::unusable(&self.call, said, fix);
+            }
+        }
         if self.call.session.is_some() && !self.began {
             return Outcome::SessionLost { message: format!("Claude Code: {said}") };
         }
-        let refused = self.plan["status"] == "rejected";
-        let resets_at = failure::epoch(&self.plan["resetsAt"]).filter(|_| refused);
-        self.failure(said).outcome(&self.call, said, resets_at)
-    }
-
-    fn without_result(&self, exit: &Exit) -> Outcome {
-        if !exit.stderr.contains("root/sudo") {
-            return exit.failure_of_cli("Claude Code");
-        }
-        Outcome::Unusable {
-            message: "Claude Code refuses `confinement: loose` to the root user.".into(),
-            fix: "Use `confinement: standard`, or run AutoDev as another user.".into(),
-        }
+        self.failure(said).outcome(&self.call, said, self.plan.resets_at())
     }
 
     fn failure(&self, said: &str) -> Failure {
         let status = self.result["api_error_status"].as_u64();
         match (text(&self.result, "/terminal_reason"), self.error.as_str()) {
             ("prompt_too_long", _) => Failure::Overflow,
-            (_, "rate_limit") => Failure::Limit,
+            (_, "rate_limit") => self.plan.limit(),
             (_, "billing_error") => Failure::NoCredit,
+            (_, "account_on_hold" | "verification_required" | "oauth_org_not_allowed") => {
+                Failure::Account
+            }
+            _ if self.result["api_error_code"] == "account_on_hold" => Failure::Account,
+            (_, "cloud_credential_error") => Failure::CloudLogin,
             (_, "authentication_failed") => Failure::LoggedOut,
-            (_, "server_error") => Failure::Outage,
+            (_, "server_error" | "overloaded") => Failure::Outage,
             (_, "model_not_found") => Failure::NoSuchModel,
             // Without an API error, `result` may be the model's own last words.
             (reason, "") if reason != "api_error" && status.is_none() => Failure::Other,
             _ => Failure::of(status, said),
         }
-    }
-
-    fn windows(&self) -> Vec<QuotaWindow> {
-        let windows = self.plan["unifiedWindows"].as_object().into_iter().flatten();
-        let window = |(name, window): (&String, &Value)| {
-            Some(QuotaWindow {
-                name: name
-                    .replace("five_hour", "5 hours")
-                    .replace("seven_day", "7 days")
-                    .replace('_', " "),
-                used_percent: (window["utilization"].as_f64()? * 1e4).round() / 100.0,
-                resets_at: failure::epoch(&window["resetsAt"]),
-            })
-        };
-        windows.filter_map(window).collect()
     }
 }
 
@@ -235,7 +276,8 @@ impl Dialogue for Stream<'_> {
         // A mention attaches the image, and lets the CLI shrink one that is too large to send.
         let mentions: String = self.call.images().map(|path| format!("\n@\"{path}\"")).collect();
         let prompt = [self.call.prompt, &mentions].concat();
-        steps.extend([Step::Write(prompt.into()), Step::CloseInput]);
+        // SIGTERM ends it without its result, which alone holds the cost.
+        steps.extend([Step::InterruptFirst, Step::Write(prompt.into()), Step::CloseInput]);
     }
 
     fn hear(&mut self, output: &[u8], steps: &mut Vec<Step>) {
@@ -243,9 +285,17 @@ impl Dialogue for Stream<'_> {
     }
 
     fn finish(self: Box<Self>, exit: &Exit) -> Finished {
-        let (outcome, usage, quota) = (self.outcome(exit), self.usage(), self.windows());
+        let (outcome, usage, quota) = (self.outcome(exit), self.usage(), self.plan.windows());
         Finished { outcome, usage, quota, session: self.session }
     }
+}
+
+/// "Bash: git push", of an entry in `permission_denials`.
+fn refused(denial: &Value) -> String {
+    let tool = text(denial, "/tool_name");
+    let about =
+        ["command", "file_path", "url"].iter().find_map(|key| denial["tool_input"][key].as_str());
+    about.map_or_else(|| tool.to_owned(), |about| format!("{tool}: {about}"))
 }
 
 fn doing(block: &Value) -> Option<Doing<'_>> {
@@ -262,4 +312,12 @@ fn doing(block: &Value) -> Option<Doing<'_>> {
         ("tool_use", tool) => Doing::Using(tool),
         _ => return None,
     })
+}
+
+fn dollars(value: &Value) -> Option<f64> {
+    value.as_f64().filter(|amount| *amount >= 0.0)
+}
+
+fn is_our_tool(name: &str) -> bool {
+    activity::tool_of(mcp::OURS, name).is_some()
 }

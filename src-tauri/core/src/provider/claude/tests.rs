@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::*;
 use crate::model::{Access, Confinement, Session, Timestamp, Usage};
 use crate::provider::dialogue::Step;
-use crate::provider::fixture::{Fixture, Played, arguments, kind};
+use crate::provider::fixture::{Fixture, Played, arguments, kind, withstands_disorder};
 
 fn init(key: &str) -> Value {
     json!({"type": "system", "subtype": "init", "session_id": "s1", "apiKeySource": key})
@@ -115,7 +115,7 @@ fn a_limit_has_its_reset_and_windows() {
     let resets_at = Timestamp::from_timestamp(2_000_000_000, 0);
     assert_eq!(
         finished.outcome,
-        Outcome::Limited { resets_at, message: "Claude Code: Enough".into() }
+        Outcome::Limited { resets_at, message: "Claude Code: Enough".into(), model: None }
     );
     assert_eq!((finished.quota[0].name.as_str(), finished.quota[0].used_percent), ("7 days", 29.0));
 }
@@ -125,6 +125,9 @@ fn errors_are_told_apart_by_their_fields_whatever_they_say() {
     for (error, expected) in [
         ("authentication_failed", "Unusable"),
         ("billing_error", "Unusable"),
+        ("account_on_hold", "Unusable"),
+        ("verification_required", "Unusable"),
+        ("cloud_credential_error", "Unusable"),
         ("model_not_found", "Unusable"),
         ("server_error", "Outage"),
         ("", "Failed"),
@@ -192,4 +195,45 @@ fn a_fallback_is_not_given_another_vendors_model() {
     assert!(named(&fixture));
     fixture.participant.provider = Some("codex".into());
     assert!(!named(&fixture));
+}
+
+#[test]
+fn a_reason_not_to_start_is_the_users_to_fix_unless_it_is_about_the_session() {
+    for (reason, expected) in [
+        ("resume_target_not_found", "SessionLost"),
+        ("org_signin_ended", "Unusable"),
+        ("org_config_required_unavailable", "Outage"),
+    ] {
+        let result = json!({"type": "result", "is_error": true, "startup_failure_reason": reason});
+        assert_eq!(kind(&play(&resumed(0.0), [result]).exit(1, "").outcome), expected);
+    }
+}
+
+#[test]
+fn the_shells_time_limits_follow_the_turns_unless_the_user_set_them() {
+    let limits = |name: &str, value: &str| {
+        let users = |asked: &str| (asked == name).then(|| value.to_owned());
+        shell_timeouts(Some(30.0), users)
+            .map(|(name, ms)| format!("{name}={ms}"))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(limits("BASH_DEFAULT_TIMEOUT_MS", "5"), ["BASH_MAX_TIMEOUT_MS=1800000"]);
+    assert_eq!(limits("BASH_MAX_TIMEOUT_MS", "9000"), ["BASH_DEFAULT_TIMEOUT_MS=9000"]);
+}
+
+#[test]
+fn no_disorder_of_the_stream_lowers_the_cost() {
+    let text = || json!({"type": "text", "text": "Hm."});
+    for (fixture, before) in [(Fixture::on("claude"), 0.0), (resumed(2.0), 2.0)] {
+        let stream = [
+            init("none"),
+            request("a", text()),
+            plan(json!({"status": "allowed", "isUsingOverage": false})),
+            plan(json!({"status": "allowed", "isUsingOverage": false, "overageInUse": true})),
+            result(0.5, before + 0.5),
+            request("b", text()),
+            result(0.25, before + 0.75),
+        ];
+        withstands_disorder(|| play(&fixture, []), &stream);
+    }
 }

@@ -150,15 +150,26 @@ impl<'a> Events<'a> {
     }
 
     fn failure(&self, said: &str) -> Failure {
-        match self.rollout.error.as_str() {
-            // An API account without credit is recorded as a usage limit, but never resets.
+        let worded = Failure::of(None, said);
+        let of_one_model = said.contains("usage limit for ")
+            || self
+                .rollout
+                .windows
+                .iter()
+                .any(|window| window.model.is_some() && window.used_percent >= 100.0);
+        let failure = match self.rollout.error.as_str() {
+            // An account without credit is recorded as a usage limit, but never resets.
             _ if said.starts_with("Quota exceeded") => Failure::NoCredit,
+            _ if matches!(worded, Failure::NoCredit | Failure::SpendLimit) => worded,
+            error if error.ends_with("spend_limit_exceeded") => Failure::SpendLimit,
+            "model_not_found" => Failure::NoSuchModel,
             "usage_limit_exceeded" => Failure::Limit,
             "context_window_exceeded" => Failure::Overflow,
             "server_overloaded" | "internal_server_error" => Failure::Outage,
             "unauthorized" => Failure::LoggedOut,
-            _ => Failure::of(None, said),
-        }
+            _ => worded,
+        };
+        if failure == Failure::Limit && of_one_model { Failure::ModelLimit } else { failure }
     }
 }
 

@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 
 use super::{Call, mcp};
 use crate::model::{Access, Confinement};
+use crate::sys::disk;
 use events::Events;
 
 /// Below the home folder: where builds keep what they download, and fail if they cannot.
@@ -52,6 +53,12 @@ pub fn prepare<'a>(call: &Call<'a>, command: &mut Command) -> Events<'a> {
 pub fn home() -> Option<PathBuf> {
     let chosen = std::env::var_os("CODEX_HOME").filter(|dir| !dir.is_empty());
     chosen.map(PathBuf::from).or_else(|| Some(dirs::home_dir()?.join(".codex")))
+}
+
+/// Whether the user's config sends its requests to a service of their own choice.
+pub fn has_own_provider() -> bool {
+    let config = home().and_then(|home| disk::read_text(&home.join("config.toml")).ok()?);
+    config.is_some_and(|config| config.lines().any(|line| line.starts_with("model_provider")))
 }
 
 fn confine(call: &Call, command: &mut Command) {

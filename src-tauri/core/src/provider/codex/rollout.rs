@@ -34,9 +34,7 @@ impl Rollout {
                 "token_count" => {
                     rollout.tokens = tokens(&payload["info"]["total_token_usage"]);
                     if rollout.windows.is_empty() {
-                        let windows =
-                            ["primary", "secondary"].map(|key| &payload["rate_limits"][key]);
-                        rollout.windows = windows.into_iter().filter_map(window).collect();
+                        rollout.windows = windows(&payload["rate_limits"]);
                     }
                 }
                 _ => {}
@@ -55,14 +53,26 @@ pub fn tokens(usage: &Value) -> Option<Usage> {
     Some(Usage { input_tokens, output_tokens, ..Usage::default() })
 }
 
-fn window(window: &Value) -> Option<QuotaWindow> {
+/// Any `limit_id` but Codex's own is the limit of one model, which `limit_name` names.
+fn windows(limits: &Value) -> Vec<QuotaWindow> {
+    let id = limits["limit_id"].as_str().filter(|id| *id != "codex");
+    let model = id.map(|id| limits["limit_name"].as_str().unwrap_or(id));
+    ["primary", "secondary"].iter().filter_map(|key| window(&limits[key], model)).collect()
+}
+
+fn window(window: &Value, model: Option<&str>) -> Option<QuotaWindow> {
     let name = match window["window_minutes"].as_u64() {
         Some(minutes) if minutes % 1440 == 0 => crate::model::text::counted(minutes / 1440, "day"),
         Some(minutes) => crate::model::text::counted(minutes.div_ceil(60), "hour"),
         None => "plan".into(),
     };
     let used_percent = window["used_percent"].as_f64()?;
-    Some(QuotaWindow { name, used_percent, resets_at: failure::epoch(&window["resets_at"]) })
+    Some(QuotaWindow {
+        name: model.map(|model| format!("{name}, {model}")).unwrap_or(name),
+        used_percent,
+        resets_at: failure::epoch(&window["resets_at"]),
+        model: model.map(Into::into),
+    })
 }
 
 /// The file of one thread, which is looked for until it is found.

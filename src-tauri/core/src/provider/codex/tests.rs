@@ -2,7 +2,7 @@ use super::rollout::Rollout;
 use super::*;
 use crate::model::{Outcome, Session, Timestamp, Usage};
 use crate::provider::Finished;
-use crate::provider::fixture::{Fixture, Played, arguments, kind};
+use crate::provider::fixture::{Fixture, Played, arguments, kind, withstands_disorder};
 
 fn started(thread: &str) -> Value {
     json!({"type": "thread.started", "thread_id": thread})
@@ -66,7 +66,10 @@ fn a_limited_turn_has_its_tokens_windows_and_exact_reset_from_the_rollout() {
     ];
     let finished = play(&resumed(), &recorded).hear([started("t1"), failed("No.")]).exit(1, "");
     let resets_at = Timestamp::from_timestamp(2_000_000_007, 0);
-    assert_eq!(finished.outcome, Outcome::Limited { resets_at, message: "Codex: No.".into() });
+    assert_eq!(
+        finished.outcome,
+        Outcome::Limited { resets_at, message: "Codex: No.".into(), model: None }
+    );
     assert_eq!((tokens(&finished), finished.quota[0].name.as_str()), (Some((100, 5)), "5 hours"));
 }
 
@@ -115,4 +118,27 @@ fn a_resumed_thread_gets_every_flag_again_before_the_subcommand() {
     let flags = arguments.strip_suffix(" resume t1 -").unwrap();
     assert!(flags.contains("--sandbox read-only"), "{flags}");
     assert!(flags.contains(r#"mcp_servers.autodev.command="/opt/auto dev/autodev""#), "{flags}");
+}
+
+#[test]
+fn a_limit_with_an_id_of_its_own_covers_one_model() {
+    let limited = |id: &str| {
+        let limits = json!({"limit_id": id, "primary": {"used_percent": 100.0}});
+        let recorded = [
+            json!({"type": "token_count", "rate_limits": limits}),
+            json!({"type": "task_complete", "error": {"codex_error_info": "usage_limit_exceeded"}}),
+        ];
+        let finished = play(&resumed(), &recorded).hear([started("t1"), failed("No.")]).exit(1, "");
+        matches!(finished.outcome, Outcome::Limited { model: Some(_), .. })
+    };
+    assert!(limited("codex_spark") && !limited("codex"));
+}
+
+#[test]
+fn no_disorder_of_the_stream_lowers_the_tokens() {
+    let so_far = json!({"total_token_usage": {"input_tokens": 600, "output_tokens": 55}});
+    let (fixture, recorded) = (resumed(), [json!({"type": "token_count", "info": so_far})]);
+    let item = |kind| json!({"type": kind, "item": {"type": "command_execution", "command": "ls"}});
+    let stream = [started("t1"), item("item.started"), item("item.completed"), completed(800, 70)];
+    withstands_disorder(|| play(&fixture, &recorded), &stream);
 }

@@ -109,6 +109,7 @@ impl Step<'_> {
                 "gate.denied",
                 format!("You denied: {}{logged}", sentence(&gate.summary)),
             );
+            self.keep_denial(&gate.summary, &why);
             self.tell(
                 PostKind::Gate,
                 format!("The user denied: {}{why}\n\nDo not do it by another route.", gate.summary),
@@ -120,8 +121,19 @@ impl Step<'_> {
                 "team.denied",
                 format!("You denied the change of team.{logged}"),
             );
+            self.keep_denial(&format!("A change of team: {}", proposal.reason), &why);
             self.tell(PostKind::Proposal, format!("The user denied the change of team.{why}"));
         }
+    }
+
+    /// A post scrolls out of a fresh session's prompt, and a denial must not.
+    fn keep_denial(&mut self, what: &str, why: &str) {
+        const KEPT: usize = 30;
+        let denied = &mut self.state.denied;
+        let rest = "all of it is in the thread";
+        denied
+            .push([what, why].map(|part| crate::model::text::abridged(part, 1024, rest)).concat());
+        denied.drain(..denied.len().saturating_sub(KEPT));
     }
 
     /// An answer names its gate, so a late or repeated one never answers the next.

@@ -81,6 +81,7 @@ impl<'a> Step<'a> {
             from,
             usage: None,
             outdated: false,
+            written_to: false,
         }));
     }
 

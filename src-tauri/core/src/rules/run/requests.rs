@@ -93,7 +93,7 @@ impl Step<'_> {
     }
 
     fn hear(&mut self, key: String, ts: Timestamp, message: Message) {
-        let (to, now) = (message.to.clone(), message.now);
+        let (to, now, question) = (message.to.clone(), message.now, message.question.clone());
         self.log_of(USER, Level::Info, "thread.message", text::headline(&message.text, 200));
         self.state.pending_effects.push(Effect::Post(message.into_post(key, ts)));
         let counters = &mut self.state.counters;
@@ -105,6 +105,7 @@ impl Step<'_> {
         }
         if let Some(Work::Turn(open)) = self.state.job.as_mut().map(|job| &mut job.work) {
             open.outdated = true;
+            open.written_to |= question.is_none();
             if now {
                 self.cut(Cut::Message);
             }
@@ -113,8 +114,11 @@ impl Step<'_> {
         if matches!(cause, Some(WaitCause::Asked | WaitCause::Retry)) {
             self.end_wait();
         }
+        // The answer to one question leaves another open.
+        let awaited = self.state.reason.as_ref().map_or("", |reason| reason.message.as_str());
+        let answers = question.is_none_or(|question| awaited.contains(&format!(": {question}")));
         match self.state.status {
-            Status::AwaitingUser => self.go_on(),
+            Status::AwaitingUser if answers => self.go_on(),
             Status::Completed => self.start(None),
             _ => {}
         }

@@ -2,8 +2,13 @@
 
 use super::step::Step;
 use crate::model::{
-    Block, BlockCause, Level, Participant, Stop, StopKind, Timestamp, WaitCause, text,
+    Block, BlockCause, DEFAULT_MODEL, Level, Participant, Stop, StopKind, Timestamp, WaitCause,
+    limit_covers, limit_key, text,
 };
+
+/// Two failures bring a fresh session, so the third is not the session's fault.
+const FAILURES_BEFORE_FALLBACK: u32 = 3;
+const FAILING_SECONDS: f64 = 30.0 * 60.0;
 
 pub(super) enum Route<'a> {
     Open(&'a str),
@@ -14,30 +19,45 @@ pub(super) enum Route<'a> {
 }
 
 impl Step<'_> {
-    fn obstacle(&self, provider: &str) -> Option<Block> {
-        let own = self
-            .state
-            .blocked
-            .get(provider)
-            .filter(|block| block.until.is_none_or(|until| until > self.now));
-        let shared = self.facts.limited.get(provider).filter(|until| **until > self.now);
-        own.cloned().or(shared.map(|until| Block {
-            cause: BlockCause::Limit,
-            since: self.now,
-            until: Some(*until),
-            tries: 0,
-            message: format!("{provider} is at its usage limit."),
-            fix: None,
-        }))
+    /// What stands in the way of `member` on `provider`: for all its models, or for this one.
+    fn obstacle(&self, member: &Participant, provider: &str) -> Option<Block> {
+        let is_own = member.provider.as_deref() == Some(provider);
+        let model = member.model.as_deref().filter(|_| is_own).unwrap_or(DEFAULT_MODEL);
+        let own = self.state.blocked.iter().map(|(key, block)| (key, block.clone()));
+        let shared = self.facts.limited.iter().map(|(key, until)| {
+            let block = Block {
+                cause: BlockCause::Limit,
+                since: self.now,
+                until: Some(*until),
+                tries: 0,
+                message: format!("{key} is at its usage limit."),
+                fix: None,
+            };
+            (key, block)
+        });
+        let holds = |(key, block): &(&String, Block)| {
+            limit_covers(key, provider, model) && block.until.is_none_or(|until| until > self.now)
+        };
+        let blocks = own.chain(shared).filter(holds).map(|(_, block)| block);
+        blocks.min_by_key(|block| block.cause == BlockCause::Failing)
     }
 
     pub(super) fn route<'p>(&self, member: &'p Participant) -> Route<'p> {
         let mut blocks = Vec::new();
         for provider in member.providers() {
-            match self.obstacle(provider) {
+            match self.obstacle(member, provider) {
                 None => return Route::Open(provider),
                 Some(block) => blocks.push((provider, block)),
             }
+        }
+        // With nothing better to wait for, those that keep failing are tried in turn.
+        let waits = blocks
+            .iter()
+            .any(|(_, block)| matches!(block.cause, BlockCause::Limit | BlockCause::Outage));
+        let failing =
+            blocks.iter().filter(|(_, block)| block.cause == BlockCause::Failing && !waits);
+        if let Some((provider, _)) = failing.min_by_key(|(_, block)| block.since) {
+            return Route::Open(provider);
         }
         let timed =
             blocks.iter().filter_map(|(provider, block)| Some((block.until?, *provider, block)));
@@ -66,7 +86,8 @@ impl Step<'_> {
                         member.providers().next().map(str::to_owned),
                     ),
                 };
-                if let Some(block) = passed.and_then(|passed| self.obstacle(&passed)) {
+                let passed = passed.filter(|passed| passed != provider);
+                if let Some(block) = passed.and_then(|passed| self.obstacle(member, &passed)) {
                     self.log_of(
                         id,
                         level,
@@ -126,6 +147,42 @@ impl Step<'_> {
         self.just_blocked = Some(provider.to_owned());
     }
 
+    /// Routes turns past `provider`, or only those that would use `model`.
+    pub(super) fn block_at_limit(
+        &mut self,
+        provider: &str,
+        model: Option<&str>,
+        resets_at: Option<Timestamp>,
+    ) {
+        let key = limit_key(provider, model);
+        self.block(&key, BlockCause::Limit, resets_at, format!("{key} is at its usage limit."));
+        self.just_blocked = Some(provider.to_owned());
+    }
+
+    /// Counts a failed turn against its provider, which is left for a while after a few in a row.
+    pub(super) fn count_failure_of(&mut self, provider: &str, id: &str) {
+        let failures = self.state.counters.failing.entry(provider.to_owned()).or_default();
+        *failures += 1;
+        let failures = *failures;
+        let has_fallback =
+            self.member(id).is_some_and(|member| member.providers().any(|other| other != provider));
+        if failures >= FAILURES_BEFORE_FALLBACK && has_fallback {
+            let message = format!("{provider} failed {failures} turns in a row.");
+            self.block(provider, BlockCause::Failing, Some(self.after(FAILING_SECONDS)), message);
+            // Now, since the next turn begins only after a backoff.
+            let route = self.member(id).map(|member| self.route(member));
+            if let Some(Route::Open(next)) =
+                route.filter(|route| !matches!(route, Route::Open(next) if *next == provider))
+            {
+                let message = format!(
+                    "{provider} failed {failures} turns in a row. The turn goes to {next}."
+                );
+                self.log_of(id, Level::Warn, "failover.switched", message);
+            }
+            self.just_blocked = None;
+        }
+    }
+
     /// Routes turns past `provider` until the user has done what `fix` says.
     pub(super) fn block_until_fixed(&mut self, provider: &str, cause: String, fix: String) {
         self.block(provider, BlockCause::Unusable, None, cause);
@@ -133,6 +190,7 @@ impl Step<'_> {
     }
 
     pub(super) fn unblock(&mut self, provider: &str) {
+        self.state.counters.failing.remove(provider);
         if self
             .state
             .blocked

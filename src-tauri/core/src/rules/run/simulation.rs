@@ -223,6 +223,7 @@ impl World {
         let (message, text) = (String::new(), String::new);
         let outcome = match self.random.u8(..24) {
             0 => Outcome::Limited {
+                model: None,
                 resets_at: self.random.bool().then(|| self.now + Duration::from_secs(400)),
                 message,
             },

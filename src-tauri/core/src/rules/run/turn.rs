@@ -85,10 +85,9 @@ impl Step<'_> {
                     format!("The turn was ended because {why}: {summary}."),
                 );
             }
-            (None, Outcome::Limited { resets_at, message }) => {
+            (None, Outcome::Limited { resets_at, message, model }) => {
                 log(self, Level::Warn, "turn.limited", sentence(&message));
-                let cause = format!("{provider} is at its usage limit.");
-                return self.block(provider, BlockCause::Limit, resets_at, cause);
+                return self.block_at_limit(provider, model.as_deref(), resets_at);
             }
             (None, Outcome::Outage { message }) => {
                 log(self, Level::Warn, "turn.interrupted", sentence(&message));
@@ -122,6 +121,10 @@ impl Step<'_> {
             (None, Outcome::Failed { message }) => sentence(&message),
         };
         log(self, Level::Warn, "thread.turn_failed", format!("The turn failed. {failure}"));
+        // A turn that ran out of time while it changed files says nothing against its provider.
+        if cut.is_none() || !changes.is_some_and(Changes::any) {
+            self.count_failure_of(provider, id);
+        }
         self.retry(Some(id), &failure);
     }
 
@@ -173,7 +176,8 @@ impl Step<'_> {
             Ending::Proposal { reason, add, remove } => self.propose(id, reason, add, remove),
             Ending::Verdict { .. } => {}
             // The user has written since: that is read before anybody waits for anything.
-            Ending::Wait { .. } | Ending::HandOver { .. } if open.outdated => {}
+            Ending::Wait { .. } if open.outdated => {}
+            Ending::HandOver { .. } if open.written_to => {}
             Ending::Wait { seconds, reason } => {
                 let message = format!(
                     "{id} waits for {}: {} A message ends the wait.",

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::model::Settings;
 use crate::store::io::document::MachineDocument;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -12,6 +13,17 @@ pub struct Adopted {
     /// Those that the user stopped using, which only the user adopts again.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub declined: Vec<String>,
+    /// Those of the adopted that came from a project's config.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub own: Vec<String>,
+}
+
+impl Adopted {
+    /// In order, those that a project with these settings can use.
+    pub fn usable_with(mut self, settings: &Settings) -> Vec<String> {
+        self.adopted.retain(|id| !self.own.contains(id) || settings.providers.contains_key(id));
+        self.adopted
+    }
 }
 
 impl MachineDocument for Adopted {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Outcome, QuotaWindow, Result, Timestamp, Usage};
+use crate::model::{Outcome, QuotaWindow, Result, Timestamp, Usage, limit_key};
 use crate::store::Machine;
 use crate::store::io::jsonl;
 use crate::sys::clock;
@@ -29,6 +29,9 @@ pub struct Measurement {
     pub outcome: Ended,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub resets_at: Option<Timestamp>,
+    /// The one model that a limit covers.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub model: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub usage: Option<Usage>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -57,15 +60,18 @@ impl Machine {
         usage: Option<&Usage>,
         windows: &[QuotaWindow],
     ) -> Result<()> {
-        let (outcome, resets_at) = match outcome {
-            Outcome::Done | Outcome::BudgetSpent => (Ended::Done, None),
-            Outcome::Limited { resets_at, .. } => (Ended::Limited, *resets_at),
-            Outcome::Outage { .. } => (Ended::Outage, None),
-            _ => (Ended::Failed, None),
+        let (outcome, resets_at, model) = match outcome {
+            Outcome::Done | Outcome::BudgetSpent => (Ended::Done, None, None),
+            Outcome::Limited { resets_at, model, .. } => {
+                (Ended::Limited, *resets_at, model.clone())
+            }
+            Outcome::Outage { .. } => (Ended::Outage, None, None),
+            _ => (Ended::Failed, None, None),
         };
         self.append_quota(Measurement {
             project: Some(project.to_string_lossy().into_owned()),
             resets_at,
+            model,
             usage: usage.copied(),
             windows: windows.to_vec(),
             ..Measurement::now(provider, outcome)
@@ -100,30 +106,59 @@ pub struct QuotaState {
     pub refusing: bool,
     pub resets_at: Option<Timestamp>,
     pub windows: Vec<QuotaWindow>,
+    /// When the limits end that single models have met.
+    model_resets: BTreeMap<String, Timestamp>,
     cleared_at: Option<Timestamp>,
 }
 
 impl QuotaState {
     fn take(&mut self, measurement: Measurement) {
-        let Measurement { ts, outcome, resets_at, windows, .. } = measurement;
+        let Measurement { ts, outcome, resets_at, model, windows, .. } = measurement;
         self.measured_at = ts;
-        if matches!(outcome, Ended::Done | Ended::Limited | Ended::Cleared) {
-            (self.refusing, self.resets_at) = (outcome == Ended::Limited, resets_at);
+        match (outcome, model) {
+            (Ended::Cleared, _) => {
+                *self = Self { measured_at: ts, cleared_at: Some(ts), ..Self::default() };
+            }
+            (Ended::Limited, Some(model)) => {
+                self.model_resets.extend(resets_at.map(|at| (model, at)))
+            }
+            (Ended::Done | Ended::Limited, _) => {
+                (self.refusing, self.resets_at) = (outcome == Ended::Limited, resets_at);
+            }
+            _ => {}
         }
-        if outcome == Ended::Cleared {
-            self.cleared_at = Some(ts);
-        }
-        if !windows.is_empty() || outcome == Ended::Cleared {
-            self.windows = windows;
-        }
+        // A call to one model says nothing of another's windows.
+        self.windows.retain(|old| windows.iter().all(|new| new.model != old.model));
+        self.windows.extend(windows);
+        self.windows.sort_by(|a, b| a.model.cmp(&b.model));
+    }
+
+    fn full_windows(&self, max_percent: Option<f64>) -> impl Iterator<Item = &QuotaWindow> {
+        self.windows
+            .iter()
+            .filter(move |window| max_percent.is_some_and(|max| window.used_percent >= max))
     }
 
     /// When its limit and every window that is `max_percent` full will have reset, if that is known.
     pub fn limited_until(&self, max_percent: Option<f64>, now: Timestamp) -> Option<Timestamp> {
-        let full =
-            |window: &&QuotaWindow| max_percent.is_some_and(|max| window.used_percent >= max);
-        let resets = self.windows.iter().filter(full).filter_map(|window| window.resets_at);
+        let of_account = self.full_windows(max_percent).filter(|window| window.model.is_none());
+        let resets = of_account.filter_map(|window| window.resets_at);
         resets.chain(self.resets_at).max().filter(|until| *until > now)
+    }
+
+    /// Like [`Self::limited_until`], for each model that has a limit of its own.
+    pub fn limited_models(
+        &self,
+        max_percent: Option<f64>,
+        now: Timestamp,
+    ) -> BTreeMap<String, Timestamp> {
+        let of_model = |window: &QuotaWindow| window.model.clone().zip(window.resets_at);
+        let mut resets = self.model_resets.clone();
+        for (model, reset) in self.full_windows(max_percent).filter_map(of_model) {
+            resets.entry(model).and_modify(|known| *known = reset.max(*known)).or_insert(reset);
+        }
+        resets.retain(|_, until| *until > now);
+        resets
     }
 }
 
@@ -141,21 +176,25 @@ impl Limits {
         Self { path: machine.file(NAME), length: 0, read: 0, states: BTreeMap::new() }
     }
 
-    /// The providers that are known to be limited, and until when.
+    /// The providers that are known to be limited, or single models of theirs, and until when.
     pub fn limited(
         &mut self,
         max_percent: Option<f64>,
         now: Timestamp,
     ) -> BTreeMap<String, Timestamp> {
-        let until = |(id, state): (&String, &QuotaState)| {
-            Some((id.clone(), state.limited_until(max_percent, now)?))
-        };
-        self.states().iter().filter_map(until).collect()
+        let mut limited = BTreeMap::new();
+        for (id, state) in self.states() {
+            limited.extend(state.limited_until(max_percent, now).map(|until| (id.clone(), until)));
+            let models = state.limited_models(max_percent, now).into_iter();
+            limited.extend(models.map(|(model, until)| (limit_key(id, Some(&model)), until)));
+        }
+        limited
     }
 
-    /// Whether, at the last look, the user had cleared the provider's limit since `time`.
-    pub fn cleared_since(&self, provider: &str, time: Timestamp) -> bool {
-        self.states.get(provider).is_some_and(|state| state.cleared_at >= Some(time))
+    /// Whether, at the last look, the user had cleared the limit kept as `key` since `time`.
+    pub fn cleared_since(&self, key: &str, time: Timestamp) -> bool {
+        let state = self.states.get(key).or_else(|| self.states.get(key.split_once('/')?.0));
+        state.is_some_and(|state| state.cleared_at >= Some(time))
     }
 
     pub fn states(&mut self) -> &BTreeMap<String, QuotaState> {
@@ -207,6 +246,7 @@ mod tests {
                 name: format!("{hours} hours"),
                 used_percent,
                 resets_at: Some(self.hours(hours)),
+                model: None,
             };
             let windows: Vec<_> = windows.iter().map(window).collect();
             self.machine.record_quota("a", Path::new("/p"), &outcome, None, &windows).unwrap();
@@ -214,7 +254,11 @@ mod tests {
 
         fn limit(&self, hours: i64) {
             self.record(
-                Outcome::Limited { resets_at: Some(self.hours(hours)), message: "".into() },
+                Outcome::Limited {
+                    resets_at: Some(self.hours(hours)),
+                    message: "".into(),
+                    model: None,
+                },
                 &[],
             );
         }

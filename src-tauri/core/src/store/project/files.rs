@@ -92,6 +92,14 @@ pub struct OwnedSession {
     pub session: Session,
     /// The fingerprint of the goal that it last read.
     pub goal: String,
+    /// The length of that goal, by which what was appended since is found.
+    #[serde(rename = "goalBytes")]
+    pub goal_bytes: usize,
+    /// By title, a mark of each other section of the prompt as it last read it.
+    pub told: BTreeMap<String, String>,
+    pub turns: u32,
+    /// Its turns in a row that failed.
+    pub failures: u32,
 }
 
 impl Document for Sessions {

@@ -8,7 +8,7 @@ mod unix;
 #[cfg(windows)]
 mod windows;
 
-use std::io::{self, PipeReader, PipeWriter};
+use std::io::{self, PipeReader, PipeWriter, Write};
 use std::process::{ChildStdin, Command, ExitStatus, Stdio};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 
@@ -123,6 +123,12 @@ impl Keeper {
 }
 
 impl Leash {
+    /// From now on, ending the program begins with the signal of Ctrl-C, where there is one.
+    pub fn interrupt_first(&self) {
+        // A keeper that no longer listens has nothing left to end.
+        let _ = locked(&self.0).as_mut().map(|leash| leash.write_all(b"i"));
+    }
+
     pub fn cut(&self) {
         locked(&self.0).take();
     }

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, PipeReader};
+use std::io::{self, PipeReader, Read};
 use std::os::fd::{FromRawFd, OwnedFd, RawFd};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, ExitStatus};
@@ -21,6 +21,8 @@ const LEASH: RawFd = 3;
 const LOCK: RawFd = 4;
 /// Long enough for an agent CLI to save its session, and short enough to stop within ten seconds.
 const GRACE: Duration = Duration::from_secs(5);
+/// How long a program that asked for SIGINT has to itself, before the grace begins.
+const LAST_WORDS: Duration = Duration::from_secs(3);
 
 pub(super) fn start(
     mut keeper: Command,
@@ -67,6 +69,8 @@ pub fn kill_marked(name: &str, value: &str) {
 
 enum Wake {
     ChildEnded,
+    /// A byte came down the leash.
+    InterruptFirst,
     End,
 }
 
@@ -89,8 +93,21 @@ pub fn keep(argv: &[OsString]) -> io::Result<i32> {
     rustix::stdio::dup2_stdin(File::open("/dev/null")?)?;
 
     let mut code = None;
-    while code.is_none() && matches!(wakes.recv(), Ok(Wake::ChildEnded)) {
-        reap(child, &mut code);
+    let mut interrupt = false;
+    while code.is_none() {
+        match wakes.recv() {
+            Ok(Wake::ChildEnded) => _ = reap(child, &mut code),
+            Ok(Wake::InterruptFirst) => interrupt = true,
+            Ok(Wake::End) | Err(_) => break,
+        }
+    }
+    if interrupt && code.is_none() {
+        let _ = process::kill_process(child, Signal::INT);
+        let sent = Instant::now();
+        while code.is_none() && sent.elapsed() < LAST_WORDS {
+            let _ = wakes.recv_timeout(Duration::from_millis(50));
+            reap(child, &mut code);
+        }
     }
     let started = Instant::now();
     let mut asked = Vec::new();
@@ -141,7 +158,10 @@ fn listen(leash: OwnedFd) -> io::Result<mpsc::Receiver<Wake>> {
         }
     });
     std::thread::spawn(move || {
-        let _ = io::copy(&mut File::from(leash), &mut io::sink());
+        let mut leash = File::from(leash);
+        while leash.read_exact(&mut [0]).is_ok() {
+            let _ = sender.send(Wake::InterruptFirst);
+        }
         let _ = sender.send(Wake::End);
     });
     Ok(wakes)

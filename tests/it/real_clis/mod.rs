@@ -1,5 +1,9 @@
 //! The real agent CLIs, against scripted models on loopback.
 
+mod accounts;
+mod rehearsal;
+mod settings;
+
 use std::fs;
 
 use serde_json::{Value, json};
@@ -10,32 +14,28 @@ use crate::support::{PNG, eventually};
 
 const END: Reply = Reply::Say("That is all.");
 
-/// Makes a test of each function for each CLI.
+/// Makes a test of the function for each of these CLIs.
+macro_rules! for_clis {
+    ($test:ident: $($name:ident $cli:ident),*) => {
+        mod $test {
+            $(#[test] fn $name() { super::$test(super::Cli::$cli) })*
+        }
+    };
+}
+
 macro_rules! for_each_cli {
     ($($test:ident),*) => {$(
-        mod $test {
-            use super::Cli;
-            #[test] fn claude() { super::$test(Cli::Claude) }
-            #[test] fn codex() { super::$test(Cli::Codex) }
-            #[test] fn gemini() { super::$test(Cli::Gemini) }
-            #[test] fn opencode() { super::$test(Cli::Opencode) }
-        }
+        for_clis!($test: claude Claude, codex Codex, gemini Gemini, opencode Opencode, qwen Qwen, copilot Copilot);
     )*};
 }
 
-for_each_cli!(
-    edits_posts_and_resumes,
-    reads_and_cannot_write,
-    waits_out_a_limit,
-    pauses_on_a_401,
-    waits_out_a_refused_connection
-);
+for_each_cli!(edits_posts_and_resumes, reads_and_cannot_write, pauses_on_a_401);
+// The other two retry these in silence, for up to minutes.
+for_clis!(waits_out_a_limit: claude Claude, codex Codex, gemini Gemini, opencode Opencode);
+for_clis!(waits_out_a_refused_connection: claude Claude, codex Codex, gemini Gemini, opencode Opencode);
 
 fn alone(cli: Cli, front_matter: &str) -> (Lab, Model) {
-    let mut lab = Lab::new();
-    let model = lab.install(cli);
-    lab.member("builder", cli, front_matter);
-    (lab, model)
+    Lab::with_a_builder(cli, front_matter)
 }
 
 fn holds(request: &Value, text: &str) -> bool {
@@ -64,6 +64,7 @@ fn edits_posts_and_resumes(cli: Cli) {
         Cli::Codex => "gpt-6.3-astra",
         Cli::Gemini => "gemini-3.8-flash",
         Cli::Opencode => "mock/chosen",
+        Cli::Qwen | Cli::Copilot => "chosen",
     };
     let (lab, model) = alone(cli, &format!("model: {chosen}\neffort: high"));
     let config = fs::read(lab.home.join(cli.config_file())).unwrap();
@@ -99,10 +100,18 @@ fn edits_posts_and_resumes(cli: Cli) {
     lab.run(&["run"]);
     let resumed = &model.requests()[requests.len()];
     assert!(holds(resumed, "Now look at this.") && holds(resumed, "tee built.txt"), "not resumed");
-    assert!(holds(resumed, "image/png"), "no image");
+    // The last two send no image to a model that they do not know, so it has only the path.
+    let unknown_model = matches!(cli, Cli::Qwen | Cli::Copilot);
+    assert!(holds(resumed, if unknown_model { ".png" } else { "image/png" }), "no image");
+    assert_eq!(
+        resumed.to_string().matches("You are the builder.").count(),
+        2,
+        "the role and the team, once"
+    );
 
     let spend = &lab.status()["spend"];
     let calls = model.requests().len() as u64;
+    assert_eq!(model.calls() as u64, calls, "a request that nobody counts");
     // OpenCode reports the tokens of a turn's last call, and the cost of all.
     let counted = if cli == Cli::Opencode { 2 } else { calls };
     assert_eq!(spend["inputTokens"], counted * INPUT_TOKENS, "{spend}");
@@ -147,7 +156,7 @@ fn waits_out_a_limit(cli: Cli) {
         Cli::Claude | Cli::Codex => assert_eq!(late_by, Some(0)),
         // It is read from a delay, which takes a while to arrive.
         Cli::Opencode => assert!((0..60).contains(&late_by.unwrap())),
-        Cli::Gemini => assert_eq!(late_by, None),
+        Cli::Gemini | Cli::Qwen | Cli::Copilot => assert_eq!(late_by, None),
     }
     assert!(model.requests().len() <= 3);
 }
@@ -251,11 +260,11 @@ fn claude_on_a_subscription_is_not_billed_and_fills_the_meter() {
 #[test]
 fn the_installed_versions_are_the_ones_called_tested() {
     let (mut lab, nowhere) = (Lab::new(), closed_port());
-    for cli in [Cli::Claude, Cli::Codex, Cli::Gemini, Cli::Opencode] {
+    for cli in [Cli::Claude, Cli::Codex, Cli::Gemini, Cli::Opencode, Cli::Qwen, Cli::Copilot] {
         lab.install_at(cli, &nowhere);
     }
     let providers = lab.json(&["providers"]);
-    for provider in &providers.as_array().unwrap()[..4] {
+    for provider in providers.as_array().unwrap() {
         assert_eq!(provider["version"], provider["testedVersion"], "{provider}");
     }
     assert_eq!(providers[0]["login"], "logged_in");
