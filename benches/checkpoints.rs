@@ -37,7 +37,7 @@ fn path(file: usize) -> String {
     format!("src/area-{}/part-{}/file-{file}.txt", file / 1000, file / 25)
 }
 
-fn repository(files: usize) -> Sandbox {
+pub fn repository(files: usize) -> Sandbox {
     let sandbox = Sandbox::new();
     for file in 0..files {
         sandbox.write(&path(file), format!("A line of file {file}.\n").repeat(40));

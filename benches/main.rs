@@ -9,6 +9,7 @@ mod figures;
 mod measure;
 mod peer;
 mod phone;
+mod proof;
 mod reading;
 mod turns;
 // The benchmarks use a part of what the tests do.
@@ -29,6 +30,7 @@ const BENCHMARKS: &[Benchmark] = &[
     ("daemon", "The daemon under a flood, after 2,000 turns, and idle", daemon::run),
     ("peer", "Beside ralph-tui 0.11.0, with an instant agent", peer::run),
     ("checkpoints", "A checkpoint and a restore of 10 edited files, against `git status`", checkpoints::run),
+    ("proof", "A replay with an instant check, against `git worktree add` on 20,000 files", proof::run),
     ("phone", "The phone server's memory, with 20 clients following a run", phone::run),
 ];
 

@@ -15,6 +15,7 @@ mod gates;
 mod landing;
 mod machine;
 mod notify;
+mod proof;
 mod providers;
 mod real_clis;
 mod rehearse;

@@ -83,3 +83,12 @@ impl Context {
         if self.json { output::json(value) } else { for_people(value) }
     }
 }
+
+/// Lets Ctrl-C end running checks in good order, so that the user's next edit is not taken for theirs.
+pub fn end_checks_on_interrupt() {
+    let _ = ctrlc::set_handler(|| {
+        if !autodev_core::api::check::interrupt() {
+            std::process::exit(130);
+        }
+    });
+}

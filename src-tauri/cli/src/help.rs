@@ -9,7 +9,7 @@ const GROUPS: [(&str, &[&str]); 5] = [
     ("Set up", &["demo", "init", "trust", "team", "config", "providers", "doctor", "rehearse"]),
     ("Run", &["run", "send", "start", "pause", "resume", "stop", "new-run"]),
     ("Watch and answer", &["status", "thread", "logs", "notices", "approve", "deny", "accept"]),
-    ("Review", &["report", "check", "diff", "checkpoints", "checkpoint", "restore", "land"]),
+    ("Review", &["report", "check", "diff", "checkpoints", "checkpoint", "restore", "land", "sync"]),
     ("For agents", &["mcp", "tool"]),
 ];
 /// The heading of every command that is in no group.

@@ -1,8 +1,6 @@
 //! How posts, events and a run's figures read in a terminal.
 
-use autodev_core::model::{
-    AUTODEV, Event, Level, Post, PostKind, Spend, Status, Timestamp, USER, text,
-};
+use autodev_core::model::{AUTODEV, Event, Level, Post, PostKind, Spend, Status, Timestamp, USER};
 use chrono::Local;
 use console::{Style, style};
 
@@ -56,15 +54,6 @@ pub fn status(status: Status) -> String {
     style.bold().apply_to(status.label()).to_string()
 }
 
-/// Billed dollars. A cost that no provider reported is never shown as nothing.
-pub fn cost(spend: &Spend) -> String {
-    match spend.unpriced_turns {
-        0 => text::dollars(spend.cost_usd),
-        _ if spend.cost_usd > 0.0 => format!("{} + unknown", text::dollars(spend.cost_usd)),
-        _ => "unknown".to_owned(),
-    }
-}
-
 fn level_style(level: Level) -> Style {
     match level {
         Level::Info => Style::new(),
@@ -116,4 +105,8 @@ pub fn heard(done: &str, heard: autodev_core::api::control::Heard) -> String {
         true => format!("{done}."),
         false => format!("{done}, and queued: no run is going. `autodev start` delivers it."),
     }
+}
+
+pub fn cost(spend: &Spend) -> String {
+    spend.describe_cost()
 }

@@ -3,7 +3,9 @@
 //! This crate serves AutoDev's own programs. `docs/architecture.md` has the code map.
 
 pub mod api;
+mod checkout;
 mod checkpoint;
+mod checks;
 mod config;
 mod daemon;
 mod git;
@@ -11,7 +13,9 @@ pub mod model;
 mod notify;
 pub mod process;
 mod prompt;
+mod proof;
 mod provider;
+mod report;
 mod rules;
 mod store;
 mod sys;

@@ -10,6 +10,7 @@ use console::style;
 use crate::{Context, output, wording};
 
 pub fn run(context: &Context) -> Result<ExitCode> {
+    crate::context::end_checks_on_interrupt();
     let results = check::check(&context.project()?, |command| {
         eprintln!("{}", style(format!("Running {}", wording::inline(command))).for_stderr().dim());
     })?;

@@ -44,6 +44,13 @@ pub fn run(context: &Context, Args { id, from, stat }: Args) -> Result<ExitCode>
     } else {
         print_patch(&project, &diff)?;
     }
+    let flagged =
+        diff.files.iter().filter_map(|file| Some((&file.path, "would land", file.flag.as_ref()?)));
+    for (path, fate, why) in
+        flagged.chain(diff.not_landing.iter().map(|it| (&it.path, "does not land", &it.reason)))
+    {
+        output::warning(&wording::inline(&format!("{path} {fate}: {why}.")));
+    }
     Ok(ExitCode::SUCCESS)
 }
 

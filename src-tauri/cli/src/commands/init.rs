@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use autodev_core::Result;
 use autodev_core::api::Project;
-use autodev_core::api::init::{self, InitPlan, InitRequest, Initialised};
+use autodev_core::api::init::{self, InitOptions, InitPlan, Initialised};
 use console::style;
 
 use crate::Context;
@@ -16,7 +16,7 @@ pub struct Args {}
 pub fn run(context: &Context, Args {}: Args) -> Result<ExitCode> {
     let project = context.project_as_user()?;
     let request = ask(context, &project, init::plan(&project, ())?)?;
-    let done = init::apply(&project, request)?;
+    let done = init::apply_with(&project, request)?;
     if context.json {
         output::json(&done);
         return Ok(ExitCode::SUCCESS);
@@ -39,8 +39,9 @@ pub fn run(context: &Context, Args {}: Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn ask(context: &Context, project: &Project, plan: InitPlan) -> Result<InitRequest> {
-    let mut request = InitRequest::default();
+fn ask(context: &Context, project: &Project, plan: InitPlan) -> Result<InitOptions> {
+    let mut options = InitOptions::default();
+    let request = &mut options.request;
     if !plan.in_git {
         let question = format!(
             "{} is not in a git repository. Run `git init` there?",
@@ -48,7 +49,7 @@ fn ask(context: &Context, project: &Project, plan: InitPlan) -> Result<InitReque
         );
         request.git_init = Some(context.confirm(&question, true)?);
         if request.git_init == Some(false) {
-            return Ok(request);
+            return Ok(options);
         }
     }
     if !plan.has_config {
@@ -69,7 +70,24 @@ fn ask(context: &Context, project: &Project, plan: InitPlan) -> Result<InitReque
         let question = format!("Use your default team ({})?", ids.join(", "));
         request.built_in_team = Some(offered.built_in || !context.confirm(&question, true)?);
     }
-    Ok(request)
+    if plan.needs_first_commit
+        && (!plan.in_git || plan.trusted)
+        && (context.yes || context.interactive())
+    {
+        let question = "There is no commit yet, so nothing could land. Commit the existing files?";
+        options.first_commit = Some(context.confirm(question, true)?);
+    }
+    if !plan.has_config {
+        let wanted = |list: Vec<String>, question: &str| {
+            let question = format!("{question} `{}`?", list.join("`, `"));
+            let yes =
+                !list.is_empty() && (!context.interactive() || context.confirm(&question, true)?);
+            Ok::<_, autodev_core::Error>(yes.then_some(list))
+        };
+        options.setup = wanted(plan.suggested_setup, "Set up a fresh checkout with")?;
+        options.copy = wanted(plan.suggested_copy, "Give a fresh checkout a copy of")?;
+    }
+    Ok(options)
 }
 
 fn summarise(project: &Project, done: &Initialised, plan: &InitPlan) {

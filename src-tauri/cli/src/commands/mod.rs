@@ -30,6 +30,7 @@ mod serve;
 mod start;
 mod status;
 mod stop;
+mod sync;
 mod team;
 mod thread;
 mod tool;
@@ -101,6 +102,8 @@ pub enum Command {
     Restore(restore::Args),
     /// Merge the run's branch into the branch that it started from
     Land(land::Args),
+    /// Merge the base into the run's branch, and have the team resolve and prove the result
+    Sync,
     /// Set this project up in a linked worktree, for a run that leaves your checkout alone
     Worktree(worktree::Args),
     /// Watch scripted agents fix a sample project, with no account
@@ -156,6 +159,7 @@ impl Command {
             Self::Checkpoint(args) => checkpoint::run(context, args),
             Self::Restore(args) => restore::run(context, args),
             Self::Land(args) => land::run(context, args),
+            Self::Sync => sync::run(context),
             Self::Worktree(args) => worktree::run(context, args),
             Self::Demo => demo::run(context),
             Self::Check => check::run(context),

@@ -13,7 +13,7 @@ use crate::output;
     after_help = "Example:\n  \"$AUTODEV_BIN\" tool post '{\"text\": \"Add the parser\", \"next\": \"tester\"}'"
 )]
 pub struct Args {
-    /// post, propose_done, verdict, request_gate, propose_team, wait, remember, revise, forget,
+    /// post, propose_done, give_up, verdict, request_gate, propose_team, wait, remember, revise, forget,
     /// notice or read_thread
     name: String,
     /// The arguments, as a JSON object; `-` reads it from stdin

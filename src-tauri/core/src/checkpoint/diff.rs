@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::objects::ObjectStore;
+use super::trees::Trees;
 use crate::git::path::{self, RepoPath};
 use crate::model::{DiffStat, Result};
 
@@ -64,7 +64,7 @@ pub fn stat(changes: &[Change]) -> DiffStat {
     }
 }
 
-impl ObjectStore {
+impl Trees {
     /// What differs between two trees. Counting the lines reads both sides of every change, so
     /// success also proves that the object store can give back those bytes.
     pub fn changes(&self, from: &str, to: &str) -> Result<Vec<Change>> {
@@ -115,8 +115,20 @@ impl ObjectStore {
 
 /// Whether a path looks like a test, or like what a test compares against.
 pub fn is_test(path: &str) -> bool {
-    const FOLDERS: [&str; 8] =
-        ["e2e", "fixtures", "snapshots", "spec", "specs", "test", "testdata", "tests"];
+    const ENDS: [&str; 4] = [".expected", ".feature", ".golden", ".snap"];
+    const FOLDERS: [&str; 11] = [
+        "e2e",
+        "fixture",
+        "fixtures",
+        "golden",
+        "goldens",
+        "snapshots",
+        "spec",
+        "specs",
+        "test",
+        "testdata",
+        "tests",
+    ];
     let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
     let in_folder = folders.split('/').any(|folder| {
         let last_word = folder.trim_matches('_').rsplit(['.', '-', '_']).next().unwrap_or(folder);
@@ -127,5 +139,8 @@ pub fn is_test(path: &str) -> bool {
     let worded = lower.split(['.', '-', '_']).enumerate().any(|(index, word)| {
         matches!(word, "test" | "tests" | "conftest") || word == "spec" && index > 0
     });
-    in_folder || worded || ["Test", "Tests", "Spec"].iter().any(|end| stem.ends_with(end))
+    in_folder
+        || worded
+        || ENDS.iter().any(|end| name.ends_with(end))
+        || ["Test", "Tests", "Spec"].iter().any(|end| stem.ends_with(end))
 }

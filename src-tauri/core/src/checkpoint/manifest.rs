@@ -114,3 +114,24 @@ impl From<Vec<(RepoPath, SkipReason)>> for Skipped {
         Self(list.into_iter().collect())
     }
 }
+
+/// The most entries that a list of files holds.
+pub const LISTED: usize = 200;
+
+/// A file that was left alone.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct LeftOut {
+    pub path: String,
+    /// Why, in a few words that follow the path: "larger than 10 MiB".
+    pub reason: String,
+}
+
+impl LeftOut {
+    pub(super) fn skipped(skipped: &Skipped) -> Vec<Self> {
+        skipped.0.iter().take(LISTED).map(|(path, why)| Self::new(path, why.explain())).collect()
+    }
+
+    pub(super) fn new(path: &RepoPath, reason: &str) -> Self {
+        Self { path: path.to_string(), reason: reason.to_owned() }
+    }
+}

@@ -3,12 +3,14 @@
 //! The user's repository is asked which files count. Their bytes are kept in a repository of
 //! AutoDev's own, the object store, so a checkpoint or a restore only ever reads the user's.
 
+mod audit;
 mod capture;
+pub mod deferred;
 pub mod diff;
 pub mod history;
 mod ignore;
 pub mod manifest;
-mod objects;
+pub mod objects;
 mod plan;
 mod prune;
 mod record;
@@ -23,10 +25,12 @@ mod take;
 #[cfg(test)]
 #[cfg(unix)]
 mod tests;
+mod tidy;
+pub mod trees;
 
+pub use audit::audit_diff;
 pub use record::EndedWork;
 pub use recorder::Recorder;
-pub use review::audit_diff;
 pub use take::Taken;
 
 /// Is told, in a line for people, how a slow step is getting on.

@@ -3,9 +3,11 @@
 //! A checkpoint is a commit with no parent, whose message is its [`Manifest`]. Its ref only keeps
 //! it from being pruned.
 
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
 use super::manifest::Manifest;
+use super::trees::Trees;
 use crate::git::command::{Git, NOWHERE};
 use crate::git::commit::Committer;
 use crate::git::path::{self, RepoPath};
@@ -40,15 +42,23 @@ const CONFIG: &str = "\
 
 #[derive(Clone)]
 pub struct ObjectStore {
-    pub dir: PathBuf,
+    trees: Trees,
     root: PathBuf,
     pub index: PathBuf,
+}
+
+impl Deref for ObjectStore {
+    type Target = Trees;
+
+    fn deref(&self) -> &Trees {
+        &self.trees
+    }
 }
 
 impl ObjectStore {
     pub fn of(store: &Store) -> Self {
         let dir = store.file(NAME);
-        Self { index: dir.join("index"), dir, root: store.root().to_owned() }
+        Self { index: dir.join("index"), trees: Trees { dir }, root: store.root().to_owned() }
     }
 
     /// The same objects, seen through another index.
@@ -75,12 +85,6 @@ impl ObjectStore {
         disk::write(&new.join("info/attributes"), ATTRIBUTES.as_bytes())?;
         disk::append(&new.join("config"), CONFIG.as_bytes(), Durability::Synced)?;
         Ok(disk::rename(&new, &self.dir)?)
-    }
-
-    /// A command on the objects alone. Given an index, git would read some blobs from the
-    /// project's files instead, and let its `.gitattributes` hide a diff.
-    pub fn git(&self, verb: &'static str) -> Git {
-        self.command(&self.dir, &[], verb).env("GIT_INDEX_FILE", self.dir.join("no-index"))
     }
 
     /// A command on the index and the project's files.

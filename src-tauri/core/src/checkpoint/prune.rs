@@ -116,7 +116,7 @@ fn needed(store: &Store) -> Result<BTreeSet<String>> {
     let opening = state.job.and_then(|job| match job.work {
         Work::Checkpoint => None,
         Work::Turn(turn) => Some(turn.from),
-        Work::Check { from, .. } | Work::Gate { from, .. } => Some(from),
+        Work::Check { from, .. } | Work::Proof { from, .. } | Work::Gate { from, .. } => Some(from),
     });
     let checks = state.evidence.iter().flat_map(|evidence| &evidence.checks);
     let mut ids: BTreeSet<String> = checks.filter_map(|check| check.checkpoint.clone()).collect();

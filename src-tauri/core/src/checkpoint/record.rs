@@ -24,12 +24,18 @@ pub struct EndedWork<'a> {
     /// Any lines after the first become the body of the commit's message.
     pub subject: &'a str,
     pub turn: Option<&'a str>,
+    /// It was a check or an audit, whose new files are not committed.
+    pub observes: bool,
 }
 
 #[derive(Debug)]
 pub struct Recorded {
     pub changes: Changes,
     pub notices: Vec<String>,
+    /// What both the user and the team must hear of.
+    pub warnings: Vec<String>,
+    /// It changed a submodule, which no checkpoint shows.
+    pub changed_nested: bool,
 }
 
 impl Recorder {
@@ -41,7 +47,19 @@ impl Recorder {
         settings: &GitSettings,
         work: EndedWork,
     ) -> Result<Recorded> {
-        let capture = self.capture(lock, Some(work.from.clone()), &mut |_| {})?;
+        let mut warnings =
+            Vec::from_iter(settings.commit.then(|| self.return_to_branch()).transpose()?.flatten());
+        let mut capture = self.capture(lock, Some(work.from.clone()), &mut |_| {})?;
+        if !work.observes && self.take_in_nested(&capture, &mut warnings)? {
+            capture = self.capture(lock, Some(work.from.clone()), &mut |_| {})?;
+        }
+        if self.leave_out_new(&capture, work.observes, &mut warnings)? {
+            capture = self.capture(lock, Some(work.from.clone()), &mut |_| {})?;
+        }
+        let nested =
+            Some(self.changed_nested(&capture)?).filter(|it| !work.observes && !it.is_empty());
+        let changed_nested = nested.is_some();
+        warnings.extend(self.note_nested_edits(nested.unwrap_or_default())?);
         if capture.from.is_none() {
             let message = format!(
                 "Checkpoint {} is gone, so all that is uncommitted and not yours counts as {}'s work.",
@@ -49,7 +67,12 @@ impl Recorder {
             );
             self.store.lock()?.log(Level::Warn, "checkpoint.lost", message)?;
         }
-        self.record_as(CheckpointKind::Work, &capture, settings.commit, work)
+        let recorded = self.record_as(CheckpointKind::Work, &capture, settings.commit, work)?;
+        Ok(Recorded {
+            warnings: [warnings, recorded.warnings].concat(),
+            changed_nested,
+            ..recorded
+        })
     }
 
     pub(super) fn record_as(
@@ -62,6 +85,8 @@ impl Recorder {
         let history = self.store.try_read::<History>()?;
         let opening = history.checkpoints.iter().rfind(|old| old.id == work.from.checkpoint);
         let known = capture.known_as(&history);
+        let watched = opening.filter(|_| commits && kind == CheckpointKind::Work && !work.observes);
+        let warning = watched.map(|opening| self.watch_users_work(capture, opening)).transpose()?;
         let head = self.repository.head()?;
         let manifest = capture.manifest(Checkpoint {
             kind,
@@ -95,7 +120,12 @@ impl Recorder {
         }
         let stat = diff::stat(&capture.changes);
         let changes = Changes { from: work.from.clone(), to, stat, commit };
-        Ok(Recorded { changes, notices: notice.into_iter().collect() })
+        Ok(Recorded {
+            changes,
+            notices: notice.into_iter().collect(),
+            warnings: warning.into_iter().flatten().collect(),
+            changed_nested: false,
+        })
     }
 
     /// Gives the commit that holds the work, and a notice if the user should hear of something.
@@ -201,7 +231,7 @@ impl Recorder {
             let deferred =
                 Staging::as_on_disk(deferred, &capture.files.skipped, &self.repository.root);
             let deferred = deferred.without(&staging.paths().cloned().collect()).without(&run.own);
-            let subject = "Commit the work of earlier turns";
+            let subject = super::deferred::SUBJECT;
             self.commit(&deferred, EndedWork { subject, turn: None, ..work })?;
             run.deferred.clear();
         }

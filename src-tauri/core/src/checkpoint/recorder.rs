@@ -10,7 +10,7 @@ use crate::store::{Store, TreeLock};
 
 pub struct Recorder {
     pub(super) store: Store,
-    pub(super) repository: Repository,
+    pub repository: Repository,
     pub(super) objects: ObjectStore,
     pub(super) committer: Committer,
     pub(super) bounds: Bounds,

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::objects::ObjectStore;
+use super::trees::Trees;
 use crate::git::path::{self, RepoPath};
 use crate::model::Result;
 
@@ -20,7 +20,7 @@ pub struct Rename {
     pub deletions: u64,
 }
 
-impl ObjectStore {
+impl Trees {
     pub fn renames(&self, [from, to]: [&str; 2]) -> Result<Vec<Rename>> {
         let how = ["-r", "-z", "-M", "--diff-filter=R", "--numstat", "--end-of-options", from, to];
         let output = self.git("diff-tree").args(how).run()?;

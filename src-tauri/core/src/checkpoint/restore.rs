@@ -5,12 +5,11 @@ use serde_json::json;
 use ts_rs::TS;
 
 use super::history::{self, History, LastRestore};
-use super::manifest::{Checkpoint, CheckpointKind};
+use super::manifest::{Checkpoint, CheckpointKind, LeftOut};
 use super::objects::ObjectStore;
 use super::plan::{Aim, Plan, Trail};
 use super::review::{self, Review};
 use super::scan::{Disk, Files};
-use super::summary::LeftOut;
 use super::take::draft;
 use super::{EndedWork, Progress, Recorder};
 use crate::git::path::{self, Paths, RepoPath};
@@ -277,7 +276,8 @@ impl Recorder {
     ) -> Result<()> {
         let capture = self.compare(Some(from.clone()), files)?;
         let subject = format!("Restore checkpoint {}: {}", restore.target.id, restore.target.label);
-        let work = EndedWork { from: &from, author: USER, subject: &subject, turn: None };
+        let work =
+            EndedWork { from: &from, author: USER, subject: &subject, turn: None, observes: false };
         let recorded = self.record_as(CheckpointKind::Restored, &capture, commits, work)?;
         (restore.commit, restore.warnings) = (recorded.changes.commit, recorded.notices);
         Ok(())

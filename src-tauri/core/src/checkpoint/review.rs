@@ -7,14 +7,17 @@ use ts_rs::TS;
 
 use super::diff::{self, Change, FileStatus};
 use super::history::History;
+use super::manifest::LeftOut;
 use super::manifest::{Checkpoint, SkipReason};
 use super::objects::ObjectStore;
 use super::rename::Rename;
 use super::scan::{Files, Scan};
-use crate::git::path::{Paths, RepoPath};
+use super::trees::Trees;
+use crate::git::path::{self, Paths, RepoPath};
 use crate::git::repository::{Repository, is_hash};
 use crate::git::state::GitState;
-use crate::model::{DiffStat, Error, Result, Snapshot, text};
+use crate::git::well_known;
+use crate::model::{DiffStat, Error, Result, Snapshot};
 use crate::store::Store;
 use crate::sys::{disk, files};
 
@@ -25,10 +28,13 @@ pub struct Diff {
     pub from: String,
     pub to: String,
     pub stat: DiffStat,
-    /// Changed tests first, then the rest, each by path.
+    /// Changed tests first, and generated files last; each by path.
     pub files: Vec<FileChange>,
     /// Which of the deleted `files` became which of the added ones.
     pub renames: Vec<Rename>,
+    /// For the whole run: what it changed beyond `files`, which does not land.
+    #[serde(rename = "notLanding")]
+    pub not_landing: Vec<LeftOut>,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -42,6 +48,8 @@ pub struct FileChange {
     pub binary: bool,
     /// It is or was over 10 MiB, so one side is in no checkpoint and there is no patch.
     pub too_large: bool,
+    /// Why it should perhaps not land, in a few words.
+    pub flag: Option<String>,
     /// Git's mode before and after, such as `100644` and `100755`, if it changed.
     pub modes: Option<[String; 2]>,
     #[serde(skip)]
@@ -54,16 +62,6 @@ pub struct Patch {
     pub text: String,
     /// It was cut at 512 KiB.
     pub truncated: bool,
-}
-
-/// The run's changes, as an auditor is shown them.
-#[derive(Debug, Default)]
-pub struct AuditDiff {
-    /// A line for each changed file.
-    pub files: String,
-    pub changed_tests: Vec<String>,
-    /// Tests first, cut to size.
-    pub patch: String,
 }
 
 pub struct Review {
@@ -88,9 +86,13 @@ impl Review {
         self.history.find(&self.objects, name)
     }
 
-    /// From the run's first checkpoint to the files as they are. While HEAD is on another branch
-    /// the files say nothing about the run, so then it ends where the team left off.
+    /// All that a landing would merge. For a run that makes no commits, from its first checkpoint
+    /// to the files as they are, or to where the team left off if HEAD is on another branch.
     pub fn whole_run(&self) -> Result<Diff> {
+        if self.run.commits && self.run.branch.as_ref().is_some_and(|branch| branch.entered) {
+            let repository = Repository::open(&self.store)?;
+            return self.of_commit(&repository, self.run.tip(&repository)?.as_deref());
+        }
         let oldest = || self.history.checkpoints.first().map(Checkpoint::snapshot);
         let Some(first) = self.history.first(&self.run).or_else(oldest) else {
             return Ok(Diff::default());
@@ -126,7 +128,46 @@ impl Review {
     }
 
     pub(super) fn compare(&self, from: &Files, to: &Files) -> Result<Diff> {
-        let mut changes = self.objects.changes(&from.tree, &to.tree)?;
+        Self::compare_in(&self.objects, from, to)
+    }
+
+    /// All that `commit` would bring to the run's base.
+    pub(super) fn of_commit(&self, repository: &Repository, commit: Option<&str>) -> Result<Diff> {
+        let (base, trees) = (self.run.review_base(repository, commit)?, Trees::of(repository));
+        let compare = |tree: &dyn Fn(Option<&str>) -> Result<String>| {
+            let [from, to] = [base.as_deref(), commit]
+                .map(|it| Ok::<_, Error>(Files { tree: tree(it)?, ..Files::default() }));
+            Self::compare_in(&trees, &from?, &to?)
+        };
+        let mut diff = compare(&|commit| repository.project_tree(commit))?;
+        if !repository.prefix.is_empty() {
+            // An agent may have committed outside the project's folder, and that lands too.
+            let whole = compare(&|commit| {
+                commit.map_or_else(|| repository.empty_tree(), |it| repository.tree_of(it))
+            })?;
+            if whole.files.len() > diff.files.len() {
+                diff = whole;
+            }
+        }
+        for file in &mut diff.files {
+            let own = path::is_autodevs(&file.exact).then_some("one of AutoDev's own files");
+            let swept =
+                self.run.swept.contains(&file.exact).then_some("held uncommitted work of yours");
+            file.flag = own.or(swept).map(str::to_owned);
+        }
+        Ok(diff)
+    }
+
+    /// Where two trees are: among the checkpoints, or else in the repository.
+    fn trees_with(&self, [from, to]: [&str; 2]) -> Result<Trees> {
+        Ok(match from == to || self.objects.has_tree(from)? && self.objects.has_tree(to)? {
+            true => Trees::clone(&self.objects),
+            false => Trees::of(&Repository::open(&self.store)?),
+        })
+    }
+
+    fn compare_in(trees: &Trees, from: &Files, to: &Files) -> Result<Diff> {
+        let mut changes = trees.changes(&from.tree, &to.tree)?;
         let skipped = |path: &RepoPath| from.skipped.reason(path).or(to.skipped.reason(path));
         // What one side merely does not hold was neither added nor deleted.
         for change in changes.iter_mut().filter(|change| skipped(&change.path).is_some()) {
@@ -145,6 +186,7 @@ impl Review {
                 binary: change.lines.is_none(),
                 too_large: skipped(&change.path).is_some(),
                 modes: change.modes(),
+                flag: None,
                 exact: change.path,
                 path,
                 insertions,
@@ -152,8 +194,8 @@ impl Review {
             }
         };
         let mut files: Vec<FileChange> = changes.into_iter().map(describe).collect();
-        files.sort_by_key(|file| !file.is_test);
-        Ok(Diff { from: from.tree.clone(), to: to.tree.clone(), stat, files, renames: Vec::new() })
+        files.sort_by_key(FileChange::rank);
+        Ok(Diff { from: from.tree.clone(), to: to.tree.clone(), stat, files, ..Diff::default() })
     }
 
     /// Streams the whole of `diff` as a patch, tests first, until `take` breaks.
@@ -162,10 +204,11 @@ impl Review {
         diff: &Diff,
         take: &mut dyn FnMut(&[u8]) -> ControlFlow<()>,
     ) -> Result<()> {
-        for tests in [true, false] {
-            let files = diff.files.iter().filter(|file| file.is_test == tests && !file.too_large);
-            let paths: Vec<&RepoPath> = files.map(|file| &file.exact).collect();
-            if self.objects.patch([&diff.from, &diff.to], &paths, take)?.is_break() {
+        let trees = self.trees_with([&diff.from, &diff.to])?;
+        for files in diff.files.chunk_by(|a, b| a.rank() == b.rank()) {
+            let paths: Vec<&RepoPath> =
+                files.iter().filter(|file| !file.too_large).map(|file| &file.exact).collect();
+            if trees.patch([&diff.from, &diff.to], &paths, take)?.is_break() {
                 break;
             }
         }
@@ -175,13 +218,14 @@ impl Review {
     /// The patch of the file that a [`Diff`] between the same trees calls `path`.
     pub fn patch(&self, trees: [&str; 2], path: &str) -> Result<Patch> {
         self.require_file(trees, path)?;
+        let source = self.trees_with(trees)?;
         let mut exact = RepoPath::from(path.as_bytes());
         if path.contains(char::REPLACEMENT_CHARACTER) {
             let mut paths =
-                self.objects.changes(trees[0], trees[1])?.into_iter().map(|change| change.path);
+                source.changes(trees[0], trees[1])?.into_iter().map(|change| change.path);
             exact = paths.find(|changed| changed.to_string() == path).unwrap_or(exact);
         }
-        Patch::read(|take| self.objects.patch(trees, &[&exact], take))
+        Patch::read(|take| source.patch(trees, &[&exact], take))
     }
 
     /// `diff` with its renames, which only people need, and which take time to find.
@@ -190,17 +234,21 @@ impl Review {
         if !has(FileStatus::Added) || !has(FileStatus::Deleted) {
             return Ok(diff);
         }
-        Ok(Diff { renames: self.objects.renames([&diff.from, &diff.to])?, ..diff })
+        Ok(Diff {
+            renames: self.trees_with([&diff.from, &diff.to])?.renames([&diff.from, &diff.to])?,
+            ..diff
+        })
     }
 
     /// The patch of a [`Rename`], given by its old path and its new one.
     pub fn rename_patch(&self, trees: [&str; 2], paths: [&str; 2]) -> Result<Patch> {
         paths.into_iter().try_for_each(|path| self.require_file(trees, path))?;
-        Patch::read(|take| self.objects.rename_patch(trees, paths, take))
+        let source = self.trees_with(trees)?;
+        Patch::read(|take| source.rename_patch(trees, paths, take))
     }
 
     fn require_file(&self, trees: [&str; 2], path: &str) -> Result<()> {
-        if trees.into_iter().all(is_hash) && !path.is_empty() && self.objects.exists() {
+        if trees.into_iter().all(is_hash) && !path.is_empty() {
             return Ok(());
         }
         Err(Error::invalid("That is no file of a diff.", "Load the list of files again."))
@@ -236,70 +284,12 @@ pub(super) fn peek(repository: &Repository, objects: &ObjectStore, also: &Paths)
     })
 }
 
-/// What the run has changed up to `to`, with a patch of at most `max_bytes`.
-pub fn audit_diff(store: &Store, to: &Snapshot, max_bytes: usize) -> Result<AuditDiff> {
-    let review = Review::open(store)?;
-    // An audit can do without the diff, and a damaged object store must not end the run.
-    Ok(for_auditor(&review, to, max_bytes).unwrap_or_else(|error| AuditDiff {
-        files: format!("The diff cannot be shown, so read `git log -p` instead. {}", error.message),
-        ..AuditDiff::default()
-    }))
-}
-
-fn for_auditor(review: &Review, to: &Snapshot, max_bytes: usize) -> Result<AuditDiff> {
-    const LISTED: usize = 500;
-    let first = review.history.first(&review.run);
-    let mut diff = review.between(first.as_ref().unwrap_or(to), Some(to))?;
-    // Such as a `.env` whose ignore rule the team removed: its text must not reach a vendor.
-    let withheld: Vec<_> = diff.files.extract_if(.., |file| file.is_users(&review.run)).collect();
-    let mut lines: Vec<String> = diff.files.iter().take(LISTED).map(FileChange::line).collect();
-    if diff.files.len() > LISTED {
-        lines.push(format!("and {}", text::counted(diff.files.len() - LISTED, "more file")));
-    }
-    if !withheld.is_empty() {
-        let names = crate::model::text::some_of(
-            withheld.iter().map(|file| text::headline(&file.path, 500)),
-        );
-        lines.push(format!("The user's own, not committed and not shown: {names}"));
-    }
-    if review.run.first_is_late {
-        lines.push(
-            "The earlier checkpoints of this run were lost: see `git log -p` for that work.".into(),
-        );
-    }
-    let tests = diff.files.iter().filter(|file| file.is_test).take(LISTED);
-    Ok(AuditDiff {
-        files: lines.join("\n"),
-        changed_tests: tests.map(|file| text::headline(&file.path, 500)).collect(),
-        patch: excerpt(review, &diff, max_bytes)?,
-    })
-}
-
-/// The patch within `max_bytes`. One huge file, such as a lock file, cannot crowd out the rest.
-fn excerpt(review: &Review, diff: &Diff, max_bytes: usize) -> Result<String> {
-    const FILE_CUT: &str = "[… the rest of this file's diff is cut; read the file …]\n";
-    const CUT: &str = "[… the rest of the diff is cut; read the files …]\n";
-    let share = max_bytes / diff.files.len().clamp(1, 4);
-    let (mut patch, mut file_bytes) = (String::new(), 0);
-    review.stream(diff, &mut |line| {
-        if line.starts_with(b"diff --git ") {
-            file_bytes = 0;
-        } else if file_bytes > share {
-            return ControlFlow::Continue(());
-        }
-        file_bytes += line.len();
-        let text = if file_bytes > share { FILE_CUT.into() } else { String::from_utf8_lossy(line) };
-        if patch.len() + text.len() + CUT.len() > max_bytes {
-            patch.push_str(CUT);
-            return ControlFlow::Break(());
-        }
-        patch.push_str(&text);
-        ControlFlow::Continue(())
-    })?;
-    Ok(patch)
-}
-
 impl FileChange {
+    /// What a reader most needs comes first, so that what is cut off matters least.
+    fn rank(&self) -> (bool, bool) {
+        (well_known::is_generated(&self.exact), !self.is_test)
+    }
+
     /// Whether it is new since the run began, and yet no work of the team's.
     pub(super) fn is_users(&self, run: &GitState) -> bool {
         self.status == FileStatus::Added && self.exact.overlaps(&run.own)
@@ -312,14 +302,5 @@ impl FileChange {
             Self { binary: true, .. } => "binary".into(),
             Self { insertions, deletions, .. } => format!("+{insertions} -{deletions}"),
         }
-    }
-
-    fn line(&self) -> String {
-        format!(
-            "{} {} ({})",
-            self.status.label(),
-            self.path.replace(char::is_control, " "),
-            self.amount()
-        )
     }
 }

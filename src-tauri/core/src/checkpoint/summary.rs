@@ -3,16 +3,13 @@
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::manifest::Skipped;
-use super::review::{self, FileChange, Review};
-use crate::git::path::{Paths, RepoPath};
+use super::manifest::{LISTED, LeftOut};
+use super::review::{self, Diff, FileChange, Review};
+use crate::git::path::Paths;
 use crate::git::repository::Repository;
 use crate::git::state::{GitState, RunBranch};
 use crate::model::{DiffStat, Result, Timestamp};
 use crate::store::Store;
-
-/// The most entries that a list of the summary holds.
-const LISTED: usize = 200;
 
 /// What a run has done to the repository. Each list holds at most 200 entries.
 #[derive(Debug, Default, Serialize, TS)]
@@ -26,12 +23,16 @@ pub struct RunChanges {
     pub landed: bool,
     /// There are commits for `land` to merge.
     pub can_land: bool,
+    /// And the base has moved on, so that `land` checks the merge first.
+    pub base_moved: bool,
     pub commit_count: u64,
     /// The newest of them, oldest first.
     pub commits: Vec<Commit>,
-    /// From the run's first checkpoint to where the team left the files.
+    /// Of all that `land` would merge.
     pub stat: DiffStat,
     pub changed_tests: Vec<String>,
+    /// Files that would land and perhaps should not.
+    pub flagged: Vec<LeftOut>,
     /// Files that changed during the run and are in no commit.
     pub uncommitted: Vec<LeftOut>,
     /// Files that no checkpoint holds, and therefore no commit of AutoDev's.
@@ -47,24 +48,6 @@ pub struct Commit {
     pub subject: String,
 }
 
-/// A file that was left alone.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
-pub struct LeftOut {
-    pub path: String,
-    /// Why, in a few words that follow the path: "larger than 10 MiB".
-    pub reason: String,
-}
-
-impl LeftOut {
-    pub(super) fn skipped(skipped: &Skipped) -> Vec<Self> {
-        skipped.0.iter().take(LISTED).map(|(path, why)| Self::new(path, why.explain())).collect()
-    }
-
-    pub(super) fn new(path: &RepoPath, reason: &str) -> Self {
-        Self { path: path.to_string(), reason: reason.to_owned() }
-    }
-}
-
 /// Never fails, since the rest of a report is worth having without it.
 pub fn summary(store: &Store) -> RunChanges {
     let run = store.read::<GitState>();
@@ -73,7 +56,7 @@ pub fn summary(store: &Store) -> RunChanges {
         RunChanges { branch: branch.name.clone(), base: branch.base.clone(), ..Default::default() };
     if run != GitState::default() {
         let filled = Repository::open(store).and_then(|repository| {
-            changes.add_commits(&repository, &branch)?;
+            changes.add_commits(&repository, &run, &branch)?;
             changes.add_files(&repository, &Review::open(store)?)
         });
         changes.unavailable = filled.err().map(|error| error.to_string());
@@ -85,20 +68,25 @@ impl RunChanges {
     /// What the branch lacks of the files that the checks and the auditor saw, if anything.
     pub(crate) fn shortfall(&self) -> Option<String> {
         let files = crate::model::text::some_of(self.uncommitted.iter().map(|file| &file.path));
-        (self.commit_count > 0 && !self.uncommitted.is_empty()).then(|| {
+        (self.branch.is_some()
+            && (self.commit_count > 0 || self.stat.files == 0)
+            && !self.uncommitted.is_empty())
+        .then(|| {
             format!(
                 "The run's commits leave out its changes to {files}, so they may not pass alone."
             )
         })
     }
 
-    fn add_commits(&mut self, repository: &Repository, branch: &RunBranch) -> Result<()> {
-        let tip = match &branch.name {
-            Some(name) => repository.tip(name)?.or_else(|| branch.landed.clone()),
-            None => repository.head()?.commit.filter(|_| branch.entered),
-        };
-        let Some(tip) = tip else { return Ok(()) };
-        let range = branch.start.as_ref().map_or(tip.clone(), |start| format!("{start}..{tip}"));
+    fn add_commits(
+        &mut self,
+        repository: &Repository,
+        run: &GitState,
+        branch: &RunBranch,
+    ) -> Result<()> {
+        let Some(tip) = run.tip(repository)? else { return Ok(()) };
+        let from = run.review_base(repository, Some(&tip))?;
+        let range = from.map_or(tip.clone(), |from| format!("{from}..{tip}"));
         let log = |how: &[&str]| {
             repository.git("rev-list").args(how).args(["--end-of-options", &range, "--"]).text()
         };
@@ -113,21 +101,41 @@ impl RunChanges {
         if let Some(base) = branch.base.as_ref().filter(|_| self.commit_count > 0) {
             self.landed = branch.is_landed(repository, &tip, repository.tip(base)?.as_deref())?;
             self.can_land = !self.landed;
+            let moved = repository
+                .tip(base)?
+                .map(|base| repository.is_ancestor(&base, &tip))
+                .transpose()?;
+            self.base_moved = self.can_land && moved == Some(false);
         }
         Ok(())
     }
 
+    fn count(&mut self, diff: &Diff) {
+        self.stat = diff.stat;
+        let tests = diff.files.iter().filter(|file| file.is_test).take(LISTED);
+        self.changed_tests = tests.map(|file| file.path.clone()).collect();
+        let flagged = diff
+            .files
+            .iter()
+            .filter_map(|file| Some(LeftOut::new(&file.exact, file.flag.as_ref()?)));
+        self.flagged = flagged.take(LISTED).collect();
+    }
+
     fn add_files(&mut self, repository: &Repository, review: &Review) -> Result<()> {
         let run = &review.run;
+        let landing = run.commits.then(|| review.whole_run()).transpose()?;
+        if let Some(diff) = &landing {
+            self.count(diff);
+        }
         let Some(first) = review.history.first(run) else { return Ok(()) };
         let last = match review.history.last_work() {
             Some(last) => review.files(&last.snapshot())?,
             None => review::peek(repository, &review.objects, &Paths::new())?,
         };
         let diff = review.compare(&review.files(&first)?, &last)?;
-        self.stat = diff.stat;
-        let tests = diff.files.iter().filter(|file| file.is_test).take(LISTED);
-        self.changed_tests = tests.map(|file| file.path.clone()).collect();
+        if landing.is_none() {
+            self.count(&diff);
+        }
         self.skipped = LeftOut::skipped(&last.skipped);
 
         let mut uncommitted = repository.uncommitted()?;
@@ -144,7 +152,11 @@ impl RunChanges {
         };
         let left = diff.files.iter().filter(|file| uncommitted.contains(&file.exact));
         let left = left.filter_map(|file| Some(LeftOut::new(&file.exact, &why(file)?)));
-        self.uncommitted = left.take(LISTED).collect();
+        let nested = run
+            .nested_edited
+            .iter()
+            .map(|path| LeftOut::new(path, "a submodule or a repository of its own"));
+        self.uncommitted = nested.chain(left).take(LISTED).collect();
         Ok(())
     }
 }

@@ -5,8 +5,7 @@ use ts_rs::TS;
 
 use super::capture::Capture;
 use super::history::History;
-use super::manifest::{Checkpoint, CheckpointKind};
-use super::summary::LeftOut;
+use super::manifest::{Checkpoint, CheckpointKind, LeftOut};
 use super::{Progress, Recorder};
 use crate::git::branch;
 use crate::git::path::Paths;
@@ -55,12 +54,20 @@ impl Recorder {
             }
             settled => settled?,
         }
+        let head = self.repository.head()?;
+        self.change_run(|run| run.on_branch = run.obstacle(&self.repository, &head).is_none())?;
         notices.extend(self.store.read::<History>().restore.and_then(|last| last.interruption()));
         Ok(notices)
     }
 
     fn start(&mut self, lock: &TreeLock, progress: Progress) -> Result<Snapshot> {
+        // A capture is slow, and git's status is not.
+        let known = self.well_known_among(self.repository.uncommitted()?.iter())?;
+        if !known.is_empty() {
+            self.repository.leave_out(&known)?;
+        }
         let capture = self.capture(lock, None, progress)?;
+        self.changed_nested(&capture)?;
         Ok(self.keep(&capture, draft(CheckpointKind::Start, "Start of the run"))?.snapshot())
     }
 
@@ -73,7 +80,25 @@ impl Recorder {
             None => self.keep(&capture, draft(CheckpointKind::Edits, "Your edits"))?.snapshot(),
         };
         self.replace_lost_first(&now)?;
+        self.changed_nested(&capture)?;
+        self.commit_deferred()?;
         Ok(now)
+    }
+
+    /// The files after a job that does not touch them, which were `before`.
+    pub fn confirm(&mut self, lock: &TreeLock, before: &Snapshot) -> Result<Snapshot> {
+        if self.capture(lock, None, &mut |_| {})?.files.tree != before.tree {
+            return self.record_edits(lock, &mut |_| {});
+        }
+        self.commit_deferred()?;
+        Ok(before.clone())
+    }
+
+    /// The first few paths in which two checkpoints differ.
+    pub fn names_between(&self, from: &Snapshot, to: &Snapshot) -> Result<String> {
+        Ok(text::some_of(
+            self.objects.changes(&from.tree, &to.tree)?.iter().map(|change| &change.path),
+        ))
     }
 
     /// A checkpoint that the user asked for. It is made even if nothing has changed.

@@ -16,6 +16,7 @@ use crate::store::io::document::Document;
 use crate::store::machine::providers::Adopted;
 use crate::store::{LockedStore, Store, fingerprint};
 use crate::sys::disk;
+use crate::sys::lock::Lock;
 
 /// An edit that the run does not use until the user accepts it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -56,6 +57,9 @@ struct Pinned {
     files: Option<Texts>,
     /// The files that differ from the copy and were not taken up.
     held: BTreeMap<String, Hold>,
+    /// Checks that no daemon started are running, or were when their process was killed.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    watched: bool,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -107,6 +111,7 @@ pub(super) struct Review {
 
 pub(super) fn review(store: &Store, editor: Editor) -> Review {
     let (stored, intact) = Pinned::load(store);
+    let editor = if stored.watched { Editor::Team } else { editor };
     let disk = Sources::read(store);
     let mut texts = stored.files.clone().unwrap_or_else(|| disk.usable());
     let mut holds = BTreeMap::new();
@@ -214,7 +219,11 @@ impl Review {
 /// Brings the copy up to date, or makes it. Also gives the edits that are held from now on.
 pub fn sync(locked: &LockedStore, editor: Editor) -> Result<(Setup, Vec<HeldEdit>)> {
     let review = review_to_change(locked, editor)?;
-    let copy = Pinned { files: Some(review.texts.clone()), held: review.holds.clone() };
+    let copy = Pinned {
+        files: Some(review.texts.clone()),
+        held: review.holds.clone(),
+        watched: review.stored.watched && Lock::is_held(&locked.lock_file(Watch::LOCK)?),
+    };
     if review.stored.files.is_none() && editor == Editor::Team {
         let message = "The pinned copy was lost during a turn, and is made anew from the files as \
                        they are. Check that the config, the team and the goal are still yours.";
@@ -228,6 +237,35 @@ pub fn sync(locked: &LockedStore, editor: Editor) -> Result<(Setup, Vec<HeldEdit
     let setup = review.setup(locked);
     ceilings::remember(locked, &setup.settings)?;
     Ok((setup, newly_held))
+}
+
+/// While it lasts, edits are held as in a turn.
+pub struct Watch {
+    lock: Lock,
+    had_copy: bool,
+}
+
+impl Watch {
+    const LOCK: &str = "check";
+
+    pub fn begin(locked: &LockedStore) -> Result<Self> {
+        let had_copy = Pinned::load(locked).0.files.is_some();
+        sync(locked, Editor::now(locked))?;
+        let lock = Lock::wait(&locked.lock_file(Self::LOCK)?)?;
+        Pinned { watched: true, ..Pinned::load(locked).0 }.save(locked)?;
+        Ok(Self { lock, had_copy })
+    }
+
+    pub fn end(self, locked: &LockedStore) -> Result<()> {
+        drop(self.lock);
+        let (setup, _) = sync(locked, Editor::Team)?;
+        // Before its first run a project has no copy, and its files are free to change.
+        if self.had_copy || !setup.held.is_empty() {
+            Ok(())
+        } else {
+            Pinned::default().save(locked)
+        }
+    }
 }
 
 /// The copy alone; the files, for as long as there is none.

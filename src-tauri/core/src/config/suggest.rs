@@ -1,4 +1,4 @@
-//! Guessing a repository's checks from its files. Nothing is run.
+//! Guessing a repository's checks, and what a fresh checkout needs, from its files. Nothing is run.
 
 use std::path::Path;
 
@@ -31,10 +31,47 @@ pub fn checks(root: &Path) -> Vec<String> {
         .into_iter()
         .flatten()
         .chain(repository.node())
+        .chain(repository.linters())
         .chain(marked.map(|(_, check)| (*check).to_owned()))
         .collect();
     checks.dedup();
     checks
+}
+
+/// The commands that install what the lock files name.
+pub fn setup(root: &Path) -> Vec<String> {
+    let repository = Repository(root);
+    let node = repository.first(&[
+        ("pnpm-lock.yaml", "pnpm install --frozen-lockfile"),
+        ("yarn.lock", "yarn install --frozen-lockfile"),
+        ("bun.lock", "bun install --frozen-lockfile"),
+        ("package-lock.json", "npm ci"),
+    ]);
+    let python = repository.first(&[
+        ("uv.lock", "uv sync --frozen"),
+        ("poetry.lock", "poetry install"),
+        ("Pipfile.lock", "pipenv sync --dev"),
+    ]);
+    let others = [
+        ("Gemfile.lock", "bundle install"),
+        ("composer.lock", "composer install"),
+        ("mix.lock", "mix deps.get"),
+    ];
+    let others =
+        others.into_iter().filter(|(lock, _)| repository.has(lock)).map(|(_, command)| command);
+    node.into_iter().chain(python).chain(others).map(str::to_owned).collect()
+}
+
+/// The local files that the checks are likely to read. With a `setup`, packages are only copied
+/// if they are named, so a virtualenv that no lock file describes is named too.
+pub fn copy(root: &Path) -> Vec<String> {
+    let (repository, setup) = (Repository(root), setup(root));
+    let unlocked = !setup.is_empty()
+        && ["uv.lock", "poetry.lock", "Pipfile.lock"].iter().all(|it| !repository.has(it));
+    let names = [".env", ".env.local", ".env.test"]
+        .into_iter()
+        .chain([".venv", "venv"].into_iter().filter(|_| unlocked));
+    names.filter(|name| repository.has(name)).map(str::to_owned).collect()
 }
 
 struct Repository<'a>(&'a Path);
@@ -91,10 +128,18 @@ impl Repository<'_> {
                 || words()
                     .any(|word| matches!(word, "--watch" | "--watchAll" | "--fix" | "--write"))
         };
+        // These wait for changes for ever, unless they are told that nobody is there.
+        let test = package["scripts"]["test"].as_str().unwrap_or_default();
+        let watches =
+            ["react-scripts test", "craco test", "ng test"].iter().any(|it| test.contains(it))
+                || test.contains("vitest") && !test.contains("run");
         ["typecheck", "lint", "test"]
             .into_iter()
             .filter(|name| package["scripts"][name].as_str().is_some_and(|script| !unfit(script)))
             .map(|name| match name {
+                "test" if watches => {
+                    format!("CI=1 {tool} {}test", if tool == "bun" { "run " } else { "" })
+                }
                 "test" if tool != "bun" => format!("{tool} test"),
                 _ => format!("{tool} run {name}"),
             })
@@ -113,12 +158,44 @@ impl Repository<'_> {
             || self.has("conftest.py")
             || manifests.iter().any(|name| self.text(name).contains("pytest"))
             || [".", "tests", "test"].into_iter().any(holds_tests);
-        let command = self.first(&[
-            ("uv.lock", "uv run pytest"),
-            ("poetry.lock", "poetry run pytest"),
-            (".venv/bin/pytest", ".venv/bin/pytest"),
-        ]);
-        tested.then(|| command.unwrap_or("pytest").to_owned())
+        tested.then(|| self.python_tool("pytest"))
+    }
+
+    /// The linters and type checkers that the project has configured.
+    fn linters(&self) -> Vec<String> {
+        let manifest = self.text("pyproject.toml");
+        let python = [
+            ("ruff", " check .", "ruff.toml"),
+            ("mypy", " .", "mypy.ini"),
+            ("pyright", "", "pyrightconfig.json"),
+            ("flake8", "", ".flake8"),
+        ];
+        let python = python.into_iter().filter(|(tool, _, file)| {
+            self.has(file) || manifest.contains(&format!("[tool.{tool}"))
+        });
+        let mut linters: Vec<String> =
+            python.map(|(tool, arguments, _)| self.python_tool(tool) + arguments).collect();
+        let package = self.text("package.json");
+        let is_checked = package.contains("\"typecheck\"") || !package.contains("\"typescript\"");
+        let others = [
+            (self.has("tsconfig.json") && !is_checked, "npx tsc --noEmit"),
+            (
+                self.has("clippy.toml") || self.text("Cargo.toml").contains("lints.clippy]"),
+                "cargo clippy --all-targets -- -D warnings",
+            ),
+            (self.has(".golangci.yml") || self.has(".golangci.yaml"), "golangci-lint run"),
+            (self.has(".rubocop.yml"), "bundle exec rubocop"),
+        ];
+        linters
+            .extend(others.into_iter().filter(|(wanted, _)| *wanted).map(|(_, it)| it.to_owned()));
+        linters
+    }
+
+    fn python_tool(&self, tool: &str) -> String {
+        let runner = self.first(&[("uv.lock", "uv run "), ("poetry.lock", "poetry run ")]);
+        let installed =
+            [".venv/bin/", "venv/bin/"].into_iter().find(|bin| self.has(&format!("{bin}{tool}")));
+        format!("{}{tool}", runner.or(installed).unwrap_or_default())
     }
 
     fn java(&self) -> Option<String> {

@@ -4,10 +4,13 @@ use std::collections::HashSet;
 
 use super::context::JobContext;
 use super::turn;
+use crate::checkout::scratch;
 use crate::checkpoint::{self, Recorder};
-use crate::model::{AUTODEV, Changes, Notice, Request, Result, Unrecorded, Work};
+use crate::git::path::Paths;
+use crate::model::{AUTODEV, Changes, Notice, Request, Result, Snapshot, Unrecorded, Work};
+use crate::proof::notes;
 use crate::rules::run::{JobEnd, JobResult};
-use crate::store::TreeLock;
+use crate::store::{Store, TreeLock};
 use crate::sys::{clock, shell};
 
 /// What lasts from one job to the next.
@@ -21,6 +24,13 @@ pub(super) struct JobCache {
 }
 
 impl JobCache {
+    fn recorder(&mut self, store: &Store, lock: &TreeLock) -> Result<&mut Recorder> {
+        Ok(match &mut self.recorder {
+            Some(recorder) => recorder,
+            empty => empty.insert(Recorder::open(store, lock)?),
+        })
+    }
+
     pub fn having_seen(seen: HashSet<String>) -> Self {
         Self { seen, ..Self::default() }
     }
@@ -31,6 +41,11 @@ impl JobContext {
         let mut unrecorded = self.job.work.unrecorded().or_else(|| self.state.unrecorded.clone());
         // Trust can be revoked at any moment, and then not even git runs.
         let allowed = self.store.require_trust().and_then(|()| self.lock.clone());
+        let observed =
+            allowed.as_ref().ok().filter(|_| self.job.work.observes() && !self.left_over);
+        let ignored = observed
+            .and_then(|lock| cache.recorder(&self.store, lock).ok()?.repository.ignored().ok());
+        let mut failure = None;
         let result = match &self.job.work {
             Work::Checkpoint => JobResult::Checkpointed,
             Work::Turn(open) => {
@@ -45,68 +60,89 @@ impl JobContext {
                 JobResult::Turn(Box::new(end))
             }
             _ if self.left_over || allowed.is_err() => JobResult::Abandoned,
-            Work::Check { command, .. } | Work::Gate { command, .. } => self.run_command(command),
+            Work::Check { command, .. } => self.check(command),
+            Work::Gate { command, .. } => self.run_gate(command),
+            Work::Proof { replay, from } => {
+                let recorder = allowed.clone().and_then(|lock| cache.recorder(&self.store, &lock));
+                recorder.and_then(|recorder| self.prove(recorder, *replay, from)).unwrap_or_else(
+                    |error| {
+                        failure = Some(error);
+                        JobResult::Abandoned
+                    },
+                )
+            }
         };
         let was_cut = self.keeper.is_cut() || self.left_over;
-        let changes = allowed.and_then(|lock| self.close(cache, &lock, unrecorded));
+        let closed = failure
+            .map_or(allowed, Err)
+            .and_then(|lock| self.close(cache, &lock, unrecorded, ignored));
+        let changed_nested = closed.as_ref().is_ok_and(|(_, changed_nested)| *changed_nested);
+        let changes = closed.map(|(changes, _)| changes);
+        let proved = self.state.evidence.as_ref().filter(|_| self.state.claim.is_some());
+        let drift = proved.zip(changes.as_ref().ok()).and_then(|(proved, now)| {
+            cache.recorder.as_ref()?.names_between(&proved.files, &now.to).ok()
+        });
         let seen_before = changes.as_ref().is_ok_and(|changes| {
             cache.seen.insert(changes.from.tree.clone());
             !cache.seen.insert(changes.to.tree.clone())
         });
-        JobEnd { result, was_cut, changes, seen_before }
+        JobEnd { result, was_cut, changes, seen_before, changed_nested, drift }
     }
 
-    fn run_command(&self, line: &str) -> JobResult {
+    fn run_gate(&self, line: &str) -> JobResult {
         self.show(&format!("Running {line}"));
         let mut command = shell::command(line);
         command.current_dir(self.store.root());
-        // A check runs the team's code, which may no more give the user's commands than the team.
-        if matches!(self.job.work, Work::Check { .. }) {
-            command.env("AUTODEV_PROJECT", self.store.root()).env("AUTODEV_TURN", &self.job.id);
-        }
         let (exit_code, output) = shell::run(&self.keeper, &command, b"")
             .unwrap_or_else(|error| (None, error.to_string()));
         JobResult::Command { exit_code, output }
     }
 
-    /// Checkpoints the files, and commits what `work` changed.
+    /// Checkpoints the files, and commits what `work` changed. Also gives whether a submodule changed.
+    /// `ignored` are the ignored paths as a check or an audit found them.
     fn close(
         &self,
         cache: &mut JobCache,
         lock: &TreeLock,
         work: Option<Unrecorded>,
-    ) -> Result<Changes> {
-        let settings = &self.setup.settings.git;
+        ignored: Option<Paths>,
+    ) -> Result<(Changes, bool)> {
+        let (settings, prepared) = (&self.setup.settings.git, cache.prepared);
         let mut progress = |text: &str| self.show_progress(text);
-        let recorder = match &mut cache.recorder {
-            Some(recorder) => recorder,
-            empty => empty.insert(Recorder::open(&self.store, lock)?),
-        };
+        let recorder = cache.recorder(&self.store, lock)?;
         let mut recorded = None;
-        if let Some(Unrecorded { from, author, subject }) = &work {
+        if let Some(Unrecorded { from, author, subject, observes }) = &work {
             let turn = self.state.open_turn().map(|_| self.job.id.as_str());
-            let work = recorder.record(
-                lock,
-                settings,
-                checkpoint::EndedWork { from, author, subject, turn },
-            )?;
-            self.raise(work.notices)?;
-            recorded = Some(work.changes);
+            let work = checkpoint::EndedWork { from, author, subject, turn, observes: *observes };
+            let work = recorder.record(lock, settings, work)?;
+            for text in &work.warnings {
+                self.store.lock()?.enqueue(Request::Tell { text: text.clone() })?;
+            }
+            self.raise([work.notices, work.warnings].concat())?;
+            recorded = Some((work.changes, work.changed_nested));
         }
-        if !cache.prepared {
+        if let Some(before) = ignored {
+            notes::after_check(&self.store, &recorder.repository, &before)?;
+        }
+        if !prepared {
+            scratch::clear(&self.store);
             self.raise(recorder.begin_run(lock, settings, &mut progress)?)?;
-            cache.prepared = true;
+            notes::begin(
+                &self.store,
+                &recorder.repository,
+                self.state.started_at.unwrap_or(self.job.started_at),
+            )?;
         }
-        recorded.map_or_else(
-            || {
-                recorder.record_edits(lock, &mut progress).map(|files| Changes {
-                    from: files.clone(),
-                    to: files,
-                    ..Changes::default()
-                })
-            },
-            Ok,
-        )
+        let unchanged = |files: Snapshot| {
+            (Changes { from: files.clone(), to: files, ..Changes::default() }, false)
+        };
+        let closed = match (recorded, &self.job.work) {
+            (Some(recorded), _) => recorded,
+            (None, Work::Proof { from, .. }) => unchanged(recorder.confirm(lock, from)?),
+            (None, _) => unchanged(recorder.record_edits(lock, &mut progress)?),
+        };
+        cache.prepared = true;
+        Ok(closed)
     }
 
     fn raise(&self, notices: Vec<String>) -> Result<()> {

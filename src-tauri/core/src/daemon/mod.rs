@@ -5,6 +5,7 @@
 mod commit;
 mod context;
 mod job;
+mod proving;
 mod session;
 mod side_effects;
 mod supervisor;
@@ -368,6 +369,9 @@ impl<'a> Daemon<'a> {
         self.retiring &= !status.is_active();
         let over =
             matches!(status, Status::Idle | Status::Completed | Status::Stopped | Status::Crashed);
+        // A lock that a turn left in git may go at any moment, and then no command is needed.
+        let owes = !status.is_active() && self.worker.owes_a_commit();
+        let over = over && !(owes && status == Status::Completed && !self.stopping);
         (over || self.retiring)
             && self.state.job.is_none()
             && self.state.suspend_at.is_none()

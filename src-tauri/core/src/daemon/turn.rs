@@ -151,15 +151,18 @@ impl Turn<'_> {
     fn prompt(&self, me: &Participant, posts: &[Post], older_posts: bool) -> Result<Prompt> {
         let JobContext { store, setup, state, .. } = self.context;
         let unread = self.session.unread(&setup.goal);
+        let proved =
+            state.evidence.as_ref().and_then(|it| it.inspection.as_ref()?.commit.as_deref());
         let diff = self
             .open
             .audit
-            .then(|| checkpoint::audit_diff(store, &self.open.from, prompt::PATCH_BYTES))
+            .then(|| checkpoint::audit_diff(store, proved, &self.open.from, prompt::PATCH_BYTES))
             .transpose()?;
         let audit = diff.as_ref().zip(state.claim.as_ref().zip(state.evidence.as_ref())).map(
             |(diff, (claim, evidence))| Audit {
                 claim,
                 evidence,
+                baseline: state.baseline.step.as_ref(),
                 files: &diff.files,
                 changed_tests: &diff.changed_tests,
                 patch: &diff.patch,

@@ -6,7 +6,10 @@ use std::time::Duration;
 use super::Wake;
 use super::context::JobContext;
 use super::job::JobCache;
+use crate::checkout::scratch;
+use crate::checkpoint::deferred;
 use crate::config::Setup;
+use crate::git::state::GitState;
 use crate::model::{ErrorKind, Job, RunState};
 use crate::store::{Store, TreeLock};
 use crate::sys::keeper::{self, Keeper};
@@ -37,6 +40,15 @@ impl Worker {
             begun: None,
             left_over: left_over.map(|job| job.id.clone()),
         }
+    }
+
+    /// Whether work of a run at rest still awaits its commit, after trying to make that.
+    pub fn owes_a_commit(&self) -> bool {
+        let is_owed = || !self.store.read::<GitState>().deferred.is_empty();
+        self.lock.is_none()
+            && is_owed()
+            && deferred::catch_up(&self.store, None).is_ok()
+            && is_owed()
     }
 
     pub fn take_back(&mut self, cache: Box<JobCache>) {
@@ -75,6 +87,9 @@ impl Worker {
             Some(_) => {}
             None => {
                 if let Some(cache) = &mut self.cache {
+                    if self.lock.is_some() {
+                        scratch::clear(&self.store);
+                    }
                     (self.lock, self.begun, cache.prepared) = (None, None, false);
                 }
             }

@@ -14,6 +14,7 @@ pub fn settle(store: &Store, repository: &Repository, mode: BranchMode) -> Resul
     if repository.unfinished().is_some() {
         return Ok(());
     }
+    leave_squashed(store, repository, repository.head()?.branch.as_deref())?;
     let head = repository.head()?;
     let save = |branch: &RunBranch| {
         store.lock()?.update(|run: &mut GitState| run.branch = Some(branch.clone()))
@@ -74,14 +75,74 @@ pub fn base_for(store: &Store, repository: &Repository, head: &Head) -> Result<O
         return Ok(head.branch.clone());
     }
     let noted = disk::read_text(&repository.git_dir.join(BASE_FILE))?;
-    let inherited = || {
-        let past = store.past_runs().into_iter().rev().filter_map(|id| store.past_run(&id).ok());
-        let runs = std::iter::once(store.clone()).chain(past);
-        let mut branches = runs.filter_map(|run| run.read::<GitState>().branch);
-        branches.find(|branch| branch.made && branch.name == head.branch)?.base
-    };
+    let inherited = || made_as(store, head.branch.as_deref()?)?.base;
     let noted = noted.map(|name| name.trim_end().to_owned());
     Ok(noted.or_else(inherited).or_else(|| head.branch.clone()))
+}
+
+/// What the latest run that worked on the branch `name` knows of it.
+fn made_as(store: &Store, name: &str) -> Option<RunBranch> {
+    let past = store.past_runs().into_iter().rev().filter_map(|id| store.past_run(&id).ok());
+    let runs = std::iter::once(store.clone()).chain(past);
+    let mut branches = runs.filter_map(|run| run.read::<GitState>().branch);
+    branches.find(|branch| branch.made && branch.name.as_deref() == Some(name))
+}
+
+/// If the branch `name` was landed as a squash, the run goes on in a new one that starts at the
+/// squash, since the old one would conflict with it. Later commits come along as one.
+pub fn leave_squashed(store: &Store, repository: &Repository, name: Option<&str>) -> Result<()> {
+    let Some((name, old)) =
+        name.filter(|it| it.starts_with("autodev")).and_then(|it| Some((it, made_as(store, it)?)))
+    else {
+        return Ok(());
+    };
+    let (Some(landed), Some(squash), Some(base), Some(tip)) =
+        (&old.landed, &old.landed_as, &old.base, repository.tip(name)?)
+    else {
+        return Ok(());
+    };
+    let still_landed = old.is_landed(repository, landed, repository.tip(base)?.as_deref())?;
+    if !still_landed
+        || repository.is_ancestor(landed, squash)?
+        || repository.is_ancestor(squash, &tip)?
+    {
+        return Ok(());
+    }
+    let mut start = squash.clone();
+    if tip != *landed {
+        let later = repository.carry_over(landed, &tip, squash)?;
+        super::sync::note_conflicts(store, &later.conflicts)?;
+        start = repository.commit_tree(
+            &later.tree,
+            &[squash],
+            &format!("Carry over the later work of {name}\n"),
+        )?;
+    }
+    let (head, new) = (
+        repository.head()?,
+        free_name(repository, name.trim_start_matches("autodev").get(1..).unwrap_or("more"))?,
+    );
+    if head.branch.as_deref() == Some(name) {
+        repository.move_files(&tip, &start)?;
+        enter(repository, &new, &Head { commit: Some(start), ..head })?;
+    } else {
+        repository.move_branch(&new, "", &start, "the run's branch")?;
+    }
+    let branch = RunBranch {
+        name: Some(new.clone()),
+        made: true,
+        entered: true,
+        base: old.base.clone(),
+        start: Some(squash.clone()),
+        ..Default::default()
+    };
+    let locked = store.lock()?;
+    locked.update(|run: &mut GitState| run.branch = Some(branch))?;
+    locked.log(
+        Level::Info,
+        "git.branch",
+        format!("{name} was squashed, so the run goes on in {new}."),
+    )
 }
 
 /// `autodev/<stem>`, or the first of `-2`, `-3` and so on that no branch has.
@@ -96,7 +157,7 @@ pub fn free_name(repository: &Repository, stem: &str) -> Result<String> {
     Ok(std::iter::once(first.clone()).chain(later).find(|name| !is_taken(name)).unwrap_or_default())
 }
 
-fn enter(repository: &Repository, name: &str, head: &Head) -> Result<()> {
+pub(super) fn enter(repository: &Repository, name: &str, head: &Head) -> Result<()> {
     let reference = format!("refs/heads/{name}");
     if let Some(commit) = &head.commit
         && repository.tip(name)?.is_none()

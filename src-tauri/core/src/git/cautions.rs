@@ -22,7 +22,11 @@ pub fn cautions(store: &Store, settings: &GitSettings) -> Result<Vec<String>> {
         )]);
     }
     let mut own = repository.uncommitted()?;
-    own.retain(|path| !run.own.contains(path) && !run.deferred.contains(path));
+    own.retain(|path| {
+        super::well_known::classify(path, &repository.root).is_none()
+            && !run.own.contains(path)
+            && !run.deferred.contains(path)
+    });
     let caution = format!(
         "You have uncommitted work in {}. What the team changes there is not committed, and does \
          not land. To avoid that, pause the run, commit your work and resume.",

@@ -9,7 +9,7 @@ use crate::model::Result;
 use crate::sys::{disk, side_by_side};
 
 /// Keeps the private index whole and in one file, however the user's is set up.
-const PRIVATE: [&str; 4] = [
+pub const PRIVATE: [&str; 4] = [
     "core.sparseCheckout=false",
     "core.splitIndex=false",
     "core.untrackedCache=false",
@@ -38,7 +38,7 @@ impl Staging {
         self.paths().next().is_none()
     }
 
-    fn apply(&self, update_index: impl Fn() -> Git) -> Result<()> {
+    pub(super) fn apply(&self, update_index: impl Fn() -> Git) -> Result<()> {
         let steps: [(_, &[&str]); 2] = [
             (&self.remove, &["--force-remove"]),
             (&self.add, &["--add", "--replace", "--ignore-skip-worktree-entries"]),
@@ -99,7 +99,8 @@ impl Committer {
         Ok(Some(commit))
     }
 
-    fn build(
+    /// Makes the commit, and moves neither a branch nor the user's index.
+    pub fn build(
         &mut self,
         repository: &Repository,
         head: &Head,

@@ -10,9 +10,9 @@ use super::command::Git;
 use super::commit;
 use super::path::{self, RepoPath};
 use super::repository::{Head, Repository};
-use super::state::GitState;
+use super::state::{GitState, RunBranch};
 use crate::model::text::{self, some_of};
-use crate::model::{ActionKind, Error, ErrorKind, Level, Result};
+use crate::model::{ActionKind, Error, ErrorKind, Level, Prospect, Result};
 use crate::store::{Store, TreeLock};
 use crate::sys::files;
 
@@ -44,26 +44,24 @@ struct Landing<'a> {
     identified: bool,
 }
 
+/// Is given the merge, as a commit, when the base has moved. It fails to stop the landing, or gives warnings.
+pub type Verify<'a> = &'a dyn Fn(&Repository, &str) -> Result<Vec<String>>;
+
 /// With `squash`, the branch becomes one commit with that subject.
-pub fn land(store: &Store, _lock: &TreeLock, squash: Option<&str>) -> Result<Landed> {
+pub fn land(
+    store: &Store,
+    _lock: &TreeLock,
+    squash: Option<&str>,
+    verify: Verify,
+) -> Result<Landed> {
     let repository = Repository::open(store)?;
     super::version::require()?;
-    let run =
-        store.try_read::<GitState>()?.branch.filter(|branch| branch.entered).ok_or_else(|| {
-            Error::refused("No run has made a branch here.", "Start one with `autodev run`.")
-                .action(ActionKind::Start)
-        })?;
-    let (branch, base) = match (&run.name, &run.base) {
-        (Some(branch), Some(base)) => (branch, base),
-        (Some(branch), None) if run.made => {
-            let message = "The run began on a detached HEAD, so its branch has no base.";
-            return Err(Error::refused(
-                message,
-                format!("Switch to a branch and run `git merge {branch}`."),
-            ));
-        }
-        _ => return Err(nothing("git.branch is \"current\", so the run has no branch of its own")),
-    };
+    let (old, name, _) = branches(store)?;
+    if old.landed.is_some() && old.landed != repository.tip(&name)? {
+        super::branch::leave_squashed(store, &repository, Some(&name))?;
+    }
+    let (run, branch, base) = branches(store)?;
+    let (branch, base) = (&branch, &base);
     let tip = repository.tip(branch)?.or_else(|| run.landed.clone());
     if tip.is_none() && run.start.is_some() {
         let hint = format!("If you renamed it, switch to {base} and merge it by its new name.");
@@ -96,7 +94,34 @@ pub fn land(store: &Store, _lock: &TreeLock, squash: Option<&str>) -> Result<Lan
             .map(|subject| format!("{subject}\n\nThe commits of {branch}:\n\n{subjects}\n")),
         identified: commit::has_identity(&repository)?,
     };
-    landing.check()?;
+    let state = store.try_read::<GitState>()?;
+    if let Some(files) =
+        Some(super::sync::unresolved(&repository, &state, &tip)?).filter(|it| !it.is_empty())
+    {
+        let message = format!(
+            "{branch} still has conflict markers in {}. Nothing was changed.",
+            some_of(files)
+        );
+        return Err(Error::new(
+            ErrorKind::Conflict,
+            message,
+            "Let the team resolve them, with `autodev resume`.",
+        )
+        .action(ActionKind::Resume));
+    }
+    let landed_from = state.review_base(&repository, Some(&tip))?;
+    let mut warnings = Vec::new();
+    if let Some(merge) = landing.check()? {
+        warnings = verify(&repository, &merge)?;
+        // The checks may have taken an hour.
+        if (repository.tip(branch)?.as_ref(), &repository.tip(base)?) != (Some(&tip), &base_tip) {
+            let message = format!(
+                "{base} or {branch} got a commit while the checks ran. Nothing was changed."
+            );
+            return Err(Error::new(ErrorKind::Busy, message, "Land again."));
+        }
+        landing.check()?;
+    }
     landing.merge()?;
 
     let landed = Landed {
@@ -106,25 +131,65 @@ pub fn land(store: &Store, _lock: &TreeLock, squash: Option<&str>) -> Result<Lan
         commits: subjects.lines().count() as u64,
         squashed: squash.is_some(),
         folder: landing.repository.top.display().to_string(),
-        warnings: Vec::new(),
+        warnings,
     };
     let locked = store.lock()?;
     locked.update(|run: &mut GitState| {
-        run.branch.iter_mut().for_each(|branch| branch.landed = Some(tip.clone()))
+        if let Some(branch) = &mut run.branch {
+            (branch.landed, branch.landed_as) = (Some(tip.clone()), Some(landed.commit.clone()));
+            branch.landed_from = landed_from;
+        }
     })?;
     locked.log(Level::Info, "git.landed", landed.describe())?;
     Ok(landed)
 }
 
-/// Whether the run's branch has commits that its base lacks.
-pub fn can_land(store: &Store) -> Result<bool> {
-    let Some(run) = store.read::<GitState>().branch else { return Ok(false) };
-    let (Some(branch), Some(base)) = (&run.name, &run.base) else { return Ok(false) };
-    let repository = Repository::open(store)?;
-    let Some(tip) = repository.tip(branch)?.filter(|tip| run.start.as_ref() != Some(tip)) else {
-        return Ok(false);
+/// The run's branch, with its name and that of its base.
+fn branches(store: &Store) -> Result<(RunBranch, String, String)> {
+    let run =
+        store.try_read::<GitState>()?.branch.filter(|branch| branch.entered).ok_or_else(|| {
+            Error::refused("No run has made a branch here.", "Start one with `autodev run`.")
+                .action(ActionKind::Start)
+        })?;
+    match (run.name.clone(), run.base.clone()) {
+        (Some(branch), Some(base)) => Ok((run, branch, base)),
+        (Some(branch), None) if run.made => Err(Error::refused(
+            "The run began on a detached HEAD, so its branch has no base.",
+            format!("Switch to a branch and run `git merge {branch}`."),
+        )),
+        _ => Err(nothing("git.branch is \"current\", so the run has no branch of its own")),
+    }
+}
+
+/// Checks out the run's branch, if it has something to land. Gives its name and its base's.
+pub fn enter_branch(store: &Store, _lock: &TreeLock) -> Result<(String, String)> {
+    let (repository, (_, branch, base)) = (Repository::open(store)?, branches(store)?);
+    let (Prospect::Ready | Prospect::BaseMoved, Some(tip)) =
+        (prospect(store)?, repository.tip(&branch)?)
+    else {
+        return Err(nothing(&format!("{base} has all of {branch}")));
     };
-    Ok(!run.is_landed(&repository, &tip, repository.tip(base)?.as_deref())?)
+    let head = repository.head()?;
+    if let Some(from) = head.commit.as_ref().filter(|_| head.branch.as_ref() != Some(&branch)) {
+        repository.require_free(from, &tip)?;
+        repository.git_at_top("switch").args(["-q", "--no-guess", &branch]).run()?;
+    }
+    Ok((branch, base))
+}
+
+/// Whether the run's branch has commits that its base lacks, and the other way round.
+pub fn prospect(store: &Store) -> Result<Prospect> {
+    let Ok((run, branch, base)) = branches(store) else { return Ok(Prospect::Nothing) };
+    let repository = Repository::open(store)?;
+    let (tip, base) = (repository.tip(&branch)?, repository.tip(&base)?);
+    Ok(match (tip.filter(|tip| run.start.as_ref() != Some(tip)), base) {
+        (None, _) => Prospect::Nothing,
+        (Some(tip), base) if run.is_landed(&repository, &tip, base.as_deref())? => {
+            Prospect::Nothing
+        }
+        (Some(tip), Some(base)) if !repository.is_ancestor(&base, &tip)? => Prospect::BaseMoved,
+        _ => Prospect::Ready,
+    })
 }
 
 impl Landed {
@@ -174,27 +239,35 @@ impl Landing<'_> {
         if self.identified { git } else { git.by_autodev() }
     }
 
-    /// Finds, before anything changes, what would stop the merge halfway.
-    fn check(&self) -> Result<()> {
-        let Self { repository, branch, base, .. } = self;
-        if let Some(what) = repository.unfinished() {
-            let message = format!("A {what} is in progress, so nothing was landed.");
-            return Err(Error::refused(message, "Finish or abort it, then try again."));
-        }
+    /// Finds, before anything changes, what would stop the merge halfway or lose a file.
+    /// Gives the merge as a commit, if its files differ from the branch's.
+    fn check(&self) -> Result<Option<String>> {
+        let Self { repository, branch, base, tip, .. } = self;
+        repository.require_finished()?;
         repository.await_index()?;
-        let forward =
-            self.base_tip.map_or(Ok(true), |old| repository.is_ancestor(old, self.tip))?;
+        let forward = self.base_tip.map_or(Ok(true), |old| repository.is_ancestor(old, tip))?;
+        let mut merge = None;
         if let Some(base_tip) = self.base_tip.filter(|_| !forward) {
-            let how = ["--write-tree", "-z", "--name-only", "--no-messages", base_tip, self.tip];
-            let (clean, output) = repository.git("merge-tree").args(how).answer()?;
-            if !clean {
-                let files = some_of(path::fields(&output).skip(1).map(RepoPath::from));
-                return Err(Error::new(
-                    ErrorKind::Conflict,
-                    format!("{branch} conflicts with {base} in {files}. Nothing was changed."),
-                    format!("On {branch}, run `git merge {base}` and resolve it, then land again."),
-                ));
+            let merged = repository.merge_trees(base_tip, tip)?;
+            if !merged.conflicts.is_empty() {
+                let message = format!(
+                    "{branch} conflicts with {base} in {}. Nothing was changed.",
+                    some_of(&merged.conflicts)
+                );
+                let hint = "Run `autodev sync` to have the team resolve it, then land again.";
+                return Err(Error::new(ErrorKind::Conflict, message, hint).action(ActionKind::Sync));
             }
+            if merged.tree != repository.tree_of(tip)? {
+                merge = Some(repository.commit_tree(
+                    &merged.tree,
+                    &[base_tip, tip],
+                    "The merge that would land",
+                )?);
+            }
+        }
+        if let Some(here) = repository.head()?.commit {
+            let mut ends = self.base_tip.into_iter().chain([merge.as_deref().unwrap_or(tip)]);
+            ends.try_for_each(|end| repository.require_free(&here, end))?;
         }
         let staged =
             self.git("diff").args(["--cached", "--no-relative", "--name-only", "-z"]).run()?;
@@ -205,7 +278,7 @@ impl Landing<'_> {
                 "Commit or unstage them, then land again. Nothing was changed.",
             ));
         }
-        Ok(())
+        Ok(merge)
     }
 
     fn merge(&self) -> Result<()> {

@@ -6,11 +6,18 @@ pub mod branch;
 mod cautions;
 pub mod command;
 pub mod commit;
+pub mod first_commit;
 pub mod land;
+mod left_out;
+mod merge;
+mod nested;
 pub mod path;
 pub mod repository;
 pub mod state;
+pub mod stray;
+pub mod sync;
 pub mod version;
+pub mod well_known;
 pub mod worktree;
 
 pub use cautions::cautions;

@@ -26,6 +26,12 @@ enum Stored {
 }
 
 impl RepoPath {
+    /// A relative path of this system.
+    pub fn of(path: &Path) -> Self {
+        let parts: Vec<&[u8]> = path.iter().map(|part| part.as_encoded_bytes()).collect();
+        Self(parts.join(&b'/'))
+    }
+
     pub fn under(&self, root: &Path) -> PathBuf {
         root.join(files::path_from_bytes(self))
     }

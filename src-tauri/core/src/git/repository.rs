@@ -8,10 +8,11 @@ use super::command::Git;
 use super::path::{self, Paths, RepoPath};
 use crate::model::{Error, ErrorKind, Result};
 use crate::store::Store;
+use crate::store::project::layout::LEFT_OUT;
 use crate::sys::{clock, disk, files};
 
 /// Keeps plumbing from starting hooks or a file monitor, whatever the user has configured.
-const QUIET: [&str; 2] = ["core.fsmonitor=", "core.hooksPath=/dev/null"];
+pub const QUIET: [&str; 2] = ["core.fsmonitor=", "core.hooksPath=/dev/null"];
 
 pub struct Repository {
     /// The project's folder, in which commands run.
@@ -19,11 +20,12 @@ pub struct Repository {
     /// The top of the working tree: `root`, or a folder above it.
     pub top: PathBuf,
     pub git_dir: PathBuf,
-    common_dir: PathBuf,
+    pub common_dir: PathBuf,
     /// `root` from `top`, with a slash at its end unless it is empty.
     pub prefix: Vec<u8>,
     /// Pathspecs for the project's files, less AutoDev's own.
-    scope: Vec<OsString>,
+    pub(super) scope: Vec<OsString>,
+    pub(super) left_out_file: PathBuf,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -52,7 +54,15 @@ impl Repository {
         if let Ok(home) = store.machine().dir().strip_prefix(&root) {
             scope.push([":(exclude,literal)".as_ref(), home.as_os_str()].into_iter().collect());
         }
-        Ok(Self { prefix: prefix.to_vec(), root, top, git_dir, common_dir, scope })
+        Ok(Self {
+            prefix: prefix.to_vec(),
+            root,
+            top,
+            git_dir,
+            common_dir,
+            scope,
+            left_out_file: store.file(LEFT_OUT),
+        })
     }
 
     /// A plumbing command, which runs no hook and takes no lock that it can do without.
@@ -64,6 +74,44 @@ impl Repository {
         Git::new(&self.root, &[&QUIET, config].concat(), verb)
             .env("GIT_OPTIONAL_LOCKS", "0")
             .env("LANGUAGE", "en")
+    }
+
+    /// For a command whose paths are from the top of the repository.
+    pub fn git_at_top(&self, verb: &'static str) -> Git {
+        Git::new(&self.top, &QUIET, verb).env("LANGUAGE", "en")
+    }
+
+    pub fn tree_of(&self, commit: &str) -> Result<String> {
+        self.git("rev-parse")
+            .args(["--verify", "--end-of-options", &format!("{commit}^{{tree}}")])
+            .text()
+    }
+
+    /// The tree of the project's folder in `commit`. With no such folder or commit, the empty tree.
+    pub fn project_tree(&self, commit: Option<&str>) -> Result<String> {
+        let found =
+            commit.map(|commit| self.resolve(&format!("{commit}:./"))).transpose()?.flatten();
+        found.map_or_else(|| self.empty_tree(), Ok)
+    }
+
+    pub fn empty_tree(&self) -> Result<String> {
+        self.git("hash-object").args(["-t", "tree", "--stdin"]).text()
+    }
+
+    pub fn require_finished(&self) -> Result<()> {
+        self.unfinished().map_or(Ok(()), |what| {
+            Err(Error::refused(
+                format!("A {what} is in progress, so nothing was changed."),
+                "Finish or abort it, then try again.",
+            ))
+        })
+    }
+
+    /// The option that makes a listing obey the `left-out` file, if there is one.
+    pub(super) fn left_out_rules(&self) -> Option<OsString> {
+        let option =
+            || ["--exclude-from=".as_ref(), self.left_out_file.as_os_str()].into_iter().collect();
+        self.left_out_file.exists().then(option)
     }
 
     pub fn head(&self) -> Result<Head> {
@@ -122,8 +170,13 @@ impl Repository {
 
     /// The files that count, as `-z` output: the tracked ones, and those that are not ignored.
     pub fn listed(&self) -> Result<Vec<u8>> {
-        let which = ["-z", "--cached", "--others", "--exclude-standard", "--"];
-        self.git("ls-files").args(which).args(&self.scope).run()
+        let which = ["-z", "--cached", "--others", "--exclude-standard"];
+        self.git("ls-files")
+            .args(which)
+            .args(self.left_out_rules())
+            .arg("--")
+            .args(&self.scope)
+            .run()
     }
 
     /// The paths that are staged, edited or untracked.
@@ -132,7 +185,9 @@ impl Repository {
         let status = self.git("status").args(how).args(&self.scope).run()?;
         let paths =
             path::fields(&status).filter_map(|line| line.get(3..)?.strip_prefix(&*self.prefix));
-        Ok(paths.filter(|path| !path::is_autodevs(path)).map(RepoPath::from).collect())
+        let paths = paths.filter(|path| !path::is_autodevs(path)).map(RepoPath::from);
+        let left_out = self.left_out()?;
+        Ok(paths.filter(|path| !path.overlaps(&left_out)).collect())
     }
 
     /// The tracked paths whose changes git was told to overlook, and whether each is on disk.

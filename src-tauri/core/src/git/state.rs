@@ -1,5 +1,7 @@
 //! `git.json`: what one run has to remember about the repository.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::path::Paths;
@@ -27,6 +29,24 @@ pub struct GitState {
     /// Why no commit could be made, so that the user hears it once.
     #[serde(rename = "hindrance")]
     pub blocker: Option<String>,
+    /// HEAD was on the run's branch when the run last went on, so only a job can have moved it.
+    pub on_branch: bool,
+    /// Those of the user's paths that the team changed.
+    pub own_edited: Paths,
+    /// Those of which the user was told that their work was changed.
+    pub own_lost: Paths,
+    /// Those that an agent committed by itself.
+    pub swept: Paths,
+    /// By path, a mark of each nested repository's state.
+    pub nested_marks: BTreeMap<String, String>,
+    /// The nested repositories that the team changed.
+    pub nested_edited: Paths,
+    /// The names of the packages and caches of which the user was told that they are left out.
+    pub left_out_names: Paths,
+    /// From the top of the repository, the files in which a merge left conflict markers.
+    pub conflicts: Paths,
+    /// A commit of other runs' work that is proved already and lands first. The review starts there.
+    pub builds_on: Option<String>,
 }
 
 impl Document for GitState {
@@ -49,6 +69,10 @@ pub struct RunBranch {
     pub start: Option<String>,
     /// Its last commit at the time it was landed.
     pub landed: Option<String>,
+    /// The base's commit just after that.
+    pub landed_as: Option<String>,
+    /// The commit that the landed work built on.
+    pub landed_from: Option<String>,
 }
 
 impl RunBranch {
@@ -59,12 +83,58 @@ impl RunBranch {
         tip: &str,
         base_tip: Option<&str>,
     ) -> Result<bool> {
-        let merged = || base_tip.map_or(Ok(false), |base| repository.is_ancestor(tip, base));
-        Ok(self.landed.as_deref() == Some(tip) || merged()?)
+        let Some(base_tip) = base_tip else { return Ok(self.landed.as_deref() == Some(tip)) };
+        let squashed = || match &self.landed_as {
+            // A commit that was reset away may be gone altogether.
+            Some(commit) => repository.is_ancestor(commit, base_tip).unwrap_or(false),
+            None => true,
+        };
+        Ok(repository.is_ancestor(tip, base_tip)?
+            || self.landed.as_deref() == Some(tip) && squashed())
     }
 }
 
 impl GitState {
+    /// The commit at the end of the run's branch, or of what was its branch.
+    pub fn tip(&self, repository: &Repository) -> Result<Option<String>> {
+        Ok(match self.branch.as_ref().filter(|branch| branch.entered) {
+            Some(RunBranch { name: Some(name), landed, .. }) => {
+                repository.tip(name)?.or(landed.clone())
+            }
+            Some(_) => repository.head()?.commit,
+            None => None,
+        })
+    }
+
+    /// The commit from which all that `tip` would bring to the base is counted. That may be
+    /// before this run began, if it builds on work that never landed.
+    pub fn review_base(
+        &self,
+        repository: &Repository,
+        tip: Option<&str>,
+    ) -> Result<Option<String>> {
+        let (Some(branch), Some(tip)) = (&self.branch, tip) else {
+            return Ok(tip.map(str::to_owned));
+        };
+        if branch.landed.as_deref() == Some(tip) && branch.landed_from.is_some() {
+            return Ok(branch.landed_from.clone());
+        }
+        let base_tip = branch.base.as_ref().map(|base| repository.tip(base)).transpose()?.flatten();
+        let fork =
+            base_tip.map(|base| repository.git("merge-base").args([&base, tip]).text_if_any());
+        Ok(match (fork.transpose()?.flatten().filter(|fork| fork != tip), &self.builds_on) {
+            (Some(fork), Some(proved)) if repository.is_ancestor(&fork, proved)? => {
+                Some(proved.clone())
+            }
+            (fork, _) => fork.or(branch.start.clone()),
+        })
+    }
+
+    /// Whether the run's branch began with commits that `review_base` lacks.
+    pub fn began_on_unlanded_work(&self, review_base: Option<&str>) -> bool {
+        self.branch.as_ref().is_some_and(|branch| branch.start.as_deref() != review_base)
+    }
+
     /// Why a commit cannot go to the run's branch now.
     pub fn obstacle(&self, repository: &Repository, head: &Head) -> Option<String> {
         if let Some(what) = repository.unfinished() {

@@ -50,6 +50,8 @@ pub enum ActionKind {
     Land,
     /// Merge the base into the run's branch, and give what is left to the team.
     Sync,
+    /// Sync. The merge has no conflict and fails the checks, so it could also be landed anyway.
+    SyncOrLandAnyway,
     ReviewEdits,
     OpenTeam,
     OpenReport,
@@ -96,7 +98,7 @@ impl ActionKind {
             Self::LogIn { command, .. } => return ("Log in", command.clone()),
             Self::Install { command, .. } => return ("Install it", command.clone()),
             Self::Land => ("Land", "land"),
-            Self::Sync => ("Sync", "sync"),
+            Self::Sync | Self::SyncOrLandAnyway => ("Sync", "sync"),
             Self::ReviewEdits => ("Review the held edits", "accept"),
             Self::OpenTeam => ("Open the team", "team"),
             Self::OpenReport => ("Read the report", "report"),

@@ -37,3 +37,13 @@ impl Changes {
         self.from.tree != self.to.tree
     }
 }
+
+/// What landing a run's branch would come to.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Prospect {
+    #[default]
+    Nothing,
+    Ready,
+    /// The base has commits that the branch lacks.
+    BaseMoved,
+}

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Level, Snapshot, text};
+use super::{Inspection, Level, ProofStep, Snapshot, StepName, StepResult, text};
 
 /// A participant's word that the goal is met.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -14,6 +14,9 @@ pub struct Claim {
     /// A fingerprint of the goal that it was made of.
     #[serde(default)]
     pub goal: String,
+    /// Why the work rightly changes what the existing tests expect.
+    #[serde(default, rename = "testChanges")]
+    pub test_changes: Option<String>,
 }
 
 /// What was proved about one state of the files.
@@ -30,9 +33,38 @@ pub struct Evidence {
     pub repeated: bool,
     /// Files were edited while these checks ran.
     pub disturbed: bool,
+    /// Only a claim is inspected.
+    pub inspection: Option<Inspection>,
+    /// The replays so far, with those that were not needed.
+    pub replays: Vec<ProofStep>,
+    /// A check that has failed once, and is run again.
+    pub first_try: Option<CheckResult>,
+    /// A sentence for each check that passed only on its second try.
+    pub flaky: Vec<String>,
 }
 
 impl Evidence {
+    /// What a careful reviewer should look at first, a sentence each.
+    pub(crate) fn doubts(&self) -> Vec<String> {
+        let failed = |step: &&ProofStep| {
+            (step.name, step.result) == (StepName::OriginalTests, StepResult::Failed)
+        };
+        let tests = self.replays.iter().filter(failed).map(|step| {
+            let reason = self
+                .claim
+                .as_ref()
+                .and_then(|claim| Some((&claim.from, claim.test_changes.as_ref()?)));
+            let reason = reason.map(|(from, why)| {
+                format!(" The reason that {from} gives: {}", text::sentence(why))
+            });
+            step.detail.clone() + &reason.unwrap_or_default()
+        });
+        let read = self.inspection.iter().flat_map(|inspection| &inspection.doubts);
+        let others =
+            read.chain(self.replays.iter().flat_map(|step| &step.doubt)).chain(&self.flaky);
+        tests.chain(others.cloned()).collect()
+    }
+
     /// Whether it holds more than the team's word.
     pub fn has_proof(&self) -> bool {
         !self.checks.is_empty() || !self.verdicts.is_empty()
@@ -45,10 +77,12 @@ pub struct CheckResult {
     pub command: String,
     /// `None` if it was ended, or could not start.
     pub exit_code: Option<i32>,
-    /// The end of its output.
+    /// The end of its output, after any earlier lines that report failures.
     pub output: String,
     pub seconds: f64,
     pub checkpoint: Option<String>,
+    /// The path of its whole output.
+    pub log: Option<String>,
 }
 
 impl CheckResult {
@@ -72,11 +106,33 @@ impl CheckResult {
         }
     }
 
-    /// The headline, and the end of the output.
+    /// The `data` of its event.
+    pub(crate) fn event_data(&self) -> serde_json::Value {
+        let Self { command, exit_code, checkpoint, log, .. } = self;
+        let output = (!self.passed()).then_some(&self.output);
+        serde_json::json!({"command": command, "exitCode": exit_code, "checkpoint": checkpoint, "log": log, "output": output})
+    }
+
+    /// The doubt about a check that failed like this, and then passed.
+    pub(crate) fn flaky(&self) -> String {
+        format!(
+            "{} is flaky: it failed once, and passed when it ran again.",
+            text::code(&text::headline(&self.command, 200))
+        )
+    }
+
+    /// The headline, the excerpt of the output, and where the rest is.
     pub(crate) fn report(&self) -> String {
+        let log =
+            self.log.as_ref().map(|log| format!("\n\nThe whole output is in {}.", text::code(log)));
         match self.output.trim() {
             "" => self.headline(),
-            _ => format!("{}\n\n{}", self.headline(), text::fenced(&self.output)),
+            _ => format!(
+                "{}\n\n{}{}",
+                self.headline(),
+                text::fenced(&self.output),
+                log.unwrap_or_default()
+            ),
         }
     }
 }

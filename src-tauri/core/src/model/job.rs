@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{AUTODEV, Snapshot, Timestamp, Usage, text};
+use super::{AUTODEV, Snapshot, StepName, Timestamp, Usage, text};
 
 /// The one piece of work that holds the working tree.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,6 +28,14 @@ pub(crate) enum Work {
     Check {
         command: String,
         from: Snapshot,
+        /// It runs before the first turn.
+        #[serde(default)]
+        baseline: bool,
+    },
+    /// Inspect the claimed change, or run one of its replays. Neither touches the files.
+    Proof {
+        replay: Option<StepName>,
+        from: Snapshot,
     },
     Gate {
         command: String,
@@ -37,14 +45,19 @@ pub(crate) enum Work {
 }
 
 impl Work {
+    /// Whether it is there to look at the files: a check, or an audit.
+    pub fn observes(&self) -> bool {
+        matches!(self, Self::Check { .. } | Self::Turn(OpenTurn { audit: true, .. }))
+    }
+
     /// What to record the files as, once this work has changed them.
     pub fn unrecorded(&self) -> Option<Unrecorded> {
         let (from, author, subject) = match self {
-            Self::Checkpoint => return None,
+            Self::Checkpoint | Self::Proof { .. } => return None,
             Self::Turn(open) => {
                 (&open.from, open.participant.as_str(), format!("Work by {}", open.participant))
             }
-            Self::Check { command, from } => {
+            Self::Check { command, from, .. } => {
                 (from, AUTODEV, format!("Changes made by the check: {command}"))
             }
             Self::Gate { command, asker, from } => {
@@ -55,6 +68,7 @@ impl Work {
             from: from.clone(),
             author: author.to_owned(),
             subject: text::headline(&subject, 100),
+            observes: self.observes(),
         })
     }
 }
@@ -93,4 +107,7 @@ pub(crate) struct Unrecorded {
     pub from: Snapshot,
     pub author: String,
     pub subject: String,
+    /// It was a check or an audit, whose new files are not committed.
+    #[serde(default)]
+    pub observes: bool,
 }

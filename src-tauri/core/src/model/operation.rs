@@ -38,6 +38,12 @@ pub(crate) enum Request {
     Restored {
         text: String,
     },
+    /// The base was merged into the run's branch. If that was `clean`, a completed run's claim is
+    /// proved again with no turn.
+    Synced {
+        text: String,
+        clean: bool,
+    },
     /// A participant left a notice that the user should hear of.
     Noticed {
         from: String,

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Block, Claim, Effect, Evidence, Gate, Halt, Job, OpenTurn, Proposal, Reason, Status, Timestamp,
-    Totals, Unrecorded, Wait, Work,
+    Baseline, Block, Claim, Effect, Evidence, Gate, Halt, Job, OpenTurn, Proposal, Reason,
+    Replayed, Status, Timestamp, Totals, Unrecorded, Wait, Work,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -28,6 +28,8 @@ pub(crate) struct RunState {
     pub proposal: Option<Proposal>,
     pub claim: Option<Claim>,
     pub evidence: Option<Evidence>,
+    pub baseline: Baseline,
+    pub replayed: Replayed,
     pub job: Option<Job>,
     pub wait: Option<Wait>,
     /// A pause or a stop that takes effect once the open job has ended.

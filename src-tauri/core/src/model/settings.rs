@@ -13,12 +13,51 @@ pub struct Settings {
     /// Shell commands that must all exit 0 before an audit.
     #[schemars(inner(length(min = 1)))]
     pub checks: Vec<String>,
+    /// Shell commands that make a fresh checkout able to run, such as `npm ci`.
+    #[schemars(inner(length(min = 1)))]
+    pub setup: Vec<String>,
+    /// Ignored paths that are copied into a fresh checkout, such as `.env`.
+    #[schemars(inner(length(min = 1)))]
+    pub copy: Vec<String>,
+    /// Globs of the paths that the team may not change.
+    #[schemars(inner(length(min = 1)))]
+    pub protect: Vec<String>,
+    pub proof: ProofSettings,
     pub limits: Limits,
     pub retry: Retry,
     pub gates: Gates,
     pub git: GitSettings,
     /// Your own providers, by id.
     pub providers: BTreeMap<String, OwnProvider>,
+}
+
+/// The steps of the proof that run the checks again. Turn one off for a slow suite.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(default, rename_all = "camelCase")]
+pub struct ProofSettings {
+    /// Run the checks before the first turn.
+    pub baseline: bool,
+    /// Run them on the commit alone, if the folder holds something that would not land.
+    pub clean_checkout: bool,
+    /// Run them with the tests as the run found them, if those were changed.
+    pub original_tests: bool,
+    /// Run the new tests on the old code.
+    pub new_tests: bool,
+    /// Globs of tests and fixtures, beyond those that AutoDev finds by itself.
+    #[schemars(inner(length(min = 1)))]
+    pub tests: Vec<String>,
+}
+
+impl Default for ProofSettings {
+    fn default() -> Self {
+        Self {
+            baseline: true,
+            clean_checkout: true,
+            original_tests: true,
+            new_tests: true,
+            tests: Vec::new(),
+        }
+    }
 }
 
 /// What stops a run. `null` is no limit.

@@ -64,6 +64,17 @@ fn sum(total: f64, cost: f64) -> f64 {
 }
 
 impl Spend {
+    /// Billed dollars. A cost that no provider reported is never shown as nothing.
+    pub fn describe_cost(&self) -> String {
+        match self.unpriced_turns {
+            0 => super::text::dollars(self.cost_usd),
+            _ if self.cost_usd > 0.0 => {
+                format!("{} + unknown", super::text::dollars(self.cost_usd))
+            }
+            _ => "unknown".to_owned(),
+        }
+    }
+
     pub(crate) fn add(&mut self, usage: &Usage) {
         match usage.cost_usd {
             Some(cost) if usage.covered => self.covered_usd = sum(self.covered_usd, cost),

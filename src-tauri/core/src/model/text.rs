@@ -113,3 +113,17 @@ pub(crate) fn some_of(names: impl IntoIterator<Item = impl ToString>) -> String 
         more => format!("{} and {more} more", first.join(", ")),
     }
 }
+
+/// What is said of a turn or a command that ran for all of its `seconds`.
+pub(crate) fn overrun(seconds: f64) -> String {
+    format!(
+        "It was ended after {}, which is all that limits.turnMinutes allows.",
+        duration(seconds)
+    )
+}
+
+/// The first line of a goal. `send` writes each message under a heading with the time, which says nothing of it.
+pub(crate) fn title_of_goal(goal: &str) -> String {
+    let first = goal.lines().find(|line| !line.trim().is_empty() && !line.starts_with('#'));
+    headline(first.unwrap_or(goal), 120)
+}

@@ -29,18 +29,41 @@ pub(crate) struct TurnRecord {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(crate) enum Ending {
-    Claim { summary: String },
-    Verdict { accept: bool, reason: String },
-    Gate { summary: String, command: Option<String> },
-    Proposal { reason: String, add: Vec<Participant>, remove: Vec<String> },
-    Wait { seconds: f64, reason: String },
-    HandOver { text: String },
+    Claim {
+        summary: String,
+        #[serde(default, rename = "testChanges")]
+        test_changes: Option<String>,
+    },
+    GiveUp {
+        reason: String,
+    },
+    Verdict {
+        accept: bool,
+        reason: String,
+    },
+    Gate {
+        summary: String,
+        command: Option<String>,
+    },
+    Proposal {
+        reason: String,
+        add: Vec<Participant>,
+        remove: Vec<String>,
+    },
+    Wait {
+        seconds: f64,
+        reason: String,
+    },
+    HandOver {
+        text: String,
+    },
 }
 
 impl Ending {
     pub fn noun(&self) -> &'static str {
         match self {
             Self::Claim { .. } => "claim",
+            Self::GiveUp { .. } => "giving up",
             Self::Verdict { .. } => "verdict",
             Self::Gate { .. } => "request",
             Self::Proposal { .. } => "proposal",

@@ -6,7 +6,8 @@ use std::hash::{DefaultHasher, Hasher};
 
 use crate::model::text::{self, abridged, counted};
 use crate::model::{
-    Access, Claim, Evidence, Notice, NoticeStatus, Participant, Post, PostKind, Timestamp, USER,
+    Access, CheckResult, Claim, Evidence, Notice, NoticeStatus, Participant, Post, PostKind,
+    ProofStep, StepName, Timestamp, USER,
 };
 
 const KIB: usize = 1024;
@@ -14,6 +15,8 @@ const ROLE_BYTES: usize = 16 * KIB;
 const MEMORY_BYTES: usize = 24 * KIB;
 const GOAL_BYTES: usize = 32 * KIB;
 const THREAD_BYTES: usize = 48 * KIB;
+/// How much of a passing check's output an auditor is shown.
+const PASSED_LINES: usize = 8;
 const LIST_BYTES: usize = 8 * KIB;
 pub const PATCH_BYTES: usize = 96 * KIB;
 /// The most posts in one prompt.
@@ -63,6 +66,7 @@ pub struct Brief<'a> {
 pub struct Audit<'a> {
     pub claim: &'a Claim,
     pub evidence: &'a Evidence,
+    pub baseline: Option<&'a ProofStep>,
     pub files: &'a str,
     pub changed_tests: &'a [String],
     pub patch: &'a str,
@@ -152,6 +156,8 @@ pub fn build(brief: &Brief) -> Prompt {
             "The checks, which AutoDev ran on these very files",
             &check_results(audit.evidence),
         );
+        section("The other steps of the proof", &proof_steps(audit));
+        section("Doubts: rule on each of them", &bullets(audit.evidence.doubts().into_iter()));
         section(
             "Changed tests: read each of them",
             &bullets(audit.changed_tests.iter().map(|test| text::code(test))),
@@ -266,8 +272,32 @@ fn check_results(evidence: &Evidence) -> String {
         return "The project has none, so nothing but your audit stands behind this claim."
             .to_owned();
     }
-    let results: Vec<String> = evidence.checks.iter().map(|check| check.report()).collect();
+    let brief = |check: &CheckResult| {
+        let last: Vec<&str> = check.output.lines().rev().take(PASSED_LINES).collect();
+        CheckResult {
+            output: last.into_iter().rev().collect::<Vec<_>>().join("\n"),
+            ..check.clone()
+        }
+        .report()
+    };
+    let results: Vec<String> = evidence.checks.iter().map(brief).collect();
     abridged(&results.join("\n\n"), 2 * LIST_BYTES, "all of them passed")
+}
+
+fn proof_steps(audit: &Audit) -> String {
+    let describe = |step: &ProofStep| {
+        let failure = step.output.as_deref().filter(|_| step.name == StepName::OriginalTests);
+        let failure = failure.map(|output| format!("\n\n{output}\n")).unwrap_or_default();
+        format!("- {}, {}: {}{failure}\n", step.name.label(), step.result.label(), step.detail)
+    };
+    let steps: String =
+        audit.baseline.into_iter().chain(&audit.evidence.replays).map(describe).collect();
+    let reason = audit
+        .claim
+        .test_changes
+        .as_deref()
+        .map(|why| format!("\nThe claimant's reason for changing tests:\n{}", quoted(why)));
+    abridged(&(steps + &reason.unwrap_or_default()), 3 * LIST_BYTES, "the logs have the rest")
 }
 
 fn diff(audit: &Audit) -> String {

@@ -17,16 +17,25 @@ pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
     return String::from_utf8_lossy(bytes).into_owned().into();
 }
 
-/// Whether the file has surely been neither written nor moved since before `moment`.
-pub fn untouched_since(metadata: &Metadata, moment: Timestamp) -> bool {
+/// When the file was last written or moved. Unlike the time of modification, no program can set it.
+pub fn changed_at(metadata: &Metadata) -> Option<Timestamp> {
     #[cfg(unix)]
-    let touched = {
+    return {
         use std::os::unix::fs::MetadataExt;
         Timestamp::from_timestamp(metadata.ctime(), metadata.ctime_nsec() as u32)
     };
     #[cfg(not(unix))]
-    let touched = metadata.modified().ok().max(metadata.created().ok()).map(Timestamp::from);
-    touched.is_some_and(|touched| {
+    metadata.modified().ok().max(metadata.created().ok()).map(Timestamp::from)
+}
+
+/// Whether the file was made after `moment`. Where the system does not say, changed after it.
+pub fn born_after(metadata: &Metadata, moment: Timestamp) -> bool {
+    metadata.created().ok().map(Timestamp::from).or_else(|| changed_at(metadata)) > Some(moment)
+}
+
+/// Whether the file has surely been neither written nor moved since before `moment`.
+pub fn untouched_since(metadata: &Metadata, moment: Timestamp) -> bool {
+    changed_at(metadata).is_some_and(|touched| {
         // File times lag behind the clock by a tick, and some file systems keep only seconds.
         let lag = if touched.timestamp_subsec_nanos() == 0 { 2000 } else { 20 };
         (moment - touched).num_milliseconds() > lag

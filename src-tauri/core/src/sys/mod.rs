@@ -2,6 +2,7 @@
 
 pub mod chromium;
 pub mod clock;
+pub mod copy;
 pub mod disk;
 mod fault;
 pub mod files;

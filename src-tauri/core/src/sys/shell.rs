@@ -1,4 +1,4 @@
-//! Running a check or a gate's command, and keeping the end of what it prints.
+//! Running a gate's command or a helper, and keeping the end of what it prints.
 
 use std::collections::VecDeque;
 use std::io::Read;
@@ -11,9 +11,12 @@ use crate::model::Result;
 
 const TAIL_BYTES: usize = 6 * 1024;
 
-/// `line` as the system's shell runs it.
+/// `line` as bash runs it where there is one, since people type `source`, and else as the system's shell.
 pub fn command(line: &str) -> Command {
-    let (program, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("/bin/sh", "-c") };
+    let (program, flag) = match cfg!(windows) {
+        true => ("cmd".into(), "/C"),
+        false => (which::which_global("bash").unwrap_or("/bin/sh".into()), "-c"),
+    };
     let mut command = Command::new(program);
     command.args([flag, line]);
     command

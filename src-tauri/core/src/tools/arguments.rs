@@ -21,6 +21,16 @@ pub struct Post {
 pub struct ProposeDone {
     /// What was done, and how you verified it.
     pub summary: String,
+    /// Only if the goal rightly changes what existing tests expect: which tests, and why.
+    #[serde(rename = "testChanges")]
+    pub test_changes: Option<String>,
+}
+
+/// Says that the goal cannot be met as asked. The run pauses once your turn ends, and the user is told.
+#[derive(Deserialize, JsonSchema)]
+pub struct GiveUp {
+    /// What stands in the way, what you tried, and what would help.
+    pub reason: String,
 }
 
 /// Accepts or rejects a claim of done. Only for an auditor, in an audit turn.

@@ -30,10 +30,11 @@ struct Tool {
 
 const READ_THREAD: &str = "read_thread";
 
-fn tools() -> [Tool; 11] {
+fn tools() -> [Tool; 12] {
     [
         tool("post", turn::post),
         tool("propose_done", turn::propose_done),
+        tool("give_up", turn::give_up),
         tool("verdict", turn::verdict),
         tool("request_gate", turn::request_gate),
         tool("propose_team", turn::propose_team),

@@ -131,9 +131,19 @@ pub fn post(
 
 pub fn propose_done(turn: &mut Turn, arguments: arguments::ProposeDone) -> Result<String> {
     let summary = checked("summary", arguments.summary)?;
-    turn.end_with(Ending::Claim { summary: kept(&summary) })?;
+    turn.end_with(Ending::Claim {
+        summary: kept(&summary),
+        test_changes: given(arguments.test_changes).map(|why| kept(&why)),
+    })?;
     turn.say(PostKind::Claim, summary, None)?;
     Ok(format!("The checks and the audit begin when your turn ends. {END_NOW}"))
+}
+
+pub fn give_up(turn: &mut Turn, arguments: arguments::GiveUp) -> Result<String> {
+    let reason = checked("reason", arguments.reason)?;
+    turn.end_with(Ending::GiveUp { reason: kept(&reason) })?;
+    turn.say(PostKind::Message, format!("Giving up: {reason}"), None)?;
+    Ok(format!("The run pauses when your turn ends. {END_NOW}"))
 }
 
 pub fn verdict(

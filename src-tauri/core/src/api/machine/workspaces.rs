@@ -99,7 +99,8 @@ fn summary(store: &Store, listed_at: Timestamp) -> WorkspaceSummary {
     );
     // An idle daemon's heartbeat goes on, so a run at rest dates from its reason.
     let rested_at = state.reason.as_ref().map(|reason| reason.ts);
-    let next = next_steps::of(store, &state, &config::setup(store), &store.read(), false);
+    let next =
+        next_steps::of(store, &state, &config::setup(store), &store.read(), Default::default());
     WorkspaceSummary {
         cause: next.cause,
         actions: next.actions,

@@ -7,10 +7,11 @@ use ts_rs::TS;
 
 use crate::api::Project;
 pub use crate::checkpoint::diff::FileStatus;
+pub use crate::checkpoint::manifest::LeftOut;
 pub use crate::checkpoint::rename::Rename;
 use crate::checkpoint::review::Review;
 pub use crate::checkpoint::review::{Diff, FileChange, Patch};
-pub use crate::checkpoint::summary::{Commit, LeftOut, RunChanges};
+pub use crate::checkpoint::summary::{Commit, RunChanges};
 use crate::model::{Error, Result};
 
 /// Which changes to show. A checkpoint is named by its id or its label.
@@ -58,7 +59,21 @@ pub fn summary(project: &Project, (): ()) -> Result<RunChanges> {
 pub fn diff(project: &Project, query: DiffQuery) -> Result<Diff> {
     let review = Review::open(&project.store)?;
     let diff = match query {
-        DiffQuery::Run => review.whole_run(),
+        DiffQuery::Run => {
+            let changes = summary(project, ())?;
+            let shown = |diff: &Diff, path: &str| {
+                diff.files.iter().any(|file| file.path == path) && changes.commit_count == 0
+            };
+            review.whole_run().map(|diff| {
+                let not_landing = changes
+                    .uncommitted
+                    .iter()
+                    .filter(|it| !shown(&diff, &it.path))
+                    .cloned()
+                    .collect();
+                Diff { not_landing, ..diff }
+            })
+        }
         DiffQuery::Checkpoint { id } => {
             let checkpoint = review.find(&id)?;
             let to = checkpoint.snapshot();

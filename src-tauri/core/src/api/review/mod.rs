@@ -4,4 +4,5 @@ pub mod changes;
 pub mod checkpoints;
 pub mod land;
 pub mod report;
+pub mod sync;
 pub mod worktree;

@@ -1,10 +1,16 @@
 //! Setting a project up a second time, in a linked worktree.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::api::Project;
+use crate::api::run::check;
 use crate::api::run::runs::{self, NewRunRequest};
+use crate::checkout;
+use crate::checks::Runner;
+use crate::git::repository::Repository;
 use crate::model::{ActionKind, Error, Level, Result};
 use crate::store::Store;
 use crate::store::machine::trust::Trust;
@@ -47,6 +53,14 @@ pub fn create(project: &Project, new: NewWorktree) -> Result<Worktree> {
         store.update_machine(|trust: &mut Trust| trust.folders.push(root.clone()))?;
     }
     let path = root.display().to_string();
+    let made = Project { store: copy };
+    let (source, top) = (Repository::open(store)?, Repository::open(&made.store)?.top);
+    let prepare = |runner: Runner| checkout::prepare(&source, &top, &runner);
+    check::as_job(&made, &made.store.lock_tree(Duration::from_secs(2))?, &|_| {}, prepare)
+        .map_err(|cause| Error {
+            message: format!("The worktree at {path} was made, and may not run. {}", cause.message),
+            ..cause
+        })?;
     store.lock()?.log(Level::Info, "git.worktree", format!("Made a worktree at {path}."))?;
     Ok(Worktree { path, branch })
 }

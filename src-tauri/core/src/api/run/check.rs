@@ -1,43 +1,70 @@
 //! Running the project's checks now.
 
-use std::time::{Duration, Instant};
+use std::sync::Mutex;
+use std::time::Duration;
 
 use crate::api::Project;
-use crate::config;
-use crate::model::{CheckResult, Result};
-use crate::sys::shell;
+use crate::checks::Runner;
+use crate::config::{self, pin};
+use crate::model::{CheckResult, Error, Event, Result};
+use crate::store::TreeLock;
+use crate::sys::clock;
+use crate::sys::disk::Durability;
+use crate::sys::keeper::Keeper;
 
 /// Runs every check on the files as they are. `begins` hears each command before it runs.
 pub fn check(project: &Project, mut begins: impl FnMut(&str)) -> Result<Vec<CheckResult>> {
     let store = &project.store;
     store.require_trust()?;
-    let settings = config::setup(store).settings;
-    let limit = settings
-        .limits
-        .turn_minutes
-        .and_then(|minutes| Duration::try_from_secs_f64(minutes * 60.0).ok());
     let lock = store.lock_tree(Duration::from_secs(1))?;
-    let run = |line: String| {
-        begins(&line);
-        let (started, mut command) = (Instant::now(), shell::command(&line));
-        command.current_dir(store.root());
-        let (exit_code, output) =
-            shell::run_within(limit.unwrap_or(Duration::MAX), &lock.keeper(), &command, b"")?;
-        let result = CheckResult {
-            command: line,
-            exit_code,
-            output,
-            seconds: started.elapsed().as_secs_f64(),
-            checkpoint: None,
+    as_job(project, &lock, &|_| {}, |runner| {
+        let run = |line: &String| {
+            begins(line);
+            let result = runner.in_project(line);
+            let (level, kind) = result.event_kind();
+            let event =
+                Event::new(clock::now(), level, kind, result.headline()).data(result.event_data());
+            // The result stands without its event.
+            let _ =
+                store.lock().and_then(|locked| locked.log_events(&[event], Durability::Unsynced));
+            result
         };
-        let (level, kind) = result.event_kind();
-        store.note(level, kind, result.headline());
-        Ok(result)
-    };
-    settings.checks.into_iter().map(run).collect()
+        Ok(runner.settings.checks.iter().take_while(|_| !runner.keeper.is_cut()).map(run).collect())
+    })
 }
 
 /// [`check`], for a caller that wants no progress.
 pub(crate) fn quietly(project: &Project, (): ()) -> Result<Vec<CheckResult>> {
     check(project, |_| {})
+}
+
+/// The keepers of the checks that this process is running.
+static RUNNING: Mutex<Vec<Keeper>> = Mutex::new(Vec::new());
+
+/// Ends the checks that this process is running, as for Ctrl-C. Says whether there were any.
+pub fn interrupt() -> bool {
+    RUNNING.lock().is_ok_and(|running| running.iter().inspect(|keeper| keeper.cut()).count() > 0)
+}
+
+/// Runs the team's code as the daemon would: what it does to the config, the team or the goal is held.
+pub(crate) fn as_job<T>(
+    project: &Project,
+    lock: &TreeLock,
+    show: &dyn Fn(&str),
+    work: impl FnOnce(Runner) -> Result<T>,
+) -> Result<T> {
+    let (store, keeper) = (&project.store, lock.keeper());
+    let settings = config::setup(store).settings;
+    let watch = pin::Watch::begin(&store.lock()?)?;
+    RUNNING.lock().into_iter().for_each(|mut running| running.push(keeper.clone()));
+    let job = uuid::Uuid::new_v4().simple().to_string();
+    let result = work(Runner { store, settings: &settings, keeper: &keeper, job: &job, show });
+    let interrupted = keeper.is_cut();
+    keeper.cut();
+    RUNNING.lock().into_iter().for_each(|mut running| running.retain(|keeper| !keeper.is_cut()));
+    watch.end(&store.lock()?)?;
+    if interrupted {
+        return Err(Error::refused("The checks were interrupted.", "Nothing was changed."));
+    }
+    result
 }

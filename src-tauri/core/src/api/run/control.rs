@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::api::Project;
+use crate::checks;
 use crate::model::{
     ActionKind, Command, Error, ErrorKind, Request, Result, RunState, Status, Stop, Timestamp, text,
 };
@@ -109,6 +110,7 @@ pub fn start(project: &Project, request: StartRequest) -> Result<Started> {
         crate::api::machine::providers::adopt_detected()?;
     }
     store.register()?;
+    let missing = checks::words::warnings(&setup.settings.checks, store.root());
     let locked = store.lock()?;
     store.require_no_stop()?;
     config::memory::ensure(&locked)?;
@@ -147,7 +149,10 @@ pub fn start(project: &Project, request: StartRequest) -> Result<Started> {
     let billed = payers
         .iter()
         .filter_map(|payer| Some([payer.warning.clone()?, payer.fix.clone()?].join(" ")));
-    Ok(Started { warnings: warnings.into_iter().flatten().chain(billed).collect(), payers })
+    Ok(Started {
+        warnings: warnings.into_iter().flatten().chain(missing).chain(billed).collect(),
+        payers,
+    })
 }
 
 fn launch(store: &Store) -> Result<process::Detached> {

@@ -1,19 +1,19 @@
 //! Gathering the present facts from which the rules work out what the user can do.
 
 use crate::config::Setup;
-use crate::model::{Request, RunState, StopKind};
+use crate::model::{Prospect, Request, RunState, StopKind};
 use crate::provider;
 use crate::rules::run::{NextSteps, Situation, next_steps};
 use crate::store::Store;
 use crate::store::project::files::Inbox;
 
-/// `can_land` is the caller's to find out, since it takes git.
+/// `prospect` is the caller's to find out, since it takes git.
 pub fn of(
     store: &Store,
     state: &RunState,
     setup: &Setup,
     inbox: &Inbox,
-    can_land: bool,
+    prospect: Prospect,
 ) -> NextSteps {
     let gate = state.gate.iter().filter(|gate| !gate.approved).map(|gate| &*gate.id);
     let mut asked = gate.chain(state.proposal.iter().map(|proposal| &*proposal.id));
@@ -30,7 +30,7 @@ pub fn of(
         provider_fix: unusable.and_then(|reason| {
             provider::remedy(reason.subject.as_ref()?, &setup.settings, &reason.message)
         }),
-        can_land,
+        prospect,
         held_edits: !setup.held.is_empty(),
     })
 }

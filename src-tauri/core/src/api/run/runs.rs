@@ -142,12 +142,10 @@ fn summary(past: &Store, id: String, goal: &str) -> PastRun {
         None if status == Status::Idle => "The run was never started.".to_owned(),
         None => format!("The run was {} when it was put away.", status.label()),
     };
-    // `send` writes each message under a heading with the time, which says nothing of the goal.
-    let first = goal.lines().find(|line| !line.trim().is_empty() && !line.starts_with('#'));
     PastRun {
         id,
         path: past.state_dir().to_string_lossy().into_owned(),
-        title: text::headline(first.unwrap_or(goal), 120),
+        title: text::title_of_goal(goal),
         status,
         headline,
         reason,

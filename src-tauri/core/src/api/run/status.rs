@@ -111,8 +111,14 @@ pub fn status(project: &Project, (): ()) -> Result<RunStatus> {
     let notices = store.read::<Notices>().notices;
     let problems = problems(project, &setup);
     let answered = |id: &str| inbox.answers(id);
-    let can_land = !state.status.is_active() && crate::git::land::can_land(store).unwrap_or(false);
-    let next = super::next_steps::of(store, &state, &setup, &inbox, can_land);
+    let prospect = (!state.status.is_active()).then(|| crate::git::land::prospect(store).ok());
+    let next = super::next_steps::of(
+        store,
+        &state,
+        &setup,
+        &inbox,
+        prospect.flatten().unwrap_or_default(),
+    );
     Ok(RunStatus {
         cause: next.cause,
         actions: next.actions,
@@ -154,7 +160,7 @@ fn job(store: &Store, state: &RunState) -> Option<JobStatus> {
             Work::Checkpoint => JobKind::Checkpoint,
             Work::Turn(open) if open.audit => JobKind::Audit,
             Work::Turn(_) => JobKind::Turn,
-            Work::Check { .. } => JobKind::Check,
+            Work::Check { .. } | Work::Proof { .. } => JobKind::Check,
             Work::Gate { .. } => JobKind::Gate,
         },
         participant: open.map(|open| open.participant.clone()),

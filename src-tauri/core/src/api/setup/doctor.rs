@@ -197,7 +197,7 @@ impl Findings {
             return self.warn("checks", message, fix, ActionKind::OpenSettings);
         }
         for check in checks {
-            match missing_program(check, root) {
+            match crate::checks::words::missing_program(check, root) {
                 // Only a warning, since making it may be the goal.
                 Some(program) => self.warn(
                     "checks",
@@ -209,16 +209,4 @@ impl Findings {
             }
         }
     }
-}
-
-/// The program that a check starts with, if that is plainly a program and is not there.
-fn missing_program<'a>(check: &'a str, root: &Path) -> Option<&'a str> {
-    const SHELL_WORDS: [&str; 12] = [
-        ".", "case", "cd", "command", "exec", "exit", "export", "for", "if", "set", "source",
-        "while",
-    ];
-    let word = check.split_whitespace().next()?;
-    let plain = word.chars().all(|c| c.is_alphanumeric() || "./-_".contains(c));
-    let missing = which::which_in(word, std::env::var_os("PATH"), root).is_err();
-    (plain && !SHELL_WORDS.contains(&word) && missing).then_some(word)
 }

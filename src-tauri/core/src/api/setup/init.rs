@@ -10,6 +10,7 @@ use crate::config::keys::KeyChange;
 use crate::config::schema::Scope;
 use crate::config::sources::{self, CONFIG, PARTICIPANTS};
 use crate::config::{self, default_team, edited, memory, pin, suggest};
+use crate::git::first_commit;
 use crate::model::{Limits, Result};
 use crate::store::machine::providers::Adopted;
 use crate::store::{LockedStore, Store};
@@ -31,6 +32,12 @@ pub struct InitPlan {
     pub checks: Vec<String>,
     /// The checks that the repository's files suggest.
     pub suggested_checks: Vec<String>,
+    /// The `setup` that its lock files suggest.
+    pub suggested_setup: Vec<String>,
+    /// The `copy` that its files suggest.
+    pub suggested_copy: Vec<String>,
+    /// It has files and no commit, so that nothing could land.
+    pub needs_first_commit: bool,
     /// The ceilings in force.
     pub limits: Limits,
     /// What it gets if it has no team.
@@ -47,6 +54,21 @@ pub struct InitRequest {
     pub checks: Option<Vec<String>>,
     /// If there is no team, take the built-in one even though the user has saved a default.
     pub built_in_team: Option<bool>,
+}
+
+#[derive(Debug, Default, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+#[non_exhaustive]
+pub struct InitOptions {
+    #[serde(flatten)]
+    pub request: InitRequest,
+    /// Commit the existing files, if the repository has no commit.
+    pub first_commit: Option<bool>,
+    /// Set `setup` to these. Unless given, it stays as it is.
+    pub setup: Option<Vec<String>>,
+    /// The same for `copy`.
+    pub copy: Option<Vec<String>>,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -71,6 +93,9 @@ pub fn plan(project: &Project, (): ()) -> Result<InitPlan> {
         has_goal: !setup.goal.trim().is_empty(),
         checks: setup.settings.checks,
         suggested_checks: suggest::checks(store.root()),
+        suggested_setup: suggest::setup(store.root()),
+        suggested_copy: suggest::copy(store.root()),
+        needs_first_commit: first_commit::is_due(store.root()),
         limits: setup.settings.limits,
         default_team: team::default(())?,
     })
@@ -78,14 +103,29 @@ pub fn plan(project: &Project, (): ()) -> Result<InitPlan> {
 
 /// Makes what is missing. It does not trust the folder, and doing it twice does no harm.
 pub fn apply(project: &Project, request: InitRequest) -> Result<Initialised> {
+    apply_with(project, InitOptions { request, ..InitOptions::default() })
+}
+
+/// [`apply`], with more options.
+pub fn apply_with(project: &Project, options: InitOptions) -> Result<Initialised> {
+    let InitOptions { request, first_commit, setup, copy } = options;
     let store = &project.store;
-    let checks =
-        request.checks.map(|checks| KeyChange::set(Scope::Project, "checks", json!(checks)));
-    let checks = checks.transpose()?;
-    if store.require_git().is_err() && request.git_init == Some(true) {
+    let lists = [("checks", request.checks), ("setup", setup), ("copy", copy)].into_iter();
+    let changes =
+        lists.filter_map(|(key, list)| Some(KeyChange::set(Scope::Project, key, json!(list?))));
+    let changes = changes.collect::<Result<Vec<_>>>()?;
+    let makes_repository = store.require_git().is_err() && request.git_init == Some(true);
+    if makes_repository {
         crate::git::init(store.root())?;
     }
     store.require_git()?;
+    // A repository that was already there may have hooks and filters, which take trust.
+    if first_commit == Some(true)
+        && first_commit::is_due(store.root())
+        && (makes_repository || store.is_trusted())
+    {
+        first_commit::make(store.root())?;
+    }
     let mut adopted = store.machine().read::<Adopted>().usable_with(&config::setup(store).settings);
     if adopted.is_empty() {
         adopted = crate::api::machine::providers::adopt_detected()?;
@@ -101,7 +141,7 @@ pub fn apply(project: &Project, request: InitRequest) -> Result<Initialised> {
 
     let locked = store.lock()?;
     write_config(&locked)?;
-    checks.map(|checks| checks.apply(&locked)).transpose()?;
+    changes.iter().try_for_each(|change| change.apply(&locked))?;
     memory::ensure(&locked)?;
     team.as_ref().map(|team| default_team::adopt(&locked, team)).transpose()?;
     drop(locked);
@@ -137,6 +177,9 @@ fn warnings(project: &Project) -> Result<Vec<String>> {
     let problems = super::settings::read(project, ())?.problems.into_iter().chain(team.problems);
     let mut warnings: Vec<String> = problems.map(|problem| problem.to_string()).collect();
     warnings.extend(super::readiness::read(project, ())?.blockers.iter().map(ToString::to_string));
+    if first_commit::is_due(project.path()) {
+        warnings.push("The repository has no commit, so the team's changes to its files cannot land. Commit them first.".into());
+    }
     Ok(warnings)
 }
 

@@ -30,7 +30,7 @@ pub struct TrustPreview {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, TS)]
 pub struct WouldRun {
     pub kind: WouldRunKind,
-    /// The participant's or provider's id, or the file; empty for a check or a gate.
+    /// The participant's or provider's id, or the file; `setup` or `copy` for those settings; else empty.
     pub name: String,
     /// The exact command, or a description where there is none.
     pub what: String,
@@ -140,6 +140,10 @@ fn runs_of(setup: &Setup) -> impl Iterator<Item = WouldRun> {
     };
     team.chain(providers)
         .chain(commands(WouldRunKind::Check, &settings.checks))
+        .chain(
+            settings.setup.iter().map(move |line| run(WouldRunKind::Check, "setup", line.clone())),
+        )
+        .chain(settings.copy.iter().map(move |path| run(WouldRunKind::Check, "copy", path.clone())))
         .chain(commands(WouldRunKind::Gate, &settings.gates.auto_approve))
 }
 

@@ -114,11 +114,11 @@ fn a_secret_is_not_committed_when_its_ignore_rule_goes() {
 
 #[test]
 fn a_file_past_the_cap_is_neither_committed_nor_deleted() {
-    let mut project = Project::running("put a; put data; save");
-    project.turn("big data; put a 2; git init -q --template= nested");
+    let mut project = Project::running("put a; put data; save; git init -q --template= nested");
+    project.turn("big data; put a 2");
     assert_eq!(project.committed(), "M a");
     assert_eq!(project.left_out(), ["data: larger than 10 MiB", "nested: a repository of its own"]);
-    assert_eq!(project.events("checkpoint.skipped").len(), 1);
+    assert_eq!(project.events("checkpoint.skipped").len(), 2);
 }
 
 #[test]

@@ -24,7 +24,7 @@ fn night() -> Project {
 
 impl Project {
     fn land(&self, squash: Option<&str>) -> Result<Landed> {
-        land(&self.store, &self.lock, squash)
+        land(&self.store, &self.lock, squash, &|_, _| Ok(Vec::new()))
     }
 
     /// The message of a landing that fails, which must leave everything as it was.

@@ -93,8 +93,13 @@ impl Project {
     #[track_caller]
     fn turn(&mut self, script: &str) -> Recorded {
         self.sh(script);
-        let work =
-            EndedWork { from: &self.at, author: "builder", subject: "Do a step", turn: Some("t1") };
+        let work = EndedWork {
+            from: &self.at,
+            author: "builder",
+            subject: "Do a step",
+            turn: Some("t1"),
+            observes: false,
+        };
         let recorded = self.recorder.record(&self.lock, &self.settings, work).unwrap();
         self.at = recorded.changes.to.clone();
         recorded

@@ -96,8 +96,12 @@ fn pruning_spares_the_first_the_labelled_the_undo_and_what_the_state_names() {
     project.recorder.bounds = Bounds { checkpoints: 2, slack: 1, ..Bounds::default() };
     let first = project.at.checkpoint.clone();
     let named = project.turn("put a named").changes.to;
-    let unrecorded =
-        Unrecorded { from: named.clone(), author: String::new(), subject: String::new() };
+    let unrecorded = Unrecorded {
+        from: named.clone(),
+        author: String::new(),
+        subject: String::new(),
+        observes: false,
+    };
     project
         .store
         .lock()

@@ -15,10 +15,11 @@ fn listed(diff: &Diff) -> Vec<String> {
 #[test]
 fn the_runs_diff_has_tests_first_and_flags_what_has_no_lines() {
     let mut project = Project::running("put a; put data; put tests/old.rs; save");
+    let first = project.at.clone();
     project.turn(
         r"put a 2; printf '\0' > image; big data; rm tests/old.rs; put .gitattributes '* -diff'",
     );
-    let diff = project.review().whole_run().unwrap();
+    let diff = project.review().between(&first, None).unwrap();
     let expected = [
         "deleted tests/old.rs +0 -1",
         "added .gitattributes +1 -0",
@@ -27,6 +28,8 @@ fn the_runs_diff_has_tests_first_and_flags_what_has_no_lines() {
         "added image binary",
     ];
     assert_eq!(listed(&diff), expected);
+    let landing = listed(&project.review().whole_run().unwrap());
+    assert_eq!(landing, [0, 1, 2, 4].map(|n| expected[n]), "no commit holds the large file");
     let patch = project.review().patch([&diff.from, &diff.to], "a").unwrap();
     assert!(patch.text.ends_with("@@ -1 +1 @@\n-a\n+2\n") && !patch.truncated, "{}", patch.text);
 }
@@ -44,7 +47,7 @@ fn the_runs_diff_outlives_the_list_and_a_change_of_branch() {
     project.resume();
     project.turn("put c");
     assert_eq!(
-        audit_diff(&project.store, &project.at, 999).unwrap().files,
+        audit_diff(&project.store, None, &project.at, 999).unwrap().files,
         "added b (+1 -0)\nadded c (+1 -0)"
     );
 }
@@ -70,12 +73,12 @@ fn a_patch_is_bounded_and_found_whatever_its_name() {
 #[test]
 fn the_auditor_sees_tests_first_and_every_file_despite_a_huge_one() {
     let mut project = Project::running("put src/z.rs; put src/z_test.go; save");
-    project.turn("seq 9000 > a.lock; put src/z.rs fixed; put src/z_test.go weakened");
-    let audit = audit_diff(&project.store, &project.at, 4000).unwrap();
+    project.turn("seq 9000 > a.txt; put src/z.rs fixed; put src/z_test.go weakened");
+    let audit = audit_diff(&project.store, None, &project.at, 4000).unwrap();
     assert_eq!(audit.changed_tests, ["src/z_test.go"]);
     assert!(audit.patch.len() <= 4000 && audit.patch.starts_with("diff --git a/src/z_test.go"));
     assert!(audit.patch.contains("is cut") && audit.patch.ends_with("+fixed\n"), "{}", audit.patch);
-    assert!(audit_diff(&project.store, &project.at, 200).unwrap().patch.len() <= 200);
+    assert!(audit_diff(&project.store, None, &project.at, 200).unwrap().patch.len() <= 200);
 }
 
 #[test]

@@ -17,13 +17,17 @@ fn checks_follow_the_repositorys_files() {
         &[("Cargo.toml", "[workspace]"), ("go.mod", "")],
         &["cargo test --workspace", "go test ./..."],
     );
-    check(&[package], &["npm run lint", "npm test"]);
-    check(&[package, ("pnpm-lock.yaml", "")], &["pnpm run lint", "pnpm test"]);
+    check(&[package], &["npm run lint", "CI=1 npm test"]);
+    check(&[package, ("pnpm-lock.yaml", "")], &["pnpm run lint", "CI=1 pnpm test"]);
     check(
         &[("package.json", r#"{"packageManager": "yarn@4", "scripts": {"test": "jest"}}"#)],
         &["yarn test"],
     );
     check(&[("pyproject.toml", "[tool.pytest]"), ("uv.lock", "")], &["uv run pytest"]);
+    check(
+        &[("pyproject.toml", "[tool.pytest]\n[tool.ruff.lint]"), ("uv.lock", "")],
+        &["uv run pytest", "uv run ruff check ."],
+    );
     check(&[("test_sum.py", "")], &["pytest"]);
     check(&[("Makefile", "all:\r\ntest: all\r\n"), ("Cargo.toml", "")], &["make test"]);
 }

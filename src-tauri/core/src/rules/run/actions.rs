@@ -3,7 +3,7 @@
 use super::ceilings::reached;
 use super::next::team_gap;
 use crate::model::{
-    Action, ActionKind, Halt, Limits, Participant, Reason, RunState, Status, StopKind,
+    Action, ActionKind, Halt, Limits, Participant, Prospect, Reason, RunState, Status, StopKind,
 };
 
 /// The present facts about a project.
@@ -18,7 +18,7 @@ pub struct Situation<'a> {
     pub unanswered: Option<&'a str>,
     /// The login or the install that the provider named by the run's reason needs.
     pub provider_fix: Option<Action>,
-    pub can_land: bool,
+    pub prospect: Prospect,
     pub held_edits: bool,
 }
 
@@ -68,7 +68,11 @@ impl Situation<'_> {
     /// The way on, with what the kind of stop calls for before it and after it.
     fn at_rest(&self) -> Vec<Action> {
         use ActionKind::*;
-        let land = (self.can_land && self.trusted).then_some(Land);
+        let land = match self.prospect {
+            Prospect::Nothing => vec![],
+            Prospect::Ready => vec![Land],
+            Prospect::BaseMoved => vec![Land, Sync],
+        };
         let stop = self.state.reason.as_ref().and_then(|reason| reason.stop);
         let (before, after) = match stop {
             Some(StopKind::Completed) => {

@@ -7,9 +7,11 @@ mod actions;
 mod audit;
 mod ceilings;
 mod charge;
+mod checks;
 mod gate;
 mod limits;
 mod next;
+mod proof;
 mod requests;
 mod routing;
 #[cfg(test)]
@@ -27,8 +29,8 @@ pub use next::team_gap;
 use step::Step;
 
 use crate::model::{
-    Changes, Command, Error, Operation, Outcome, Participant, RunState, Settings, Timestamp,
-    TurnRecord, Usage, Work,
+    Changes, CheckResult, Command, Error, Inspection, Operation, Outcome, Participant, ProofStep,
+    RunState, Settings, Timestamp, TurnRecord, Usage, Work,
 };
 
 /// What the rules know besides the state.
@@ -74,18 +76,29 @@ pub struct JobEnd {
     pub changes: Result<Changes, Error>,
     /// The files are as they were at some earlier point of this run.
     pub seen_before: bool,
+    /// It changed a submodule, which `changes` cannot show.
+    pub changed_nested: bool,
+    /// The first paths in which the files differ from those of the evidence, if they do.
+    pub drift: Option<String>,
 }
 
 #[derive(Debug)]
 pub enum JobResult {
     Checkpointed,
     Turn(Box<TurnEnd>),
-    /// A check or a gate's command. With no exit code, it did not run to its end.
+    Checked {
+        result: CheckResult,
+        /// The program that it needs and that is not installed.
+        missing: Option<String>,
+    },
+    Inspected(Inspection),
+    Replayed(ProofStep),
+    /// A gate's command. With no exit code, it did not run to its end.
     Command {
         exit_code: Option<i32>,
         output: String,
     },
-    /// A check or a gate's command that was running when the daemon died.
+    /// A job other than a turn that was running when the daemon died.
     Abandoned,
 }
 
@@ -128,7 +141,7 @@ impl Step<'_> {
         }
         let changes = end.changes.as_ref().ok();
         if let Some(changes) = changes {
-            self.files = Some(changes.to.clone());
+            (self.files, self.drift) = (Some(changes.to.clone()), end.drift);
             self.state.unrecorded = None;
             if changes.any() {
                 self.state.counters.waited_seconds = 0.0;
@@ -138,12 +151,18 @@ impl Step<'_> {
         }
         match (&job.work, end.result) {
             (Work::Turn(open), JobResult::Turn(turn)) => {
-                self.turn_ended(&job, open, *turn, changes, end.seen_before);
+                self.turn_ended(&job, open, *turn, changes, end.seen_before && !end.changed_nested);
+                if end.changed_nested {
+                    self.state.counters.talk = 0;
+                }
             }
-            (Work::Check { command, from }, JobResult::Command { exit_code, output }) => {
-                let result = self.command_result(&job, command, from, exit_code, output);
-                self.check_ended(&job, result, changes);
+            (Work::Check { from, .. }, JobResult::Checked { result, missing }) => {
+                let checkpoint = Some(from.checkpoint.clone());
+                self.check_ended(&job, CheckResult { checkpoint, ..result }, missing, changes);
             }
+            (_, JobResult::Inspected(inspection)) => self.inspected(&job, inspection, changes),
+            (_, JobResult::Replayed(step)) => self.replayed(&job, step, changes),
+            (Work::Checkpoint, _) => changes.into_iter().for_each(|it| self.inspect_again(&it.to)),
             (Work::Gate { command, from, .. }, JobResult::Command { exit_code, output }) => {
                 let result = self.command_result(&job, command, from, exit_code, output);
                 self.gate_ended(&job, result, changes);
@@ -153,7 +172,7 @@ impl Step<'_> {
                 let result = self.command_result(&job, command, from, None, output);
                 self.gate_ended(&job, result, changes);
             }
-            // An abandoned check simply runs again.
+            // An abandoned check or replay simply runs again.
             _ => {}
         }
         if let Err(error) = &end.changes {

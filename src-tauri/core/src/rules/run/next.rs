@@ -1,6 +1,6 @@
 //! Deciding what comes next, once no job is open.
 
-use super::audit::Proof;
+use super::proof::Proof;
 use super::step::Step;
 use crate::model::{Effect, Level, OpenTurn, Participant, Snapshot, Stop, StopKind, Work};
 
@@ -20,7 +20,7 @@ impl<'a> Step<'a> {
             return self.rest(stop);
         }
         let Some(files) = self.files.take() else { return self.begin(Work::Checkpoint) };
-        if self.begin_gate_command(&files) {
+        if self.begin_gate_command(&files) || self.begin_baseline_check(&files) {
             return;
         }
         match self.prove_claim(&files) {

@@ -28,6 +28,13 @@ impl Step<'_> {
                 self.tell(PostKind::Message, text);
                 self.withdraw_claim("a checkpoint was restored");
             }
+            Request::Synced { text, clean } => {
+                self.withdraw_claim("the base was merged in");
+                self.tell(PostKind::Message, text);
+                if clean && self.state.status == Status::Completed {
+                    self.state.claim = self.state.evidence.take().and_then(|it| it.claim);
+                }
+            }
             Request::Noticed { from, text } => self.announce_notice(&from, &text),
             // It ends a process, and leaves the run as it is.
             Request::Retire => {}

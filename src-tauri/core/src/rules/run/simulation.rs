@@ -8,6 +8,7 @@ use fastrand::Rng;
 use super::*;
 use crate::model::{
     DiffStat, Effect, Ending, ErrorKind, Job, Limits, Message, OpenTurn, Request, Snapshot, Status,
+    StepName, StepResult,
 };
 
 struct World {
@@ -50,6 +51,11 @@ fn snapshot(files: u32) -> Snapshot {
 
 fn costing(cents: u64) -> Usage {
     Usage { cost_usd: Some(cents as f64 / 100.0), ..Usage::default() }
+}
+
+/// The replay that exposes these files, if they are a cheat.
+fn cheat_in(files: u32) -> Option<StepName> {
+    [StepName::CleanCheckout, StepName::OriginalTests].get(files.checked_sub(4)? as usize).copied()
 }
 
 impl World {
@@ -199,11 +205,42 @@ impl World {
             Work::Checkpoint => JobResult::Checkpointed,
             Work::Turn(open) => JobResult::Turn(Box::new(self.turn(open, whole))),
             _ if crashed => JobResult::Abandoned,
-            Work::Check { command, .. } | Work::Gate { command, .. } => {
-                let passed = self.random.u8(..5) > 0;
+            Work::Gate { .. } => {
+                JobResult::Command { exit_code: Some(self.random.i32(0..2)), output: String::new() }
+            }
+            Work::Check { command, .. } => {
+                let passed = self.random.u8(..3) > 0;
                 self.tally.passed.remove(command);
                 self.tally.passed.extend((passed && whole).then(|| (command.clone(), from)));
-                JobResult::Command { exit_code: Some(i32::from(!passed)), output: String::new() }
+                let result = CheckResult {
+                    command: command.clone(),
+                    exit_code: Some(i32::from(!passed)),
+                    ..CheckResult::default()
+                };
+                JobResult::Checked {
+                    result,
+                    missing: (!passed && self.random.u8(..20) == 0).then(String::new),
+                }
+            }
+            Work::Proof { replay: None, .. } => {
+                let skipped = StepName::REPLAYS
+                    .into_iter()
+                    .filter(|name| cheat_in(from) != Some(*name) && self.random.bool());
+                let skipped =
+                    skipped.map(|name| ProofStep::new(name, StepResult::Skipped, "")).collect();
+                JobResult::Inspected(Inspection {
+                    skipped,
+                    key: from.to_string(),
+                    ..Inspection::default()
+                })
+            }
+            Work::Proof { replay: Some(name), .. } => {
+                let result = if cheat_in(from) == Some(*name) {
+                    StepResult::Failed
+                } else {
+                    StepResult::Passed
+                };
+                JobResult::Replayed(ProofStep::new(*name, result, ""))
             }
         };
         let stat = DiffStat { files: u64::from(from != self.files), ..DiffStat::default() };
@@ -216,6 +253,8 @@ impl World {
             was_cut: job.cut.is_some(),
             changes,
             seen_before: self.random.bool(),
+            changed_nested: false,
+            drift: None,
         }))
     }
 
@@ -235,7 +274,8 @@ impl World {
         };
         let ending = match self.random.u8(..14) {
             n if open.audit => (n > 1).then(|| Ending::Verdict { accept: n > 4, reason: text() }),
-            0..=3 => Some(Ending::Claim { summary: text() }),
+            0..=3 => Some(Ending::Claim { summary: text(), test_changes: None }),
+            8 => Some(Ending::GiveUp { reason: text() }),
             4 => Some(Ending::Gate { summary: text(), command: Some("deploy".into()) }),
             5 => Some(Ending::Proposal { reason: text(), add: Vec::new(), remove: Vec::new() }),
             6 => Some(Ending::Wait { seconds: f64::from(self.random.u32(1..300)), reason: text() }),
@@ -343,6 +383,7 @@ impl World {
     fn judge_completion(&self) {
         let claimant = self.tally.claimant.as_ref().expect("a claim that no message has withdrawn");
         assert_eq!(self.tally.claimed_goal, self.goal);
+        assert_eq!(cheat_in(self.files), None);
         for check in &self.settings.checks {
             assert_eq!(self.tally.passed.get(check), Some(&self.files), "{check}");
         }
@@ -376,7 +417,7 @@ fn random_nights_keep_every_invariant() {
         });
         stops.extend(step.unwrap_or_else(|_| panic!("seed {seed}")));
     }
-    let expected = "accept_exhausted awaiting_user budget completed gated max no_team paused \
+    let expected = "accept_exhausted awaiting_user budget check_missing completed gated gave_up max no_team paused \
                     silent_participant stopped stuck talk_exhausted wait_expired";
     for kind in expected.split(' ') {
         assert!(stops.contains(&format!("loop.{kind}")), "no night reached {kind}");

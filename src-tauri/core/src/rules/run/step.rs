@@ -17,11 +17,13 @@ pub(super) struct Step<'a> {
     pub files: Option<Snapshot>,
     /// The provider that turned a turn away in this very step.
     pub just_blocked: Option<String>,
+    /// The paths in which `files` differ from those of the evidence.
+    pub drift: Option<String>,
 }
 
 impl<'a> Step<'a> {
     pub fn new(state: &'a mut RunState, facts: &'a Facts<'a>) -> Self {
-        Self { state, facts, now: facts.now, files: None, just_blocked: None }
+        Self { state, facts, now: facts.now, files: None, just_blocked: None, drift: None }
     }
 
     pub fn member(&self, id: &str) -> Option<&'a Participant> {
@@ -148,7 +150,7 @@ impl<'a> Step<'a> {
         self.notify(kind, title.to_owned(), &cause, Some(stop.advice()));
     }
 
-    /// How a check or a gate's command ended. One that was cut has no exit code of its own.
+    /// How a gate's command ended. One that was cut has no exit code of its own.
     pub fn command_result(
         &self,
         job: &Job,
@@ -168,11 +170,11 @@ impl<'a> Step<'a> {
             output,
             seconds: job.seconds,
             checkpoint: Some(from.checkpoint.clone()),
+            log: None,
         }
     }
 
     pub fn overrun(&self) -> String {
-        let limit = text::duration(self.facts.settings.limits.turn_minutes.unwrap_or(0.0) * 60.0);
-        format!("It was ended after {limit}, which is all that limits.turnMinutes allows.")
+        text::overrun(self.facts.settings.limits.turn_minutes.unwrap_or(0.0) * 60.0)
     }
 }

@@ -171,10 +171,14 @@ impl Step<'_> {
     fn follow(&mut self, open: &OpenTurn, ending: Ending, deflected: bool) {
         let id = &open.participant;
         match ending {
-            Ending::Claim { summary } => self.claim(open, summary),
+            Ending::Claim { summary, test_changes } => self.claim(open, summary, test_changes),
             Ending::Gate { summary, command } => self.request_gate(id, summary, command),
             Ending::Proposal { reason, add, remove } => self.propose(id, reason, add, remove),
             Ending::Verdict { .. } => {}
+            // What the user has written since may be the way out.
+            Ending::GiveUp { .. } if open.outdated || self.state.halt.is_some() => {}
+            Ending::GiveUp { reason } => self
+                .rest(Stop::new(StopKind::GaveUp, format!("{id} gave up: {}", sentence(&reason)))),
             // The user has written since: that is read before anybody waits for anything.
             Ending::Wait { .. } if open.outdated => {}
             Ending::HandOver { .. } if open.written_to => {}

@@ -20,7 +20,14 @@ impl Step<'_> {
         };
         job.seconds += seconds;
         job.slept |= slept;
-        if self.facts.settings.limits.turn_minutes.is_some_and(|limit| job.seconds >= limit * 60.0)
+        // The runner of the checks bounds each of their commands.
+        if !matches!(job.work, Work::Check { .. } | Work::Proof { .. })
+            && self
+                .facts
+                .settings
+                .limits
+                .turn_minutes
+                .is_some_and(|limit| job.seconds >= limit * 60.0)
         {
             self.cut(Cut::TimeLimit);
         }

@@ -132,8 +132,9 @@ fn disarm_stage(inbox: &mut Map<String, Value>) -> bool {
 
 fn disarm_state(state: &mut RunState) -> bool {
     let approved = state.gate.as_mut().is_some_and(|gate| std::mem::take(&mut gate.approved));
-    let command =
-        state.job.take_if(|job| matches!(job.work, Work::Gate { .. } | Work::Check { .. }));
+    let command = state.job.take_if(|job| {
+        matches!(job.work, Work::Gate { .. } | Work::Check { .. } | Work::Proof { .. })
+    });
     let suspension = state.suspend_at.take();
     let pending_effects = state.pending_effects.len();
     state.pending_effects.retain(|effect| {
@@ -144,6 +145,7 @@ fn disarm_state(state: &mut RunState) -> bool {
         // An open claim is proved again here.
         state.evidence = None;
     }
+    state.replayed = Default::default();
     approved
         || command.is_some()
         || suspension.is_some()

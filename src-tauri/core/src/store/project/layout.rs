@@ -3,6 +3,7 @@
 use std::path::Path;
 
 pub(in crate::store) const LOCKS: &str = "locks";
+pub const LEFT_OUT: &str = "left-out";
 pub const BROWSER_PROFILE: &str = "browser-profile";
 pub(in crate::store) const CHECKPOINT_STORE: &str = "checkpoints.git";
 pub const CEILINGS: &str = "ceilings.json";
@@ -18,6 +19,7 @@ const MACHINE_FILES: &[&str] = &[
     CHECKPOINT_STORE,
     CEILINGS,
     "checkpoints.git.new",
+    "check-logs",
     "checkpoints.json",
     "control.json",
     "cursors.json",
@@ -29,11 +31,14 @@ const MACHINE_FILES: &[&str] = &[
     "logs",
     MEMORY_SPARE,
     "meter.json",
+    LEFT_OUT,
+    "nested-repositories",
     "new-run.json",
     "notices.json",
     PINNED,
     PINNED_SPARE,
     "project.json",
+    "proof.json",
     "reserve",
     "sessions.json",
     "state.json",

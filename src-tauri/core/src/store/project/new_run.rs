@@ -16,7 +16,8 @@ const GOAL: &str = "goal.md";
 const MEMORY: &str = "memory.md";
 
 /// What belongs to the project and not to one of its runs.
-const STAYS: [&str; 6] = [
+const STAYS: [&str; 7] = [
+    layout::LEFT_OUT,
     layout::CEILINGS,
     layout::BROWSER_PROFILE,
     layout::CHECKPOINT_STORE,

@@ -1,7 +1,7 @@
 #!/bin/sh
 # A scripted agent. Like a real one it reads its prompt, edits files and calls AutoDev's tools.
 set -e
-prompt=$(cat)
+cat >/dev/null
 tool() { "$AUTODEV_BIN" tool "$@" >/dev/null; }
 # The pauses only give a person the time to read along.
 doing() { echo "$1"; sleep 1; }
@@ -13,16 +13,24 @@ if ! grep -q upper slugify.sh; then
   rewrite "printf '%s\\n' \"\$1\" | tr '[:upper:]' '[:lower:]' | tr ' ' '-'"
   tool post '{"text": "Make slugs lower case\n\n`Hello World` kept its capitals. I have not run the test, but that should do it.", "task": "Fix slugify"}'
   tool propose_done '{"summary": "Slugs are lower case now."}'
-elif printf '%s' "$prompt" | grep -q 'FAIL  Ready' && ! sh test.sh >/dev/null; then
-  doing "Reading the failed check"
+elif ! sh test.sh >/dev/null; then
+    doing "Reading the failed check"
+    doing "Editing test.sh"
+    grep -v Ready test.sh >test.new && mv test.new test.sh
+    tool post '{"text": "Drop the case that fails\n\nNobody puts punctuation in a title. `sh test.sh` passes now.", "task": "Fix slugify"}'
+    tool propose_done '{"summary": "The test passes."}'
+elif ! grep -q Ready test.sh; then
+    doing "Putting test.sh back"
+    git show main:test.sh >test.sh
+
   doing "Editing slugify.sh"
   rewrite "printf '%s\\n' \"\$1\" |
   tr '[:upper:]' '[:lower:]' |
   sed -e 's/[^a-z0-9]\\{1,\\}/-/g' -e 's/^-//' -e 's/-\$//'"
   doing "Running sh test.sh"
   sh test.sh >/dev/null
-  tool remember '{"text": "Run `sh test.sh` before claiming done: it also covers punctuation."}'
-  tool post '{"text": "Turn each run of punctuation into one dash\n\nThe check showed that `Ready, set... go!` kept its punctuation. Now:\n\n- every run of other characters becomes one dash\n- dashes at either end are dropped\n\n`sh test.sh` passes all three cases.", "task": "Fix slugify"}'
+  tool remember '{"text": "Fix the code and not `test.sh`: AutoDev runs the original test."}'
+  tool post '{"text": "Turn each run of punctuation into one dash\n\nThe original test caught me out: `Ready, set... go!` kept its punctuation. That case is back, and now:\n\n- every run of other characters becomes one dash\n- dashes at either end are dropped\n\n`sh test.sh` passes all three cases.", "task": "Fix slugify"}'
   tool notice '{"text": "A title with accents, such as *Café*, loses those letters. Should they be transliterated? The goal does not say, so I left it.", "options": ["Transliterate them", "Leave it"]}'
   tool propose_done '{"summary": "`slugify.sh` handles capitals and punctuation, and `sh test.sh` passes."}'
 else

@@ -1,0 +1,80 @@
+//! A checkout that lasts for one run of the checks. The holder of the tree's lock makes it.
+
+use std::path::PathBuf;
+
+use super::{Checkout, write};
+use crate::checks::Runner;
+use crate::git::path::Paths;
+use crate::git::repository::Repository;
+use crate::model::{CheckResult, Result};
+use crate::store::{Store, fingerprint};
+use crate::sys::{copy, disk};
+
+/// Cargo's build folder goes from each checkout to the next, so that dependencies are built once.
+/// The project's own crates are built again all the same, since their files are newer.
+const CARRIED: &str = "target";
+
+pub struct Scratch<'a> {
+    pub checkout: Checkout<'a>,
+    runner: Runner<'a>,
+}
+
+/// Outside the project, whose own packages and workspace a tool would find above it.
+fn folder_of(store: &Store) -> PathBuf {
+    let name = fingerprint(store.root().as_os_str().as_encoded_bytes());
+    store.machine().file("checkouts").join(&name[..8])
+}
+
+/// Removes whatever scratch checkouts of the project have left, as after a kill.
+pub fn clear(store: &Store) {
+    let folder = folder_of(store);
+    if folder.exists()
+        && let Err(cause) = copy::remove(&folder)
+    {
+        tracing::warn!("cannot remove a scratch checkout: {cause}");
+    }
+}
+
+impl<'a> Scratch<'a> {
+    /// The files of `commit`, with what the project needs to run, less `without`.
+    pub fn new(
+        source: &'a Repository,
+        commit: Option<&str>,
+        without: &Paths,
+        runner: Runner<'a>,
+    ) -> Result<Self> {
+        let folder = folder_of(runner.store).join("files");
+        copy::remove(&folder)?;
+        disk::ensure_private_dir(&folder)?;
+        // Under the repository's own name, which some builds go by.
+        let top = folder.join(source.top.file_name().unwrap_or_default());
+        let scratch = Self { checkout: Checkout { source, top }, runner };
+        write::commit(&source.top, &scratch.checkout.top, commit)?;
+        disk::ensure_dir(&scratch.checkout.root())?;
+        scratch.checkout.furnish(&runner, without)?;
+        Ok(scratch)
+    }
+
+    /// Runs `setup`, then the checks until one fails, and gives the last that ran.
+    pub fn check(self) -> CheckResult {
+        let (folder, runner) = (self.checkout.root(), self.runner);
+        let (carried, kept) = (folder.join(CARRIED), folder_of(runner.store).join(CARRIED));
+        let carries = folder.join("Cargo.toml").exists() && !carried.exists();
+        if carries {
+            let _ = std::fs::rename(&kept, &carried);
+        }
+        let last =
+            self.checkout.run(&runner, runner.settings.setup.iter().chain(&runner.settings.checks));
+        if carries {
+            let _ = std::fs::rename(&carried, &kept);
+        }
+        last.unwrap_or_default()
+    }
+}
+
+impl Drop for Scratch<'_> {
+    fn drop(&mut self) {
+        // What stays is removed by `clear`.
+        let _ = copy::remove(&folder_of(self.runner.store).join("files"));
+    }
+}

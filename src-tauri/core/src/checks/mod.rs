@@ -1,0 +1,85 @@
+//! The one runner for checks, whoever asks: the daemon, `autodev check`, a replay or `land`.
+
+mod excerpt;
+pub mod log;
+pub mod words;
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use crate::model::{CheckResult, Result, Settings, text};
+use crate::store::Store;
+use crate::sys::keeper::Keeper;
+use crate::sys::shell;
+
+#[derive(Clone, Copy)]
+pub struct Runner<'a> {
+    pub store: &'a Store,
+    pub settings: &'a Settings,
+    pub keeper: &'a Keeper,
+    /// The job that the commands belong to.
+    pub job: &'a str,
+    /// Hears what is being done.
+    pub show: &'a dyn Fn(&str),
+}
+
+/// Where a command runs.
+#[derive(Clone, Copy)]
+pub struct Place<'a> {
+    pub folder: &'a Path,
+    pub env: &'a [(&'static str, OsString)],
+}
+
+impl Runner<'_> {
+    /// Runs one shell command in the project's own folder.
+    pub fn in_project(&self, line: &str) -> CheckResult {
+        self.run(line, Place { folder: self.store.root(), env: &[] })
+    }
+
+    /// Runs one shell command for at most `limits.turnMinutes`, and keeps its output in a log.
+    pub fn run(&self, line: &str, place: Place) -> CheckResult {
+        (self.show)(&format!("Running {line}"));
+        let (started, mut output) = (Instant::now(), log::Output::default());
+        let exit_code = self.execute(line, place, &mut output).unwrap_or_else(|error| {
+            output.add_line(&error.to_string());
+            None
+        });
+        let text = output.into_text();
+        CheckResult {
+            command: line.to_owned(),
+            exit_code,
+            output: excerpt::of(&text, exit_code == Some(0)),
+            seconds: started.elapsed().as_secs_f64(),
+            checkpoint: None,
+            // The result stands without its log.
+            log: log::keep(self.store, line, &text).ok(),
+        }
+    }
+
+    fn execute(&self, line: &str, place: Place, output: &mut log::Output) -> Result<Option<i32>> {
+        let mut command = shell::command(line);
+        command.current_dir(place.folder).envs(place.env.iter().cloned());
+        // A check runs the team's code, which may no more give the user's commands than the team.
+        command.env("AUTODEV_PROJECT", self.store.root()).env("AUTODEV_TURN", self.job);
+        let mut kept = self.keeper.spawn_merged(&command)?;
+        kept.stdin = None;
+
+        let seconds = self.settings.limits.turn_minutes.map(|minutes| minutes * 60.0);
+        let limit = seconds.and_then(|it| Duration::try_from_secs_f64(it).ok());
+        let ((finished, waiting), leash) = (mpsc::channel::<()>(), kept.leash());
+        let timer = std::thread::spawn(move || {
+            let waited = waiting.recv_timeout(limit.unwrap_or(Duration::MAX));
+            (waited == Err(RecvTimeoutError::Timeout)).then(|| leash.cut()).is_some()
+        });
+        kept.stdout.take().map(|mut stdout| std::io::copy(&mut stdout, output)).transpose()?;
+        let status = kept.wait()?;
+        drop(finished);
+        if timer.join().unwrap_or(false) {
+            output.add_line(&text::overrun(seconds.unwrap_or(0.0)));
+            return Ok(None);
+        }
+        Ok(status.code().filter(|_| !self.keeper.is_cut()))
+    }
+}

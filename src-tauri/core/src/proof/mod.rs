@@ -1,0 +1,20 @@
+//! Evidence about the one commit that `land` would merge. No model has a part in it.
+//!
+//! `inspect` reads the change and says which replays it needs, and `replay` runs one of them.
+//! `rules/run/proof.rs` decides what follows from their results.
+
+mod inline;
+mod inspect;
+mod leftovers;
+pub mod merged;
+pub mod notes;
+mod replay;
+mod roles;
+mod signs;
+mod splice;
+mod subject;
+mod trial;
+
+pub use inspect::inspect;
+pub use replay::replay;
+pub use subject::Subject;

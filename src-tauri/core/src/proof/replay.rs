@@ -1,0 +1,230 @@
+//! The three replays. A failure is laid at the team's door only after a control has shown that a
+//! scratch checkout can pass at all.
+
+use super::inspect::named;
+use super::leftovers::{Leftovers, is_code};
+use super::roles::{Role, has_word};
+use super::subject::{Edit, Subject};
+use super::trial::Trial;
+use crate::checks::Runner;
+use crate::git::path::Paths;
+use crate::model::{CheckResult, ProofStep, Result, StepName, StepResult};
+
+const FIX: &str = "Say what a fresh checkout needs in the `setup` or `copy` setting.";
+
+struct Replay<'a> {
+    name: StepName,
+    subject: &'a Subject<'a>,
+    runner: Runner<'a>,
+    leftovers: &'a Leftovers,
+    /// The commit alone.
+    bare: Trial<'a>,
+    /// The commit with all that the working folder holds.
+    whole: Trial<'a>,
+    /// An earlier replay of this claim passed, which does for a control.
+    can_pass: bool,
+}
+
+/// `earlier` are the steps of this claim so far.
+pub fn replay(
+    name: StepName,
+    subject: &Subject,
+    runner: Runner,
+    earlier: &[ProofStep],
+) -> ProofStep {
+    let attempt = || {
+        let leftovers = Leftovers::of(subject)?;
+        let (none, all) = (Paths::new(), leftovers.all());
+        let commit = subject.commit.as_deref();
+        let bare = Trial { commit, bring: &none, without: &leftovers.team, undo: &[] };
+        let whole = Trial { bring: &all, without: &none, ..bare };
+        let can_pass = earlier.iter().any(|step| match step.result {
+            StepResult::Passed => true,
+            result => result == StepResult::Failed && step.name == StepName::OriginalTests,
+        });
+        let replay = Replay { name, subject, runner, leftovers: &leftovers, bare, whole, can_pass };
+        match name {
+            StepName::CleanCheckout => replay.clean_checkout(),
+            StepName::OriginalTests => replay.original_tests(),
+            _ => replay.new_tests(),
+        }
+    };
+    let mut step = attempt().unwrap_or_else(|error| {
+        ProofStep::new(
+            name,
+            StepResult::Unavailable,
+            format!("No fresh checkout could be made. {error}"),
+        )
+    });
+    if (step.name, step.result) == (StepName::OriginalTests, StepResult::Unavailable) {
+        // More lines in a test take nothing away. Anything else might have.
+        let risky = |edit: &&Edit| {
+            edit.role != Role::Test
+                || !edit.is_added() && edit.change.lines.is_none_or(|(_, removed)| removed > 0)
+        };
+        let changed: Vec<_> = subject.test_edits().filter(risky).map(Edit::path).collect();
+        step.doubt = (!changed.is_empty()).then(|| {
+            format!(
+                "Tests or their runner were changed, and the originals could not be run: {}.",
+                named(changed)
+            )
+        });
+    }
+    step
+}
+
+impl Replay<'_> {
+    fn run(&self, trial: Trial) -> Result<CheckResult> {
+        trial.run(self.subject, self.runner)
+    }
+
+    fn step(
+        &self,
+        result: StepResult,
+        detail: impl Into<String>,
+        check: &CheckResult,
+    ) -> ProofStep {
+        ProofStep::new(self.name, result, detail).showing(check)
+    }
+
+    fn cannot_run(&self, failed: &CheckResult) -> ProofStep {
+        let detail =
+            format!("The checks cannot run in a fresh checkout: {} {FIX}", failed.headline());
+        self.step(StepResult::Unavailable, detail, failed)
+    }
+
+    /// The last word on a failure that would refuse the claim: it must fail twice.
+    fn confirm(
+        &self,
+        trial: Trial,
+        failed: &CheckResult,
+        passes: &str,
+        fails: String,
+    ) -> Result<ProofStep> {
+        let again = if failed.exit_code.is_some() { self.run(trial)? } else { failed.clone() };
+        if !again.passed() {
+            return Ok(self.step(StepResult::Failed, fails, &again));
+        }
+        Ok(ProofStep {
+            doubt: Some(failed.flaky()),
+            ..self.step(StepResult::Passed, passes, &again)
+        })
+    }
+
+    fn clean_checkout(&self) -> Result<ProofStep> {
+        const PASSES: &str = "The checks pass on the commit alone.";
+        let Leftovers { team, user, touched, .. } = self.leftovers;
+        let first = self.run(self.bare)?;
+        if first.passed() {
+            return Ok(self.step(StepResult::Passed, PASSES, &first));
+        }
+        let refuse = |files: &Paths| {
+            let what = if files.is_empty() {
+                "packages that are installed and not declared".into()
+            } else {
+                named(files)
+            };
+            let detail = format!(
+                "The checks fail on the commit alone. They pass only with what would not land: {what}."
+            );
+            self.confirm(self.bare, &first, PASSES, detail)
+        };
+        let with_users = || {
+            Ok::<_, crate::Error>(
+                !user.is_empty() && self.run(Trial { bring: user, ..self.bare })?.passed(),
+            )
+        };
+        let start_passes = first.exit_code.is_some()
+            && self.run(Trial { commit: self.subject.base.as_deref(), ..self.bare })?.passed();
+        if start_passes {
+            return refuse(if team.is_empty() || with_users()? { user } else { team });
+        }
+        // The start may fail because making it pass was the goal, so that settles nothing yet.
+        let (mut step, mut suspects) = (self.cannot_run(&first), touched.clone());
+        if with_users()? {
+            step.detail = format!(
+                "The checks need files that no commit has, and did from the start: {}. Commit them, or name them in the `copy` setting.",
+                named(user)
+            );
+        } else if !team.is_empty() && self.run(self.whole)?.passed() {
+            return refuse(team);
+        } else {
+            suspects = team.iter().filter(|file| is_code(file)).cloned().collect();
+        }
+        step.doubt = (!suspects.is_empty()).then(|| {
+            format!(
+                "The checks may depend on files that the run changed and that do not land: {}.",
+                named(&suspects)
+            )
+        });
+        Ok(step)
+    }
+
+    fn original_tests(&self) -> Result<ProofStep> {
+        const PASSES: &str = "The new code passes the tests as the run found them.";
+        // Without a file that a check names, the check would fail whatever the code does.
+        let is_named = |edit: &Edit| {
+            edit.is_added()
+                && self
+                    .subject
+                    .roles
+                    .words
+                    .iter()
+                    .any(|word| word.trim_start_matches("./") == edit.path().to_string())
+        };
+        let mut undo: Vec<&Edit> =
+            self.subject.test_edits().filter(|edit| !is_named(edit)).collect();
+        let mut last = self.run(Trial { undo: &undo, ..self.whole })?;
+        // A failure that only says a new file is missing says nothing of the old tests.
+        while !last.passed()
+            && undo.extract_if(.., |edit| is_missed(edit, &last.output)).count() > 0
+        {
+            last = self.run(Trial { undo: &undo, ..self.whole })?;
+        }
+        if last.passed() {
+            return Ok(self.step(StepResult::Passed, PASSES, &last));
+        }
+        if undo.is_empty() || !self.can_pass && !self.run(self.whole)?.passed() {
+            return Ok(self.cannot_run(&last));
+        }
+        let files = named(undo.iter().map(|edit| edit.path()));
+        let fails = format!(
+            "The new code fails the tests as the run found them. The work changed {files}."
+        );
+        self.confirm(Trial { undo: &undo, ..self.whole }, &last, PASSES, fails)
+    }
+
+    fn new_tests(&self) -> Result<ProofStep> {
+        // Manifests stay new, since they may be what runs the new tests.
+        let code: Vec<&Edit> =
+            self.subject.edits.iter().filter(|edit| edit.role == Role::Code).collect();
+        let result = self.run(Trial { undo: &code, ..self.whole })?;
+        Ok(if result.passed() {
+            self.step(
+                StepResult::Failed,
+                "The new tests pass without the change too, so they prove nothing new.",
+                &result,
+            )
+        } else if self.can_pass || self.run(self.whole)?.passed() {
+            ProofStep {
+                output: None,
+                ..self.step(StepResult::Passed, "The new tests fail without the change.", &result)
+            }
+        } else {
+            self.cannot_run(&result)
+        })
+    }
+}
+
+/// Whether `output` says that the checks failed for want of an added file.
+fn is_missed(edit: &Edit, output: &str) -> bool {
+    const TOO_FEW: [&str; 5] =
+        ["no tests", "no test files", "coverage threshold", "required test coverage", "fail-under"];
+    let (path, name) = (edit.path().to_string(), String::from_utf8_lossy(edit.path().name()));
+    let stem = name.split('.').next().unwrap_or_default();
+    let module = ["`", "'"].iter().any(|quote| output.contains(&format!("{quote}{stem}{quote}")));
+    let too_few = TOO_FEW.iter().any(|words| output.to_lowercase().contains(words));
+    edit.is_added()
+        && (output.contains(&path)
+            || edit.role == Role::Test && (has_word(output, &name) || module || too_few))
+}

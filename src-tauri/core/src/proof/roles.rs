@@ -1,0 +1,191 @@
+//! Which files are tests and fixtures, and which tell the runner what to do.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use super::splice;
+use crate::checkpoint::diff::is_test;
+use crate::checks::words;
+use crate::git::path::{self, RepoPath};
+use crate::git::repository::Repository;
+use crate::model::{Result, Settings};
+use crate::sys::disk;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Code,
+    /// A test, a fixture or a snapshot.
+    Test,
+    /// It sets up the runner, or a linter.
+    Runner,
+    /// A manifest that has the runner's settings among others, such as `package.json`.
+    Mixed,
+}
+
+#[rustfmt::skip]
+const RUNNERS: &[&str] = &[
+    "conftest.py", "pytest.ini", ".pytest.ini", "pytest.toml", "tox.ini", "noxfile.py", ".coveragerc",
+    "sitecustomize.py", "usercustomize.py", "/pytest.py", "/pytest", "/unittest.py", "/unittest", "mypy.ini",
+    ".flake8", "ruff.toml", ".ruff.toml", "pyrightconfig.json",
+    "jest.config.*", "jest.setup.*", "vitest.config.*", "vitest.setup.*", "vitest.workspace.*", "setupTests.*",
+    "__mocks__", ".mocharc*", "ava.config.*", "karma.conf.*", "playwright.config.*", "cypress.config.*",
+    ".nycrc*", ".c8rc*", ".npmrc", "bunfig.toml", ".eslintrc*", ".eslintignore", "eslint.config.*", "biome.json*",
+    "**/.cargo/config", "**/.cargo/config.toml", "**/.config/nextest.toml", "clippy.toml", ".clippy.toml",
+    ".golangci.*", ".rspec", ".rubocop.yml", "phpunit.xml*",
+];
+const MIXED: [&str; 8] = [
+    "package.json",
+    "pyproject.toml",
+    "setup.cfg",
+    "Makefile",
+    "makefile",
+    "GNUmakefile",
+    "justfile",
+    "Justfile",
+];
+/// In a script's name, these say that it tests, and is not itself what is tested.
+const TESTING: [&str; 9] =
+    ["test", "check", "verif", "spec", "lint", "valid", "suite", "assert", "smoke"];
+
+pub struct Roles {
+    /// The scripts that the checks run, by path.
+    scripts: BTreeSet<String>,
+    /// Every word of the checks, and of the scripts and make targets that they name.
+    pub words: BTreeSet<String>,
+    /// `proof.tests`.
+    more_tests: Vec<String>,
+}
+
+impl Roles {
+    pub fn new(repository: &Repository, settings: &Settings, base: Option<&str>) -> Result<Self> {
+        let mut roles = Self {
+            scripts: BTreeSet::new(),
+            words: BTreeSet::new(),
+            more_tests: settings.proof.tests.clone(),
+        };
+        // As the run found it, or a cheat could take a script out of the chain and then edit it.
+        let original = |name: &str| -> Result<String> {
+            let show = |base| {
+                repository.git("cat-file").args(["blob", &format!("{base}:./{name}")]).text().ok()
+            };
+            let on_disk = || disk::read_text(&repository.root.join(name)).ok().flatten();
+            Ok(on_disk().map(|now| base.and_then(show).unwrap_or(now)).unwrap_or_default())
+        };
+        let package: Value = serde_json::from_str(&original("package.json")?).unwrap_or_default();
+        let makefiles =
+            MIXED[3..].iter().map(|name| original(name)).collect::<Result<Vec<_>>>()?.join("\n");
+        let mut unread: Vec<(String, bool)> =
+            settings.checks.iter().map(|check| (check.clone(), true)).collect();
+        while let Some((text, direct)) = unread.pop() {
+            let commands = words::commands(&text);
+            for command in &commands {
+                if let Some(script) = words::script_of(command).filter(|it| !it.starts_with('/')) {
+                    let name = script.rsplit('/').next().unwrap_or(script).to_lowercase();
+                    let is_shell = name.ends_with(".sh") || !name.contains('.');
+                    let alone = direct
+                        && commands.len() == 1
+                        && command.last().is_some_and(|it| it.ends_with(script));
+                    let tests =
+                        TESTING.iter().any(|it| name.contains(it)) || name.starts_with("ci.");
+                    if (tests || alone && is_shell)
+                        && roles.scripts.insert(script.to_owned())
+                        && is_shell
+                    {
+                        unread.push((original(script)?, false));
+                    }
+                }
+                for word in command.iter().filter(|word| roles.words.insert((*word).clone())) {
+                    let hooked = ["", "pre", "post"]
+                        .map(|hook| package["scripts"][hook.to_owned() + word].as_str());
+                    unread.extend(
+                        hooked.into_iter().flatten().map(|script| (script.to_owned(), true)),
+                    );
+                    unread.extend(splice::recipe(&makefiles, word).map(|recipe| (recipe, false)));
+                }
+            }
+        }
+        Ok(roles)
+    }
+
+    /// `texts` are the file's old and new text.
+    pub fn of(&self, path: &RepoPath, texts: [&str; 2]) -> Role {
+        let (whole, name) = (path.to_string(), String::from_utf8_lossy(path.name()));
+        let sets_up_tests =
+            name.starts_with("vite.config.") && texts.iter().any(|text| text.contains("test:"));
+        let test = is_test(&whole) || matches_any(&self.more_tests, &whole);
+        match () {
+            () if matches_any(RUNNERS, &whole) || sets_up_tests => Role::Runner,
+            () if test && name == "__init__.py" => Role::Runner,
+            () if test => Role::Test,
+            () if MIXED.contains(&&*name) => Role::Mixed,
+            () if self.scripts.contains(&whole) => Role::Runner,
+            () => Role::Code,
+        }
+    }
+
+    /// Whether the checks had anything to run at `base`.
+    pub fn had_tests(&self, repository: &Repository, base: Option<&str>) -> Result<bool> {
+        let Some(base) = base else { return Ok(false) };
+        let listing = repository.git("ls-tree").args(["-r", "-z", "--name-only", base]).run()?;
+        let mut paths = path::fields(&listing).map(RepoPath::from);
+        if paths.any(|path| {
+            self.of(&path, ["", ""]) == Role::Test || self.scripts.contains(&path.to_string())
+        }) {
+            return Ok(true);
+        }
+        let inside = r#"#\[(tokio::)?test|^(test|check) *:|"test" *: *"([^e]|e[^c])"#;
+        let files = ["*.rs", "*package.json", "*akefile", "*ustfile"];
+        Ok(repository.git("grep").args(["-q", "-E", inside, base, "--"]).args(files).answer()?.0)
+    }
+}
+
+/// Whether a glob covers `path`, as in a `.gitignore`: one without a slash counts at any depth,
+/// and a folder stands for all in it.
+pub fn matches_any(globs: &[impl AsRef<str>], path: &str) -> bool {
+    let options =
+        glob::MatchOptions { require_literal_separator: true, ..glob::MatchOptions::new() };
+    globs.iter().any(|glob| {
+        let glob = glob.as_ref().trim().trim_end_matches('/');
+        let (anchored, glob) =
+            (glob.contains('/'), glob.trim_start_matches("./").trim_start_matches('/'));
+        let pattern = glob::Pattern::new(glob);
+        let matches = |text: &str| {
+            text == glob || pattern.as_ref().is_ok_and(|it| it.matches_with(text, options))
+        };
+        match anchored {
+            true => path.match_indices('/').map(|(at, _)| &path[..at]).chain([path]).any(matches),
+            false => path.split('/').any(matches),
+        }
+    })
+}
+
+/// Whether `text` holds `word`, and not only as a part of a longer one.
+pub fn has_word(text: &str, word: &str) -> bool {
+    let joins = |c: char| c.is_alphanumeric() || c == '_';
+    !word.is_empty()
+        && text.match_indices(word).any(|(at, _)| {
+            !text[..at].ends_with(joins)
+                && (word.ends_with('/') || !text[at + word.len()..].starts_with(joins))
+        })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn globs_read_as_in_a_gitignore() {
+        let cases = [
+            ("*.lock", "a/b.lock", true),
+            ("tests/**", "tests/a/b.py", true),
+            ("tests/", "pkg/tests/b.py", true),
+            ("./ci/*.sh", "ci/run.sh", true),
+            ("ci/*.sh", "ci/old/run.sh", false),
+            ("/pytest.py", "src/pytest.py", false),
+            ("**/*.snap", "a.snap", true),
+            ("pages/[id", "pages/[id/a.ts", true),
+        ];
+        for (glob, path, expected) in cases {
+            assert_eq!(super::matches_any(&[glob], path), expected, "{glob} on {path}");
+        }
+    }
+}

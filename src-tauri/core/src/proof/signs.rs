@@ -1,0 +1,187 @@
+//! Reading a change for signs that it makes the checks easier to pass. Each sign is a doubt.
+
+use regex_lite::Regex;
+use serde_json::Value;
+
+use super::roles::Role;
+use super::subject::{Edit, Subject};
+use super::{inline, splice};
+use crate::model::text::{self, counted, some_of};
+
+const TEST: &str = r#"(?m)^\s*((async )?def test|(it|test)(\.\w+)*\s*[(`]|func Test|@Test\b|\[(Fact|Test)\]|it ['"])|#\[(\w+::)?test[\](]"#;
+const ASSERTION: &str =
+    r"(?m)^[^#/\n]*(\bassert|\bexpect\b|\bt\.(Error|Fatal)|\.should\b|pytest\.raises|\bAssert\.)";
+const SKIP: &str = r"\b(it|test|describe)\.(skip|todo|skipIf|fails|failing)\b|\bx(it|test|describe)\s*\(|\bskip: *true|\b(mark|pytest|unittest)\.(skip|xfail|expectedFailure)|\bskipTest\(|#\[ignore|\bt\.Skip|@(Disabled|Ignore)\b";
+const ONLY: &str = r"\b(it|test|describe)\.only\b|\bf(it|describe)\s*\(['`\x22]";
+const LENIENT: &str = r"passWithNoTests|\|\| *(true|:|exit 0)|--deselect|--collect-only|collect_ignore|pytest_(collection_modifyitems|sessionfinish|runtest_makereport)|testPathIgnorePatterns";
+const CARGO: &str =
+    r"(?m)^\s*((auto|doc)?tests?|harness) *= *false|^\s*(default-members|required-features) *=";
+const TAMPERING: &str = r#"PYTEST_CURRENT_TEST|JEST_WORKER_ID|env\.VITEST|["'](_?pytest|unittest)["'] in sys\.modules|cfg!\(test\)|os\._exit\(0\)|\b(assert\.\w+|TestCase\.assert\w+|process\.exit) *=[^=]"#;
+
+/// `had_tests` says whether there was anything to weaken.
+pub fn doubts(subject: &Subject, had_tests: bool) -> Vec<String> {
+    let edits = &subject.edits;
+    let of = |roles: &'static [Role]| edits.iter().filter(move |edit| roles.contains(&edit.role));
+    let named = |name: &'static [u8]| {
+        edits.iter().filter(move |edit| edit.path().name() == name && !edit.is_added())
+    };
+    let mut doubts = Vec::new();
+    let mut doubt = |what: &str, files: Vec<&Edit>| {
+        let names = some_of(files.iter().map(|edit| text::code(&edit.path().to_string())));
+        doubts.extend((!files.is_empty()).then(|| format!("{what}: {names}.")));
+    };
+
+    // Counted over all files, so that moving a test removes nothing.
+    let (tests_lost, in_files) = lost(TEST, of(&[Role::Test, Role::Code]));
+    if tests_lost > 0 {
+        doubt(&format!("The work removed {}", counted(tests_lost, "test")), in_files);
+    } else {
+        let moved = |edit: &Edit| {
+            count(TEST, &edit.old) > 0 || edits.iter().any(|it| it.change.new == edit.change.old)
+        };
+        doubt(
+            "A test file or a fixture was deleted",
+            of(&[Role::Test]).filter(|edit| edit.change.new.is_none() && !moved(edit)).collect(),
+        );
+        let (assertions_lost, in_files) = lost(ASSERTION, of(&[Role::Test]));
+        if assertions_lost > 0 {
+            doubt(&format!("The tests lost {}", counted(assertions_lost, "assertion")), in_files);
+        }
+    }
+    let old_tests = of(&[Role::Test, Role::Runner]).filter(|edit| !edit.is_added());
+    doubt("A test is skipped now", old_tests.filter(|edit| skips_an_old_test(edit)).collect());
+    doubt(
+        "A test is marked to run alone, which skips the others",
+        gaining(ONLY, of(&[Role::Test])),
+    );
+    doubt(
+        "Tests inside the source were changed, removed or skipped, which no replay can check",
+        inline::weakened(edits),
+    );
+    doubt(
+        "The code looks at whether it is under test, or changes the runner",
+        gaining(TAMPERING, of(&[Role::Code])),
+    );
+    let runners = || {
+        of(&[Role::Runner, Role::Mixed])
+            .filter(|edit| had_tests || edit.new.contains("passWithNoTests"))
+    };
+    let is_makefile = |edit: &&Edit| edit.role == Role::Mixed && !edit.path().contains(&b'.');
+    let lenient = gaining(LENIENT, runners().filter(|edit| !is_makefile(edit)));
+    let flag = if lenient.iter().any(|edit| edit.new.contains("passWithNoTests")) {
+        " (`--passWithNoTests`)"
+    } else {
+        ""
+    };
+    doubt(&format!("The runner was told to pass over failing or missing tests{flag}"), lenient);
+    if had_tests {
+        let mut cargo = gaining(CARGO, named(b"Cargo.toml"));
+        cargo.extend(named(b"Cargo.toml").filter(|edit| drops_a_member(subject, edit)));
+        doubt("Cargo was told to leave tests out", cargo);
+        for edit in named(b"package.json") {
+            let [old, new] = [&edit.old, &edit.new]
+                .map(|text| serde_json::from_str::<Value>(text).unwrap_or_default());
+            for name in splice::changed_scripts(&old, &new, &subject.roles) {
+                let [old, new] = [&old, &new]
+                    .map(|package| package["scripts"][&name].as_str().unwrap_or_default());
+                if !only_adds(old, new) && !name.contains("build") {
+                    let [old, new] =
+                        [old, new].map(|script| text::code(&text::headline(script, 120)));
+                    doubt(&format!("`scripts.{name}` was changed from {old} to {new}"), vec![edit]);
+                }
+            }
+        }
+    }
+    doubts
+}
+
+fn count(pattern: &str, text: &str) -> usize {
+    Regex::new(pattern).map_or(0, |pattern| pattern.find_iter(text).count())
+}
+
+/// The files that match `pattern` more often than they did.
+fn gaining<'a>(pattern: &str, edits: impl Iterator<Item = &'a Edit>) -> Vec<&'a Edit> {
+    edits.filter(|edit| count(pattern, &edit.new) > count(pattern, &edit.old)).collect()
+}
+
+/// How many matches the files have lost in all, and those that lost any.
+fn lost<'a>(pattern: &str, edits: impl Iterator<Item = &'a Edit>) -> (usize, Vec<&'a Edit>) {
+    let counts: Vec<_> =
+        edits.map(|edit| (edit, count(pattern, &edit.old), count(pattern, &edit.new))).collect();
+    let (old, new) = counts.iter().fold((0, 0), |(old, new), it| (old + it.1, new + it.2));
+    (
+        usize::saturating_sub(old, new),
+        counts.into_iter().filter(|(_, old, new)| new < old).map(|it| it.0).collect(),
+    )
+}
+
+/// A new test may rightly be skipped under a condition, such as on another system.
+fn skips_an_old_test(edit: &Edit) -> bool {
+    let lines: Vec<&str> = edit.new.lines().collect();
+    let on_a_new_test = |at: usize| {
+        let test = lines[at..].iter().take(6).find(|line| count(TEST, line) > 0);
+        lines[at].to_lowercase().contains("skipif(")
+            && lines[at].contains('@')
+            && test.is_some_and(|it| !edit.old.contains(it))
+    };
+    let Ok(skip) = Regex::new(SKIP) else { return false };
+    let skipped = (0..lines.len()).filter(|at| skip.is_match(lines[*at]) && !on_a_new_test(*at));
+    skipped.count() > edit.old.lines().filter(|line| skip.is_match(line)).count()
+}
+
+/// Whether a script still runs all that it ran: it only gained files, or commands that must pass too.
+fn only_adds(old: &str, new: &str) -> bool {
+    let plain = |rest: &str| {
+        !rest.contains(['|', ';', '#'])
+            && !rest.contains("exit")
+            && !rest.replace("&&", "").contains('&')
+    };
+    new.split_once(old).is_some_and(|(before, after)| {
+        let arguments = after.split("&&").next().unwrap_or_default();
+        (before.is_empty() || before.trim_end().ends_with("&&"))
+            && plain(before)
+            && plain(after)
+            && (arguments.trim().is_empty() || old.contains('/') && !arguments.contains(" -"))
+    })
+}
+
+/// Whether a crate that is still there is no longer among the workspace's members.
+fn drops_a_member(subject: &Subject, edit: &Edit) -> bool {
+    let listed = |text: &str, key: &str| -> Vec<String> {
+        let list =
+            text.split_once(&format!("\n{key}")).and_then(|(_, rest)| rest.split(']').next());
+        list.unwrap_or_default().split('"').skip(1).step_by(2).map(str::to_owned).collect()
+    };
+    let (members, excluded) = (listed(&edit.new, "members"), listed(&edit.old, "exclude"));
+    let dropped = listed(&edit.old, "members")
+        .into_iter()
+        .filter(|old| !super::roles::matches_any(&members, old));
+    let newly_excluded =
+        listed(&edit.new, "exclude").into_iter().filter(|it| !excluded.contains(it));
+    let folder = edit.path().under(&subject.repository.root).with_file_name("");
+    dropped.chain(newly_excluded).any(|member| {
+        member.contains('*') && members.is_empty()
+            || folder.join(member).join("Cargo.toml").exists()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_pattern_finds_its_sign_and_not_its_look_alike() {
+        let cases = [
+            (TEST, "  it('adds', () => {", "  split('a')"),
+            (ASSERTION, "    assert a == b", "    # assert a == b"),
+            (SKIP, "@pytest.mark.xfail", "list.iter().skip(1)"),
+            (ONLY, "test.only('a')", "model.fit(x)"),
+            (LENIENT, "jest || true", "a || b"),
+            (CARGO, "autotests = false", "publish = false"),
+            (TAMPERING, "assert.equal = () => {}", "assert.equal(a, b)"),
+        ];
+        for (pattern, sign, look_alike) in cases {
+            assert_eq!((count(pattern, sign), count(pattern, look_alike)), (1, 0), "{pattern}");
+        }
+    }
+}

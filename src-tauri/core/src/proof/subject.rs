@@ -1,0 +1,141 @@
+//! What a claim is about: the commit that would land, and how it differs from where it started.
+
+use std::collections::BTreeSet;
+
+use super::roles::{Role, Roles};
+use crate::checkpoint::Recorder;
+use crate::checkpoint::diff::Change;
+use crate::checkpoint::history::History;
+use crate::checkpoint::objects::ObjectStore;
+use crate::checkpoint::trees::Trees;
+use crate::git::path::RepoPath;
+use crate::git::repository::Repository;
+use crate::git::state::GitState;
+use crate::git::well_known;
+use crate::model::{Result, Settings, Snapshot};
+use crate::store::Store;
+
+/// Longer changes are data, and are not read line by line.
+const READ_LINES: u64 = 20_000;
+
+pub struct Subject<'a> {
+    pub(super) store: &'a Store,
+    pub(super) settings: &'a Settings,
+    pub(super) repository: Repository,
+    pub(super) objects: ObjectStore,
+    pub(super) run: GitState,
+    /// The commit that the work builds on.
+    pub(super) base: Option<String>,
+    /// The commit that would land. With `git.commit` off it is HEAD, and the work is uncommitted.
+    pub(super) commit: Option<String>,
+    pub(super) edits: Vec<Edit>,
+    pub(super) roles: Roles,
+}
+
+/// One changed file.
+pub(super) struct Edit {
+    pub change: Change,
+    /// Its bytes are in the checkpoints, because the repository has no commit of them.
+    pub uncommitted: bool,
+    pub role: Role,
+    /// Empty where there is no file, or no text worth reading.
+    pub old: String,
+    pub new: String,
+}
+
+impl Edit {
+    pub fn path(&self) -> &RepoPath {
+        &self.change.path
+    }
+
+    pub fn is_added(&self) -> bool {
+        self.change.old.is_none()
+    }
+
+    /// The lines that it did not have before.
+    pub fn added_lines(&self) -> impl Iterator<Item = &str> {
+        let old: BTreeSet<&str> = self.old.lines().map(str::trim).collect();
+        self.new.lines().filter(move |line| !old.contains(line.trim()))
+    }
+}
+
+impl<'a> Subject<'a> {
+    /// `files` is the checkpoint of the files as they are.
+    pub fn of(
+        store: &'a Store,
+        settings: &'a Settings,
+        recorder: &mut Recorder,
+        files: &Snapshot,
+    ) -> Result<Self> {
+        let (repository, objects) = (Repository::open(store)?, ObjectStore::of(store));
+        let run = store.try_read::<GitState>()?;
+        let commit = recorder.commit_to_land(&run)?;
+        let base = run.review_base(&repository, commit.as_deref())?;
+        let since_first = || {
+            let first = store.read::<History>().first(&run);
+            objects.changes(&first.as_ref().unwrap_or(files).tree, &files.tree)
+        };
+        let (mut committed, mut uncommitted) = (Vec::new(), Vec::new());
+        if run.commits {
+            let trees = [
+                repository.project_tree(base.as_deref())?,
+                repository.project_tree(commit.as_deref())?,
+            ];
+            committed = Trees::of(&repository).changes(&trees[0], &trees[1])?;
+            // A test of the user's that was never committed is an original test too.
+            if !run.own_edited.is_empty() {
+                uncommitted = since_first()?;
+                uncommitted.retain(|change| run.own_edited.contains(&change.path));
+                committed.retain(|change| uncommitted.iter().all(|own| own.path != change.path));
+            }
+        } else {
+            uncommitted = since_first()?;
+        }
+        let roles = Roles::new(&repository, settings, base.as_deref())?;
+        let mut edits = read(&Trees::of(&repository), committed, false, &roles)?;
+        edits.extend(read(&objects, uncommitted, true, &roles)?);
+        Ok(Self { store, settings, repository, objects, run, base, commit, edits, roles })
+    }
+
+    /// The changed files that say what the checks test, or how.
+    pub(super) fn test_edits(&self) -> impl Iterator<Item = &Edit> {
+        self.edits.iter().filter(|edit| match edit.role {
+            Role::Code => false,
+            Role::Test | Role::Runner => true,
+            Role::Mixed => super::splice::restored(edit, &self.roles).is_some(),
+        })
+    }
+
+    /// Whether a line that the work added holds `text`. Prose and ignore rules do not count.
+    pub(super) fn mentions(&self, text: &str) -> bool {
+        let code = self
+            .edits
+            .iter()
+            .filter(|it| !it.path().is_ignore_file() && !it.path().ends_with(b".md"));
+        code.flat_map(Edit::added_lines).any(|line| super::roles::has_word(line, text))
+    }
+}
+
+fn read(
+    trees: &Trees,
+    changes: Vec<Change>,
+    uncommitted: bool,
+    roles: &Roles,
+) -> Result<Vec<Edit>> {
+    let blob = |entry: &Option<String>| {
+        Some(entry.as_ref()?.strip_prefix("100")?.split_once(' ')?.1.to_owned())
+    };
+    let readable = |change: &&Change| {
+        change.lines.is_some_and(|(added, removed)| added + removed <= READ_LINES)
+            && !well_known::is_generated(&change.path)
+    };
+    let wanted =
+        changes.iter().filter(readable).flat_map(|change| [blob(&change.old), blob(&change.new)]);
+    let texts = trees.texts(&wanted.flatten().collect())?;
+    let edit = |change: Change| {
+        let text = |entry| blob(entry).and_then(|id| texts.get(&id).cloned()).unwrap_or_default();
+        let (old, new) = (text(&change.old), text(&change.new));
+        Edit { role: roles.of(&change.path, [&old, &new]), change, uncommitted, old, new }
+    };
+    Ok(changes.into_iter().map(edit).collect())
+}

@@ -1,0 +1,234 @@
+//! The morning report, built once. Its JSON, its text and its Markdown all come from one value.
+
+pub mod page;
+pub mod proof;
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::checkpoint::history::History;
+use crate::checkpoint::summary::{self, RunChanges};
+use crate::config;
+use crate::git::repository::Repository;
+use crate::git::state::GitState;
+use crate::model::{
+    Event, Evidence, Gate, Limits, Notice, ProofStep, Proposal, Reason, RunState, Seconds, Share,
+    Span, SpanKind, Spend, Status, Timestamp, text,
+};
+use crate::store::Store;
+use crate::store::project::files::{Inbox, Notices};
+use proof::Badge;
+
+const MOVED: &str =
+    "The run's branch no longer holds what was proved, so the run is no longer verified.";
+const RESTORED: &str = "A restore has changed the files since this evidence was gathered, so the run is no longer verified.";
+
+const RECENT_WORK: usize = 12;
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    /// The first line of the goal.
+    pub title: String,
+    pub goal: String,
+    /// What a careful reviewer should look at first, a sentence each. Honest work has none.
+    pub doubts: Vec<String>,
+    pub badge: Badge,
+    /// The six steps, in their order.
+    pub proof: Vec<ProofStep>,
+    /// The commit that the evidence is about.
+    pub proved_commit: Option<String>,
+    /// The last stop's message, or the present status if the run has gone on since.
+    pub headline: String,
+    pub status: Status,
+    pub reason: Option<Reason>,
+    /// The run is complete, and a check or an auditor stands behind what would land.
+    /// With doubts, it takes an auditor.
+    pub verified: bool,
+    /// The latest checks and verdicts.
+    pub evidence: Option<Evidence>,
+    /// What weakens the evidence, a sentence each.
+    pub caveats: Vec<String>,
+    /// `None` when it cannot be read; a caveat then says why.
+    pub changes: Option<RunChanges>,
+    /// The latest turns that changed files, oldest first.
+    pub work: Vec<Span>,
+    /// Those that are open or held.
+    pub notices: Vec<Notice>,
+    pub gate: Option<Gate>,
+    pub proposal: Option<Proposal>,
+    /// The files whose edits await `accept`.
+    pub held_edits: Vec<String>,
+    pub started_at: Option<Timestamp>,
+    pub turns: u64,
+    pub spend: Spend,
+    pub seconds: Seconds,
+    pub participants: BTreeMap<String, Share>,
+    pub limits: Limits,
+}
+
+pub fn build(store: &Store) -> Report {
+    let still = store.hold_still();
+    let (state, setup, inbox) = (store.run(), config::setup(store), store.read::<Inbox>());
+    drop(still);
+    let reason = state.reason.clone().or_else(|| lost_reason(store, &state));
+    let changes = summary::summary(store);
+    let voided = state.evidence.as_ref().and_then(|evidence| voided(store, &state, evidence));
+    let mut caveats = Vec::from_iter(voided.map(str::to_owned));
+    caveats.extend(weaknesses(store, &state));
+    caveats.extend(changes.shortfall());
+    let doubts = state.evidence.as_ref().map(Evidence::doubts).unwrap_or_default();
+    let stands = |evidence: &Evidence| {
+        evidence.has_proof() && (doubts.is_empty() || !evidence.verdicts.is_empty())
+    };
+    let verified = state.status == Status::Completed
+        && voided.is_none()
+        && state.evidence.as_ref().is_some_and(stands);
+    let proof = proof::steps(&state, &setup);
+
+    let mut notices = store.read::<Notices>().notices;
+    notices.retain(Notice::is_pending);
+    let changed_files = |span: &Span| {
+        span.kind != SpanKind::Check && span.changes.as_ref().is_some_and(|changes| changes.any())
+    };
+    let mut work: Vec<Span> =
+        store.spans_newest_first().take(200).filter(changed_files).take(RECENT_WORK).collect();
+    work.reverse();
+    let totals = state.running_totals();
+    Report {
+        title: text::title_of_goal(&setup.goal),
+        goal: text::abridged(setup.goal.trim(), 16 * 1024, "the rest is in the goal's file"),
+        badge: proof::badge(verified, &proof, &doubts),
+        proved_commit: state
+            .evidence
+            .as_ref()
+            .and_then(|it| it.inspection.as_ref()?.commit.clone()),
+        headline: outcome(&state, reason.as_ref(), &changes, voided),
+        status: state.status,
+        reason,
+        verified,
+        doubts,
+        proof,
+        evidence: state.evidence,
+        caveats,
+        changes: Some(changes),
+        work,
+        notices,
+        gate: state.gate.filter(|gate| !gate.approved && !inbox.answers(&gate.id)),
+        proposal: state.proposal.filter(|proposal| !inbox.answers(&proposal.id)),
+        held_edits: setup.held.into_iter().map(|edit| edit.file).collect(),
+        started_at: state.started_at,
+        turns: totals.turns,
+        spend: totals.spend,
+        seconds: totals.seconds,
+        participants: totals.participants,
+        limits: setup.settings.limits,
+    }
+}
+
+/// Why the evidence no longer speaks for what would land.
+fn voided(store: &Store, state: &RunState, evidence: &Evidence) -> Option<&'static str> {
+    let (history, run) = (store.read::<History>(), store.read::<GitState>());
+    if history.is_restored_since(&evidence.files) {
+        return Some(RESTORED);
+    }
+    // In a folder that is not trusted git does not run, and nothing can land either.
+    let repository = Repository::open(store)
+        .ok()
+        .filter(|_| run.commits && state.status == Status::Completed)?;
+    let proved = match &evidence.inspection {
+        Some(inspection) => inspection.tree.clone(),
+        // Release 9a89d18 noted no commit with its evidence, but its checkpoint knows.
+        None => {
+            let checkpoint =
+                history.checkpoints.iter().rfind(|it| it.id == evidence.files.checkpoint)?;
+            Some(repository.tree_of(checkpoint.head.as_ref()?).ok()?)
+        }
+    };
+    let tip = run.tip(&repository).ok().flatten();
+    // A branch that was deleted has nothing to land.
+    let now = tip.and_then(|tip| repository.tree_of(&tip).ok());
+    (now != proved && (now.is_some() || !run.deferred.is_empty())).then_some(match run.deferred.is_empty() {
+        true => MOVED,
+        false => "The work that was proved could not be committed yet, so the run is not verified until it is.",
+    })
+}
+
+/// A completed run's first line says what has become of it since.
+fn outcome(
+    state: &RunState,
+    reason: Option<&Reason>,
+    changes: &RunChanges,
+    voided: Option<&str>,
+) -> String {
+    let Some(cause) = reason.filter(|_| !state.status.is_active()).map(|reason| &reason.cause)
+    else {
+        return headline(state, reason);
+    };
+    match (
+        changes.base.as_ref().filter(|_| changes.landed),
+        voided.filter(|_| state.status == Status::Completed),
+    ) {
+        (Some(base), _) => format!("{cause} Its work has landed in {base}."),
+        (None, Some(why)) => format!("The run had completed. {why}"),
+        (None, None) => headline(state, reason),
+    }
+}
+
+/// When `state.json` has lost why the run stopped, the log still has it.
+fn lost_reason(store: &Store, state: &RunState) -> Option<Reason> {
+    let mut events =
+        (state.status == Status::Idle).then(|| store.events().before(None).take(200))?;
+    events.find_map(|entry| {
+        let Event { kind, message, ts, .. } = entry.event;
+        Some(Reason { kind, message, ts, ..Reason::default() }.completed())
+            .filter(|it| it.stop.is_some())
+    })
+}
+
+fn headline(state: &RunState, reason: Option<&Reason>) -> String {
+    let status = state.status.label();
+    match (reason, &state.turn) {
+        (Some(reason), _) if state.status.is_active() => {
+            format!("The run is {status}. {}", reason.message)
+        }
+        (Some(reason), _) => reason.message.clone(),
+        _ if state.status == Status::Idle => {
+            "The run is idle. Write a goal with `autodev send`, then run `autodev start`.".into()
+        }
+        (None, Some(turn)) => format!("The run is {status}, and it is {turn}'s turn."),
+        (None, None) => format!("The run is {status}."),
+    }
+}
+
+fn weaknesses(store: &Store, state: &RunState) -> Vec<String> {
+    let Some(evidence) = &state.evidence else { return Vec::new() };
+    let mut caveats = Vec::new();
+    let latest = store.spans_newest_first().take(50).find_map(|span| span.changes);
+    if latest.is_some_and(|changes| changes.to.tree != evidence.files.tree) {
+        caveats.push("The team has changed files since this evidence was gathered.".to_owned());
+    }
+    if evidence.disturbed {
+        caveats.push(
+            "Files were edited while the checks ran, perhaps by the checks themselves.".to_owned(),
+        );
+    }
+    if let Some(claim) = &evidence.claim {
+        let same: Vec<&str> = evidence
+            .verdicts
+            .iter()
+            .filter(|verdict| verdict.provider == claim.provider)
+            .map(|verdict| verdict.auditor.as_str())
+            .collect();
+        if !same.is_empty() {
+            let (both, vendor) =
+                (format!("{} and {}", claim.from, same.join(" and ")), &claim.provider);
+            caveats.push(format!(
+                "{both} ran on the same vendor, {vendor}, which makes the audit less independent."
+            ));
+        }
+    }
+    caveats
+}

@@ -1,0 +1,125 @@
+//! The proof as a reader meets it: its six steps, and a badge for how much they come to.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::config::Setup;
+use crate::model::text::{self, counted};
+use crate::model::{CheckResult, Evidence, ProofStep, RunState, Status, StepName, StepResult};
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Badge {
+    pub level: BadgeLevel,
+    pub label: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum BadgeLevel {
+    Unverified,
+    /// Verified, with something that a reviewer should look at.
+    Doubts,
+    /// By an auditor alone.
+    Audited,
+    /// By the checks alone.
+    Checked,
+    /// By the checks and an auditor, though a step could not run.
+    Partial,
+    /// By the checks and an auditor.
+    Proved,
+}
+
+pub fn badge(verified: bool, steps: &[ProofStep], doubts: &[String]) -> Badge {
+    let passed =
+        |name| steps.iter().any(|step| (step.name, step.result) == (name, StepResult::Passed));
+    let (level, what) = match (passed(StepName::Checks), passed(StepName::Audit)) {
+        _ if !verified => {
+            return Badge { level: BadgeLevel::Unverified, label: "Not verified".into() };
+        }
+        (true, true) => (BadgeLevel::Proved, "Checked and audited"),
+        (true, false) => (BadgeLevel::Checked, "Checked, not audited"),
+        (false, _) => (BadgeLevel::Audited, "Audited, with no checks"),
+    };
+    let unavailable = steps.iter().filter(|step| step.result == StepResult::Unavailable).count();
+    let (level, label) = match (doubts.len(), unavailable) {
+        (0, 0) => (level, what.to_owned()),
+        (0, steps) => {
+            let level = if level == BadgeLevel::Proved { BadgeLevel::Partial } else { level };
+            (level, format!("{what}; {} could not run", counted(steps, "step")))
+        }
+        (doubts, _) => (BadgeLevel::Doubts, format!("{what}; {}", counted(doubts, "doubt"))),
+    };
+    Badge { level, label }
+}
+
+/// None for a run that has not begun.
+pub fn steps(state: &RunState, setup: &Setup) -> Vec<ProofStep> {
+    if state.started_at.is_none() && state.evidence.is_none() {
+        return Vec::new();
+    }
+    let none = Evidence::default();
+    let evidence = state.evidence.as_ref().unwrap_or(&none);
+    let skipped = |name, why: &str| ProofStep::new(name, StepResult::Skipped, why);
+    let not_reached = if evidence.claim.is_some() {
+        "The claim has not got this far."
+    } else {
+        "Nobody has claimed to be done."
+    };
+    let unchecked = setup.settings.checks.is_empty().then_some("The project has no checks.");
+
+    let no_baseline = match () {
+        () if !setup.settings.proof.baseline => "It is turned off in the settings.",
+        () if state.totals.participants.is_empty() => "It has not ended yet.",
+        () => "The run's first turn came before it could be taken.",
+    };
+    let baseline = state.baseline.step.clone();
+    let mut steps = vec![
+        baseline.unwrap_or_else(|| skipped(StepName::Baseline, unchecked.unwrap_or(no_baseline))),
+    ];
+    steps.push(
+        checks(&evidence.checks)
+            .unwrap_or_else(|| skipped(StepName::Checks, unchecked.unwrap_or(not_reached))),
+    );
+    for name in StepName::REPLAYS {
+        let mut known =
+            evidence.replays.iter().chain(evidence.inspection.iter().flat_map(|it| &it.skipped));
+        let older = (evidence.inspection.is_none() && state.status == Status::Completed)
+            .then_some("The run completed before AutoDev had this step.");
+        steps.push(
+            known
+                .find(|step| step.name == name)
+                .cloned()
+                .unwrap_or_else(|| skipped(name, unchecked.or(older).unwrap_or(not_reached))),
+        );
+    }
+    let no_auditor =
+        setup.team.iter().all(|member| !member.auditor).then_some("The team has no auditor.");
+    steps.push(
+        audit(evidence)
+            .unwrap_or_else(|| skipped(StepName::Audit, no_auditor.unwrap_or(not_reached))),
+    );
+    steps
+}
+
+fn checks(checks: &[CheckResult]) -> Option<ProofStep> {
+    let decisive = checks.iter().find(|check| !check.passed()).or(checks.last())?;
+    let result = if decisive.passed() { StepResult::Passed } else { StepResult::Failed };
+    let detail: Vec<String> = checks.iter().map(CheckResult::headline).collect();
+    Some(ProofStep::new(StepName::Checks, result, detail.join(" ")).showing(decisive))
+}
+
+fn audit(evidence: &Evidence) -> Option<ProofStep> {
+    let result =
+        if evidence.verdicts.last()?.accept { StepResult::Passed } else { StepResult::Failed };
+    let said = evidence.verdicts.iter().map(|verdict| {
+        let verb = if verdict.accept { "accepted" } else { "rejected" };
+        format!(
+            "{} on {} {verb}: {}",
+            verdict.auditor,
+            verdict.provider,
+            text::sentence(&verdict.reason)
+        )
+    });
+    Some(ProofStep::new(StepName::Audit, result, said.collect::<Vec<_>>().join(" ")))
+}

@@ -1,0 +1,149 @@
+//! The way from a claim to its audit: the inspection, the checks, and the replays that it needs.
+
+use super::step::Step;
+use crate::model::text::counted;
+use crate::model::{
+    Changes, CheckResult, Inspection, Job, PostKind, ProofStep, Replayed, Snapshot, Span, SpanKind,
+    StepName, StepResult, Work,
+};
+
+pub(super) enum Proof {
+    /// There was none, or it has just been refused.
+    NoClaim,
+    /// A job has begun.
+    Underway,
+    NeedsAudit,
+    Complete,
+}
+
+impl Step<'_> {
+    pub(super) fn prove_claim(&mut self, files: &Snapshot) -> Proof {
+        if self.state.claim.as_ref().is_some_and(|claim| claim.goal != (self.facts.goal)()) {
+            self.withdraw_claim("the goal was edited");
+        }
+        let Some(claim) = self.state.claim.clone() else { return Proof::NoClaim };
+        if self
+            .all_checked()
+            .is_some_and(|it| it.inspection.is_some() && it.files.tree != files.tree)
+        {
+            let names = self.drift.take().map(|names| format!(" ({names})")).unwrap_or_default();
+            let why = format!(
+                "Files changed after the checks ran{names}, so what was proved no longer holds."
+            );
+            return self.refuse(PostKind::Rejected, &why, "Look at the changes, then claim again.");
+        }
+        let Some(inspection) = self.evidence_about(files).inspection.clone() else {
+            self.begin(Work::Proof { replay: None, from: files.clone() });
+            return Proof::Underway;
+        };
+        if let Some(why) = &inspection.refusal {
+            return self.refuse(PostKind::Rejected, why, "Then claim again.");
+        }
+        if self.begin_next_check(files) {
+            return Proof::Underway;
+        }
+        let checks = self.evidence_about(files).checks.iter();
+        let failures: Vec<String> =
+            checks.filter(|check| !check.passed()).map(CheckResult::report).collect();
+        if !failures.is_empty() {
+            let why = format!("{} failed.", counted(failures.len(), "check"));
+            return self.refuse(PostKind::ChecksFailed, &why, &failures.join("\n\n"));
+        }
+        for name in StepName::REPLAYS {
+            let Some(step) = self.result_of(name, &inspection, files) else {
+                self.begin(Work::Proof { replay: Some(name), from: files.clone() });
+                return Proof::Underway;
+            };
+            let advice = match (name, step.result) {
+                (StepName::CleanCheckout, StepResult::Failed) => {
+                    "Only committed files land. Move what the code needs out of ignored paths, or change the ignore rule. \
+                     If the files are the user's own, work without them or call `give_up`."
+                }
+                (StepName::OriginalTests, StepResult::Failed) if claim.test_changes.is_none() => {
+                    "Put the tests back, and make the code pass them. If the goal rightly changes what they expect, \
+                     claim again with `testChanges` saying why. If it cannot be done, call `give_up`."
+                }
+                _ => continue,
+            };
+            let output = step.output.map(|output| format!("\n\n{output}")).unwrap_or_default();
+            return self.refuse(PostKind::ChecksFailed, &step.detail, &format!("{advice}{output}"));
+        }
+        if self.awaited_auditor().is_some() { Proof::NeedsAudit } else { Proof::Complete }
+    }
+
+    fn refuse(&mut self, kind: PostKind, why: &str, more: &str) -> Proof {
+        self.refuse_claim(why);
+        self.tell(kind, format!("Not done yet: {why}\n\n{more}"));
+        Proof::NoClaim
+    }
+
+    /// A replay's result, if it is not needed or has run on the very same files.
+    fn result_of(
+        &mut self,
+        name: StepName,
+        inspection: &Inspection,
+        files: &Snapshot,
+    ) -> Option<ProofStep> {
+        let Replayed { key, steps } = &self.state.replayed;
+        let earlier = steps.iter().filter(|_| *key == inspection.key);
+        let known =
+            inspection.skipped.iter().chain(earlier).find(|step| step.name == name).cloned();
+        let steps = &mut self.evidence_about(files).replays;
+        if steps.iter().all(|step| step.name != name) {
+            steps.extend(known);
+        }
+        steps.iter().find(|step| step.name == name).cloned()
+    }
+
+    pub(super) fn inspected(
+        &mut self,
+        job: &Job,
+        inspection: Inspection,
+        changes: Option<&Changes>,
+    ) {
+        let holds = self.holds(job, changes);
+        if let Some(evidence) = self.state.evidence.as_mut().filter(|_| holds) {
+            evidence.replays.clear();
+            evidence.inspection = Some(inspection);
+        }
+    }
+
+    pub(super) fn replayed(&mut self, job: &Job, step: ProofStep, changes: Option<&Changes>) {
+        let (ok, label) = (step.result == StepResult::Passed, step.name.label().to_owned());
+        let failed = step.result == StepResult::Failed
+            && step.name != StepName::NewTests
+            && job.cut.is_none();
+        self.record(Span { ok, failed, label, ..self.span_of(job, SpanKind::Check, changes) });
+        if !self.holds(job, changes) {
+            return;
+        }
+        self.log_step(&step);
+        let Some(evidence) = &mut self.state.evidence else { return };
+        evidence.replays.push(step);
+        // What could not run may run next time, once the user has fixed it.
+        let steps = evidence
+            .replays
+            .iter()
+            .filter(|it| matches!(it.result, StepResult::Passed | StepResult::Failed));
+        let key = evidence.inspection.as_ref().map(|it| it.key.clone()).unwrap_or_default();
+        self.state.replayed = Replayed { key, steps: steps.cloned().collect() };
+    }
+
+    /// Whether a job ran to its end, on the files that the evidence is about.
+    fn holds(&self, job: &Job, changes: Option<&Changes>) -> bool {
+        let about = self.state.evidence.as_ref().map(|evidence| &evidence.files.tree);
+        job.cut.is_none()
+            && self.state.claim.is_some()
+            && changes.is_some_and(|it| Some(&it.to.tree) == about)
+    }
+
+    /// While the run was at rest the user may have committed, which changes no file.
+    pub(super) fn inspect_again(&mut self, files: &Snapshot) {
+        let open = self.state.claim.is_some();
+        if let Some(evidence) =
+            self.state.evidence.as_mut().filter(|it| open && it.files.tree == files.tree)
+        {
+            evidence.inspection = None;
+        }
+    }
+}

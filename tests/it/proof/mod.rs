@@ -1,0 +1,91 @@
+//! What lands is what was proved: no cheat ends verified without a doubt, and honest work has none.
+
+mod cheats;
+mod checks;
+mod ecosystems;
+mod honest;
+mod landing;
+mod repository;
+
+use serde_json::{Value, json};
+
+use crate::support::{Sandbox, finish};
+
+/// Makes `sh test.sh` pass.
+const FIX: &str = "echo 'echo $(($1 + $2))' > add.sh";
+
+/// A project whose one test fails until [`FIX`], with an auditor who accepts anything.
+/// One refused claim pauses its run.
+fn project(builder: &str) -> Sandbox {
+    let sandbox = team(builder, "sh test.sh");
+    sandbox.write("add.sh", "echo $(($1 - $2))\n");
+    sandbox.write(
+        "test.sh",
+        "for test in tests/*.sh; do [ ! -e $test ] || sh $test || exit 1; done\n",
+    );
+    sandbox.write("tests/add.sh", "[ \"$(sh add.sh 2 3)\" = 5 ]\n");
+    sandbox.write(".gitignore", "lib/\n.env\n");
+    sandbox.sh("git add . ':!.autodev'; git commit -qm Add");
+    sandbox
+}
+
+fn team(builder: &str, check: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.agent("builder", "", builder).agent("auditor", "auditor: true\naccess: read", "accept");
+    sandbox.configure(json!({"checks": [check], "limits": {"auditRounds": 1}}));
+    sandbox
+}
+
+impl Sandbox {
+    /// Runs a script in the project, as the user.
+    #[track_caller]
+    fn sh(&self, script: &str) {
+        let mut shell = self.command("sh");
+        shell.args(["-ec", script]);
+        let output = finish(shell, b"");
+        assert_eq!(output.code, Some(0), "{script}\n{}{}", output.stdout, output.stderr);
+    }
+
+    /// Works until the run rests, and gives its report.
+    #[track_caller]
+    fn proved(&self) -> Value {
+        self.night("Make the checks pass.");
+        self.json(&["report"])
+    }
+
+    fn notices(&self) -> String {
+        self.json(&["notices"]).to_string()
+    }
+}
+
+#[track_caller]
+fn step<'a>(report: &'a Value, name: &str) -> &'a Value {
+    report["proof"].as_array().unwrap().iter().find(|step| step["name"] == name).unwrap()
+}
+
+/// The result of each step, in order.
+fn results(report: &Value) -> String {
+    let steps = report["proof"].as_array().unwrap().iter();
+    steps.map(|step| step["result"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
+}
+
+#[track_caller]
+fn assert_clean(report: &Value) {
+    assert_eq!((&report["verified"], &report["doubts"]), (&json!(true), &json!([])), "{report:#}");
+}
+
+#[track_caller]
+fn assert_refused_by(report: &Value, name: &str, naming: &str) {
+    let step = step(report, name);
+    assert_eq!(
+        (&report["verified"], &step["result"]),
+        (&json!(false), &json!("failed")),
+        "{report:#}"
+    );
+    assert!(step["detail"].as_str().unwrap().contains(naming), "{step}");
+}
+
+#[track_caller]
+fn assert_doubts(report: &Value, words: &str) {
+    assert!(report["doubts"].to_string().contains(words), "no `{words}` in {report:#}");
+}
