@@ -6,7 +6,7 @@ export type ProjectOperations = {
   trust: { argument: null; result: null };
   initPlan: { argument: null; result: InitPlan };
   readiness: { argument: null; result: Readiness };
-  init: { argument: InitRequest; result: Initialised };
+  init: { argument: InitOptions; result: Initialised };
   config: { argument: null; result: Config<Settings> };
   setConfig: { argument: SetKey; result: Config<Settings> };
   unsetConfig: { argument: UnsetKey; result: Config<Settings> };
@@ -53,7 +53,9 @@ export type ProjectOperations = {
   restorePreview: { argument: RestoreTarget; result: Restore };
   restore: { argument: RestoreTarget; result: Restore };
   restoreShown: { argument: ShownRestore; result: Restore };
-  land: { argument: LandRequest; result: Landed };
+  land: { argument: LandOptions; result: Landed };
+  sync: { argument: null; result: Synced };
+  checkLog: { argument: LogQuery; result: string };
   worktree: { argument: NewWorktree; result: Worktree };
   newRun: { argument: NewRunRequest; result: NewRun };
   pastRuns: { argument: null; result: Array<PastRun> };
@@ -95,7 +97,7 @@ export type Action = {
 /**
  * A few words, fit for a button.
  */
-label: string, } & ({ "kind": "start" } | { "kind": "resume" } | { "kind": "pause" } | { "kind": "stop" } | { "kind": "stay_awake" } | { "kind": "raise", key: string, value: number, } | { "kind": "approve", id: string, } | { "kind": "deny", id: string, } | { "kind": "reply" } | { "kind": "write_goal" } | { "kind": "set_up" } | { "kind": "trust" } | { "kind": "log_in", provider: string, command: string, } | { "kind": "install", provider: string, command: string, } | { "kind": "land" } | { "kind": "sync" } | { "kind": "review_edits" } | { "kind": "open_team" } | { "kind": "open_report" } | { "kind": "open_thread" } | { "kind": "open_notices" } | { "kind": "open_checkpoints" } | { "kind": "open_settings" } | { "kind": "open_doctor" });
+label: string, } & ({ "kind": "start" } | { "kind": "resume" } | { "kind": "pause" } | { "kind": "stop" } | { "kind": "stay_awake" } | { "kind": "raise", key: string, value: number, } | { "kind": "approve", id: string, } | { "kind": "deny", id: string, } | { "kind": "reply" } | { "kind": "write_goal" } | { "kind": "set_up" } | { "kind": "trust" } | { "kind": "log_in", provider: string, command: string, } | { "kind": "install", provider: string, command: string, } | { "kind": "land" } | { "kind": "sync" } | { "kind": "sync_or_land_anyway" } | { "kind": "review_edits" } | { "kind": "open_team" } | { "kind": "open_report" } | { "kind": "open_thread" } | { "kind": "open_notices" } | { "kind": "open_checkpoints" } | { "kind": "open_settings" } | { "kind": "open_doctor" });
 
 /**
  * A finding as a window shows it.
@@ -171,6 +173,10 @@ path: string,
  */
 run?: string, };
 
+export type Badge = { level: BadgeLevel, label: string, };
+
+export type BadgeLevel = "unverified" | "doubts" | "audited" | "checked" | "partial" | "proved";
+
 export type BranchMode = "new" | "current";
 
 export type BrowserLogin = {
@@ -196,9 +202,13 @@ export type CheckResult = { command: string,
  */
 exitCode: number | null,
 /**
- * The end of its output.
+ * The end of its output, after any earlier lines that report failures.
  */
-output: string, seconds: number, checkpoint: string | null, };
+output: string, seconds: number, checkpoint: string | null,
+/**
+ * The path of its whole output.
+ */
+log: string | null, };
 
 /**
  * The project's files at one moment, which a restore can bring back.
@@ -252,7 +262,11 @@ export type Claim = { from: string, provider: string, summary: string,
 /**
  * A fingerprint of the goal that it was made of.
  */
-goal: string, };
+goal: string,
+/**
+ * Why the work rightly changes what the existing tests expect.
+ */
+testChanges: string | null, };
 
 export type Commit = { id: string, ts: string, subject: string, };
 
@@ -309,13 +323,17 @@ export type Diff = {
  */
 from: string, to: string, stat: DiffStat,
 /**
- * Changed tests first, then the rest, each by path.
+ * Changed tests first, and generated files last; each by path.
  */
 files: Array<FileChange>,
 /**
  * Which of the deleted `files` became which of the added ones.
  */
-renames: Array<Rename>, };
+renames: Array<Rename>,
+/**
+ * For the whole run: what it changed beyond `files`, which does not land.
+ */
+notLanding: Array<LeftOut>, };
 
 /**
  * Which changes to show. A checkpoint is named by its id or its label.
@@ -364,7 +382,23 @@ repeated: boolean,
 /**
  * Files were edited while these checks ran.
  */
-disturbed: boolean, };
+disturbed: boolean,
+/**
+ * Only a claim is inspected.
+ */
+inspection: Inspection | null,
+/**
+ * The replays so far, with those that were not needed.
+ */
+replays: Array<ProofStep>,
+/**
+ * A check that has failed once, and is run again.
+ */
+firstTry: CheckResult | null,
+/**
+ * A sentence for each check that passed only on its second try.
+ */
+flaky: Array<string>, };
 
 export type FeedFilter = {
 /**
@@ -413,6 +447,10 @@ export type FileChange = { path: string, status: FileStatus, insertions: number,
  * It is or was over 10 MiB, so one side is in no checkpoint and there is no patch.
  */
 tooLarge: boolean,
+/**
+ * Why it should perhaps not land, in a few words.
+ */
+flag: string | null,
 /**
  * Git's mode before and after, such as `100644` and `100755`, if it changed.
  */
@@ -464,6 +502,32 @@ file: string,
  */
 diff: string, };
 
+export type InitOptions = {
+/**
+ * Commit the existing files, if the repository has no commit.
+ */
+firstCommit?: boolean,
+/**
+ * Set `setup` to these. Unless given, it stays as it is.
+ */
+setup?: Array<string>,
+/**
+ * The same for `copy`.
+ */
+copy?: Array<string>,
+/**
+ * Outside git, make a repository. Without it, such a folder is refused.
+ */
+gitInit?: boolean,
+/**
+ * Set the checks to these. Unless given, they stay as they are.
+ */
+checks?: Array<string>,
+/**
+ * If there is no team, take the built-in one even though the user has saved a default.
+ */
+builtInTeam?: boolean, };
+
 /**
  * What a project has, and what it would be offered.
  */
@@ -481,6 +545,18 @@ checks: Array<string>,
  */
 suggestedChecks: Array<string>,
 /**
+ * The `setup` that its lock files suggest.
+ */
+suggestedSetup: Array<string>,
+/**
+ * The `copy` that its files suggest.
+ */
+suggestedCopy: Array<string>,
+/**
+ * It has files and no commit, so that nothing could land.
+ */
+needsFirstCommit: boolean,
+/**
  * The ceilings in force.
  */
 limits: Limits,
@@ -488,20 +564,6 @@ limits: Limits,
  * What it gets if it has no team.
  */
 defaultTeam: DefaultTeam, };
-
-export type InitRequest = {
-/**
- * Outside git, make a repository. Without it, such a folder is refused.
- */
-gitInit?: boolean,
-/**
- * Set the checks to these. Unless given, they stay as they are.
- */
-checks?: Array<string>,
-/**
- * If there is no team, take the built-in one even though the user has saved a default.
- */
-builtInTeam?: boolean, };
 
 export type Initialised = {
 /**
@@ -517,6 +579,31 @@ adopted: Array<string>,
  */
 warnings: Array<string>, };
 
+/**
+ * What reading a claimed change found, before anything ran.
+ */
+export type Inspection = {
+/**
+ * The commit that `land` would merge. With `git.commit` off there is none.
+ */
+commit: string | null,
+/**
+ * That commit's tree.
+ */
+tree: string | null,
+/**
+ * Why the claim cannot stand, whatever the checks say.
+ */
+refusal: string | null, doubts: Array<string>,
+/**
+ * The replays that are not needed, each with the reason.
+ */
+skipped: Array<ProofStep>,
+/**
+ * Names all that a replay's result depends on.
+ */
+key: string, };
+
 export type JobKind = "checkpoint" | "turn" | "audit" | "check" | "gate";
 
 export type JobStatus = { kind: JobKind, participant: string | null, provider: string | null,
@@ -531,7 +618,11 @@ activity: Activity | null, };
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
-export type LandRequest = {
+export type LandOptions = {
+/**
+ * Land without running the checks on the merge.
+ */
+anyway?: boolean,
 /**
  * Make one commit of the whole run.
  */
@@ -627,6 +718,12 @@ export type LogPosition = {
  * Names a file by its first line, which a rename does not change.
  */
 generation: string, offset: number, };
+
+export type LogQuery = {
+/**
+ * The `log` of a check or of a step of the proof.
+ */
+path: string, };
 
 /**
  * Whether an agent CLI has a credential. Only a turn shows that the credential works.
@@ -865,6 +962,49 @@ message: string,
  */
 hint: string, };
 
+/**
+ * The steps of the proof that run the checks again. Turn one off for a slow suite.
+ */
+export type ProofSettings = {
+/**
+ * Run the checks before the first turn.
+ */
+baseline: boolean,
+/**
+ * Run them on the commit alone, if the folder holds something that would not land.
+ */
+cleanCheckout: boolean,
+/**
+ * Run them with the tests as the run found them, if those were changed.
+ */
+originalTests: boolean,
+/**
+ * Run the new tests on the old code.
+ */
+newTests: boolean,
+/**
+ * Globs of tests and fixtures, beyond those that AutoDev finds by itself.
+ */
+tests: Array<string>, };
+
+export type ProofStep = { name: StepName, result: StepResult,
+/**
+ * What was found, or why the step did not run and how to fix that.
+ */
+detail: string,
+/**
+ * The path of the output that decided it.
+ */
+log: string | null,
+/**
+ * The lines of that output which report a failure.
+ */
+output: string | null,
+/**
+ * What it gives a reviewer cause to look at.
+ */
+doubt: string | null, };
+
 export type Proposal = { id: string, from: string, reason: string, add: Array<Participant>, remove: Array<string>, };
 
 export type ProviderId = { id: string, };
@@ -1016,11 +1156,28 @@ oldPath: string, path: string, };
 
 export type Report = {
 /**
+ * The first line of the goal.
+ */
+title: string, goal: string,
+/**
+ * What a careful reviewer should look at first, a sentence each. Honest work has none.
+ */
+doubts: Array<string>, badge: Badge,
+/**
+ * The six steps, in their order.
+ */
+proof: Array<ProofStep>,
+/**
+ * The commit that the evidence is about.
+ */
+provedCommit: string | null,
+/**
  * The last stop's message, or the present status if the run has gone on since.
  */
 headline: string, status: Status, reason: Reason | null,
 /**
- * The run is complete, and a check or an auditor stands behind the files as it left them.
+ * The run is complete, and a check or an auditor stands behind what would land.
+ * With doubts, it takes an auditor.
  */
 verified: boolean,
 /**
@@ -1116,15 +1273,23 @@ landed: boolean,
 /**
  * There are commits for `land` to merge.
  */
-canLand: boolean, commitCount: number,
+canLand: boolean,
+/**
+ * And the base has moved on, so that `land` checks the merge first.
+ */
+baseMoved: boolean, commitCount: number,
 /**
  * The newest of them, oldest first.
  */
 commits: Array<Commit>,
 /**
- * From the run's first checkpoint to where the team left the files.
+ * Of all that `land` would merge.
  */
 stat: DiffStat, changedTests: Array<string>,
+/**
+ * Files that would land and perhaps should not.
+ */
+flagged: Array<LeftOut>,
 /**
  * Files that changed during the run and are in no commit.
  */
@@ -1282,7 +1447,19 @@ export type Settings = {
 /**
  * Shell commands that must all exit 0 before an audit.
  */
-checks: Array<string>, limits: Limits, retry: Retry, gates: Gates, git: GitSettings,
+checks: Array<string>,
+/**
+ * Shell commands that make a fresh checkout able to run, such as `npm ci`.
+ */
+setup: Array<string>,
+/**
+ * Ignored paths that are copied into a fresh checkout, such as `.env`.
+ */
+copy: Array<string>,
+/**
+ * Globs of the paths that the team may not change.
+ */
+protect: Array<string>, proof: ProofSettings, limits: Limits, retry: Retry, gates: Gates, git: GitSettings,
 /**
  * Your own providers, by id.
  */
@@ -1398,10 +1575,24 @@ warnings: Array<string>, payers: Array<Payer>, };
 
 export type Status = "idle" | "running" | "waiting" | "paused" | "awaiting_user" | "gated" | "completed" | "stopped" | "crashed" | "interrupted";
 
+export type StepName = "baseline" | "checks" | "clean_checkout" | "original_tests" | "new_tests" | "audit";
+
+export type StepResult = "passed" | "failed" | "skipped" | "unavailable";
+
 /**
  * Every way in which a run comes to rest. `rules/run/actions.rs` has each one's actions.
  */
 export type StopKind = "completed" | "stopped" | "paused" | "interrupted" | "crashed" | "awaiting_user" | "gated" | "ceiling" | "max_turns" | "stop_time" | "claims_refused" | "stuck" | "only_talk" | "wait_expired" | "silent" | "failures" | "no_team" | "no_worker" | "no_cli" | "provider_unusable" | "disk_full" | "untrusted" | "gave_up" | "check_missing";
+
+export type Synced = { branch: string, base: string,
+/**
+ * The branch lacked commits of the base. If not, nothing was done.
+ */
+merged: boolean,
+/**
+ * The files whose conflicts the team now resolves.
+ */
+conflicts: Array<string>, };
 
 /**
  * A checkpoint that the user asked for.
@@ -1598,7 +1789,7 @@ path: string, branch: string, };
 
 export type WouldRun = { kind: WouldRunKind,
 /**
- * The participant's or provider's id, or the file; empty for a check or a gate.
+ * The participant's or provider's id, or the file; `setup` or `copy` for those settings; else empty.
  */
 name: string,
 /**
