@@ -15,9 +15,17 @@ impl Figures {
 
     /// A figure that must not be above `target`.
     pub fn at_most(&mut self, what: &str, value: f64, unit: &str, target: f64) {
-        let met = value <= target;
+        self.judge(what, value, unit, &format!("at most {target}"), value <= target);
+    }
+
+    /// A figure that must not be below `target`.
+    pub fn at_least(&mut self, what: &str, value: f64, unit: &str, target: f64) {
+        self.judge(what, value, unit, &format!("at least {target}"), value >= target);
+    }
+
+    fn judge(&mut self, what: &str, value: f64, unit: &str, target: &str, met: bool) {
         let verdict = if met { "met" } else { "MISSED" };
-        println!("{}at most {target} {unit}: {verdict}", row(what, value, unit));
+        println!("{}{target} {unit}: {verdict}", row(what, value, unit));
         self.missed.extend((!met).then(|| what.to_owned()));
     }
 

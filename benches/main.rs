@@ -3,6 +3,7 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod backlog;
 mod checkpoints;
 mod daemon;
 mod figures;
@@ -31,6 +32,7 @@ const BENCHMARKS: &[Benchmark] = &[
     ("peer", "Beside ralph-tui 0.11.0, with an instant agent", peer::run),
     ("checkpoints", "A checkpoint and a restore of 10 edited files, against `git status`", checkpoints::run),
     ("proof", "A replay with an instant check, against `git worktree add` on 20,000 files", proof::run),
+    ("backlog", "Four lanes against one, and a list of 1,000 tasks against 100", backlog::run),
     ("phone", "The phone server's memory, with 20 clients following a run", phone::run),
 ];
 

@@ -4,9 +4,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 
 use autodev_core::Result;
+use autodev_core::api::backlog::{self, BacklogSummary};
 use autodev_core::api::workspaces::WorkspaceSummary;
 use autodev_core::api::{Project, control, settings, status};
-use autodev_core::model::{Action, ActionKind, Notification, NotifyKind};
+use autodev_core::model::{Action, ActionKind, Notification, NotifyKind, Status};
 use serde::{Deserialize, Serialize};
 use tauri::image::Image;
 use tauri::menu::{Menu, MenuBuilder, MenuEvent, SubmenuBuilder};
@@ -48,6 +49,8 @@ enum Step {
     Pause,
     Resume,
     RaiseAndResume,
+    PauseTasks,
+    StartTasks,
 }
 
 /// What a menu item does. As JSON, it is the item's id.
@@ -115,7 +118,7 @@ impl Icon {
     fn of(workspace: &WorkspaceSummary) -> Self {
         match workspace {
             WorkspaceSummary { needs_user: true, .. } => Self::NeedsUser,
-            WorkspaceSummary { status, .. } if status.is_active() => Self::Working,
+            _ if workspace.is_active() => Self::Working,
             _ => Self::Idle,
         }
     }
@@ -146,10 +149,18 @@ impl Row {
             1 => ", 1 notice".to_owned(),
             count => format!(", {count} notices"),
         };
+        let backlog = workspace.backlog.as_ref().filter(|backlog| backlog.is_open());
+        let run = (backlog.is_none() || workspace.status != Status::Idle)
+            .then(|| workspace.status.label());
+        let tasks = backlog.map(|backlog| backlog.headline.trim_end_matches('.'));
+        let standing = Vec::from_iter(run.into_iter().chain(tasks)).join("; ");
         Self {
             folder: workspace.path.as_str().into(),
-            label: format!("{name} — {}{notices}", workspace.status.label()),
-            steps: steps(&workspace.actions),
+            label: format!("{name} — {standing}{notices}"),
+            steps: steps(&workspace.actions)
+                .into_iter()
+                .chain(backlog.and_then(task_step))
+                .collect(),
         }
     }
 }
@@ -170,10 +181,24 @@ fn steps(actions: &[Action]) -> Vec<(String, Step)> {
     steps
 }
 
+fn task_step(backlog: &BacklogSummary) -> Option<(String, Step)> {
+    backlog.actions.iter().find_map(|Action { kind, label }| {
+        let step = match kind {
+            ActionKind::Pause => Step::PauseTasks,
+            ActionKind::Start | ActionKind::Resume => Step::StartTasks,
+            _ => return None,
+        };
+        Some((format!("{label} the tasks"), step))
+    })
+}
+
 impl Step {
     fn take(self, project: &Project) -> Result<()> {
-        if self == Self::Pause {
-            return control::pause(project, ()).map(drop);
+        match self {
+            Self::Pause => return control::pause(project, ()).map(drop),
+            Self::PauseTasks => return backlog::pause(project, ()).map(drop),
+            Self::StartTasks => return backlog::start(project, Default::default()).map(drop),
+            Self::Resume | Self::RaiseAndResume => {}
         }
         if self == Self::RaiseAndResume {
             for action in status::status(project, ())?.actions {
@@ -206,7 +231,11 @@ fn steer(app: &AppHandle, step: Step, folder: PathBuf) {
     std::thread::spawn(move || {
         login_path::wait(&app);
         if let Err(error) = Project::open(&folder).and_then(|project| step.take(&project)) {
-            let failed = if step == Step::Pause { "was not paused" } else { "was not resumed" };
+            let failed = if matches!(step, Step::Pause | Step::PauseTasks) {
+                "was not paused"
+            } else {
+                "was not resumed"
+            };
             let title = format!("{} {failed}", folder.file_name().unwrap_or_default().display());
             tracing::error!("tray: {title}: {error}");
             let text = if error.action.is_some() { error.message } else { error.to_string() };

@@ -63,14 +63,14 @@ function cpuSeconds({ pid }) {
 }
 
 /** In the page: `window.painted` becomes the time of the first frame after `text` is visible. */
-function watchFor(text) {
+function watchFor(text, selector = "article") {
   const visible = (post) =>
     post.textContent.includes(text) &&
     getComputedStyle(post).visibility === "visible" &&
     post.getBoundingClientRect().top < innerHeight;
   window.painted = new Promise((resolve) => {
     const look = () => {
-      const shown = [...document.querySelectorAll("article")].some(visible);
+      const shown = [...document.querySelectorAll(selector)].some(visible);
       requestAnimationFrame(shown ? () => resolve(Date.now()) : look);
     };
     look();
@@ -134,4 +134,36 @@ await scene("bench", async ({ sandbox, launch }) => {
     "%",
     1,
   );
+});
+
+await scene("bench-tasks", async ({ sandbox, launch }) => {
+  console.log("\ntasks: The window on 1,000 tasks, against 100");
+  const projects = [100, 1000].map((count) => {
+    const project = ready(sandbox, `tasks-${count}`, "claim");
+    const item = (_, n) => `- Export report ${n} as CSV\n  With a header, and a test.\n`;
+    project.write("list.md", Array.from({ length: count }, item).join(""));
+    project.autodev("task", "add", "--from", "list.md");
+    return project;
+  });
+  const medians = [];
+  for (const project of projects) {
+    const app = await launch(project);
+    const times = [];
+    while (times.length < OPENINGS) {
+      await app.click("tab", "Notices");
+      await app.gone("listitem");
+      await app.evaluate(watchFor, "Export report 0 ", "li");
+      const asked = await app.evaluate(() => {
+        const asked = Date.now();
+        dispatchEvent(new KeyboardEvent("keydown", { key: "t", ctrlKey: true }));
+        return asked;
+      });
+      times.push((await painted(app)) - asked);
+    }
+    medians.push(median(times));
+    await app.quit();
+  }
+  report("the Tasks tab, key to first row, 100 tasks", medians[0], "ms");
+  report("the Tasks tab, key to first row, 1,000 tasks", medians[1], "ms");
+  report("the Tasks tab, ratio", medians[1] / medians[0], "×", 2);
 });

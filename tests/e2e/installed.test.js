@@ -23,7 +23,8 @@ appTest("the app opens, and completes the demo", async ({ sandbox, launch }) => 
   const listed = () => JSON.parse(sandbox.ok(AUTODEV, ["workspaces", "--json"]))[0];
   await app.switchTo(sandbox.adopt((await eventually("the sample project", listed)).path));
 
+  await app.shows("3 tasks are ready to land and 1 needs you.");
+  await app.click("button", /^Completed Fix/);
   await app.showsStatus("Completed");
-  await app.click("tab", "Report");
   await app.shows("Verified");
 });

@@ -1,6 +1,7 @@
 // Pictures every view of the real app, light and dark, narrow and wide, in `target/screenshots/`.
 
 import path from "node:path";
+import { addList, morning, shop } from "./support/backlog.js";
 import { completedNight, GATE, PROPOSAL, RAISES_ITS_BUDGET, ready } from "./support/night.js";
 import { ROOT } from "./support/sandbox.js";
 import { scene } from "./support/scene.js";
@@ -19,8 +20,17 @@ await scene("screenshots", async ({ sandbox, launch }) => {
   const project = await completedNight(sandbox);
   const team = (name, script) =>
     ready(sandbox, name, script).configure({ limits: { maxCostUsd: 5 } });
+  const [single, long] = [shop(sandbox, "one-task"), shop(sandbox, "many-tasks")];
+  addList(single, ["Add CSV export to the orders page"]);
+  addList(
+    long,
+    Array.from({ length: 200 }, (_, n) => `Translate page ${n + 1} into German`),
+  );
   // Each other state of a window, and a text that shows once it has loaded.
   const states = [
+    ["tasks-1", single, "1 task is queued"],
+    ["tasks-8", await morning(sandbox, "shopfront"), "merchant key"],
+    ["tasks-200", long, "200 tasks are queued"],
     ["gate", await team("billing", GATE).runUntil("gated"), "npm run migrate"],
     ["proposal", await team("search", PROPOSAL).runUntil("gated"), "You write the tests."],
     [

@@ -140,7 +140,7 @@ appTest(
     await app.confirm("Stop and remove");
     assert.equal(quarry.json("status").status, "stopped");
     await app.doubleClick("button", "Run the sample");
-    await app.find("button", /^sample.*Completed/);
+    await app.find("button", /^sample.*3 tasks are ready to land/);
     assert.deepEqual(fs.readdirSync(`${sandbox.home}/.autodev/demos`), ["sample"]);
   },
 );

@@ -169,6 +169,7 @@ fn the_demo_mends_a_really_failing_test() {
     assert!(shown.contains("scripted") && shown.contains("FAIL  Ready"), "{shown}");
     let sample = sandbox.json(&["workspaces"])[0]["path"].as_str().unwrap().to_owned();
     assert_eq!(sandbox.json(&["-C", &sample, "report"])["verified"], true);
+    assert!(shown.contains("3 tasks are ready to land and 1 needs you."), "{shown}");
     sandbox.ok(&["-C", &sample, "check"]);
     sandbox.git(&["-C", &sample, "checkout", "-q", "main"]);
     sandbox.fails(&["-C", &sample, "check"]);

@@ -4,6 +4,7 @@
 
 mod actions;
 mod attachments;
+mod backlog;
 mod browser;
 mod checkpoints;
 mod command_provider;

@@ -2,8 +2,9 @@
 
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
-use autodev_core::api::{Migration, Project};
+use autodev_core::api::{Migration, Project, backlog};
 use autodev_core::{Error, ErrorKind, Result};
 use include_dir::Dir;
 use serde::Serialize;
@@ -12,6 +13,7 @@ use crate::output;
 
 pub struct Context {
     pub folder: Option<PathBuf>,
+    pub task: Option<String>,
     pub yes: bool,
     pub json: bool,
     pub ui: &'static Dir<'static>,
@@ -24,7 +26,7 @@ impl Context {
         let Migration { moved, warnings } = project.migration();
         moved.iter().for_each(|moved| eprintln!("{}", output::plain(moved)));
         warnings.iter().for_each(|warning| output::warning(warning));
-        Ok(project)
+        self.task.as_ref().map_or(Ok(project.clone()), |id| backlog::task(&project, id))
     }
 
     /// The project, for a command that is the user's to give and not an agent's.
@@ -32,7 +34,8 @@ impl Context {
         let project = self.project()?;
         let own =
             std::env::var_os("AUTODEV_PROJECT").and_then(|own| Project::open(own.as_ref()).ok());
-        if own.is_none_or(|own| own.path() == project.path()) {
+        // A project and its tasks are one: an agent of any may steer none of them.
+        if own.is_none_or(|own| own.home().path() == project.home().path()) {
             self.refuse_agents()?;
         }
         Ok(project)
@@ -81,6 +84,20 @@ impl Context {
     /// Prints `value` as JSON under `--json`, and otherwise lets `for_people` print it.
     pub fn show<T: Serialize>(&self, value: &T, for_people: impl FnOnce(&T)) {
         if self.json { output::json(value) } else { for_people(value) }
+    }
+}
+
+/// Has Ctrl-C call `stop`, in place of an earlier one. A second Ctrl-C ends the program: the daemon
+/// has been told by then, and stops without being watched.
+pub fn stop_on_interrupt(stop: impl FnOnce() + Send + 'static) -> Result<()> {
+    static STOP: Mutex<Option<Box<dyn FnOnce() + Send>>> = Mutex::new(None);
+    let next = || STOP.lock().unwrap_or_else(PoisonError::into_inner);
+    *next() = Some(Box::new(stop));
+    match ctrlc::set_handler(move || {
+        next().take().map_or_else(|| std::process::exit(130), |it| it())
+    }) {
+        Ok(()) | Err(ctrlc::Error::MultipleHandlers) => Ok(()),
+        Err(cause) => Err(std::io::Error::other(cause).into()),
     }
 }
 

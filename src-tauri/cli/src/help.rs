@@ -5,9 +5,10 @@ use clap::builder::Styles;
 
 /// Each heading, and the commands under it.
 #[rustfmt::skip]
-const GROUPS: [(&str, &[&str]); 5] = [
+const GROUPS: [(&str, &[&str]); 6] = [
     ("Set up", &["demo", "init", "trust", "team", "config", "providers", "doctor", "rehearse"]),
     ("Run", &["run", "send", "start", "pause", "resume", "stop", "new-run"]),
+    ("A backlog", &["task", "tasks"]),
     ("Watch and answer", &["status", "thread", "logs", "notices", "approve", "deny", "accept"]),
     ("Review", &["report", "check", "diff", "checkpoints", "checkpoint", "restore", "land", "sync"]),
     ("For agents", &["mcp", "tool"]),
@@ -15,13 +16,15 @@ const GROUPS: [(&str, &[&str]); 5] = [
 /// The heading of every command that is in no group.
 const OTHERS: &str = "More";
 
-pub const EXAMPLES: [(&str, &str); 6] = [
+pub const EXAMPLES: [(&str, &str); 8] = [
     ("autodev demo", "See a whole run, with no account"),
     ("autodev init", "Set up this repository"),
     ("autodev run \"Make the tests pass\"", "Work on a goal, and watch"),
     ("autodev send - < plan.md", "Write the goal for the night,"),
     ("autodev start --until 07:00", "leave it running,"),
     ("autodev report", "and see what was proved"),
+    ("autodev task add --from TODO.md", "Or hand over a whole list,"),
+    ("autodev task start --until 07:00", "each task on a branch of its own"),
 ];
 
 pub const EXIT_CODES: &str = "The exit code is 0 on success, 1 on an error and 2 on wrong usage. \

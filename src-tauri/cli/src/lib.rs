@@ -3,6 +3,7 @@
 mod changed;
 mod commands;
 mod context;
+mod editor;
 mod help;
 mod listing;
 mod live;
@@ -27,6 +28,9 @@ struct Cli {
     /// Act on the project of this folder
     #[arg(short = 'C', global = true, value_name = "DIR", help_heading = "Global options")]
     folder: Option<PathBuf>,
+    /// Act on the run of this task of the backlog
+    #[arg(long, global = true, value_name = "ID", help_heading = "Global options")]
+    task: Option<String>,
     /// Answer yes to every question
     #[arg(long, short, global = true, help_heading = "Global options")]
     yes: bool,
@@ -44,8 +48,8 @@ fn command() -> clap::Command {
 /// Runs the command line. `ui` is the built web app, which `autodev serve` hands to phones.
 pub fn main(ui: &'static Dir<'static>) -> ExitCode {
     let parsed = Cli::from_arg_matches(&command().get_matches());
-    let Cli { folder, yes, json, command } = parsed.unwrap_or_else(|usage| usage.exit());
-    command.run(&Context { folder, yes, json, ui }).unwrap_or_else(|error| {
+    let Cli { folder, task, yes, json, command } = parsed.unwrap_or_else(|usage| usage.exit());
+    command.run(&Context { folder, task, yes, json, ui }).unwrap_or_else(|error| {
         output::error(&error);
         ExitCode::FAILURE
     })

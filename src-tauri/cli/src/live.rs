@@ -39,13 +39,7 @@ impl<'a> LiveView<'a> {
     /// Shows what happens from now on, once [`Self::until_rest`] is called.
     pub fn open(context: &Context, project: &'a Project) -> Result<Self> {
         let (interrupt, interrupts) = mpsc::channel();
-        let mut first = true;
-        ctrlc::set_handler(move || match std::mem::take(&mut first) {
-            true => drop(interrupt.send(())),
-            // The daemon has been told by now, and stops without being watched.
-            false => std::process::exit(130),
-        })
-        .map_err(std::io::Error::other)?;
+        crate::context::stop_on_interrupt(move || interrupt.send(()).unwrap_or_default())?;
         let drawn = !context.json && Term::stdout().is_term();
         let target =
             if drawn { ProgressDrawTarget::stdout() } else { ProgressDrawTarget::hidden() };

@@ -16,7 +16,8 @@ pub fn line(text: impl Display) {
 }
 
 pub fn json(value: &impl Serialize) {
-    line(format_args!("{:#}", serde_json::json!(value)));
+    // In one piece: stdout would otherwise be written to once for each line.
+    line(serde_json::to_string_pretty(value).unwrap_or_default());
 }
 
 /// Prints `rows` in columns under `headings`. Cells may be coloured.

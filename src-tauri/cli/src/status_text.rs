@@ -15,6 +15,10 @@ pub fn summary(status: &RunStatus) -> String {
     if let Some(until) = status.until.filter(|_| status.status.is_active()) {
         lines[0] += &format!(" until {}", text::clock_time(until, Utc::now()));
     }
+    // Whoever works by tasks needs no goal, and no advice on how to begin a run.
+    if status.status == Status::Idle && status.backlog.is_some() && !status.has_goal {
+        return lines.concat();
+    }
     // The reason's message has advice too, which is as stale as its cause once that has gone.
     let holds =
         status.reason.as_ref().filter(|reason| status.cause.as_ref() == Some(&reason.cause));

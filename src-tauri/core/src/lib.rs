@@ -3,6 +3,7 @@
 //! This crate serves AutoDev's own programs. `docs/architecture.md` has the code map.
 
 pub mod api;
+mod backlog;
 mod checkout;
 mod checkpoint;
 mod checks;

@@ -1,5 +1,6 @@
 //! The entry points of the processes that AutoDev starts for itself.
 
-pub use crate::daemon::{run as daemon, supervise};
+pub use crate::daemon::backlog::run as backlog_daemon;
+pub use crate::daemon::{run as daemon, supervise, supervise_backlog};
 pub use crate::sys::keeper::keep;
 pub use crate::sys::process::leave_terminal;

@@ -98,5 +98,6 @@ export class Project {
 
   stop() {
     this.#sandbox.run(path.join(PROGRAMS, "autodev"), ["-C", this.path, "stop"]);
+    this.#sandbox.run(path.join(PROGRAMS, "autodev"), ["-C", this.path, "task", "stop"]);
   }
 }

@@ -2,6 +2,7 @@
 
 /** The tabs that lead to a view, and a text that shows once it has loaded. */
 export const VIEWS = [
+  { tabs: ["Tasks"], shows: "Land in one click" },
   { tabs: ["Thread"], shows: "RFC 4180" },
   { tabs: ["Report"], shows: "sh tests/check" },
   { tabs: ["Changes"], shows: "Fig, dried" },

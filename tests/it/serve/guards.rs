@@ -11,10 +11,12 @@ use crate::support::Sandbox;
 /// Adding to this list gives a phone new powers, so it is spelled out.
 #[rustfmt::skip]
 const FOR_PHONES: &[&str] = &[
-    "answerNotice", "approve", "attach", "attachment", "changes", "checkpoints", "correctNotice",
-    "deny", "diff", "dismissNotice", "feed", "holdNotice", "notices", "pastRun", "pastRuns",
-    "pastThread", "patch", "pause", "quota", "renamePatch", "reopenNotice", "report", "send",
-    "start", "status", "stop", "team", "thread", "timeline", "workspaces",
+    "addTasks", "answerNotice", "approve", "attach", "attachment", "backlog", "changes",
+    "checkpoints", "correctNotice", "deny", "diff", "dismissNotice", "feed", "holdNotice",
+    "moveTask", "notices", "pastRun", "pastRuns", "pastThread", "patch", "pause", "pauseBacklog",
+    "quota", "renamePatch", "reopenNotice", "report", "retryTask", "send", "splitTasks", "start",
+    "startBacklog", "status", "stop", "stopBacklog", "task", "tasks", "team", "thread", "timeline",
+    "workspaces",
 ];
 
 #[test]

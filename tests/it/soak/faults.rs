@@ -19,7 +19,9 @@ const VICTIMS: [&[&str]; 6] = [
     &[SUPERVISOR, DAEMON, KEEPER],
 ];
 /// By their paths in a state folder; those with `~/` in the machine's, with `./` in the project.
-const FILES: [&str; 25] = [
+const FILES: [&str; 28] = [
+    "../../backlog.json",
+    "../../lanes.json",
     "ceilings.json",
     "checkpoints.git",
     "checkpoints.git/index",
@@ -36,6 +38,7 @@ const FILES: [&str; 25] = [
     "pinned.spare.json",
     "sessions.json",
     "state.json",
+    "task.json",
     "thread.jsonl",
     "turn.json",
     "turns.jsonl",

@@ -3,6 +3,7 @@
 //! A seed fixes the faults, their order and their moments as parts of a turn's length. Where a
 //! moment falls in the program is up to the scheduler, so a failure may take a few runs to recur.
 
+mod backlog;
 mod disks;
 mod faults;
 mod promises;
@@ -20,7 +21,7 @@ use disks::Disks;
 use faults::Fault;
 
 /// A kind of night. The nights take turns among these.
-const SCENARIOS: &[Scenario] = &[solo::SCENARIO];
+const SCENARIOS: &[Scenario] = &[solo::SCENARIO, backlog::SCENARIO];
 const FAULTS_IN_A_NIGHT: u64 = 25;
 
 /// What each agent's script starts with. `work` is one turn that the promises are checked against;

@@ -7,6 +7,7 @@ pub mod model;
 mod processes;
 mod sandbox;
 pub mod server;
+mod tasks;
 
 pub use faults::*;
 pub use sandbox::*;

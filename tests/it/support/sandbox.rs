@@ -254,6 +254,12 @@ impl Drop for Sandbox {
         }
         self.env.remove("AUTODEV_TEST_FAULT");
         self.run(&["stop"]);
+        if self.home.join(".autodev/backlogs").exists() {
+            if std::thread::panicking() {
+                eprintln!("{}", self.run(&["tasks"]).stdout);
+            }
+            self.run(&["task", "stop"]);
+        }
     }
 }
 

@@ -5,6 +5,11 @@ export async function openProject(path: string): Promise<void> {
   else location.assign(`/?${new URLSearchParams({ project: path })}`);
 }
 
+/** Shows a task's run, or its project again, in this very window. */
+export function showInPlace(path: string, tab: string) {
+  location.assign(`${location.pathname}?${new URLSearchParams({ project: path, tab })}`);
+}
+
 export async function openHome(): Promise<void> {
   if (onDesktop) await shell.openHome();
   else location.assign("/");

@@ -16,6 +16,7 @@ declare module "@tanstack/react-query" {
 /** The operations that only read, with the topics that their answers depend on. */
 const reads = {
   attachment: [],
+  backlog: ["status", "setup", "notices", "machine"],
   changes: ["checkpoints", "feed", "machine"],
   checkpoints: ["checkpoints"],
   config: ["setup"],
@@ -39,7 +40,9 @@ const reads = {
   renamePatch: [],
   report: ["status", "notices", "checkpoints", "feed", "setup", "machine"],
   restorePreview: [],
+  splitTasks: [],
   status: ["status", "setup", "notices", "machine"],
+  task: [],
   team: ["setup", "machine"],
   timeline: ["thread"],
   trustedFolders: ["machine"],

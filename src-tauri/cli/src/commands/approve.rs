@@ -4,8 +4,9 @@ use std::process::ExitCode;
 
 use autodev_core::Result;
 use autodev_core::api::control::{self, Answer};
-use autodev_core::api::status;
+use autodev_core::api::{Project, status};
 
+use super::task::plan;
 use crate::{Context, output, wording};
 
 #[derive(clap::Args)]
@@ -25,6 +26,9 @@ pub struct DenyArgs {
 
 pub fn approve(context: &Context, Args { id }: Args) -> Result<ExitCode> {
     let project = context.project_as_user()?;
+    if id.is_none() && only_a_plan_awaits(&project)? {
+        return plan::approve(context, Default::default());
+    }
     let gate = status::status(&project, ())?.gate;
     let id = id.or(gate.as_ref().map(|gate| gate.id.clone()));
     context.show(&control::approve(&project, Answer { id, reason: None })?, |heard| {
@@ -40,7 +44,17 @@ pub fn approve(context: &Context, Args { id }: Args) -> Result<ExitCode> {
 }
 
 pub fn deny(context: &Context, DenyArgs { which, reason }: DenyArgs) -> Result<ExitCode> {
-    let heard = control::deny(&context.project_as_user()?, Answer { id: which.id, reason })?;
+    let project = context.project_as_user()?;
+    if which.id.is_none() && only_a_plan_awaits(&project)? {
+        return plan::deny(context);
+    }
+    let heard = control::deny(&project, Answer { id: which.id, reason })?;
     context.show(&heard, |heard| output::line(wording::heard("Denied", *heard)));
     Ok(ExitCode::SUCCESS)
+}
+
+fn only_a_plan_awaits(project: &Project) -> Result<bool> {
+    let status = status::status(project, ())?;
+    let plan_awaits = status.backlog.is_some_and(|backlog| backlog.plan_awaits);
+    Ok(plan_awaits && status.gate.is_none() && status.proposal.is_none())
 }

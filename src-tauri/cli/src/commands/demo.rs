@@ -6,7 +6,7 @@ use autodev_core::Result;
 use autodev_core::api::{Project, demo, report};
 use console::style;
 
-use super::run;
+use super::{run, task};
 use crate::{Context, output};
 
 pub fn run(context: &Context) -> Result<ExitCode> {
@@ -22,6 +22,13 @@ pub fn run(context: &Context) -> Result<ExitCode> {
     let code = run::live(context, &project, run::Args::default())?;
     output::line(format_args!("\n{}\n", style("In the morning, `autodev report` says:").dim()));
     super::report::print(&report::report(&project, ())?, false);
+    if code == ExitCode::SUCCESS {
+        let next = "A night has room for more. Here that goal is one of four tasks, each on a branch of its own.";
+        output::line(format_args!("\n{}\n", style(next).bold()));
+        demo::add_tasks(&project)?;
+        // One task is meant to give up, so the backlog's exit code says nothing of the sample.
+        task::run::live(context, &project, task::run::Args::default())?;
+    }
     let folder = output::plain(&folder);
     output::line(format_args!(
         "\nThe sample is in {folder}. To begin in a repository of your own, run `autodev init` there."

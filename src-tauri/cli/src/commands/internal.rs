@@ -17,6 +17,12 @@ pub enum Args {
     Daemon {
         project: PathBuf,
     },
+    SuperviseBacklog {
+        project: PathBuf,
+    },
+    Backlog {
+        project: PathBuf,
+    },
     Serve {
         #[command(flatten)]
         reach: serve::Reach,
@@ -52,6 +58,14 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
         Args::Daemon { project } => {
             log();
             process::daemon(&project)?;
+        }
+        Args::SuperviseBacklog { project } => {
+            log();
+            process::supervise_backlog(&project)?;
+        }
+        Args::Backlog { project } => {
+            log();
+            process::backlog_daemon(&project)?;
         }
         Args::Serve { reach, project } => {
             log();

@@ -31,6 +31,7 @@ mod start;
 mod status;
 mod stop;
 mod sync;
+pub(crate) mod task;
 mod team;
 mod thread;
 mod tool;
@@ -56,6 +57,10 @@ pub enum Command {
     Resume(start::Args),
     /// Stop the run now, and keep its work so far
     Stop,
+    /// Hand over a list of tasks, each proved on a branch of its own
+    Task(task::Args),
+    /// List the tasks; the same as task list
+    Tasks,
     /// Show where the run stands, and what it has spent
     Status,
     /// Show the posts of the team and your messages
@@ -136,6 +141,8 @@ impl Command {
             Self::Start(args) | Self::Resume(args) => start::run(context, args),
             Self::Pause => pause::run(context),
             Self::Stop => stop::run(context),
+            Self::Task(args) => task::run(context, args),
+            Self::Tasks => task::list::run(context),
             Self::Status => status::run(context),
             Self::Thread(args) => thread::run(context, args),
             Self::Logs(args) => logs::run(context, args),

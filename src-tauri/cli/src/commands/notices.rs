@@ -41,7 +41,11 @@ enum Action {
 
 pub fn run(context: &Context, Args { action }: Args) -> Result<ExitCode> {
     let Some(action) = action else {
-        context.show(&notices::list(&context.project()?, ())?, |notices| list(notices));
+        let project = context.project()?;
+        context.show(&notices::list(&project, ())?, |notices| {
+            list(notices);
+            super::task::report::point(&project);
+        });
         return Ok(ExitCode::SUCCESS);
     };
     let project = context.project_as_user()?;

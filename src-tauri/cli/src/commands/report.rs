@@ -16,7 +16,11 @@ pub struct Args {
 }
 
 pub fn run(context: &Context, Args { markdown }: Args) -> Result<ExitCode> {
-    context.show(&report::report(&context.project()?, ())?, |report| print(report, markdown));
+    let project = context.project()?;
+    context.show(&report::report(&project, ())?, |report| {
+        print(report, markdown);
+        super::task::report::point(&project);
+    });
     Ok(ExitCode::SUCCESS)
 }
 

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use autodev_core::Result;
-use autodev_core::api::attachments;
 use autodev_core::api::send::{self, SendRequest};
+use autodev_core::api::{attachments, backlog};
 use autodev_core::model::limits;
 
 use crate::{Context, output};
@@ -35,6 +35,9 @@ pub fn run(context: &Context, Args { text, to, now, attach }: Args) -> Result<Ex
     context.show(&send::send(&project, request)?, |sent| {
         output::line(match sent.delivered {
             true => "Added to the goal, and sent to the team.",
+            false if backlog::task_ref(&project).is_some() => {
+                "Added to the task, which is queued. `autodev task start` runs what is queued."
+            }
             false => "Added to the goal, and queued: no run is going. `autodev start` delivers it.",
         });
     });
@@ -53,7 +56,7 @@ pub fn message(argument: String) -> Result<String> {
 }
 
 /// A message may open with a bullet, but a misspelt flag must not end up in the goal.
-fn not_a_flag(text: &str) -> Result<String, &'static str> {
+pub fn not_a_flag(text: &str) -> Result<String, &'static str> {
     let is_flag = text.len() > 1 && text.starts_with('-') && !text.contains(char::is_whitespace);
     if is_flag { Err("there is no such flag") } else { Ok(text.to_owned()) }
 }

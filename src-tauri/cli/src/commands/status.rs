@@ -22,6 +22,7 @@ pub fn show(
     context.show(&api::status::status(project, ())?, |status| {
         status_text::warn(project, status);
         output::line(text(status));
+        super::task::report::point(project);
     });
     Ok(ExitCode::SUCCESS)
 }

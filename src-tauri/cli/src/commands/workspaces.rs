@@ -52,6 +52,9 @@ fn row(workspace: &WorkspaceSummary) -> Vec<String> {
     if workspace.open_notices > 0 {
         status += &format!(", {}", text::counted(workspace.open_notices, "notice"));
     }
+    if let Some(backlog) = workspace.backlog.as_ref().filter(|backlog| backlog.is_open()) {
+        status += &format!("; tasks: {}", wording::status(backlog.status));
+    }
     vec![
         wording::inline(&workspace.name),
         status,

@@ -3,6 +3,7 @@
 //! An operation is a function of a [`Project`], or of nothing, and one argument. Those listed in
 //! `operations.rs` can also be reached by name through [`call`], and have TypeScript types.
 
+pub mod backlog;
 mod machine;
 mod operations;
 mod project;

@@ -38,9 +38,18 @@ impl Project {
         self.store.root()
     }
 
+    /// The project that a task's run belongs to. Any other is its own.
+    pub fn home(&self) -> Self {
+        Self { store: self.store.project() }
+    }
+
     /// Stands before a write that would otherwise turn any stray folder into a project.
     pub(super) fn require_project(&self) -> Result<()> {
-        if self.store.repo_dir().is_dir() { Ok(()) } else { self.store.require_git() }
+        if self.store.task().is_some() || self.store.repo_dir().is_dir() {
+            Ok(())
+        } else {
+            self.store.require_git()
+        }
     }
 
     pub fn name(&self) -> String {

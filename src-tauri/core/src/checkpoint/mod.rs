@@ -19,6 +19,7 @@ pub mod rename;
 pub mod restore;
 pub mod review;
 pub mod scan;
+mod sharing;
 mod staging;
 pub mod summary;
 mod take;

@@ -16,6 +16,10 @@ pub fn read(store: &Store) -> String {
 
 /// Brings the file back if it is gone, makes it if there never was one, and keeps a spare of it.
 pub fn ensure(locked: &LockedStore) -> Result<()> {
+    // A task makes no file in the user's checkout until it has something to remember.
+    if locked.task().is_some() {
+        return Ok(());
+    }
     if locked.repo_dir().join(NAME).symlink_metadata().is_ok() {
         return as_typed(locked).map_or(Ok(()), |text| keep_spare(locked, &text));
     }
@@ -36,6 +40,9 @@ fn keep_spare(locked: &LockedStore, text: &str) -> Result<()> {
 
 /// Adds a memory, unless that very one is there.
 pub fn remember(locked: &LockedStore, text: &str) -> Result<()> {
+    if locked.task().is_some() {
+        return remember(&locked.project().lock()?, text);
+    }
     let (memory, new) = (as_typed(locked)?, one_line(text)?);
     if memory.lines().any(|line| parts(line).1 == new) {
         return Ok(());
@@ -57,7 +64,9 @@ pub fn forget(locked: &LockedStore, wanted: &str) -> Result<()> {
     replace_line(locked, wanted, |_| String::new())
 }
 
+/// All tasks share their project's memory.
 pub fn as_typed(store: &Store) -> Result<String> {
+    let store = &store.project();
     match edited::read(&store.repo_dir().join(NAME), &sources::shown(NAME))? {
         Some(text) => Ok(text),
         None => Ok(spare(store)?.unwrap_or_default()),
@@ -65,6 +74,9 @@ pub fn as_typed(store: &Store) -> Result<String> {
 }
 
 pub fn write(locked: &LockedStore, text: &str) -> Result<()> {
+    if locked.task().is_some() {
+        return write(&locked.project().lock()?, text);
+    }
     edited::write(&locked.repo_file(NAME)?, text)?;
     // The memory is written, so the call has not failed. The next turn makes up for the spare.
     let _ = keep_spare(locked, text);
@@ -76,6 +88,9 @@ fn replace_line(
     wanted: &str,
     new: impl FnOnce(&str) -> String,
 ) -> Result<()> {
+    if locked.task().is_some() {
+        return replace_line(&locked.project().lock()?, wanted, new);
+    }
     let memory = as_typed(locked)?;
     let mut lines: Vec<&str> = memory.split_inclusive('\n').collect();
     let index = pick(&lines, wanted)?;

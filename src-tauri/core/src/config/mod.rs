@@ -14,6 +14,7 @@ pub mod schema;
 pub mod settings;
 pub mod sources;
 pub mod suggest;
+mod task;
 pub mod team;
 #[cfg(test)]
 mod tests;
@@ -22,6 +23,7 @@ mod typed;
 pub use pin::{Editor, HeldEdit};
 pub use problem::Problem;
 
+use crate::model::backlog::Allowance;
 use crate::model::{MachineSettings, Participant, Settings};
 use crate::store::machine::providers::Adopted;
 use crate::store::{Machine, Store};
@@ -39,6 +41,8 @@ pub struct Setup {
     /// `config.json` on disk does not parse, so `settings` are the pinned ones or the defaults.
     pub config_unparsable: bool,
     pub held: Vec<HeldEdit>,
+    /// A task's share of its backlog's ceiling.
+    pub allowance: Option<Allowance>,
 }
 
 /// What a run would use now: the pinned copy, and the edits that it would take up.
@@ -64,6 +68,9 @@ impl Setup {
     /// `broken` says that there is a config which does not parse.
     fn of(store: &Store, texts: &Texts, broken: bool) -> Self {
         let text = |name| texts.get(name).map_or("", String::as_str);
+        if store.task().is_some() {
+            return task::setup(store, text(sources::GOAL));
+        }
         let file = sources::shown(sources::CONFIG);
         let last_good = || store.read::<ceilings::LastGood>();
         let (settings, mut problems): (Settings, _) = match texts.get(sources::CONFIG) {

@@ -11,7 +11,7 @@ use ts_rs::TS;
 
 use super::sources::{self, Source, Sources, Texts};
 use super::{Setup, ceilings, edited};
-use crate::model::{Error, ErrorKind, Level, Result, RunState, TurnRecord, Work};
+use crate::model::{Error, ErrorKind, Level, Result, RunState, TurnRecord, Work, text};
 use crate::store::io::document::Document;
 use crate::store::machine::providers::Adopted;
 use crate::store::{LockedStore, Store, fingerprint};
@@ -28,6 +28,20 @@ pub struct HeldEdit {
 }
 
 impl HeldEdit {
+    /// What the user is told when it is first held.
+    pub(crate) fn notice(&self) -> String {
+        let diff = text::abridged(&self.diff, 16 * 1024, "all of it is shown before you accept");
+        let advice = match self.is_deletion() {
+            true => {
+                "is missing, so the run keeps the earlier version. Discard the edit to bring the file back: in a terminal, `autodev accept --discard`"
+            }
+            false => {
+                "was edited during a turn, so the run keeps the earlier version until you accept the edit"
+            }
+        };
+        format!("{} {advice}.\n\n{}", text::code(&self.file), text::fenced(&diff))
+    }
+
     /// Whether the file is gone, so that accepting the edit would drop all that it said.
     pub(crate) fn is_deletion(&self) -> bool {
         self.diff.lines().nth(1) == Some("+++ /dev/null") || self.diff.is_empty()
@@ -111,12 +125,13 @@ pub(super) struct Review {
 
 pub(super) fn review(store: &Store, editor: Editor) -> Review {
     let (stored, intact) = Pinned::load(store);
-    let editor = if stored.watched { Editor::Team } else { editor };
+    let editor = if stored.watched { Editor::Team } else { super::task::editor(store, editor) };
     let disk = Sources::read(store);
     let mut texts = stored.files.clone().unwrap_or_else(|| disk.usable());
     let mut holds = BTreeMap::new();
     let names: BTreeSet<String> = texts.keys().chain(disk.files.keys()).cloned().collect();
-    for name in names {
+    // The files of a worktree that AutoDev removed are not missing.
+    for name in names.into_iter().filter(|_| !store.lacks_worktree()) {
         let source = disk.files.get(&name);
         let seen = mark(source.map(|source| source.text.as_str()));
         let before = stored.held.get(&name);
@@ -282,7 +297,13 @@ pub fn pinned(store: &Store) -> Setup {
 
 /// The texts that a run would use now.
 pub fn in_force(store: &Store) -> Texts {
-    review(store, Editor::now(store)).texts
+    let own = review(store, Editor::now(store)).texts;
+    if store.task().is_none() {
+        return own;
+    }
+    let mut texts = in_force(&store.project());
+    texts.remove(sources::GOAL);
+    texts.into_iter().chain(own).collect()
 }
 
 /// Makes the user's `change` to a file and, separately, to its copy, so that a held edit stays
@@ -292,6 +313,9 @@ pub fn edit(
     name: &str,
     change: impl Fn(&str) -> Result<String>,
 ) -> Result<()> {
+    if locked.task().is_some() && name != sources::GOAL {
+        return edit(&locked.project().lock()?, name, change);
+    }
     let path = locked.repo_file(name)?;
     let mut review = review_to_change(locked, Editor::now(locked))?;
     let old = sources::read(locked, name)?;
@@ -307,6 +331,9 @@ pub fn edit(
 
 /// Gives a file and its copy the same `text`, or removes both.
 pub fn replace(locked: &LockedStore, name: &str, text: Option<&str>) -> Result<()> {
+    if locked.task().is_some() && name != sources::GOAL {
+        return replace(&locked.project().lock()?, name, text);
+    }
     let mut review = review_to_change(locked, Editor::now(locked))?;
     put(locked, name, text)?;
     review.holds.remove(name);

@@ -36,9 +36,14 @@ pub struct Sources {
 impl Sources {
     pub fn read(store: &Store) -> Self {
         let folder = store.repo_dir();
-        let (ids, misnamed) = participant_ids(&folder.join(PARTICIPANTS), &shown(PARTICIPANTS));
+        // Of a task's files only its goal counts.
+        let is_task = store.task().is_some();
+        let (ids, misnamed) = match is_task {
+            true => Default::default(),
+            false => participant_ids(&folder.join(PARTICIPANTS), &shown(PARTICIPANTS)),
+        };
         let names = ids.iter().map(|id| participant_name(id)).chain([CONFIG.into(), GOAL.into()]);
-        let files = names.filter_map(|name| {
+        let files = names.filter(|name| !is_task || name == GOAL).filter_map(|name| {
             let source = match read(store, &name).transpose()? {
                 Ok(typed) => {
                     let text = edited::clean(&typed);

@@ -2,6 +2,7 @@
 //!
 //! The loop itself never waits for an agent, git or the network, so it can always hear a stop.
 
+pub mod backlog;
 mod commit;
 mod context;
 mod job;
@@ -12,15 +13,15 @@ mod supervisor;
 mod turn;
 mod worker;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
-pub use supervisor::supervise;
+pub use supervisor::{supervise, supervise_backlog};
 
 use crate::config::{self, Editor, Setup, pin};
 use crate::model::{
-    Command, Error, ErrorKind, Request, Result, RunState, Status, TurnRecord, Usage, Work, text,
+    Command, Error, ErrorKind, Request, Result, RunState, Status, TurnRecord, Usage, Work,
 };
 use crate::rules;
 use crate::rules::run::{Facts, Input, JobEnd};
@@ -74,20 +75,13 @@ struct Daemon<'a> {
 /// The daemon's whole life. Its stdin is a pipe from the supervisor, and it ends when that closes.
 pub fn run(root: &Path) -> Result<()> {
     let store = Store::find(root)?;
-    process::exit_on_panic(store.log_file("daemon.log")?);
-    std::thread::spawn(|| {
-        let _ = std::io::copy(&mut std::io::stdin(), &mut std::io::sink());
-        process::exit_with_group(0);
-    });
-    let life = store.lock_file("daemon")?;
-    let alive = Lock::within(&life, Duration::from_secs(5))?.ok_or_else(|| {
-        Error::new(ErrorKind::Busy, "Another daemon has this project.", "Run `autodev stop`.")
-    })?;
+    let (life, alive) = begin_life(&store)?;
 
     let (wake, wakes) = mpsc::channel();
     let on_change = wake.clone();
     let mut watch = Watch::new(move |path| {
-        if ["inbox.json", "control.json", "pinned.json"].iter().any(|name| path.ends_with(name)) {
+        let names = ["inbox.json", "control.json", "pinned.json", "task.json"];
+        if names.iter().any(|name| path.ends_with(name)) {
             let _ = on_change.send(Wake::Files);
         }
     });
@@ -105,6 +99,20 @@ pub fn run(root: &Path) -> Result<()> {
         woken = daemon.listen(&wakes);
     }
     Ok(())
+}
+
+/// Ties this process to its supervisor. Gives the lock by which a daemon is known to live, and its file.
+fn begin_life(store: &Store) -> Result<(PathBuf, Lock)> {
+    process::exit_on_panic(store.log_file("daemon.log")?);
+    std::thread::spawn(|| {
+        let _ = std::io::copy(&mut std::io::stdin(), &mut std::io::sink());
+        process::exit_with_group(0);
+    });
+    let life = store.lock_file("daemon")?;
+    let alive = Lock::within(&life, Duration::from_secs(5))?.ok_or_else(|| {
+        Error::new(ErrorKind::Busy, "Another daemon has this project.", "Run `autodev stop`.")
+    })?;
+    Ok((life, alive))
 }
 
 impl<'a> Daemon<'a> {
@@ -273,26 +281,7 @@ impl<'a> Daemon<'a> {
         }
         let (setup, newly_held) = pin::sync(locked, editor)?;
         self.setup = setup;
-        let notice = |edit: config::HeldEdit| {
-            let advice = match edit.is_deletion() {
-                true => {
-                    "is missing, so the run keeps the earlier version. Discard the edit to bring the file back: in a terminal, `autodev accept --discard`"
-                }
-                false => {
-                    "was edited during a turn, so the run keeps the earlier version until you accept the edit"
-                }
-            };
-            Input::Notice(format!(
-                "{} {advice}.\n\n{}",
-                text::code(&edit.file),
-                text::fenced(&text::abridged(
-                    &edit.diff,
-                    16 * 1024,
-                    "all of it is shown before you accept"
-                ))
-            ))
-        };
-        Ok(newly_held.into_iter().map(notice).collect())
+        Ok(newly_held.iter().map(|edit| Input::Notice(edit.notice())).collect())
     }
 
     /// Gives the rules what was heard, and says whether they decided anything that must be stored.
@@ -307,6 +296,7 @@ impl<'a> Daemon<'a> {
         self.state.blocked.retain(|id, block| !self.quota.cleared_since(id, block.since));
         // Only the end of a job can complete a run.
         let suspend = self.job_has_ended()
+            && self.store.task().is_none()
             && config::machine_settings(self.store.machine()).0.suspend_on_completion;
         let facts = Facts {
             now,
@@ -314,6 +304,7 @@ impl<'a> Daemon<'a> {
             goal: &|| fingerprint(self.setup.goal.as_bytes()),
             team: &self.setup.team,
             limited: &limited,
+            allowance: self.setup.allowance,
             suspend_after: suspend.then(|| clock::patience(SUSPEND_AFTER)),
         };
         rules::run::step(&mut self.state, self.inputs.drain(..), &facts);
@@ -372,7 +363,9 @@ impl<'a> Daemon<'a> {
         // A lock that a turn left in git may go at any moment, and then no command is needed.
         let owes = !status.is_active() && self.worker.owes_a_commit();
         let over = over && !(owes && status == Status::Completed && !self.stopping);
-        (over || self.retiring)
+        // A task at rest gives up its lane.
+        let leaves = self.retiring || self.store.task().is_some() && !status.is_active();
+        (over || leaves)
             && self.state.job.is_none()
             && self.state.suspend_at.is_none()
             && self.committer.is_stored()

@@ -20,21 +20,49 @@ const FIRST_DELAY: Duration = Duration::from_millis(400);
 const DEATHS: usize = 5;
 const DEATHS_WITHIN: Duration = Duration::from_secs(10 * 60);
 
+/// What is looked after: a run's daemon or a backlog's, and what that is told.
+struct Charge<'a> {
+    store: &'a Store,
+    verb: &'static str,
+    environment: &'a [(&'static str, String)],
+}
+
 /// The supervisor's whole life. It ends when the daemon has finished, or has died too often.
 pub fn supervise(root: &Path) -> Result<()> {
+    live(&Store::find(root)?, "daemon")
+}
+
+/// The same, for a project's backlog.
+pub fn supervise_backlog(root: &Path) -> Result<()> {
+    live(&Store::find(root)?.backlog(), "backlog")
+}
+
+fn live(store: &Store, verb: &'static str) -> Result<()> {
     process::leave_terminal();
-    let store = Store::find(root)?;
     process::exit_on_panic(store.log_file("daemon.log")?);
+    look_after(&Charge { store, verb, environment: &[] }).map(drop)
+}
+
+/// Supervises a task's run on a thread of its backlog's daemon, which spares each lane a process.
+pub(super) fn look_after_task(
+    store: &Store,
+    environment: &[(&'static str, String)],
+) -> Result<bool> {
+    look_after(&Charge { store, verb: "daemon", environment })
+}
+
+/// Says whether the daemon ended by its own wish, or the user's.
+fn look_after(charge @ Charge { store, .. }: &Charge) -> Result<bool> {
     let Some(_alive) = Lock::within(&store.lock_file("supervisor")?, Duration::from_secs(1))?
     else {
-        return Ok(());
+        return Ok(false);
     };
     let pid_file = store.file("daemon.pid");
     // It is only for the user's information, and no reason to go without a daemon.
     let _ = disk::write(&pid_file, format!("{}\n", std::process::id()).as_bytes());
     let (mut deaths, mut stopping) = (VecDeque::new(), false);
     while let Some(cause) =
-        watch(&store).unwrap_or_else(|error| Some(format!("could not start: {}", error.message)))
+        watch(charge).unwrap_or_else(|error| Some(format!("could not start: {}", error.message)))
     {
         deaths.retain(|death: &Instant| death.elapsed() < DEATHS_WITHIN);
         deaths.push_back(Instant::now());
@@ -44,7 +72,7 @@ pub fn supervise(root: &Path) -> Result<()> {
             break;
         }
         if deaths.len() == DEATHS {
-            give_up(&store)?;
+            give_up(charge)?;
             break;
         }
         let message = format!("Starting the daemon again (death {} of {DEATHS}).", deaths.len());
@@ -52,13 +80,15 @@ pub fn supervise(root: &Path) -> Result<()> {
         let delay = clock::patience(FIRST_DELAY * 3u32.pow(deaths.len() as u32 - 1));
         stopping |= clock::poll(delay, || store.is_asked_to_stop().then_some(())).is_some();
     }
-    Ok(disk::remove_file(&pid_file)?)
+    disk::remove_file(&pid_file)?;
+    Ok(deaths.len() < DEATHS)
 }
 
 /// Runs one daemon to its end, and gives the cause if that was not its own wish.
-fn watch(store: &Store) -> Result<Option<String>> {
+fn watch(Charge { store, verb, environment }: &Charge) -> Result<Option<String>> {
     let mut command = Command::new(process::autodev()?);
-    command.args(["internal", "daemon"]).arg(store.root()).stdin(Stdio::piped());
+    command.args(["internal", verb]).arg(store.root()).stdin(Stdio::piped());
+    command.envs(environment.iter().cloned());
     let (mut daemon, group): (Child, _) = process::spawn_group(&mut command)?;
     let _lifeline = daemon.stdin.take();
     let (ended, end) = mpsc::channel();
@@ -71,7 +101,9 @@ fn watch(store: &Store) -> Result<Option<String>> {
             Err(RecvTimeoutError::Disconnected) => return Ok(Some("was lost from sight".into())),
             Err(RecvTimeoutError::Timeout) => {}
         }
-        let _ = store.log_file("daemon.log").map(|log| process::send_output_to(&log));
+        if store.task().is_none() {
+            let _ = store.log_file("daemon.log").map(|log| process::send_output_to(&log));
+        }
         // On a full disk only the lock's time changes; a daemon of an earlier release has no such beat.
         let touched =
             store.lock_file("daemon").ok().and_then(|it| it.metadata().ok()?.modified().ok());
@@ -93,19 +125,17 @@ fn watch(store: &Store) -> Result<Option<String>> {
     })
 }
 
-fn give_up(store: &Store) -> Result<()> {
+fn give_up(Charge { store, verb, .. }: &Charge) -> Result<()> {
     let cause = format!(
         "The daemon died {DEATHS} times in 10 minutes, so it is not started again. Read {}.",
         store.log_file("daemon.log")?.display()
     );
     let stop = Stop::new(StopKind::Crashed, &cause);
     let rested = store.lock()?.rest_unattended(&stop);
-    side_effects::notify_user(
-        store,
-        NotifyKind::Error,
-        "The run crashed",
-        cause,
-        Some(stop.advice()),
-    );
+    let (title, advice) = match *verb {
+        "backlog" => ("The backlog crashed", "Then run `autodev task start`.".to_owned()),
+        _ => ("The run crashed", stop.advice()),
+    };
+    side_effects::notify_user(store, NotifyKind::Error, title, cause, Some(advice));
     rested
 }

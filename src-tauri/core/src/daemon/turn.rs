@@ -98,7 +98,8 @@ impl Turn<'_> {
             posts.iter().flat_map(|post| post.attachments.clone()).flatten().collect();
         let session = self.session.to_resume();
         let prompt = self.prompt(&me, &posts, older_posts)?;
-        let ceiling = setup.settings.limits.max_cost_usd;
+        let share = setup.allowance.and_then(|allowance| allowance.cost_usd);
+        let ceiling = setup.settings.limits.max_cost_usd.into_iter().chain(share).reduce(f64::min);
         let budget = ceiling.map(|ceiling| ceiling - state.totals.spend.counted_usd());
         let call = Call {
             provider: &self.open.provider,

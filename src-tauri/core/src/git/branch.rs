@@ -3,7 +3,8 @@
 use super::repository::{Head, Repository};
 use super::state::{GitState, RunBranch};
 use crate::model::{BranchMode, Level, Result};
-use crate::store::Store;
+use crate::store::{Store, fingerprint};
+use crate::sys::lock::Lock;
 use crate::sys::{clock, disk};
 
 /// In the git folder of a worktree that AutoDev made: the branch that its runs land in.
@@ -26,6 +27,7 @@ pub fn settle(store: &Store, repository: &Repository, mode: BranchMode) -> Resul
     if mode == BranchMode::Current {
         return save(&RunBranch { name: head.branch, entered: true, start, ..Default::default() });
     }
+    let _naming = lock_names(store, repository)?;
     let name = match store.try_read::<GitState>()?.branch.filter(|begun| !begun.entered) {
         Some(RunBranch { name: Some(name), .. }) if repository.tip(&name)? == start => name,
         _ => free_name(
@@ -143,6 +145,12 @@ pub fn leave_squashed(store: &Store, repository: &Repository, name: Option<&str>
         "git.branch",
         format!("{name} was squashed, so the run goes on in {new}."),
     )
+}
+
+/// Held from choosing a branch's name until it exists, by the runs in all of a repository's worktrees.
+pub fn lock_names(store: &Store, repository: &Repository) -> Result<Lock> {
+    let mark = fingerprint(repository.common_dir.as_os_str().as_encoded_bytes());
+    Ok(Lock::wait(&store.machine().lock_file(&format!("branches-{}", &mark[..8]))?)?)
 }
 
 /// `autodev/<stem>`, or the first of `-2`, `-3` and so on that no branch has.

@@ -38,6 +38,10 @@ pub struct Head {
 
 impl Repository {
     pub fn open(store: &Store) -> Result<Self> {
+        // A task's branch outlives its worktree. Nothing writes through this: no tree can be locked.
+        if store.lacks_worktree() {
+            return Self::open(&store.project());
+        }
         store.require_trust()?;
         store.require_git()?;
         let root = store.root().to_owned();

@@ -2,6 +2,7 @@
 
 mod action;
 mod approval;
+pub(crate) mod backlog;
 mod changes;
 mod effect;
 mod error;

@@ -27,6 +27,7 @@ pub struct Settings {
     pub retry: Retry,
     pub gates: Gates,
     pub git: GitSettings,
+    pub backlog: BacklogSettings,
     /// Your own providers, by id.
     pub providers: BTreeMap<String, OwnProvider>,
 }
@@ -149,6 +150,27 @@ pub struct GitSettings {
 impl Default for GitSettings {
     fn default() -> Self {
         Self { commit: true, branch: BranchMode::New }
+    }
+}
+
+/// How a project's tasks run together. `limits` bound each of them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(default, rename_all = "camelCase")]
+pub struct BacklogSettings {
+    /// Tasks that run at once. Two to four work best, and quota usually binds first.
+    #[schemars(range(min = 1, max = 16))]
+    pub lanes: u32,
+    /// Dollars billed for all tasks together, planning included.
+    #[schemars(range(min = 0))]
+    pub max_cost_usd: Option<f64>,
+    /// Input and output tokens of all tasks together.
+    pub max_tokens: Option<u64>,
+}
+
+impl Default for BacklogSettings {
+    fn default() -> Self {
+        let Limits { max_cost_usd, max_tokens, .. } = Limits::default();
+        Self { lanes: 1, max_cost_usd, max_tokens }
     }
 }
 

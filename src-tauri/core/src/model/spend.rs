@@ -85,6 +85,30 @@ impl Spend {
         self.output_tokens = self.output_tokens.saturating_add(usage.output_tokens);
     }
 
+    pub(crate) fn plus(self, other: Self) -> Self {
+        self.with(other, |a, b| a + b, u64::saturating_add)
+    }
+
+    pub(crate) fn minus(self, other: Self) -> Self {
+        self.with(other, |a, b| a - b, u64::saturating_sub)
+    }
+
+    /// Each figure of it, or of `other` where that is higher.
+    pub(crate) fn at_least(self, other: Self) -> Self {
+        self.with(other, f64::max, u64::max)
+    }
+
+    fn with(self, other: Self, dollars: fn(f64, f64) -> f64, count: fn(u64, u64) -> u64) -> Self {
+        Self {
+            cost_usd: sum(0.0, dollars(self.cost_usd, other.cost_usd)),
+            covered_usd: sum(0.0, dollars(self.covered_usd, other.covered_usd)),
+            assumed_usd: sum(0.0, dollars(self.assumed_usd, other.assumed_usd)),
+            input_tokens: count(self.input_tokens, other.input_tokens),
+            output_tokens: count(self.output_tokens, other.output_tokens),
+            unpriced_turns: count(self.unpriced_turns, other.unpriced_turns),
+        }
+    }
+
     /// What `limits.maxCostUsd` bounds.
     pub fn counted_usd(&self) -> f64 {
         sum(self.cost_usd, self.assumed_usd)

@@ -57,6 +57,7 @@ stop_kinds! {
     Gated: Gated, "loop.gated", "See it with `autodev status`, then run `autodev approve` or `autodev deny`.";
     Ceiling: Paused, "loop.budget", "Raise it with `autodev config set KEY N`, then run `autodev resume`.";
     MaxTurns: Paused, "loop.max", "Raise it with `autodev config set KEY N`, then run `autodev resume`.";
+    ShareSpent: Paused, "loop.budget", "It goes on with its backlog: see `autodev task report`.";
     StopTime: Paused, "loop.budget", "Go on with `autodev resume`.";
     ClaimsRefused: Paused, "loop.accept_exhausted", "Read why in `autodev thread`, steer with `autodev send`, then run `autodev resume`.";
     Stuck: Paused, "loop.stuck", "See `autodev checkpoints`, steer with `autodev send`, then run `autodev resume`.";

@@ -1,3 +1,4 @@
 //! Decisions as pure functions. Nothing here reads a file or a clock.
 
+pub mod backlog;
 pub mod run;

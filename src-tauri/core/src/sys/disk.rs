@@ -120,6 +120,16 @@ pub fn require_room(folder: &Path, bytes: usize) -> io::Result<()> {
     }
 }
 
+/// The free bytes of the disk of `folder`, and its size, where the system says.
+pub fn room(folder: &Path) -> Option<(u64, u64)> {
+    #[cfg(unix)]
+    return rustix::fs::statvfs(folder).ok().map(|disk| {
+        (disk.f_bavail.saturating_mul(disk.f_frsize), disk.f_blocks.saturating_mul(disk.f_frsize))
+    });
+    #[cfg(not(unix))]
+    return None;
+}
+
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
     fault::point()?;
     fs::rename(from, to)?;

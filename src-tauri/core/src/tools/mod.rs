@@ -1,6 +1,7 @@
 //! The agents' tools, free of any transport.
 
 mod arguments;
+mod plan;
 mod turn;
 
 use schemars::generate::SchemaSettings;
@@ -30,7 +31,7 @@ struct Tool {
 
 const READ_THREAD: &str = "read_thread";
 
-fn tools() -> [Tool; 12] {
+fn tools() -> [Tool; 13] {
     [
         tool("post", turn::post),
         tool("propose_done", turn::propose_done),
@@ -38,6 +39,7 @@ fn tools() -> [Tool; 12] {
         tool("verdict", turn::verdict),
         tool("request_gate", turn::request_gate),
         tool("propose_team", turn::propose_team),
+        tool("propose_tasks", plan::propose_tasks),
         tool("wait", turn::wait),
         tool("remember", turn::remember),
         tool("revise", turn::revise),

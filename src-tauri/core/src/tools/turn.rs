@@ -13,7 +13,7 @@ use crate::sys::{clock, disk::Durability};
 const END_NOW: &str = "End your turn now.";
 
 pub struct Turn<'a> {
-    locked: &'a LockedStore<'a>,
+    pub(super) locked: &'a LockedStore<'a>,
     record: TurnRecord,
 }
 
@@ -40,7 +40,7 @@ impl<'a> Turn<'a> {
         self.locked.write(&self.record)
     }
 
-    fn end_with(&mut self, ending: Ending) -> Result<()> {
+    pub(super) fn end_with(&mut self, ending: Ending) -> Result<()> {
         match (self.record.audit, matches!(ending, Ending::Verdict { .. })) {
             (true, false) => {
                 Err(Error::refused("An audit turn ends only with a verdict.", "Call `verdict`."))
@@ -60,7 +60,12 @@ impl<'a> Turn<'a> {
         }
     }
 
-    fn say(&mut self, kind: PostKind, text: String, next: Option<String>) -> Result<u64> {
+    pub(super) fn say(
+        &mut self,
+        kind: PostKind,
+        text: String,
+        next: Option<String>,
+    ) -> Result<u64> {
         let headline = text::headline(&text, 200);
         let record = &mut self.record;
         let id = self.locked.post(model::Post {

@@ -3,7 +3,8 @@ import type { ApiError } from "@/api/generated";
 import { toastWarnings } from "@/components/Toasts";
 import { saveTextDrafts } from "@/features/goal/drafts";
 import { showDialog } from "@/features/project/view";
-import { applySetup, setupForm } from "@/features/setup/setupForm";
+import { applySetup, listLanes, setupForm } from "@/features/setup/setupForm";
+import { startBacklogOrAsk } from "@/features/tasks/backlog";
 import { draft, sendDraft } from "@/features/thread/draft";
 import { draftStore } from "@/lib/drafts";
 
@@ -19,6 +20,11 @@ interface Choices {
 /** Every start goes through here, so that the run begins with what the window shows. */
 export async function startRun({ until, confirm = false }: Choices = {}) {
   await saveTextDrafts();
+  if (setupForm.get() && listLanes.get() !== null) {
+    await applySetup();
+    await startBacklogOrAsk({ until: until === undefined ? plannedStop.get() : until, confirm });
+    return plannedStop.set(null);
+  }
   if (setupForm.get()) await applySetup();
   // With no goal yet, what is typed in the composer is the goal.
   else if (draft.get().text.trim() && !(await call("status", null)).hasGoal) await sendDraft(false);

@@ -12,7 +12,22 @@ import { Menu } from "@/components/Menu";
 import { StatusBadge } from "@/components/StatusBadge";
 import { toastError, toastUndo } from "@/components/Toasts";
 import { isActive } from "@/features/project/run";
+import { isOpen } from "@/features/tasks/backlog";
 import { age, billed, plural } from "@/lib/format";
+
+/** The workspace as its tasks stand, unless its own run is the one at work or there are none open. */
+function withTasks(workspace: WorkspaceSummary): WorkspaceSummary {
+  const { backlog, openNotices, turns } = workspace;
+  if (!backlog || isActive(workspace) || !(isOpen(backlog) || turns === 0)) return workspace;
+  return {
+    ...workspace,
+    status: backlog.status,
+    turn: null,
+    cause: [backlog.headline, backlog.cause].filter(Boolean).join(" "),
+    spend: backlog.spend,
+    openNotices: openNotices + backlog.openNotices,
+  };
+}
 
 function lastWord({ missing, path, cause, status, turn }: WorkspaceSummary): string {
   if (missing) return `${path} was moved or deleted.`;
@@ -20,11 +35,12 @@ function lastWord({ missing, path, cause, status, turn }: WorkspaceSummary): str
   return cause?.replaceAll("`", "") ?? path;
 }
 
-export function WorkspaceRow({ workspace }: { workspace: WorkspaceSummary }) {
+export function WorkspaceRow(props: { workspace: WorkspaceSummary }) {
+  const workspace = withTasks(props.workspace);
   const { path, name, status, missing, trusted, openNotices, turns, spend, updatedAt } = workspace;
   const [asking, setAsking] = useState(false);
   const forget = useTask(async () => {
-    if (asking) await call("stop", null, path);
+    if (asking) await Promise.all([call("stop", null, path), call("stopBacklog", null, path)]);
     await call("forgetWorkspace", { path });
     if (!missing)
       toastUndo(`${name} was removed from the list`, () => call("addWorkspace", { path }));

@@ -11,6 +11,7 @@ import { GateCard, ProposalCard } from "./RequestCards";
 import { ProblemsCard, ReadOnlyCard, StopCard, SuspendCard } from "./RunCards";
 
 function showsStop(run: RunStatus, tab: TabName): boolean {
+  if (tab === "Tasks") return false;
   // The report opens with the stop and its buttons, and a request has a card of its own.
   if (tab === "Report" || isActive(run) || !run.trusted || offered(run, "deny")) return false;
   if (run.status === "completed") return tab === "Thread" && onDesktop;

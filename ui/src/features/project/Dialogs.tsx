@@ -2,6 +2,7 @@ import type { RunStatus } from "@/api/generated";
 import { LandDialog } from "@/features/changes/Land";
 import { NewCheckpointDialog } from "@/features/checkpoints/NewCheckpointDialog";
 import { NewRunDialog } from "@/features/goal/NewRunDialog";
+import { StartBacklogDialog } from "@/features/tasks/StartBacklogDialog";
 import { TrustDialog } from "@/features/trust/TrustDialog";
 import { useStore } from "@/lib/store";
 import { StartDialog } from "./StartDialog";
@@ -10,6 +11,7 @@ import { closeDialog, view } from "./view";
 const dialogs = {
   trust: TrustDialog,
   start: StartDialog,
+  startBacklog: StartBacklogDialog,
   land: LandDialog,
   checkpoint: NewCheckpointDialog,
   newRun: NewRunDialog,

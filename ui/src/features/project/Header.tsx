@@ -1,6 +1,7 @@
 import { AlarmClock, ChevronLeft } from "lucide-react";
-import type { RunStatus } from "@/api/generated";
-import { openHome } from "@/api/navigation";
+import type { ReactNode } from "react";
+import type { RunStatus, Spend } from "@/api/generated";
+import { openHome, showInPlace } from "@/api/navigation";
 import { IconButton } from "@/components/Button";
 import { Meter } from "@/components/Meter";
 import { StatusBadge } from "@/components/StatusBadge";
@@ -45,9 +46,9 @@ function Situation({ run }: { run: RunStatus }) {
   );
 }
 
-function Spent({ run: { spend, limits } }: { run: RunStatus }) {
+export function Spent({ spend, limit }: { spend: Spend; limit: number | null }) {
   // With no cost known at all, a meter would claim that nothing was spent.
-  const ceiling = spend.costUsd === 0 && spend.unpricedTurns > 0 ? null : limits.maxCostUsd;
+  const ceiling = spend.costUsd === 0 && spend.unpricedTurns > 0 ? null : limit;
   const unpriced = `${plural(spend.unpricedTurns, "turn")} reported no cost`;
   return (
     <div
@@ -70,44 +71,73 @@ function Spent({ run: { spend, limits } }: { run: RunStatus }) {
   );
 }
 
-export function Header({ run, tab }: { run: RunStatus; tab: TabName }) {
-  // The first-run page has a Start of its own.
-  const start = useNeedsSetup(run) && tab === "Thread" ? undefined : startAction(run);
-  const controls = [offered(run, "stop"), offered(run, "pause"), start];
-  const atRest = run.status === "idle" || run.status === "stopped";
+interface BarProps {
+  /** The way back and the title, which a phone has no sidebar for. */
+  back: ReactNode;
+  title: string;
+  controls: ReactNode;
+  children: ReactNode;
+}
+
+export function HeaderBar({ back, title, controls, children }: BarProps) {
   return (
     <header className="flex shrink-0 items-center gap-x-4 gap-y-1.5 border-b px-4 py-2 max-sm:flex-wrap sm:h-12">
       <div className="-ml-3 flex min-w-0 grow basis-0 items-center sm:hidden">
-        <IconButton label="All workspaces" icon={ChevronLeft} onClick={openHome} />
-        <h1 className="truncate font-semibold text-lg">{run.name}</h1>
+        {back}
+        <h1 className="truncate font-semibold text-lg">{title}</h1>
       </div>
       <div className="flex min-w-0 grow items-center gap-2.5 max-sm:order-last max-sm:w-full">
-        <span role="status" aria-label="Run status" className="flex">
-          <StatusBadge status={run.status} />
-        </span>
-        <Situation run={run} />
-        <Spent run={run} />
+        {children}
       </div>
-      <div className="flex shrink-0 gap-1.5">
-        {start && run.trusted && (
-          <IconButton
-            label="Set a stop time"
-            icon={AlarmClock}
-            className="max-sm:hidden"
-            onClick={() => showDialog("start")}
-          />
-        )}
-        {controls.map(
-          (action) =>
-            action && (
-              <ActionControl
-                key={action.kind}
-                action={action}
-                primary={action === start && run.trusted && atRest}
-              />
-            ),
-        )}
-      </div>
+      <div className="flex shrink-0 gap-1.5">{controls}</div>
     </header>
+  );
+}
+
+export function Header({ run, tab }: { run: RunStatus; tab: TabName }) {
+  const { task } = run;
+  // The first-run page has a Start of its own.
+  const start = useNeedsSetup(run) && tab === "Thread" ? undefined : startAction(run);
+  const actions = [offered(run, "stop"), offered(run, "pause"), start];
+  const atRest = run.status === "idle" || run.status === "stopped";
+  const back = task ? (
+    <IconButton
+      label="All tasks"
+      icon={ChevronLeft}
+      onClick={() => showInPlace(task.project, "Tasks")}
+    />
+  ) : (
+    <IconButton label="All workspaces" icon={ChevronLeft} onClick={openHome} />
+  );
+  const controls = (
+    <>
+      {start && run.trusted && !task && (
+        <IconButton
+          label="Set a stop time"
+          icon={AlarmClock}
+          className="max-sm:hidden"
+          onClick={() => showDialog("start")}
+        />
+      )}
+      {actions.map(
+        (action) =>
+          action && (
+            <ActionControl
+              key={action.kind}
+              action={action}
+              primary={action === start && run.trusted && atRest}
+            />
+          ),
+      )}
+    </>
+  );
+  return (
+    <HeaderBar back={back} title={task?.title ?? run.name} controls={controls}>
+      <span role="status" aria-label="Run status" className="flex">
+        <StatusBadge status={run.status} />
+      </span>
+      <Situation run={run} />
+      <Spent spend={run.spend} limit={run.limits.maxCostUsd} />
+    </HeaderBar>
   );
 }

@@ -3,7 +3,7 @@ import { FolderX, House, Lock, RotateCw } from "lucide-react";
 import { Suspense, useEffect, useState } from "react";
 import { onDesktop } from "@/api/desktop";
 import type { ApiError, RunStatus } from "@/api/generated";
-import { openHome } from "@/api/navigation";
+import { openHome, showInPlace } from "@/api/navigation";
 import { useRead } from "@/api/queries";
 import { Boundary } from "@/components/Boundary";
 import { Button } from "@/components/Button";
@@ -11,12 +11,13 @@ import { NextStep } from "@/components/NextStep";
 import { Prose } from "@/components/Prose";
 import { Empty, Loading } from "@/components/States";
 import { NeedsYou } from "@/features/needs/NeedsYou";
+import { BacklogHeader } from "@/features/tasks/BacklogHeader";
 import { useDroppedImages } from "@/features/thread/useDroppedImages";
 import { useStore } from "@/lib/store";
 import { Dialogs } from "./Dialogs";
 import { Header } from "./Header";
 import { Sidebar } from "./Sidebar";
-import { firstTab, tabs } from "./tabs";
+import { firstTab, tabsOf } from "./tabs";
 import { showDialog, showTab, type TabName, view } from "./view";
 
 function Frame({ run }: { run: RunStatus }) {
@@ -26,6 +27,11 @@ function Frame({ run }: { run: RunStatus }) {
   useEffect(() => {
     if (onDesktop && !opened.trusted) showDialog("trust");
   }, [opened]);
+  // An action on a task's page can lead to a tab that only its project has.
+  const elsewhere = tabsOf(run).every(({ name }) => name !== tab) ? run.task?.project : undefined;
+  useEffect(() => {
+    if (elsewhere) showInPlace(elsewhere, tab);
+  }, [elsewhere, tab]);
 
   return (
     <Tabs.Root
@@ -38,10 +44,10 @@ function Frame({ run }: { run: RunStatus }) {
     >
       <Sidebar run={run} />
       <div className="pane overflow-hidden bg-surface sm:my-2 sm:mr-2 sm:rounded-lg sm:border sm:shadow-control">
-        <Header run={run} tab={tab} />
+        {tab === "Tasks" ? <BacklogHeader run={run} /> : <Header run={run} tab={tab} />}
         <main className="pane">
           <NeedsYou run={run} tab={tab} />
-          {tabs.map(({ name, Panel, needsTrust }) => (
+          {tabsOf(run).map(({ name, Panel, needsTrust }) => (
             <Tabs.Content key={name} value={name} tabIndex={-1} className="pane">
               <Boundary>
                 <Suspense fallback={<Loading />}>

@@ -1,15 +1,46 @@
 import * as Tabs from "@radix-ui/react-tabs";
-import { House } from "lucide-react";
+import { ChevronLeft, House } from "lucide-react";
 import { useId } from "react";
 import { onDesktop } from "@/api/desktop";
 import type { RunStatus } from "@/api/generated";
-import { openHome } from "@/api/navigation";
+import { openHome, showInPlace } from "@/api/navigation";
 import { Button } from "@/components/Button";
 import { Logo } from "@/components/Logo";
+import { Prose } from "@/components/Prose";
 import { useHasUnsavedText } from "@/features/goal/drafts";
 import { PaletteButton } from "@/features/palette/PaletteButton";
-import { tabs } from "./tabs";
+import { tabsOf } from "./tabs";
 import { useProjectCommands } from "./useProjectCommands";
+import type { TabName } from "./view";
+
+function Heading({ run: { task, name, path } }: { run: RunStatus }) {
+  if (!task) {
+    return (
+      <div className="mb-1 flex h-12 shrink-0 items-center gap-2 px-1.5 max-sm:hidden">
+        <Logo className="size-6" />
+        <h1 title={path} className="truncate font-semibold text-prose">
+          {name}
+        </h1>
+      </div>
+    );
+  }
+  return (
+    <div className="shrink-0 pt-2.5 pb-3 max-sm:hidden">
+      <Button variant="ghost" icon={ChevronLeft} onClick={() => showInPlace(task.project, "Tasks")}>
+        All tasks
+      </Button>
+      <h1 title={task.title} className="mt-1.5 line-clamp-3 px-2.5 font-semibold wrap-anywhere">
+        <Prose>{task.title}</Prose>
+      </h1>
+    </div>
+  );
+}
+
+/** How many things in a tab wait for the user. */
+function waitingIn(tab: TabName, { openNotices, backlog }: RunStatus): number {
+  if (tab === "Tasks" && backlog) return backlog.counts.needsYou + Number(backlog.planAwaits);
+  return tab === "Notices" ? openNotices : 0;
+}
 
 /** The tabs: down the side of a window, and along the bottom of a phone. */
 export function Sidebar({ run }: { run: RunStatus }) {
@@ -21,18 +52,13 @@ export function Sidebar({ run }: { run: RunStatus }) {
       aria-label="Project"
       className="flex shrink-0 flex-col max-sm:border-t max-sm:pb-[env(safe-area-inset-bottom)] sm:w-44 sm:p-2 lg:w-52"
     >
-      <div className="mb-1 flex h-12 shrink-0 items-center gap-2 px-1.5 max-sm:hidden">
-        <Logo className="size-6" />
-        <h1 title={run.path} className="truncate font-semibold text-prose">
-          {run.name}
-        </h1>
-      </div>
+      <Heading run={run} />
       <Tabs.List aria-label="Views" className="flex gap-px sm:flex-col">
-        {tabs.map(({ name, icon: Icon }) => (
+        {tabsOf(run).map(({ name, icon: Icon }) => (
           <Tabs.Trigger
             key={name}
             value={name}
-            aria-describedby={name === "Notices" ? countId : undefined}
+            aria-describedby={waitingIn(name, run) > 0 ? countId + name : undefined}
             className="group relative flex items-center font-medium text-soft -outline-offset-2 max-sm:h-14 max-sm:grow max-sm:basis-0 max-sm:flex-col max-sm:justify-center max-sm:gap-1 max-sm:text-xs max-sm:aria-selected:text-accent sm:h-7.5 sm:gap-2.5 sm:rounded-md sm:px-2.5 sm:aria-selected:bg-selected sm:aria-selected:text-ink sm:hover:bg-ink/5"
           >
             <Icon className="text-muted group-aria-selected:text-inherit max-sm:size-5" />
@@ -42,13 +68,13 @@ export function Sidebar({ run }: { run: RunStatus }) {
                 Unsaved
               </span>
             )}
-            {name === "Notices" && run.openNotices > 0 && (
+            {waitingIn(name, run) > 0 && (
               <span
-                id={countId}
+                id={countId + name}
                 aria-hidden
                 className="ml-auto min-w-4.5 rounded-full bg-solid px-1 text-on-solid text-xs/4.5 max-sm:absolute max-sm:top-1 max-sm:left-1/2"
               >
-                {run.openNotices}
+                {waitingIn(name, run)}
               </span>
             )}
           </Tabs.Trigger>

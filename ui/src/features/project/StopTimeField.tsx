@@ -11,22 +11,27 @@ interface Props {
   onChange(value: string | null): void;
 }
 
-export function StopTimeField({ value, onChange }: Props) {
+/** `none` is what no time is called. */
+export function TimeSelect({ id, none, value, onChange }: Props & { id: string; none: string }) {
   const times = [...new Set([...halfHours, ...(value ? [value] : [])])].sort();
+  return (
+    <Select
+      id={id}
+      className="w-32 shrink-0"
+      options={[["", none], ...times.map((time) => [time, timeOfDayLabel(time)] as const)]}
+      value={value ?? ""}
+      onChange={(time) => onChange(time || null)}
+    />
+  );
+}
+
+export function StopTimeField(props: Props) {
   return (
     <FieldRow
       label="Stop time"
       hint="Until then you count as away: the team leaves questions as notices and goes on."
     >
-      {(id) => (
-        <Select
-          id={id}
-          className="w-32 shrink-0"
-          options={[["", "None"], ...times.map((time) => [time, timeOfDayLabel(time)] as const)]}
-          value={value ?? ""}
-          onChange={(time) => onChange(time || null)}
-        />
-      )}
+      {(id) => <TimeSelect id={id} none="None" {...props} />}
     </FieldRow>
   );
 }

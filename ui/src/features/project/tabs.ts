@@ -2,6 +2,7 @@ import {
   Bell,
   FileDiff,
   History,
+  ListChecks,
   type LucideIcon,
   MessagesSquare,
   Rss,
@@ -13,6 +14,7 @@ import {
 import type { ComponentType } from "react";
 import { onDesktop } from "@/api/desktop";
 import type { RunStatus } from "@/api/generated";
+import { isOpen } from "@/features/tasks/backlog";
 import { ThreadTab } from "@/features/thread/ThreadTab";
 import { lazyNamed } from "@/lib/lazy";
 import type { TabName } from "./view";
@@ -27,6 +29,12 @@ interface Tab {
 }
 
 const all: Tab[] = [
+  {
+    name: "Tasks",
+    icon: ListChecks,
+    phone: true,
+    Panel: lazyNamed("TasksTab", () => import("../tasks/TasksTab")),
+  },
   { name: "Thread", icon: MessagesSquare, phone: true, Panel: ThreadTab },
   {
     name: "Report",
@@ -65,7 +73,18 @@ const all: Tab[] = [
 
 export const tabs = all.filter((tab) => onDesktop || tab.phone);
 
-/** The report comes first once a run has ended. */
-export function firstTab({ status }: RunStatus): TabName {
-  return ["completed", "paused", "stopped", "crashed"].includes(status) ? "Report" : "Thread";
+/** A task has its project's team and settings, and one goal for good. */
+const PROJECTS_OWN: TabName[] = ["Tasks", "Goal", "Team", "Settings"];
+
+export function tabsOf({ task }: RunStatus): Tab[] {
+  return task ? tabs.filter(({ name }) => !PROJECTS_OWN.includes(name)) : tabs;
+}
+
+/** The one that the page was opened on; else open tasks come first, and the report once a run has ended. */
+export function firstTab(run: RunStatus): TabName {
+  const asked = new URLSearchParams(location.search).get("tab");
+  const named = tabsOf(run).find(({ name }) => name === asked);
+  if (named) return named.name;
+  if (run.backlog && (isOpen(run.backlog) || !run.startedAt)) return "Tasks";
+  return ["completed", "paused", "stopped", "crashed"].includes(run.status) ? "Report" : "Thread";
 }

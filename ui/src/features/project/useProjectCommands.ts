@@ -5,8 +5,9 @@ import { toastError } from "@/components/Toasts";
 import { iconOf, usePerform } from "@/features/actions/perform";
 import { startAction, stopActions } from "@/features/actions/placement";
 import type { Command, CommandGroups } from "@/features/palette/commands";
+import { taskCommands } from "@/features/tasks/commands";
 import { isActive, offered } from "./run";
-import { tabs } from "./tabs";
+import { tabsOf } from "./tabs";
 import { showDialog, showTab } from "./view";
 
 const checkpoint: Command = {
@@ -44,18 +45,22 @@ export function useProjectCommands(run: RunStatus): CommandGroups {
       icon: iconOf(action),
       run: () => perform.mutate(action),
     }));
-  const dialogs = [start && withStopTime, checkpoint, !isActive(run) && newRun].filter(
-    (command) => typeof command === "object",
-  );
-  const places = tabs.map(({ name, icon }, index) => ({
+  const dialogs = [
+    start && !run.task && withStopTime,
+    checkpoint,
+    !isActive(run) && !run.task && newRun,
+  ].filter((command) => typeof command === "object");
+  const numbered = tabsOf(run).filter(({ name }) => name !== "Tasks");
+  const places = tabsOf(run).map(({ name, icon }) => ({
     label: name,
     icon,
-    key: index < 9 ? String(index + 1) : undefined,
+    key: name === "Tasks" ? "t" : String(numbered.findIndex((tab) => tab.name === name) + 1),
     run: () => showTab(name),
   }));
   return {
     // First, so that Enter in an empty palette neither starts nor stops anything.
     "Go to": [...places, ...elsewhere],
     Run: run.trusted ? [...controls, ...dialogs] : controls,
+    ...(!run.task && { Tasks: taskCommands(run) }),
   };
 }

@@ -2,6 +2,7 @@ import type { Span } from "@/api/generated";
 import { createStore } from "@/lib/store";
 
 export type TabName =
+  | "Tasks"
   | "Thread"
   | "Report"
   | "Changes"
@@ -21,7 +22,7 @@ interface View {
   pane?: string;
   /** The card that is shown, or the start of its key, when several need the user. */
   card?: string;
-  dialog?: "trust" | "start" | "land" | "checkpoint" | "newRun";
+  dialog?: "trust" | "start" | "startBacklog" | "land" | "checkpoint" | "newRun";
 }
 
 /** What a project's window shows. Any part of it can lead to any other. */

@@ -17,7 +17,7 @@ export function ProjectPane() {
   const query = useRead("config", null);
   return (
     <Loaded query={query}>
-      {({ values: { checks, limits, retry, gates, git, providers }, problems }) => (
+      {({ values: { checks, limits, retry, gates, git, backlog, providers }, problems }) => (
         <Page>
           <Editable className="space-y-7">
             <Problems problems={problems} />
@@ -41,6 +41,24 @@ export function ProjectPane() {
             >
               <Rows>
                 <LimitSettings labels={ceilingLabels} limits={limits} />
+              </Rows>
+            </Section>
+            <Section
+              title="Tasks"
+              hint="The ceilings above bound each task, and these all tasks together."
+            >
+              <Rows>
+                <NumberSetting name="backlog.lanes" label="Tasks at once" value={backlog.lanes} />
+                <NumberSetting
+                  name="backlog.maxCostUsd"
+                  label="All tasks' cost, in dollars"
+                  value={backlog.maxCostUsd}
+                />
+                <NumberSetting
+                  name="backlog.maxTokens"
+                  label="All tasks' tokens"
+                  value={backlog.maxTokens}
+                />
               </Rows>
             </Section>
             <Section title="Guards" hint="These catch a run that is getting nowhere.">

@@ -12,6 +12,7 @@ import { plannedStop, startOrAsk } from "@/features/actions/startRun";
 import { drafts } from "@/features/goal/drafts";
 import { StopTimeField } from "@/features/project/StopTimeField";
 import { ceilingLabels } from "@/features/settings/LimitSettings";
+import { LanesField } from "@/features/tasks/StartBacklogDialog";
 import { draft, editDraft } from "@/features/thread/draft";
 import { useStore } from "@/lib/store";
 import { Agents } from "./Agents";
@@ -19,6 +20,7 @@ import {
   applySetup,
   ceilings,
   type FieldName,
+  listLanes,
   mistake,
   openSetup,
   setupForm,
@@ -29,6 +31,7 @@ import {
 function Finish({ plan }: { plan: InitPlan }) {
   const mistyped = mistake(useStore(setupForm), plan)?.message;
   const goal = useStore(draft).text + (useStore(drafts.goal)?.text ?? "");
+  const list = useStore(listLanes) !== null;
   const readiness = useRead("readiness", null, { fresh: true });
   const setUp = useTask((start: boolean) => (start ? startOrAsk() : applySetup()), {
     refreshes: ["status"],
@@ -36,7 +39,9 @@ function Finish({ plan }: { plan: InitPlan }) {
   const obstacle =
     mistyped ??
     readiness.data?.blockers[0]?.message ??
-    (plan.hasGoal || goal.trim() ? undefined : "Write the goal first.");
+    ((plan.hasGoal && !list) || goal.trim()
+      ? undefined
+      : `Write the ${list ? "tasks" : "goal"} first.`);
   return (
     <div className="flex items-center justify-end gap-2">
       <p role="status" className="grow text-muted">
@@ -58,12 +63,59 @@ function Finish({ plan }: { plan: InitPlan }) {
   );
 }
 
+function Work({ hasGoal }: { hasGoal: boolean }) {
+  // It is the composer's draft, so it is still there if a later step fails.
+  const { text } = useStore(draft);
+  const list = useStore(listLanes) !== null;
+  const goalHint = hasGoal
+    ? "The project has one. What you write here is added to it."
+    : "What should be true in the morning, and how to tell.";
+  const choice = (label: string, lanes: number | null) => (
+    <Button
+      variant={list === (lanes !== null) ? "secondary" : "ghost"}
+      aria-pressed={list === (lanes !== null)}
+      onClick={() => listLanes.set(lanes)}
+    >
+      {label}
+    </Button>
+  );
+  return (
+    <Section
+      title={list ? "3. Tasks" : "3. Goal"}
+      hint={
+        list
+          ? "One on each line, with notes indented below. Each is proved on a branch of its own."
+          : goalHint
+      }
+      actions={
+        <div className="flex gap-0.5 rounded-lg bg-hover p-0.5">
+          {choice("One goal", null)}
+          {choice("A list of tasks", 2)}
+        </div>
+      }
+    >
+      <TextArea
+        data-message
+        aria-label={list ? "Tasks" : "Goal"}
+        rows={5}
+        className="text-prose"
+        placeholder={
+          list
+            ? "- Add CSV export to the orders page\n- Fix the flaky login test"
+            : "Add CSV export to the orders page, with tests."
+        }
+        value={text}
+        onChange={(event) => editDraft({ text: event.target.value })}
+      />
+    </Section>
+  );
+}
+
 function Steps({ plan }: { plan: InitPlan }) {
   const { inGit, hasGoal, suggestedChecks } = plan;
   const form = useStore(setupForm);
   const until = useStore(plannedStop);
-  // The goal is the composer's draft, so it is still there if a later step fails.
-  const goal = useStore(draft).text;
+  const lanes = useStore(listLanes);
   const field = (name: FieldName) => ({
     value: shown(form, plan, name),
     onChange: (event: { target: { value: string } }) => type(plan, name, event.target.value),
@@ -89,27 +141,10 @@ function Steps({ plan }: { plan: InitPlan }) {
           {...field("checks")}
         />
       </Section>
-      <Section
-        title="3. Goal"
-        hint={
-          hasGoal
-            ? "The project has one. What you write here is added to it."
-            : "What should be true in the morning, and how to tell."
-        }
-      >
-        <TextArea
-          data-message
-          aria-label="Goal"
-          rows={5}
-          className="text-prose"
-          placeholder="Add CSV export to the orders page, with tests."
-          value={goal}
-          onChange={(event) => editDraft({ text: event.target.value })}
-        />
-      </Section>
+      <Work hasGoal={hasGoal} />
       <Section
         title="4. Ceilings"
-        hint="The run pauses at whichever comes first. Settings has the rest."
+        hint={`${lanes === null ? "The run pauses at whichever comes first." : "The cost is for all tasks together, and the time for each."} Settings has the rest.`}
       >
         <Rows>
           {ceilings.map((name) => (
@@ -124,6 +159,7 @@ function Steps({ plan }: { plan: InitPlan }) {
               )}
             </FieldRow>
           ))}
+          {lanes !== null && <LanesField value={lanes} onChange={listLanes.set} />}
           <StopTimeField value={until} onChange={plannedStop.set} />
         </Rows>
       </Section>

@@ -5,8 +5,9 @@ import { call } from "@/api/call";
 import { onDesktop } from "@/api/desktop";
 import type { ApiError, InitPlan, RunStatus } from "@/api/generated";
 import { offered } from "@/features/project/run";
+import { showTab } from "@/features/project/view";
 import { limit, lines } from "@/features/settings/parse";
-import { draft, sendDraft } from "@/features/thread/draft";
+import { draft, emptyDraft, sendDraft } from "@/features/thread/draft";
 import { draftStore } from "@/lib/drafts";
 import { useStore } from "@/lib/store";
 
@@ -17,6 +18,9 @@ export type FieldName = "checks" | (typeof ceilings)[number];
 type Form = Partial<Record<FieldName, { text: string; over: string }>>;
 
 export const setupForm = draftStore<Form | null>("first-run", null);
+
+/** How many tasks run at once, if what is typed there is a list of tasks and not one goal. */
+export const listLanes = draftStore<number | null>("first-run-list", null);
 
 export const openSetup = () => setupForm.set(setupForm.get() ?? {});
 
@@ -42,6 +46,20 @@ export function mistake(form: Form | null, plan: InitPlan): ApiError | undefined
   return { kind: "invalid", message, hint: "Correct it on the set-up page." };
 }
 
+async function addList(lanes: number, maxCostUsd: unknown) {
+  await call("setConfig", { key: "backlog.lanes", value: lanes });
+  await call("setConfig", { key: "backlog.maxCostUsd", value: maxCostUsd as number | null });
+  const { text } = draft.get();
+  if (text.trim()) {
+    // Someone who was asked for a list may well give plain lines.
+    const isList = (await call("splitTasks", { text })).length > 0;
+    await call("addTasks", { text: isList ? text : text.replace(/^(?=\S)/gm, "- "), split: true });
+  }
+  draft.set(emptyDraft);
+  listLanes.set(null);
+  showTab("Tasks");
+}
+
 /** Sets the project up as the page shows it. After a failure the page stays, with all that it held. */
 export async function applySetup() {
   const [form, plan] = [setupForm.get(), await call("initPlan", null)];
@@ -52,7 +70,9 @@ export async function applySetup() {
     const value = limit(shown(form, plan, name));
     if (value !== plan.limits[name]) await call("setConfig", { key: `limits.${name}`, value });
   }
-  if (draft.get().text.trim()) await sendDraft(false);
+  const lanes = listLanes.get();
+  if (lanes !== null) await addList(lanes, limit(shown(form, plan, "maxCostUsd")));
+  else if (draft.get().text.trim()) await sendDraft(false);
   setupForm.set(null);
 }
 

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::api::Project;
+use crate::api::backlog::{self, BacklogSummary};
 use crate::api::run::next_steps;
 use crate::config;
 use crate::model::{Action, NoticeStatus, Reason, Result, Spend, Status, Timestamp};
@@ -40,6 +41,17 @@ pub struct WorkspaceSummary {
     /// The folder is gone.
     pub missing: bool,
     pub trusted: bool,
+    /// `None` for a project with no tasks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub backlog: Option<BacklogSummary>,
+}
+
+impl WorkspaceSummary {
+    /// Whether its run or its backlog goes on by itself.
+    pub fn is_active(&self) -> bool {
+        self.status.is_active() || self.backlog.as_ref().is_some_and(|it| it.status.is_active())
+    }
 }
 
 #[derive(Debug, Deserialize, TS)]
@@ -58,15 +70,14 @@ pub fn list((): ()) -> Result<Vec<WorkspaceSummary>> {
             summary(&store, listing.added_at)
         })
         .collect();
-    workspaces.sort_by_key(|it| {
-        (it.missing, !it.needs_user, !it.status.is_active(), Reverse(it.updated_at))
-    });
+    workspaces
+        .sort_by_key(|it| (it.missing, !it.needs_user, !it.is_active(), Reverse(it.updated_at)));
     Ok(workspaces)
 }
 
 /// Lists the project that a folder belongs to, and runs nothing in it.
 pub fn add(WorkspacePath { path }: WorkspacePath) -> Result<WorkspaceSummary> {
-    let Project { store, .. } = Project::open(&path)?;
+    let Project { store, .. } = Project::open(&path)?.home();
     store.register()?;
     Ok(summary(&store, crate::sys::clock::now()))
 }
@@ -101,6 +112,8 @@ fn summary(store: &Store, listed_at: Timestamp) -> WorkspaceSummary {
     let rested_at = state.reason.as_ref().map(|reason| reason.ts);
     let next =
         next_steps::of(store, &state, &config::setup(store), &store.read(), Default::default());
+    let backlog = backlog::summary_of(store);
+    let tasks_wait = backlog.as_ref().is_some_and(BacklogSummary::needs_user);
     WorkspaceSummary {
         cause: next.cause,
         actions: next.actions,
@@ -112,7 +125,8 @@ fn summary(store: &Store, listed_at: Timestamp) -> WorkspaceSummary {
         turns: state.totals.turns,
         spend: state.totals.spend,
         updated_at: rested_at.or(state.heartbeat).unwrap_or(listed_at),
-        needs_user: !missing && (held_up || open_notices > 0),
+        needs_user: !missing && (held_up || open_notices > 0 || tasks_wait),
+        backlog,
         open_notices,
         missing,
         trusted: store.is_trusted(),

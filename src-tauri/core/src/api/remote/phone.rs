@@ -13,7 +13,8 @@ pub(crate) fn permit(operation: &str, folder: &Path) -> Result<()> {
         let hint = "Open it in the app, or start a run in it, first.";
         Error::refused("That folder is not one of this machine's workspaces.", hint)
     };
-    if !listed.iter().any(|listing| listing.path.as_os_str() == folder.as_os_str()) {
+    let named = Store::at(folder.to_owned(), Machine::locate()?);
+    if !listed.iter().any(|it| it.path.as_os_str() == named.project_root().as_os_str()) {
         return Err(unlisted());
     }
     // A listed folder may since have become a link, or a part of another project.

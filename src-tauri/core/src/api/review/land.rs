@@ -5,8 +5,8 @@ use ts_rs::TS;
 
 use super::changes::RunChanges;
 use super::{checkpoints, report};
-use crate::api::Project;
 use crate::api::run::check;
+use crate::api::{Project, backlog};
 use crate::checkpoint::deferred;
 use crate::git;
 pub use crate::git::land::Landed;
@@ -57,6 +57,7 @@ pub fn land_with(
     LandOptions { request, anyway }: LandOptions,
     show: &dyn Fn(&str),
 ) -> Result<Landed> {
+    backlog::before_landing(&project.store)?;
     let lock = checkpoints::lock_tree(project)?;
     deferred::catch_up(&project.store, Some(&lock))?;
     let report = report::report(project, ())?;
@@ -76,12 +77,14 @@ pub fn land_with(
     let unproved = "This work is not verified. `autodev report` says how far it got.";
     let unproved = (!report.verified).then(|| unproved.to_owned());
     let shortfall = report.changes.as_ref().and_then(RunChanges::shortfall);
+    drop(lock);
     Ok(Landed {
         warnings: unproved
             .into_iter()
             .chain(report.doubts)
             .chain(shortfall)
             .chain(landed.warnings.drain(..))
+            .chain(backlog::after_landing(&project.store))
             .collect(),
         ..landed
     })

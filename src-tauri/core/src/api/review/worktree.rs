@@ -34,6 +34,7 @@ pub struct Worktree {
 /// It runs what this project runs, so it is trusted too.
 pub fn create(project: &Project, new: NewWorktree) -> Result<Worktree> {
     let store = &project.store;
+    crate::api::backlog::require_no_task(store)?;
     store.require_trust()?;
     if let Some(edit) = config::setup(store).held.first() {
         return Err(Error::refused(

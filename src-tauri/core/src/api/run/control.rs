@@ -7,7 +7,7 @@ use chrono::{Local, NaiveTime};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::api::Project;
+use crate::api::{Project, backlog};
 use crate::checks;
 use crate::model::{
     ActionKind, Command, Error, ErrorKind, Request, Result, RunState, Status, Stop, Timestamp, text,
@@ -36,6 +36,19 @@ pub struct Started {
     /// What keeps the team's work from being committed or has it billed, and how to fix it.
     pub warnings: Vec<String>,
     pub payers: Vec<crate::model::Payer>,
+}
+
+impl Started {
+    pub(crate) fn with_payers(
+        project: &Project,
+        warnings: impl IntoIterator<Item = String>,
+    ) -> Result<Self> {
+        let payers = crate::api::machine::providers::payers(project, ())?;
+        let billed = payers
+            .iter()
+            .filter_map(|payer| Some([payer.warning.clone()?, payer.fix.clone()?].join(" ")));
+        Ok(Self { warnings: warnings.into_iter().chain(billed).collect(), payers })
+    }
 }
 
 /// Whether a daemon was there to act on a request. Otherwise it is queued, or had nothing to act on.
@@ -71,7 +84,8 @@ pub fn check_start(project: &Project, request: &StartRequest, goal_to_come: bool
     {
         return Err(unread.clone().into());
     }
-    if !goal_to_come && setup.goal.trim().is_empty() && !has_message() {
+    // A task that has not begun has its goal in the backlog.
+    if !goal_to_come && store.task().is_none() && setup.goal.trim().is_empty() && !has_message() {
         return Err(Error::refused(
             "There is no goal yet.",
             "Write one with `autodev send \"…\"`, or in .autodev/goal.md.",
@@ -99,6 +113,10 @@ pub fn start(project: &Project, request: StartRequest) -> Result<Started> {
     let store = &project.store;
     // Before the lock, whose folder an untrusted project does not get.
     store.require_git().and_then(|()| store.require_trust())?;
+    if let Some(task) = store.task() {
+        check_start(project, &request, false)?;
+        return backlog::start_task(store, &task.id, &request);
+    }
     let _starting = store.lock_for_start()?;
     check_start(project, &request, false)?;
     let until = request.until.as_deref().map(deadline).transpose()?;
@@ -118,9 +136,26 @@ pub fn start(project: &Project, request: StartRequest) -> Result<Started> {
     let id = locked.enqueue(Request::Start { until })?;
     drop(locked);
 
+    let taken = || store.try_read::<Inbox>().is_ok_and(|inbox| !inbox.holds(&id));
+    let started = await_daemon(store, "supervise", taken);
+    if started.is_err() {
+        // A start that was refused must not take effect later.
+        let withdraw = |inbox: &mut Inbox| inbox.operations.retain(|operation| operation.id != id);
+        let _ = store.lock().and_then(|locked| locked.update(withdraw));
+    }
+    started?;
+    Started::with_payers(project, warnings.into_iter().flatten().chain(missing))
+}
+
+/// Waits until a daemon `has_answered`, and starts the supervisor `verb` if none lives.
+pub(crate) fn await_daemon(
+    store: &Store,
+    verb: &str,
+    has_answered: impl Fn() -> bool,
+) -> Result<()> {
     let (mut supervisor, mut launches) = (None::<process::Detached>, 0);
     let started = clock::poll(ANSWER_WITHIN, || {
-        if store.try_read::<Inbox>().is_ok_and(|inbox| !inbox.holds(&id)) {
+        if has_answered() {
             return Some(Ok(()));
         }
         if let Err(error) = store.require_readable().and_then(|()| store.require_no_stop()) {
@@ -136,33 +171,19 @@ pub fn start(project: &Project, request: StartRequest) -> Result<Started> {
         if launches > 2 {
             return Some(Err(no_answer(store, "The daemon ends as soon as it starts.")));
         }
-        launch(store).map(|launched| supervisor = Some(launched)).err().map(Err)
+        launch(store, verb).map(|launched| supervisor = Some(launched)).err().map(Err)
     });
-    let started = started.unwrap_or_else(|| Err(no_answer(store, "The daemon did not answer.")));
-    if started.is_err() {
-        // A start that was refused must not take effect later.
-        let withdraw = |inbox: &mut Inbox| inbox.operations.retain(|operation| operation.id != id);
-        let _ = store.lock().and_then(|locked| locked.update(withdraw));
-    }
-    started?;
-    let payers = crate::api::machine::providers::payers(project, ())?;
-    let billed = payers
-        .iter()
-        .filter_map(|payer| Some([payer.warning.clone()?, payer.fix.clone()?].join(" ")));
-    Ok(Started {
-        warnings: warnings.into_iter().flatten().chain(missing).chain(billed).collect(),
-        payers,
-    })
+    started.unwrap_or_else(|| Err(no_answer(store, "The daemon did not answer.")))
 }
 
-fn launch(store: &Store) -> Result<process::Detached> {
+fn launch(store: &Store, verb: &str) -> Result<process::Detached> {
     let mut command = Process::new(process::autodev()?);
-    command.args(["internal", "supervise"]).arg(store.root()).current_dir(store.root());
+    command.args(["internal", verb]).arg(store.root()).current_dir(store.root());
     store.machine().pass_on(&mut command);
     Ok(process::detach(command, &store.log_file("daemon.log")?)?)
 }
 
-fn no_answer(store: &Store, cause: &str) -> Error {
+pub(crate) fn no_answer(store: &Store, cause: &str) -> Error {
     Error::system(cause, format!("Read {}.", store.file("logs/daemon.log").display()))
 }
 
@@ -171,6 +192,11 @@ fn deadline(time: &str) -> Result<Timestamp> {
     if time.trim().is_empty() || time.trim().eq_ignore_ascii_case("none") {
         return Ok(Timestamp::UNIX_EPOCH);
     }
+    next_time(time, clock::now())
+}
+
+/// The first time after `now` that the machine's clock reads `HH:MM`.
+pub(crate) fn next_time(time: &str, now: Timestamp) -> Result<Timestamp> {
     let unfit = || {
         Error::invalid(
             format!("`{}` is no time of day.", text::headline(time, 40)),
@@ -178,7 +204,7 @@ fn deadline(time: &str) -> Result<Timestamp> {
         )
     };
     let time = NaiveTime::parse_from_str(time.trim(), "%H:%M").map_err(|_| unfit())?;
-    let now = Local::now();
+    let now = now.with_timezone(&Local);
     let on_day = |day: chrono::NaiveDate| {
         let at = |hours| {
             (day.and_time(time) + chrono::TimeDelta::hours(hours))
@@ -321,5 +347,5 @@ fn settle(
 pub(crate) fn await_drain(store: &Store, id: &str) -> Heard {
     let taken = || store.try_read::<Inbox>().is_ok_and(|inbox| !inbox.holds(id));
     clock::poll(ANSWER_WITHIN, || (taken() || !store.daemon_lives()).then_some(()));
-    Heard { delivered: taken() }
+    Heard { delivered: taken() || store.is_attended() && store.task().is_some() }
 }

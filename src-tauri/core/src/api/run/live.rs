@@ -10,8 +10,9 @@ use ts_rs::TS;
 
 use crate::api::Project;
 use crate::model::Result;
-use crate::store::Machine;
+use crate::model::backlog::Working;
 use crate::store::io::watch::Watch;
+use crate::store::{Machine, Store};
 
 /// How long a change that the system did not report, such as a daemon's death, can go unseen.
 const SAFETY_POLL: Duration = Duration::from_secs(3);
@@ -59,7 +60,7 @@ impl Waker {
 }
 
 /// All that a topic's answer depends on, in brief.
-type Stamp = (Vec<Option<(u64, std::time::SystemTime)>>, bool);
+type Stamp = (Vec<Option<(u64, std::time::SystemTime)>>, [bool; 2]);
 
 impl Changes {
     pub fn new() -> Result<Self> {
@@ -79,6 +80,7 @@ impl Changes {
         for Project { store } in projects {
             let repo = store.repo_dir();
             folders.extend([store.state_dir().to_owned(), repo.join("participants"), repo]);
+            folders.extend(beside(store).iter().map(|other| other.state_dir().to_owned()));
         }
         self.watch.cover(&folders);
         let mut changes = self.compare(projects);
@@ -104,19 +106,31 @@ impl Changes {
             "team",
         ];
         let own = own.iter().map(|name| stamp(&self.machine.file(name))).collect();
-        let mut now = vec![(Change { project: None, topic: Topic::Machine }, (own, false))];
+        let mut now = vec![(Change { project: None, topic: Topic::Machine }, (own, [false; 2]))];
         for Project { store } in projects {
-            let state =
-                |names: &[&str]| names.iter().map(|name| store.file(name)).collect::<Vec<_>>();
+            let others = beside(store);
+            let state = |names: &[&str]| {
+                let stores = std::iter::once(store).chain(&others);
+                stores.flat_map(|it| names.iter().map(|name| it.file(name))).collect::<Vec<_>>()
+            };
             let repo = store.repo_dir();
             let mut setup = state(&["pinned.json"]);
             setup.extend(["config.json", "goal.md", "memory.md"].map(|name| repo.join(name)));
             let team = std::fs::read_dir(repo.join("participants")).into_iter().flatten().flatten();
             setup.extend(team.map(|entry| entry.path()));
-            for (topic, files) in [
+            // A folder's time shows any change to a task at rest, such as an answer.
+            let tasks = std::fs::read_dir(others[0].file("tasks")).into_iter().flatten().flatten();
+            let tasks: Vec<PathBuf> = tasks.map(|entry| entry.path()).collect();
+            for (topic, mut files) in [
                 (
                     Topic::Status,
-                    state(&["state.json", "activity.json", "inbox.json", "control.json"]),
+                    state(&[
+                        "state.json",
+                        "activity.json",
+                        "inbox.json",
+                        "control.json",
+                        "backlog.json",
+                    ]),
                 ),
                 (Topic::Thread, state(&["thread.jsonl", "turns.jsonl"])),
                 (Topic::Feed, state(&["events.jsonl"])),
@@ -124,8 +138,12 @@ impl Changes {
                 (Topic::Checkpoints, state(&["checkpoints.json"])),
                 (Topic::Setup, setup),
             ] {
+                if matches!(topic, Topic::Status | Topic::Notices) {
+                    files.extend_from_slice(&tasks);
+                }
                 let project = Some(store.root().to_string_lossy().into_owned());
-                let alive = topic == Topic::Status && store.daemon_lives();
+                let alive =
+                    [store, &others[0]].map(|it| topic == Topic::Status && it.daemon_lives());
                 now.push((
                     Change { project, topic },
                     (files.iter().map(|file| stamp(file)).collect(), alive),
@@ -139,6 +157,13 @@ impl Changes {
             .map(|(change, _)| change.clone())
             .collect()
     }
+}
+
+/// A project's backlog and its running tasks, whose changes are told as the project's own.
+fn beside(store: &Store) -> Vec<Store> {
+    let (backlog, places) = (store.backlog(), store.task_places());
+    let running = backlog.read::<Working>().tasks.into_iter().map(|id| places.store(&id));
+    std::iter::once(backlog).chain(running).collect()
 }
 
 fn stamp(path: &Path) -> Option<(u64, std::time::SystemTime)> {

@@ -19,7 +19,7 @@ pub fn of(
     let mut asked = gate.chain(state.proposal.iter().map(|proposal| &*proposal.id));
     let unusable = state.reason.as_ref().filter(|it| it.stop == Some(StopKind::ProviderUnusable));
     let queued = inbox.operations.iter().any(|it| matches!(it.request, Request::Message(_)));
-    next_steps(&Situation {
+    let mut steps = next_steps(&Situation {
         state,
         limits: &setup.settings.limits,
         team: &setup.team,
@@ -32,5 +32,11 @@ pub fn of(
         }),
         prospect,
         held_edits: !setup.held.is_empty(),
-    })
+    });
+    if store.lacks_worktree() {
+        // It has not begun, or it has landed or been dropped: only its backlog changes that.
+        steps.actions.clear();
+        steps.cause = steps.cause.filter(|_| state.reason.is_some());
+    }
+    steps
 }

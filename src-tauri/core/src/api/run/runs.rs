@@ -70,6 +70,7 @@ pub struct PastThreadQuery {
 /// Moves the run to an archive and empties the goal and the memory. It ends an idle daemon.
 pub fn new_run(project: &Project, request: NewRunRequest) -> Result<NewRun> {
     let store = &project.store;
+    crate::api::backlog::require_no_task(store)?;
     let busy = || {
         Error::refused(
             "The run is still going on.",

@@ -45,8 +45,11 @@ pub fn send(project: &Project, request: SendRequest) -> Result<Sent> {
     }
     project.require_project()?;
     let to = to.map(|to| addressee(store, &to)).transpose()?;
+    if crate::api::backlog::add_to_text(store, &text)? {
+        return Ok(Sent { delivered: false });
+    }
     config::goal::send(&store.lock()?, Message { text, to, now, attachments, question: None })?;
-    Ok(Sent { delivered: store.daemon_lives() })
+    Ok(Sent { delivered: store.is_attended() })
 }
 
 /// Refuses a message of that many bytes, if it is too long.

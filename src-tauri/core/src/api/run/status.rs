@@ -4,6 +4,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::api::Project;
+use crate::api::backlog::{self, BacklogSummary, TaskRef};
 use crate::config::{self, HeldEdit};
 use crate::model::{
     Action, Activity, Gate, Halt, Limits, NoticeStatus, Post, Proposal, Reason, Request, Result,
@@ -66,6 +67,14 @@ pub struct RunStatus {
     /// Edits that the run ignores until `accept`.
     pub held: Vec<HeldEdit>,
     pub open_notices: usize,
+    /// The project's tasks, if it has any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub backlog: Option<BacklogSummary>,
+    /// The task whose run this is, if any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub task: Option<TaskRef>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
@@ -120,6 +129,8 @@ pub fn status(project: &Project, (): ()) -> Result<RunStatus> {
         prospect.flatten().unwrap_or_default(),
     );
     Ok(RunStatus {
+        backlog: backlog::summary_of(store),
+        task: backlog::task_ref(project),
         cause: next.cause,
         actions: next.actions,
         status: state.status,

@@ -93,7 +93,12 @@ impl Situation<'_> {
             )
             | Some(StopKind::NoTeam | StopKind::NoWorker | StopKind::NoCli)
             | Some(StopKind::Stopped | StopKind::Paused | StopKind::Interrupted)
-            | Some(StopKind::StopTime | StopKind::WaitExpired | StopKind::DiskFull)
+            | Some(
+                StopKind::StopTime
+                | StopKind::ShareSpent
+                | StopKind::WaitExpired
+                | StopKind::DiskFull,
+            )
             | None => (vec![], vec![]),
         };
         let before = self.provider_fix.iter().cloned().chain(before.into_iter().map(Action::from));

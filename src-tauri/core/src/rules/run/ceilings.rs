@@ -44,7 +44,7 @@ pub fn spent_ceiling(totals: &Totals, limits: &Limits) -> Option<Error> {
 }
 
 /// Half as much again, up to a figure that a person would choose.
-fn roomier(used: f64) -> f64 {
+pub fn roomier(used: f64) -> f64 {
     let wanted = (used * 1.5).max(1.0);
     let step = (10f64.powf(wanted.log10().floor()) / 2.0).max(1.0);
     (wanted / step).ceil() * step

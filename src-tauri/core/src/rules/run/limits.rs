@@ -16,6 +16,10 @@ impl Step<'_> {
         if let Some(first) = reached(totals, &self.facts.settings.limits).into_iter().next() {
             return Some(first.stop);
         }
+        if self.facts.allowance.is_some_and(|allowance| allowance.is_used_up(&totals.spend)) {
+            let cause = "The task has used its share of the backlog's ceiling, and waits for more.";
+            return Some(Stop::new(StopKind::ShareSpent, cause));
+        }
         let until = clock_time(self.state.until.filter(|until| *until <= self.now)?, self.now);
         Some(Stop::new(StopKind::StopTime, format!("The run reached its stop time, {until}.")))
     }

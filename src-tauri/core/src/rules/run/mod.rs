@@ -24,10 +24,11 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 pub use actions::{NextSteps, Situation, next_steps};
-pub use ceilings::spent_ceiling;
+pub use ceilings::{roomier, spent_ceiling};
 pub use next::team_gap;
 use step::Step;
 
+use crate::model::backlog::Allowance;
 use crate::model::{
     Changes, CheckResult, Command, Error, Inspection, Operation, Outcome, Participant, ProofStep,
     RunState, Settings, Timestamp, TurnRecord, Usage, Work,
@@ -43,6 +44,8 @@ pub struct Facts<'a> {
     pub team: &'a [Participant],
     /// The providers that any project on this machine found limited, and until when.
     pub limited: &'a BTreeMap<String, Timestamp>,
+    /// A task's share of its backlog's ceiling.
+    pub allowance: Option<Allowance>,
     /// How long after completion the machine is to suspend, if at all.
     pub suspend_after: Option<Duration>,
 }

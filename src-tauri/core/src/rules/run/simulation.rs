@@ -324,6 +324,7 @@ impl World {
         let inputs = self.inbox.iter().cloned().map(Input::Operation).chain(inputs);
         let limited = BTreeMap::new();
         let facts = Facts {
+            allowance: None,
             now: self.now,
             settings: &self.settings,
             goal: &|| self.goal.to_string(),

@@ -27,17 +27,20 @@ impl Trust {
 
 impl Store {
     pub fn is_trusted(&self) -> bool {
-        self.machine().read::<Trust>().covering(self.root()).next().is_some()
+        self.machine().read::<Trust>().covering(self.project_root()).next().is_some()
     }
 
     /// Stands before everything that runs a program in the project, git included.
     pub fn require_trust(&self) -> Result<()> {
-        if self.machine().try_read::<Trust>()?.covering(self.root()).next().is_some() {
+        if self.machine().try_read::<Trust>()?.covering(self.project_root()).next().is_some() {
             return Ok(());
         }
         Err(Error::new(
             ErrorKind::Untrusted,
-            format!("{} is not trusted, so AutoDev runs nothing in it.", self.root().display()),
+            format!(
+                "{} is not trusted, so AutoDev runs nothing in it.",
+                self.project_root().display()
+            ),
             "Run `autodev trust` to see what would run, and to allow it.",
         )
         .action(ActionKind::Trust))

@@ -38,7 +38,7 @@ impl Index {
 impl Store {
     /// Lists the project in the machine's index. Never call it under a [`crate::store::LockedStore`].
     pub fn register(&self) -> Result<()> {
-        self.update_machine(|index: &mut Index| index.add(self.root()))
+        self.update_machine(|index: &mut Index| index.add(self.project_root()))
     }
 }
 

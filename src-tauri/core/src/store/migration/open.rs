@@ -14,6 +14,9 @@ impl Store {
     /// Never call it under a [`crate::store::LockedStore`].
     pub fn open(folder: &Path) -> Result<Self> {
         let store = Self::find(folder)?;
+        if store.task().is_some() {
+            return Ok(store);
+        }
         let other = store.other_layout();
         if other.is_in_use() && !store.daemon_lives() {
             // Joining that run is what keeps a second daemon out of the same working tree.
@@ -39,6 +42,9 @@ impl Store {
 
     /// For reading a project without moving anything: the layout that has a run in it.
     pub fn wherever_the_run_is(self) -> Self {
+        if self.task().is_some() {
+            return self;
+        }
         let has_run = |store: &Self| store.file(RunState::NAME).is_file();
         let other = self.other_layout();
         if other.is_in_use() || !has_run(&self) && has_run(&other) { other } else { self }

@@ -9,6 +9,7 @@ pub mod ledger;
 pub mod meter;
 pub(super) mod new_run;
 mod run;
+pub mod task;
 pub mod thread;
 
 use std::ops::Deref;
@@ -35,6 +36,7 @@ pub struct Store {
     state_dir: PathBuf,
     machine: Machine,
     migration: Migration,
+    task: Option<task::TaskOf>,
 }
 
 /// The brief lock around every append, rotation and read-modify-write of one project.
@@ -51,6 +53,11 @@ pub struct TreeLock(Arc<Lock>);
 impl Store {
     /// The project that `folder` belongs to.
     pub fn find(folder: &Path) -> Result<Self> {
+        let machine = Machine::locate()?;
+        // A task's run can be read after its worktree has been removed.
+        if let Some(task) = machine.task_at(folder).filter(Self::lacks_worktree) {
+            return Ok(task);
+        }
         let folder =
             dunce::canonicalize(folder).ok().filter(|folder| folder.is_dir()).ok_or_else(|| {
                 let message = format!("There is no folder at {}.", folder.display());
@@ -59,7 +66,6 @@ impl Store {
                     "Check the path. If the project moved, open it where it is now.",
                 )
             })?;
-        let machine = Machine::locate()?;
         let home = dirs::home_dir().and_then(|home| dunce::canonicalize(home).ok());
         let too_wide = |dir: &Path| dir.parent().is_none() || Some(dir) == home.as_deref();
         let git_root = git_root(&folder);
@@ -81,13 +87,17 @@ impl Store {
 
     /// The project whose canonical folder is `root`.
     pub fn at(root: PathBuf, machine: Machine) -> Self {
+        machine.task_at(&root).unwrap_or_else(|| Self::of_project(root, machine))
+    }
+
+    fn of_project(root: PathBuf, machine: Machine) -> Self {
         let split = std::env::var("AUTODEV_SPLIT_STATE").unwrap_or_default();
         let state_dir = if split == "0" || split.eq_ignore_ascii_case("false") {
             root.join(FOLDER)
         } else {
             machine.state_dir_of(&root)
         };
-        Self { root, state_dir, machine, migration: Migration::default() }
+        Self { root, state_dir, machine, migration: Migration::default(), task: None }
     }
 
     /// Whether the state is on the machine's side, and not in `.autodev/`.
@@ -144,7 +154,7 @@ impl Store {
     }
 
     pub fn require_git(&self) -> Result<()> {
-        git_root(&self.root).map(drop).ok_or_else(|| {
+        git_root(self.project_root()).map(drop).ok_or_else(|| {
             Error::refused(
                 format!("{} is not in a git repository.", self.root.display()),
                 "Run `autodev init` there, which offers to make one.",
@@ -211,6 +221,7 @@ impl Store {
     /// Takes the working tree's lock, waiting for at most `limit`.
     pub fn lock_tree(&self, limit: Duration) -> Result<TreeLock> {
         self.require_readable()?;
+        self.require_worktree()?;
         let lock = Lock::within(&self.lock_file("tree")?, limit)?;
         lock.map(|lock| TreeLock(Arc::new(lock))).ok_or_else(|| {
             Error::new(
@@ -257,6 +268,7 @@ impl LockedStore<'_> {
 
     /// The path of `relative` in `.autodev/`, with its folders made and no link on the way.
     pub fn repo_file(&self, relative: &str) -> Result<PathBuf> {
+        self.require_worktree()?;
         let mut path = self.repo_dir();
         for part in Path::new(relative) {
             disk::ensure_dir(&path)?;

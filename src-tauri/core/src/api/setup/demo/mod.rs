@@ -5,14 +5,15 @@ use std::path::Path;
 use std::process::Command;
 
 use super::trust;
-use crate::api::Project;
 use crate::api::run::send::{self, SendRequest};
+use crate::api::{Project, backlog};
+use crate::model::backlog::NewTask;
 use crate::model::{Error, Result};
 use crate::store::Machine;
 use crate::sys::keeper::Keeper;
 use crate::sys::{disk, shell};
 
-const FILES: [(&str, &str); 8] = [
+const FILES: [(&str, &str); 9] = [
     ("README.md", include_str!("sample/README.md")),
     ("slugify.sh", include_str!("sample/slugify.sh")),
     ("test.sh", include_str!("sample/test.sh")),
@@ -20,6 +21,7 @@ const FILES: [(&str, &str); 8] = [
     (".autodev/participants/builder.md", include_str!("sample/builder.md")),
     (".autodev/participants/auditor.md", include_str!("sample/auditor.md")),
     (".autodev/builder.sh", include_str!("sample/builder.sh")),
+    (".autodev/tasks.sh", include_str!("sample/tasks.sh")),
     (".autodev/auditor.sh", include_str!("sample/auditor.sh")),
 ];
 
@@ -28,6 +30,41 @@ const GOAL: &str = "Make `sh test.sh` pass by fixing `slugify.sh`. Leave the tes
 
 /// Makes a new sample project, trusted and with its goal queued, and gives its folder.
 pub fn create((): ()) -> Result<String> {
+    let project = make()?;
+    send::send(&project, SendRequest { text: GOAL.into(), ..SendRequest::default() })?;
+    Ok(project.path().to_string_lossy().into_owned())
+}
+
+/// Makes a new sample project, trusted and with its tasks queued, and gives its folder.
+pub fn create_backlog((): ()) -> Result<String> {
+    let project = make()?;
+    add_tasks(&project)?;
+    Ok(project.path().to_string_lossy().into_owned())
+}
+
+/// The sample's backlog: its goal, two tasks that build on that, and one that cannot be done.
+pub fn add_tasks(sample: &Project) -> Result<()> {
+    let task = |id: &str, text: &str| NewTask {
+        id: Some(id.into()),
+        text: text.into(),
+        ..NewTask::default()
+    };
+    let later = |id, text| NewTask { after: vec!["fix-slugify".into()], ..task(id, text) };
+    let tasks = vec![
+        task("fix-slugify", &format!("Fix slugify\n\n{GOAL}")),
+        task("old-links", "Keep the links of the old site working"),
+        NewTask {
+            checks: vec![
+                r"printf 'One\nTwo Three\n' | sh slugify-all.sh | grep -qx two-three".into(),
+            ],
+            ..later("many-titles", "Slugify a list of titles, one on each line")
+        },
+        later("document", "Say in the README what becomes of punctuation"),
+    ];
+    backlog::add(sample, tasks).map(drop)
+}
+
+fn make() -> Result<Project> {
     let machine = Machine::locate()?;
     let lock = machine.lock()?;
     let numbered = (2..).map(|n| format!("sample-{n}"));
@@ -59,8 +96,7 @@ pub fn create((): ()) -> Result<String> {
     let project = Project::open(&folder)?;
     trust::grant(&project, ())?;
     project.store.register()?;
-    send::send(&project, SendRequest { text: GOAL.into(), ..SendRequest::default() })?;
-    Ok(project.path().to_string_lossy().into_owned())
+    Ok(project)
 }
 
 fn git(folder: &Path, arguments: &[&str]) -> Result<()> {

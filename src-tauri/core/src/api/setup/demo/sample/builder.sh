@@ -7,7 +7,9 @@ tool() { "$AUTODEV_BIN" tool "$@" >/dev/null; }
 doing() { echo "$1"; sleep 1; }
 rewrite() { printf '#!/bin/sh\n# Prints the slug of a title.\n%s\n' "$1" >slugify.sh; }
 
-if ! grep -q upper slugify.sh; then
+if [ "${AUTODEV_TASK:-fix-slugify}" != fix-slugify ]; then
+  . .autodev/tasks.sh
+elif ! grep -q upper slugify.sh; then
   doing "Reading slugify.sh"
   doing "Editing slugify.sh"
   rewrite "printf '%s\\n' \"\$1\" | tr '[:upper:]' '[:lower:]' | tr ' ' '-'"

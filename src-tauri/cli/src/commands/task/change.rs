@@ -1,0 +1,101 @@
+//! `autodev task edit`, `move`, `retry` and `drop`
+
+use std::process::ExitCode;
+
+use autodev_core::Result;
+use autodev_core::api::backlog::{self, RetryTask, TaskEdit, TaskId, TaskMove};
+
+use super::list::{print_one, print_some};
+use crate::commands::send;
+use crate::{Context, editor, output, wording};
+
+#[derive(clap::Args)]
+pub struct EditArgs {
+    id: String,
+    /// The new text; `-` reads it from stdin. With no other change, your editor opens
+    #[arg(allow_hyphen_values = true, value_parser = send::not_a_flag)]
+    text: Option<String>,
+    /// The tasks that it builds on, in place of those it had; may be given several times
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    after: Option<Vec<String>>,
+    /// Let it come after no task
+    #[arg(long, conflicts_with = "after")]
+    no_after: bool,
+    /// Its own checks, in place of those it had; may be given several times
+    #[arg(long, value_name = "CMD")]
+    check: Option<Vec<String>>,
+    /// Take away its own checks
+    #[arg(long, conflicts_with = "check")]
+    no_checks: bool,
+}
+
+pub fn edit(context: &Context, args: EditArgs) -> Result<ExitCode> {
+    let (project, id) = (context.project_as_user()?, args.id);
+    let after = args.after.or(args.no_after.then(Vec::new));
+    let checks = args.check.or(args.no_checks.then(Vec::new));
+    let mut text = args.text.map(send::message).transpose()?;
+    if text.is_none() && after.is_none() && checks.is_none() {
+        let old = backlog::details(&project, TaskId { id: id.clone() })?.text;
+        let hint = "Give the new text, `--after` or `--check`.";
+        text = Some(editor::edit(context, &format!("{old}\n"), ".md", hint)?);
+    }
+    backlog::edit(&project, TaskEdit { id: id.clone(), text, after, checks })?;
+    print_one(context, &project, &id, |row| match row.branch {
+        Some(_) => format!("Edited {id}. Its team hears of a new text or new checks."),
+        None => format!("Edited {id}."),
+    })
+}
+
+#[derive(clap::Args)]
+#[command(group(clap::ArgGroup::new("place").required(true)))]
+pub struct MoveArgs {
+    id: String,
+    /// Its new place in the list, from 1
+    #[arg(group = "place", value_parser = clap::value_parser!(u32).range(1..))]
+    position: Option<u32>,
+    /// Put it just before this task
+    #[arg(long, group = "place", value_name = "ID")]
+    before: Option<String>,
+    /// Put it first
+    #[arg(long, group = "place", visible_alias = "top")]
+    first: bool,
+    /// Put it last
+    #[arg(long, group = "place", visible_alias = "bottom")]
+    last: bool,
+}
+
+pub fn reorder(context: &Context, args: MoveArgs) -> Result<ExitCode> {
+    let (project, id) = (context.project_as_user()?, args.id);
+    let mut others = backlog::list(&project, ())?.into_iter().filter(|row| row.id != id);
+    let position = args.position.or(args.first.then_some(1));
+    let before = position.and_then(|position| Some(others.nth(position as usize - 1)?.id));
+    backlog::move_task(&project, TaskMove { id, before: before.or(args.before) })?;
+    super::list::run(context)
+}
+
+pub fn retry(context: &Context, id: String, fresh: bool) -> Result<ExitCode> {
+    let project = context.project_as_user()?;
+    backlog::retry(&project, RetryTask { id: id.clone(), fresh })?;
+    let going = backlog::summary(&project, ())?.is_some_and(|it| it.status.is_active());
+    print_one(context, &project, &id, |row| {
+        let next = if going { "" } else { " `autodev task start` runs what is queued." };
+        format!("{id}: {}.{next}", row.status.label())
+    })
+}
+
+pub fn drop_tasks(context: &Context, ids: Vec<String>) -> Result<ExitCode> {
+    let project = context.project_as_user()?;
+    // A misspelt id drops none.
+    ids.iter().try_for_each(|id| backlog::task(&project, id).map(drop))?;
+    for id in &ids {
+        let dropped = backlog::drop_task(&project, TaskId { id: id.clone() })?;
+        dropped.warnings.iter().for_each(|warning| output::warning(warning));
+    }
+    print_some(context, &project, &ids, |rows| {
+        for row in rows {
+            let kept = row.branch.as_ref().map(|branch| format!(" Its work stays on {branch}."));
+            let text = format!("Dropped {}.{}", row.id, kept.unwrap_or_default());
+            output::line(wording::inline(&text));
+        }
+    })
+}

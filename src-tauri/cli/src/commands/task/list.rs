@@ -1,0 +1,105 @@
+//! `autodev task list` and `autodev task show`
+
+use std::fmt::Write;
+use std::process::ExitCode;
+
+use autodev_core::Result;
+use autodev_core::api::Project;
+use autodev_core::api::backlog::{self, TaskId, TaskRow, TaskStatus};
+use autodev_core::model::text::{self, counted};
+use console::{Style, style};
+
+use crate::{Context, output, wording};
+
+pub fn run(context: &Context) -> Result<ExitCode> {
+    context.show(&backlog::list(&context.project()?, ())?, |rows| match rows.is_empty() {
+        true => output::line("There are no tasks yet. Add one with `autodev task add \"…\"`."),
+        false => output::line(table(rows)),
+    });
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Built in one piece, and with no measuring of coloured cells, since it can be 1,000 lines long.
+fn table(rows: &[TaskRow]) -> String {
+    let cost = |row: &TaskRow| row.run.as_ref().map(|_| wording::cost(&row.spend));
+    let widest = |width: fn(&TaskRow) -> usize| rows.iter().map(width).max().unwrap_or(0);
+    let ids = widest(|row| row.id.chars().count()).max(2);
+    let costs = rows.iter().filter_map(cost).map(|cost| cost.len()).max().unwrap_or(0).max(5);
+    let heading = format!("{:ids$}  {:9}  {:costs$}  TITLE", "ID", "STATUS", "SPEND");
+    let mut table = style(heading).dim().to_string();
+    for row in rows {
+        let status = status_style(row.status).apply_to(row.status.label());
+        let (cost, title) = (cost(row).unwrap_or_default(), wording::inline(&row.title));
+        let _ = write!(table, "\n{:ids$}  {status:9}  {cost:costs$}  {title}", row.id);
+        if let Some(remark) = remark(row) {
+            let remark = style(wording::inline(&text::headline(&remark, 200))).dim();
+            let _ = write!(table, "\n{:ids$}  {remark}", "");
+        }
+    }
+    table
+}
+
+fn remark(row: &TaskRow) -> Option<String> {
+    let activity = || row.run.as_ref()?.activity.clone();
+    row.reason.clone().or_else(activity).or_else(|| match row.status {
+        TaskStatus::Completed if !row.verified => Some("It is not verified.".to_owned()),
+        TaskStatus::Completed if !row.doubts.is_empty() => {
+            Some(format!("It has {}: `autodev task report`.", counted(row.doubts.len(), "doubt")))
+        }
+        _ => None,
+    })
+}
+
+pub fn status_style(status: TaskStatus) -> Style {
+    match status {
+        TaskStatus::Running => Style::new().cyan(),
+        TaskStatus::NeedsYou | TaskStatus::Blocked => Style::new().yellow(),
+        TaskStatus::Completed => Style::new().green(),
+        TaskStatus::Landed | TaskStatus::Dropped => Style::new().dim(),
+        _ => Style::new(),
+    }
+}
+
+pub fn show(context: &Context, id: String) -> Result<ExitCode> {
+    context.show(&backlog::details(&context.project()?, TaskId { id })?, |task| {
+        let row = &task.row;
+        let status = status_style(row.status).bold().apply_to(row.status.label());
+        output::line(format_args!("{}: {status}", row.id));
+        remark(row).into_iter().for_each(|remark| output::line(output::plain(&remark)));
+        output::line(format_args!("\n{}\n", wording::indented(&task.text)));
+        let labelled = |label: &str, value: &str| {
+            output::line(format_args!("{:<8}{}", style(label).dim(), wording::inline(value)));
+        };
+        row.after.iter().for_each(|id| labelled("After", id));
+        task.checks.iter().for_each(|check| labelled("Check", check));
+        row.branch.iter().for_each(|branch| labelled("Branch", branch));
+        row.path.iter().for_each(|path| labelled("Folder", path));
+        row.doubts.iter().for_each(|doubt| labelled("Doubt", doubt));
+        labelled("Spend", &wording::cost(&row.spend));
+    });
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Ends a command that changed one task: with its row as JSON, or with a line for people.
+pub fn print_one(
+    context: &Context,
+    project: &Project,
+    id: &str,
+    line: impl FnOnce(&TaskRow) -> String,
+) -> Result<ExitCode> {
+    let row = backlog::details(project, TaskId { id: id.to_owned() })?.row;
+    context.show(&row, |row| output::line(line(row)));
+    Ok(ExitCode::SUCCESS)
+}
+
+pub fn print_some(
+    context: &Context,
+    project: &Project,
+    ids: &[String],
+    for_people: impl FnOnce(&Vec<TaskRow>),
+) -> Result<ExitCode> {
+    let mut rows = backlog::list(project, ())?;
+    rows.retain(|row| ids.contains(&row.id));
+    context.show(&rows, for_people);
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,94 @@
+//! `autodev task`: the backlog.
+
+mod add;
+mod change;
+mod land;
+pub mod list;
+pub mod plan;
+pub mod report;
+pub mod run;
+
+use std::process::ExitCode;
+
+use autodev_core::Result;
+
+use crate::Context;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Option<Action>,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Add a task, or one for each item of a Markdown list
+    Add(add::Args),
+    /// Have a goal split into tasks, for you to approve; with no goal, show the plan
+    Plan(plan::Args),
+    /// Add the tasks of the plan
+    Approve(plan::ApproveArgs),
+    /// Discard the plan
+    Deny,
+    /// List the tasks
+    List,
+    /// Show one task, with its text and its checks
+    Show { id: String },
+    /// Change a task's text, its checks, or what it comes after
+    Edit(change::EditArgs),
+    /// Change a task's place in the queue
+    Move(change::MoveArgs),
+    /// Put a task that needs you, or was dropped, back in the queue
+    Retry {
+        id: String,
+        /// Begin again from the base, on a new branch; the old branch stays
+        #[arg(long)]
+        fresh: bool,
+    },
+    /// End a task and remove its worktree; its branch stays
+    Drop {
+        #[arg(required = true, value_name = "ID")]
+        ids: Vec<String>,
+    },
+    /// Work through the tasks in the background
+    #[command(visible_alias = "resume")]
+    Start(run::Args),
+    /// Work through the tasks, and watch until nothing more can run
+    #[command(
+        after_help = "Ctrl-C stops every task. The exit code is 0 if every task completed, and 3 if not."
+    )]
+    Run(run::Args),
+    /// Start no more tasks, and pause each when its turn has ended
+    Pause,
+    /// Stop every task now, and keep their work so far
+    Stop,
+    /// Say what needs you, what is ready to land, and what it cost
+    Report(report::Args),
+    /// Merge tasks in order, each checked on the merged tree
+    #[command(after_help = "A task that conflicts or fails is left, and the exit code is then 1.")]
+    Land(land::Args),
+    /// Let the backlog's ceiling count from nothing again
+    ResetSpend,
+}
+
+pub fn run(context: &Context, Args { action }: Args) -> Result<ExitCode> {
+    match action.unwrap_or(Action::List) {
+        Action::Add(args) => add::run(context, args),
+        Action::Plan(args) => plan::run(context, args),
+        Action::Approve(args) => plan::approve(context, args),
+        Action::Deny => plan::deny(context),
+        Action::List => list::run(context),
+        Action::Show { id } => list::show(context, id),
+        Action::Edit(args) => change::edit(context, args),
+        Action::Move(args) => change::reorder(context, args),
+        Action::Retry { id, fresh } => change::retry(context, id, fresh),
+        Action::Drop { ids } => change::drop_tasks(context, ids),
+        Action::Start(args) => run::start(context, args),
+        Action::Run(args) => run::live(context, &context.project_as_user()?.home(), args),
+        Action::Pause => run::pause(context),
+        Action::Stop => run::stop(context),
+        Action::Report(args) => report::run(context, args),
+        Action::Land(args) => land::run(context, args),
+        Action::ResetSpend => run::reset_spend(context),
+    }
+}

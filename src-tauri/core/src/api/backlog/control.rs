@@ -1,0 +1,311 @@
+//! Starting, pausing and stopping the backlog.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+use ts_rs::TS;
+
+use crate::api::Project;
+use crate::api::run::control::{self, Heard, StartRequest, Started};
+use crate::backlog::{file, lanes, worktree};
+use crate::git;
+use crate::git::repository::Repository;
+use crate::model::backlog::{Backlog, Mode, TaskStatus};
+use crate::model::{
+    Action, ActionKind, Error, ErrorKind, Halt, Level, Request, Result, Timestamp, text,
+};
+use crate::rules::backlog::{self as rules, Reached, Standing, edits};
+use crate::rules::run::team_gap;
+use crate::store::Store;
+use crate::store::project::files::Inbox;
+use crate::sys::clock;
+use crate::{config, model};
+
+/// Long enough for the supervisor to replace a frozen daemon with one that hears the stop.
+const DOWN_WITHIN: Duration = Duration::from_secs(90);
+
+#[derive(Clone, Debug, Default, Deserialize, TS)]
+#[serde(default)]
+#[ts(optional_fields = nullable)]
+#[non_exhaustive]
+pub struct BacklogStart {
+    /// When to begin, as `HH:MM` on the machine's clock; at once unless given.
+    pub at: Option<String>,
+    /// The stop time, likewise. `none` clears the one that was given before.
+    pub until: Option<String>,
+    /// The user agrees to start although `config.json` does not parse.
+    #[ts(as = "Option<bool>", optional)]
+    pub confirm: bool,
+}
+
+impl BacklogStart {
+    fn clears_until(&self) -> bool {
+        self.until.as_deref().is_some_and(|until| until.trim().eq_ignore_ascii_case("none"))
+    }
+
+    /// When it begins, and when it stops after that.
+    fn times(&self) -> Result<(Option<Timestamp>, Option<Timestamp>)> {
+        let now = clock::now();
+        // The minute that has just begun means now, and not tomorrow.
+        let at = self.at.as_deref().map(|at| control::next_time(at, now - Duration::from_secs(60)));
+        let at = at.transpose()?.filter(|at| *at > now);
+        let until = self.until.as_deref().filter(|_| !self.clears_until());
+        Ok((at, until.map(|until| control::next_time(until, at.unwrap_or(now))).transpose()?))
+    }
+}
+
+/// Fails as [`start`] would, and changes nothing.
+pub fn check_start(project: &Project, request: &BacklogStart) -> Result<()> {
+    let store = project.store.project();
+    request.times()?;
+    let backlog = file::read(&store)?;
+    if backlog.tasks.iter().all(|task| task.planner) {
+        return Err(Error::refused(
+            "There are no tasks yet.",
+            "Add one with `autodev task add \"…\"`.",
+        ));
+    }
+    check_project(&store, &backlog, request.confirm).map(drop)
+}
+
+/// Refuses what would stop every task, and gives the branch that they start from.
+pub(super) fn check_project(store: &Store, backlog: &Backlog, confirm: bool) -> Result<String> {
+    store.require_git()?;
+    store.require_trust()?;
+    git::version::require()?;
+    let setup = config::setup(store);
+    if setup.config_unparsable && !confirm && !store.backlog_is_active() {
+        let problems: Vec<String> = setup.problems.iter().map(ToString::to_string).collect();
+        let hint = "Fix the file, or agree to run on the settings that were last read.";
+        return Err(Error::new(ErrorKind::NeedsConfirmation, problems.join("\n"), hint));
+    }
+    // A start adopts a CLI for whoever names none.
+    if let Some(gap) = team_gap(&setup.team).filter(|gap| gap.kind != model::StopKind::NoCli) {
+        let hint = "Make one with `autodev init`, or add a worker with `autodev team add`.";
+        return Err(Error::refused(gap.cause, hint).action(ActionKind::OpenTeam));
+    }
+    let queued = Standing::of(backlog).all().any(|(_, status)| status == TaskStatus::Queued);
+    if let Some(reached) = rules::reached(backlog, &setup.settings.backlog).filter(|_| queued) {
+        let hint = format!(
+            "Raise it with `autodev config set {} N`, or count from nothing with `autodev task reset-spend`.",
+            reached.key
+        );
+        return Err(Error::new(ErrorKind::Ceiling, &reached.cause, hint).action(raise(&reached)));
+    }
+    base(store, backlog)
+}
+
+pub(super) fn raise(reached: &Reached) -> Action {
+    let kind = ActionKind::Raise { key: reached.key.to_owned(), value: reached.higher };
+    let unit = if reached.key.ends_with("Usd") { "$" } else { "" };
+    Action::labelled(kind, format!("Raise to {unit}{}", reached.higher))
+}
+
+/// The checkout's branch. While tasks have unlanded work it stays theirs, wherever the user goes.
+fn base(store: &Store, backlog: &Backlog) -> Result<String> {
+    let repository = Repository::open(store)?;
+    let head = repository.head()?;
+    let mut open = backlog.tasks.iter().filter(|task| task.closed.is_none() && !task.planner);
+    let in_use = open.any(|task| task.run.is_some() || task.lane.is_some());
+    let own = git::branch::base_for(store, &repository, &head)?;
+    let mut choices = [own, backlog.base.clone()];
+    choices.rotate_left(usize::from(in_use));
+    for base in choices.into_iter().flatten() {
+        if repository.tip(&base)?.is_some() {
+            return Ok(base);
+        }
+    }
+    Err(match head.commit {
+        None => Error::refused(
+            "Tasks need a commit to start from.",
+            "Make the first commit, then try again.",
+        ),
+        Some(_) => Error::refused(
+            "HEAD is on no branch, so tasks would have none to land in.",
+            "Switch to a branch, then try again.",
+        ),
+    })
+}
+
+/// Starts or resumes the backlog. It returns once the daemon has filled the lanes.
+pub fn start(project: &Project, request: BacklogStart) -> Result<Started> {
+    let store = project.store.project();
+    check_start(project, &request)?;
+    let (at, until) = request.times()?;
+    let base = wake(&store, request.confirm, |backlog| {
+        backlog
+            .until
+            .take_if(|old| request.clears_until() || *old <= at.unwrap_or_else(clock::now));
+        edits::start(backlog, at, until);
+        Ok(())
+    })?;
+    store.note(Level::Info, "backlog.started", format!("The backlog was started, from {base}."));
+    let (backlog, places) = (file::read(&store)?, store.task_places());
+    // Of tasks that were merged by hand. One that cannot be removed was named when it closed.
+    for task in backlog.tasks.iter().filter(|task| task.closed.is_some()) {
+        if places.worktree(&task.id).exists() {
+            let _ = worktree::tidy(&store, &task.id);
+        }
+    }
+    let own = Repository::open(&store)?.uncommitted()?;
+    let unseen = format!(
+        "Tasks start from the last commit of {base}, so they do not see your uncommitted work in {}.",
+        text::some_of(&own)
+    );
+    let missing =
+        crate::checks::words::warnings(&crate::config::setup(&store).settings.checks, store.root());
+    Started::with_payers(project, (!own.is_empty()).then_some(unseen).into_iter().chain(missing))
+}
+
+/// Stores `change`, which gives the backlog work, and waits until a daemon has seen it.
+/// Gives the base branch.
+pub(super) fn wake(
+    store: &Store,
+    confirm: bool,
+    change: impl FnOnce(&mut Backlog) -> Result<()>,
+) -> Result<String> {
+    if config::setup(store).team.iter().any(|member| member.provider.is_none()) {
+        crate::api::machine::providers::adopt_detected()?;
+    }
+    store.require_git().and_then(|()| store.require_trust())?;
+    let home = store.backlog();
+    let _starting = home.lock_for_start()?;
+    home.require_no_stop()?;
+    let (call, base) = file::edit(store, |backlog| {
+        change(backlog)?;
+        let base = check_project(store, backlog, confirm)?;
+        backlog.base = Some(base.clone());
+        backlog.calls += 1;
+        Ok((backlog.calls, base))
+    })?;
+    store.register()?;
+    control::await_daemon(&home, "supervise-backlog", || home.read::<Backlog>().answered >= call)?;
+    Ok(base)
+}
+
+/// What starting a task's run comes to: it gets a lane before the others, and needs no more of
+/// them to run. It returns once the run has begun, or is known to wait.
+pub(crate) fn start_task(store: &Store, id: &str, request: &StartRequest) -> Result<Started> {
+    if request.until.as_deref().is_some_and(|until| !until.eq_ignore_ascii_case("none")) {
+        let hint = "Give it to `autodev task start`.";
+        return Err(Error::invalid(
+            "A stop time is for the whole backlog, and not one task.",
+            hint,
+        ));
+    }
+    let project = store.project();
+    let was_running = file::read(store)?.task(id).is_some_and(|task| task.lane.is_some());
+    let since = store.run().heartbeat;
+    wake(&project, request.confirm, |backlog| edits::start_one(backlog, id))?;
+    if was_running && store.daemon_lives() {
+        // This calls off a pause that waits for the turn to end.
+        let call = store.lock()?.enqueue(Request::Start { until: None })?;
+        control::await_drain(store, &call);
+    }
+    let has_lane =
+        || file::read(store).is_ok_and(|it| it.task(id).is_some_and(|it| it.lane.is_some()));
+    let has_begun = || {
+        let pending = store.read::<Inbox>().operations;
+        store.run().heartbeat != since
+            && !pending.iter().any(|it| matches!(it.request, Request::Start { .. }))
+    };
+    // Its setup may take minutes.
+    clock::poll(Duration::MAX, || (was_running || has_begun() || !has_lane()).then_some(()));
+    let backlog = file::read(store)?;
+    let task = backlog.task(id).ok_or_else(|| edits::unknown(id))?;
+    if let Some(failure) = &task.failure {
+        return Err(Error::system(format!("{id} could not be started."), failure));
+    }
+    let standing = Standing::of(&backlog);
+    let waits = standing.status(id).filter(|_| !has_begun() && task.lane.is_none());
+    let why = waits.map(|status| match task.run {
+        None if !task.after.is_empty() => rules::wording::reason(&standing, task, status),
+        _ => None,
+    });
+    let first = "It is first in the queue for a lane.";
+    Started::with_payers(
+        &Project { store: store.clone() },
+        why.map(|why| why.unwrap_or(first.into())),
+    )
+}
+
+/// Stands before what would take a run out of its backlog's sight.
+pub(crate) fn require_no_task(store: &Store) -> Result<()> {
+    store.task().map_or(Ok(()), |task| {
+        Err(Error::refused(
+            format!("{} is a task, and this is for a project.", task.id),
+            format!("To begin it again, run `autodev task retry {} --fresh`.", task.id),
+        ))
+    })
+}
+
+/// Starts no more tasks, and pauses each that runs once its turn has ended.
+pub fn pause(project: &Project, (): ()) -> Result<Heard> {
+    halt(&project.store.project(), Halt::Pause)
+}
+
+/// Stops every task now, or cancels a suspend. It returns once all their processes are gone.
+pub fn stop(project: &Project, (): ()) -> Result<Heard> {
+    let store = project.store.project();
+    let home = store.backlog();
+    // Either of the two reaches the daemon, and the lock needs no room on the disk.
+    let asking = home.daemon_lives().then(|| home.ask_to_stop(DOWN_WITHIN).ok()).flatten();
+    let heard = match halt(&store, Halt::Stop) {
+        Err(_) if asking.is_some() => Heard { delivered: true },
+        heard => heard?,
+    };
+    await_exit(&store)?;
+    Ok(heard)
+}
+
+fn halt(store: &Store, halt: Halt) -> Result<Heard> {
+    if file::read(store)?.tasks.is_empty() {
+        return Ok(Heard { delivered: false });
+    }
+    let delivered = store.backlog().daemon_lives();
+    let backlog = file::edit(store, |backlog| {
+        edits::halt(backlog, halt);
+        Ok(backlog.clone())
+    })?;
+    if delivered {
+        let verb = if halt == Halt::Stop { "stopped" } else { "paused" };
+        store.note(Level::Info, &format!("backlog.{verb}"), format!("You {verb} the backlog."));
+    } else if !store.backlog().daemon_lives() {
+        // What a dead daemon did not get to, and without which every edit would stay held back.
+        lanes::pin(store)?;
+        lanes::publish(store, &backlog)?;
+    }
+    Ok(Heard { delivered })
+}
+
+/// Ends the daemon of a backlog that waits for nothing but the user.
+pub fn retire(project: &Project, (): ()) -> Result<()> {
+    let store = project.store.project();
+    let stays = file::edit(&store, |backlog| {
+        let busy = rules::has_work(backlog);
+        if backlog.mode == Mode::Going && !busy {
+            backlog.mode = Mode::Idle;
+        }
+        Ok(busy || backlog.suspend_at.is_some())
+    })?;
+    if stays { Ok(()) } else { await_exit(&store) }
+}
+
+fn await_exit(store: &Store) -> Result<()> {
+    let home = store.backlog();
+    clock::poll(DOWN_WITHIN, || (!home.daemon_lives()).then_some(()))
+        .ok_or_else(|| control::no_answer(&home, "The backlog's daemon did not stop."))
+}
+
+/// Lets the backlog's ceiling count from nothing again. Each task keeps its own figures.
+pub fn reset_spend(project: &Project, (): ()) -> Result<()> {
+    let store = project.store.project();
+    let spent = file::edit(&store, |backlog| {
+        let spent = backlog.spend();
+        edits::reset_spend(backlog);
+        Ok(spent)
+    })?;
+    let message = format!("You reset the backlog's spend, from {}.", text::dollars(spent.cost_usd));
+    store.note(Level::Info, "backlog.spend_reset", message);
+    Ok(())
+}

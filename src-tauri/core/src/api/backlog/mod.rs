@@ -1,0 +1,28 @@
+//! A project's backlog: its tasks, running them, and landing them.
+//!
+//! Each function acts on the backlog of the project, also when it is given one of its tasks.
+
+mod control;
+mod edit;
+mod landing;
+mod plan;
+mod view;
+
+pub use control::{BacklogStart, check_start, pause, reset_spend, retire, start, stop};
+pub(crate) use control::{require_no_task, start_task};
+pub(crate) use edit::add_to_text;
+pub use edit::{
+    AddedTasks, DroppedTask, RetryTask, TaskEdit, TaskId, TaskList, TaskMove, add, add_file,
+    add_list, add_markdown, drop_task, edit, move_task, retry, split,
+};
+pub use landing::{LandTasks, TaskLanding, land};
+pub(crate) use landing::{after_landing, before_landing};
+pub use plan::{Plan, PlanApproval, PlanGoal, approve_plan, discard_plan, plan};
+pub(crate) use view::summary_of;
+pub use view::{
+    BacklogReport, BacklogSummary, TaskDetails, TaskRef, TaskRow, TaskRun, details, list, report,
+    summary, task, task_ref,
+};
+
+pub use crate::model::backlog::{Landing, NewTask, TaskStatus};
+pub use crate::rules::backlog::Counts;

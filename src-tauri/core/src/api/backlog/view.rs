@@ -1,0 +1,303 @@
+//! Where the backlog and each of its tasks stand.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::TaskId;
+use super::plan::{self, Plan};
+use crate::api::Project;
+use crate::backlog::{appraisal, file};
+use crate::config;
+use crate::model::backlog::{Assignment, Backlog, Hold, Landing, Mode, Task, TaskStatus};
+use crate::model::{
+    Action, ActionKind, Activity, BacklogSettings, DiffStat, Result, RunState, Spend, Status,
+    StopKind, Timestamp, text,
+};
+use crate::rules::backlog::{self as rules, Counts, Standing, edits, wording};
+use crate::store::Store;
+use crate::store::project::task::TaskPlaces;
+use crate::sys::clock;
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct TaskRow {
+    pub id: String,
+    pub title: String,
+    pub status: TaskStatus,
+    pub after: Vec<String>,
+    /// `None` until it has begun.
+    pub branch: Option<String>,
+    /// Its folder, by which its run is opened, also once the worktree has been removed.
+    pub path: Option<String>,
+    pub verified: bool,
+    pub doubts: Vec<String>,
+    /// Over all its attempts.
+    pub spend: Spend,
+    /// Why it has this status, where that is not plain.
+    pub reason: Option<String>,
+    /// `None` until it has begun.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub run: Option<Box<TaskRun>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct TaskRun {
+    pub lane: Option<u32>,
+    /// What it is doing now.
+    pub activity: Option<String>,
+    /// What brought it to rest, if it needs the user.
+    pub stop: Option<StopKind>,
+    /// How much was proved, in a few words.
+    pub proof: Option<String>,
+    pub size: DiffStat,
+    pub open_notices: usize,
+    /// It did not land, and `sync` would give that to its team.
+    pub needs_sync: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct BacklogSummary {
+    pub status: Status,
+    /// The counts, as a sentence.
+    pub headline: String,
+    /// Why it is paused or waiting.
+    pub cause: Option<String>,
+    /// What the user can do to the whole backlog, best first.
+    pub actions: Vec<Action>,
+    pub counts: Counts,
+    pub open_notices: usize,
+    /// A plan awaits the user's answer.
+    pub plan_awaits: bool,
+    /// What counts against the ceiling.
+    pub spend: Spend,
+    pub settings: BacklogSettings,
+    /// The branch that tasks land in.
+    pub base: Option<String>,
+    pub at: Option<Timestamp>,
+    pub until: Option<Timestamp>,
+    pub suspend_at: Option<Timestamp>,
+    pub landing: Option<Landing>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct BacklogReport {
+    #[serde(flatten)]
+    pub summary: BacklogSummary,
+    /// In the user's order.
+    pub tasks: Vec<TaskRow>,
+    pub plan: Option<Plan>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct TaskDetails {
+    #[serde(flatten)]
+    pub row: TaskRow,
+    pub text: String,
+    pub checks: Vec<String>,
+}
+
+/// The task that a run belongs to.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct TaskRef {
+    pub id: String,
+    pub title: String,
+    /// The folder of its project.
+    pub project: String,
+    /// False before it begins, and once it has landed or been dropped.
+    pub worktree: bool,
+}
+
+/// A task's run, on which every other operation works as it does on a project.
+pub fn task(project: &Project, id: &str) -> Result<Project> {
+    file::read(&project.store)?.task(id).ok_or_else(|| edits::unknown(id))?;
+    Ok(Project { store: project.store.task_places().store(id) })
+}
+
+/// `None` for a run that is no task's.
+pub fn task_ref(Project { store }: &Project) -> Option<TaskRef> {
+    Some(TaskRef {
+        id: store.task()?.id.clone(),
+        title: store.read::<Assignment>().title,
+        project: store.project_root().to_string_lossy().into_owned(),
+        worktree: !store.lacks_worktree(),
+    })
+}
+
+pub fn list(project: &Project, (): ()) -> Result<Vec<TaskRow>> {
+    let backlog = appraisal::current(&project.store)?;
+    Ok(rows(&project.store, &Standing::of(&backlog), |_| true))
+}
+
+pub fn details(project: &Project, TaskId { id }: TaskId) -> Result<TaskDetails> {
+    let backlog = appraisal::current(&project.store)?;
+    let row = rows(&project.store, &Standing::of(&backlog), |task| task.id == id).pop();
+    let (row, task) = row.zip(backlog.task(&id)).ok_or_else(|| edits::unknown(&id))?;
+    Ok(TaskDetails { row, text: task.text.clone(), checks: task.checks.clone() })
+}
+
+pub fn report(project: &Project, (): ()) -> Result<BacklogReport> {
+    let store = project.store.project();
+    let backlog = appraisal::current(&store)?;
+    let standing = Standing::of(&backlog);
+    Ok(BacklogReport {
+        summary: summarise(&store, &backlog, &standing),
+        tasks: rows(&store, &standing, |_| true),
+        plan: plan::pending(&store, &backlog, &standing),
+    })
+}
+
+/// `None` for a project that has no tasks. It runs no program.
+pub fn summary(project: &Project, (): ()) -> Result<Option<BacklogSummary>> {
+    let store = project.store.project();
+    let backlog = file::read(&store)?;
+    let any = backlog.tasks.iter().any(|task| !task.planner || task.closed.is_none());
+    Ok(any.then(|| summarise(&store, &backlog, &Standing::of(&backlog))))
+}
+
+/// For what points to the backlog, and must be shown whatever its state.
+pub(crate) fn summary_of(store: &Store) -> Option<BacklogSummary> {
+    let project = store.task().is_none().then(|| Project { store: store.clone() })?;
+    summary(&project, ()).ok().flatten()
+}
+
+fn rows(store: &Store, standing: &Standing, wanted: impl Fn(&Task) -> bool) -> Vec<TaskRow> {
+    let places = store.task_places();
+    let listed = standing.all().filter(|(task, _)| !task.planner && wanted(task));
+    let rows = listed.map(|(task, status)| {
+        let work = task.work().filter(|_| status.is_done());
+        let doubts = work.into_iter().flat_map(|work| work.doubts.iter().cloned());
+        TaskRow {
+            id: task.id.clone(),
+            title: task.title(),
+            status,
+            after: task.after.clone(),
+            branch: task.run.as_ref().map(|run| run.start.branch.clone()),
+            path: task.run.as_ref().map(|_| places.root(&task.id).to_string_lossy().into_owned()),
+            verified: work.is_some_and(|work| work.verified),
+            doubts: doubts.chain(wording::reopened(standing, task)).collect(),
+            spend: task.spend(),
+            reason: wording::reason(standing, task, status),
+            run: (task.run.is_some() || task.lane.is_some()).then(|| {
+                let reason = task.run.as_ref().and_then(|run| run.reason.as_ref());
+                let rests = status == TaskStatus::NeedsYou && task.failure.is_none();
+                Box::new(TaskRun {
+                    lane: task.lane.as_ref().map(|lane| lane.number),
+                    activity: activity(&places, task),
+                    stop: reason.filter(|_| rests).and_then(|reason| reason.stop),
+                    proof: work.and_then(|work| work.proof.clone()),
+                    size: task.work().map(|work| work.size).unwrap_or_default(),
+                    open_notices: open_notices(task),
+                    needs_sync: status == TaskStatus::Completed
+                        && task.left.as_ref().is_some_and(|left| left.conflict),
+                })
+            }),
+        }
+    });
+    rows.collect()
+}
+
+fn open_notices(task: &Task) -> usize {
+    task.run.as_ref().filter(|_| task.closed.is_none()).map_or(0, |run| run.open_notices)
+}
+
+pub(super) fn activity(places: &TaskPlaces, task: &Task) -> Option<String> {
+    let store = task.lane.as_ref().map(|_| places.store(&task.id))?;
+    let assignment: Assignment = store.read();
+    if !assignment.whole || !(assignment.prepared || assignment.planner) {
+        let step = if assignment.whole { "Setting up" } else { "Making" };
+        return Some(format!("{step} its worktree"));
+    }
+    let state: RunState = store.read();
+    let now = Some(store.read::<Activity>());
+    let now = now.filter(|it| state.job.as_ref().is_some_and(|job| job.id == it.job));
+    match (state.open_turn(), now) {
+        (Some(turn), Some(now)) => Some(format!("{}: {}", turn.participant, now.text)),
+        (Some(turn), None) if turn.audit => Some(format!("{} is auditing", turn.participant)),
+        (Some(turn), None) => Some(format!("{} is working", turn.participant)),
+        (None, now) => now.map(|now| now.text),
+    }
+}
+
+fn summarise(store: &Store, backlog: &Backlog, standing: &Standing) -> BacklogSummary {
+    let (home, counts) = (store.backlog(), standing.counts());
+    let settings = config::setup(store).settings.backlog;
+    let (alive, has_work) = (home.daemon_lives(), rules::has_work(backlog));
+    let crash = has_work.then(|| home.read::<RunState>().reason).flatten().filter(|_| !alive);
+    let status = match backlog.mode {
+        _ if crash.is_some() => Status::Crashed,
+        _ if has_work && !alive => Status::Interrupted,
+        _ if backlog.in_lanes().next().is_some() => Status::Running,
+        _ if has_work && (backlog.at.is_some() || backlog.hold.is_some()) => Status::Waiting,
+        _ if has_work => Status::Running,
+        _ if counts.unfinished() == 0 && counts.completed + counts.landed > 0 => Status::Completed,
+        Mode::Paused if counts.queued > 0 => Status::Paused,
+        Mode::Stopped if counts.queued > 0 => Status::Stopped,
+        _ if counts.needs_you + counts.blocked > 0 => Status::AwaitingUser,
+        _ => Status::Idle,
+    };
+    let cause = match (status, backlog.at) {
+        (Status::Crashed, _) => crash.map(|reason| reason.cause),
+        (Status::Interrupted, _) => {
+            Some("Its daemon is gone, as after a restart of the machine.".into())
+        }
+        (Status::Waiting, Some(at)) => {
+            Some(format!("It starts at {}.", text::clock_time(at, clock::now())))
+        }
+        _ => backlog.hold.as_ref().map(|hold| wording::hold(hold, backlog, &settings)),
+    };
+    let suspend_at = backlog.suspend_at.filter(|_| alive);
+    let mut actions = Vec::from_iter(suspend_at.map(|_| ActionKind::StayAwake.into()));
+    let going = backlog.mode == Mode::Going;
+    match rules::reached(backlog, &settings) {
+        _ if status.is_active() => {
+            let way = if going { ActionKind::Pause } else { ActionKind::Resume };
+            actions.extend([way, ActionKind::Stop].map(Action::from));
+        }
+        _ if counts.queued == 0 && !has_work => {}
+        Some(reached) => actions.push(super::control::raise(&reached)),
+        None if matches!(status, Status::Idle | Status::AwaitingUser) => {
+            actions.push(ActionKind::Start.into());
+        }
+        None => actions.push(ActionKind::Resume.into()),
+    }
+    if let Some(Hold::Obstacle { .. }) = backlog.hold {
+        actions.push(ActionKind::OpenDoctor.into());
+    }
+    let landing = backlog.landing.clone().filter(|_| super::landing::is_under_way(store));
+    let planner = backlog.planner().and_then(|task| standing.status(&task.id));
+    BacklogSummary {
+        status,
+        headline: wording::tally(&counts),
+        cause,
+        actions,
+        counts,
+        open_notices: backlog.tasks.iter().map(open_notices).sum(),
+        plan_awaits: matches!(planner, Some(TaskStatus::NeedsYou | TaskStatus::Completed)),
+        spend: backlog.spend(),
+        settings,
+        base: backlog.base.clone(),
+        at: backlog.at,
+        until: backlog.until.filter(|until| *until > clock::now()),
+        suspend_at,
+        landing,
+    }
+}
+
+impl BacklogSummary {
+    /// Whether something in it cannot go on without the user.
+    pub fn needs_user(&self) -> bool {
+        let held_up = matches!(self.status, Status::Crashed | Status::Interrupted)
+            || self.status == Status::Paused && self.cause.is_some();
+        held_up || self.plan_awaits || self.counts.needs_you + self.open_notices > 0
+    }
+
+    /// Whether it has a task that has neither landed nor been dropped, or a plan.
+    pub fn is_open(&self) -> bool {
+        self.counts.unfinished() + self.counts.completed > 0
+            || self.plan_awaits
+            || self.status.is_active()
+    }
+}

@@ -1,0 +1,62 @@
+//! Reading and changing `backlog.json`, which is the backlog's one commit point.
+
+use serde::{Deserialize, Serialize};
+
+use super::look;
+use crate::model::backlog::Backlog;
+use crate::model::{Level, Result};
+use crate::rules::backlog::ids;
+use crate::store::Store;
+use crate::store::io::document::Document;
+
+/// The same again. Without it, damage would lose every task and lift the ceiling.
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Spare(Backlog);
+
+impl Document for Spare {
+    const NAME: &str = "backlog.spare.json";
+}
+
+/// The backlog as it was stored, and whether its own file held it.
+fn load(home: &Store) -> Result<(Backlog, bool)> {
+    let mut backlog: Backlog = home.try_read()?;
+    // No task is ever removed, so a list with none is a file that was lost.
+    let intact = !backlog.tasks.is_empty();
+    if !intact {
+        backlog = home.try_read::<Spare>()?.0;
+    }
+    // An id becomes a part of paths.
+    backlog.tasks.retain(|task| ids::is_id(&task.id));
+    Ok((backlog, intact))
+}
+
+/// The backlog, with each task's run as it is now. It runs no program and writes nothing.
+pub fn read(store: &Store) -> Result<Backlog> {
+    let home = store.backlog();
+    let (mut backlog, _) = load(&home)?;
+    look::refresh(&home, &mut backlog)?;
+    Ok(backlog)
+}
+
+/// Stores what `change` makes of the backlog, unless it fails.
+pub fn edit<R>(store: &Store, change: impl FnOnce(&mut Backlog) -> Result<R>) -> Result<R> {
+    let home = store.backlog();
+    let locked = home.lock()?;
+    let (stored, intact) = load(&home)?;
+    let mut backlog = stored.clone();
+    look::refresh(&home, &mut backlog)?;
+    let answer = change(&mut backlog)?;
+    if backlog.tasks.is_empty() || intact && backlog == stored {
+        return Ok(answer);
+    }
+    if !intact && !stored.tasks.is_empty() {
+        let message = "backlog.json was damaged or missing, and is made again from its spare.";
+        store.project().note(Level::Warn, "store.damaged", message);
+    }
+    locked.write(&backlog)?;
+    // The change is stored, so it must not look as if it had failed. The next one makes this up.
+    if let Err(error) = locked.write(&Spare(backlog)) {
+        tracing::warn!("{error}");
+    }
+    Ok(answer)
+}

@@ -1,0 +1,94 @@
+//! Looking at the files of tasks' runs. One that has not changed costs one `stat`.
+
+use std::path::Path;
+use std::time::Duration;
+
+use crate::model::backlog::{Assignment, Backlog, Phase, Seen};
+use crate::model::{NoticeStatus, Request, Result, RunState, SpanKind, StopKind, Timestamp};
+use crate::rules;
+use crate::store::Store;
+use crate::store::project::files::{Inbox, Notices};
+use crate::sys::clock;
+
+/// File times advance in ticks, so a second write within this may leave the time as it was.
+const TICK: Duration = Duration::from_millis(50);
+
+pub fn refresh(home: &Store, backlog: &mut Backlog) -> Result<()> {
+    let places = home.task_places();
+    let unattended = backlog.in_lanes().next().is_some() && !home.daemon_lives();
+    for task in &mut backlog.tasks {
+        let running = task.lane.is_some();
+        let Some(old) = task.run.as_ref().map(|run| run.stamp).or(running.then_some(None)) else {
+            continue;
+        };
+        if task.closed.is_some() && !running {
+            continue;
+        }
+        // Files are replaced by rename, which the folder's own time shows.
+        let stamp = modified(&places.state_dir(&task.id));
+        let stamp = stamp.filter(|at| !running && *at + TICK < clock::now());
+        if stamp.is_some() && stamp == old {
+            continue;
+        }
+        let store = places.store(&task.id);
+        // Asked first, so that what is then read is the run's last word.
+        let abandoned = running && unattended && !store.daemon_lives();
+        if let Some(seen) = look(&store)? {
+            rules::backlog::observe(task, Seen { stamp, ..seen });
+        }
+        if abandoned {
+            rules::backlog::release(task);
+        }
+    }
+    Ok(())
+}
+
+/// `None` for a task that has not begun.
+pub fn look(store: &Store) -> Result<Option<Seen>> {
+    let Assignment { begun: true, start: Some(start), .. } = store.try_read()? else {
+        return Ok(None);
+    };
+    let proof = ["state.json", "checkpoints.json", "git.json"];
+    let changed_at = proof.iter().filter_map(|name| modified(&store.file(name))).max();
+    let inbox: Inbox = store.try_read()?;
+    let state = store.try_state()?;
+    let answered = inbox.operations.iter().any(|operation| {
+        use Request::{Approve, Deny, Message, Start, Synced};
+        matches!(
+            operation.request,
+            Start { .. } | Message(_) | Approve { .. } | Deny { .. } | Synced { .. }
+        )
+    });
+    let notices = store.read::<Notices>().notices;
+    Ok(Some(Seen {
+        phase: phase(store, &state),
+        answered,
+        spend: state.running_totals().spend,
+        open_notices: notices.iter().filter(|it| it.status == NoticeStatus::Open).count(),
+        reason: state.reason,
+        start,
+        changed_at,
+        ..Seen::default()
+    }))
+}
+
+fn phase(store: &Store, state: &RunState) -> Phase {
+    use StopKind::*;
+    let Some(stop) = state.reason.as_ref().and_then(|reason| reason.stop) else {
+        return Phase::Unfinished;
+    };
+    let waited_for_provider =
+        || store.spans_newest_first().next().is_some_and(|span| span.kind == SpanKind::Limited);
+    match stop {
+        Completed => Phase::Completed,
+        ShareSpent | StopTime | Interrupted => Phase::Unfinished,
+        Paused | Stopped => Phase::Halted,
+        NoTeam | NoWorker | NoCli | ProviderUnusable | DiskFull | Untrusted => Phase::Obstructed,
+        WaitExpired if waited_for_provider() => Phase::Obstructed,
+        _ => Phase::NeedsUser,
+    }
+}
+
+fn modified(path: &Path) -> Option<Timestamp> {
+    Some(path.metadata().ok()?.modified().ok()?.into())
+}

@@ -1,0 +1,12 @@
+//! A project's tasks: their file, their worktrees, and looking at their runs.
+//!
+//! Commands and the daemon alike change `backlog.json` under the backlog's lock. That lock comes
+//! before a task's, and a task's before the project's.
+
+pub mod appraisal;
+pub mod file;
+pub mod lanes;
+pub mod list;
+pub mod look;
+pub mod plan;
+pub mod worktree;

@@ -1,0 +1,248 @@
+//! Making and removing a task's worktree. Every step can be repeated after a crash.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::{appraisal, file, look};
+use crate::checkpoint::Recorder;
+use crate::config::{self, sources};
+use crate::git::repository::Repository;
+use crate::git::state::{GitState, RunBranch};
+use crate::git::{self, branch};
+use crate::model::backlog::{Assignment, Backlog, Closed, Start, Task};
+use crate::model::{Error, Level, Message, Request, Result, text};
+use crate::rules::backlog::edits;
+use crate::store::Store;
+use crate::sys::disk;
+use crate::sys::lock::Lock;
+
+/// Long enough for the keeper of a dead daemon to end what it kept.
+const TREE_WITHIN: Duration = Duration::from_secs(30);
+
+/// Held while a worktree is made or removed. Git does not guard one against the other.
+fn one_at_a_time(store: &Store) -> Result<Lock> {
+    Ok(Lock::wait(&store.backlog().lock_file("worktrees")?)?)
+}
+
+fn note(store: &Store, change: impl FnOnce(&mut Assignment)) -> Result<()> {
+    store.lock()?.update(change)
+}
+
+/// Gives the task `id`, whose run is `store`, its worktree and its goal, unless it has them.
+pub fn make(store: &Store, id: &str) -> Result<()> {
+    let one = one_at_a_time(store)?;
+    let assignment: Assignment = store.try_read()?;
+    if assignment.begun && assignment.whole && !store.lacks_worktree() {
+        return Ok(());
+    }
+    let repository = Repository::open(&store.project())?;
+    let top = store.task_places().worktree(id);
+    note(store, |it| (it.whole, it.prepared) = (false, false))?;
+    git::worktree::remove(&repository, &top)?;
+    if let (true, Some(start)) = (assignment.begun, &assignment.start) {
+        git::worktree::check_out(&repository, &top, &start.branch, None, &start.base)?;
+        let goal = config::pin::pinned(store).goal;
+        furnish(store, &goal)?;
+        return note(store, |it| it.whole = true);
+    }
+
+    let backlog = file::read(store)?;
+    let task = backlog.task(id).ok_or_else(|| edits::unknown(id))?;
+    let (mut start, others) = starting_point(store, &repository, &backlog, task)?;
+    let naming = branch::lock_names(store, &repository)?;
+    start.branch = match assignment.start {
+        Some(half_made) => half_made.branch,
+        None => branch::free_name(&repository, id)?,
+    };
+    note(store, |it| it.start = Some(start.clone()))?;
+    let commit = Some(&*start.commit);
+    git::worktree::check_out(&repository, &top, &start.branch, commit, &start.base)?;
+    drop(naming);
+    let tree = store.lock_tree(TREE_WITHIN)?;
+    store.lock()?.write(&GitState::default())?;
+    let mut conflicts = Vec::new();
+    for commit in others {
+        conflicts.extend(git::sync::merge(store, &tree, &commit)?.into_iter().flatten());
+    }
+    start.commit = repository.tip(&start.branch)?.unwrap_or(start.commit);
+    furnish(store, "")?;
+    Recorder::open(store, &tree)?.share_bytes(&tree, &store.backlog().file("objects"))?;
+    drop((tree, one));
+    begin(store, id, start, &conflicts)
+}
+
+/// Where the task starts, and the further commits that are merged into that.
+fn starting_point(
+    store: &Store,
+    repository: &Repository,
+    backlog: &Backlog,
+    task: &Task,
+) -> Result<(Start, Vec<String>)> {
+    let base = backlog.base.clone().unwrap_or_default();
+    let base_tip = repository.tip(&base)?.ok_or_else(|| {
+        Error::not_found(
+            format!("The branch that tasks start from, {base}, is gone."),
+            "Switch to the branch that you want, run `autodev task start`, and retry the task.",
+        )
+    })?;
+    let (mut start, mut commits) = (Start { base, ..Start::default() }, Vec::new());
+    for earlier in task.after.iter().filter_map(|id| backlog.task(id)) {
+        let run = store.task_places().store(&earlier.id);
+        let landed = earlier.closed == Some(Closed::Landed);
+        let work = match look::look(&run)?.filter(|_| !landed) {
+            Some(seen) => appraisal::appraise(&run, &seen)?,
+            None => earlier.work().cloned().unwrap_or_default(),
+        };
+        let proved = work.proved_commit.unwrap_or(work.tip);
+        if proved.is_empty() && !landed {
+            let message = format!("The branch of {}, which it comes after, is gone.", earlier.id);
+            return Err(Error::not_found(message, "Retry that task, or edit this one."));
+        }
+        commits.extend((!landed).then(|| proved.clone()));
+        start.built_on.insert(earlier.id.clone(), proved);
+    }
+    // The base has the work of those that landed.
+    let from_base = commits.len() < start.built_on.len() || commits.is_empty();
+    start.commit = if from_base { base_tip } else { commits.remove(0) };
+    Ok((start, commits))
+}
+
+/// Fills the worktree's `.autodev/`. Scripts that the config names may lie there, untracked.
+fn furnish(store: &Store, goal: &str) -> Result<()> {
+    let locked = store.lock()?;
+    disk::write(&locked.repo_file(sources::GOAL)?, goal.as_bytes())?;
+    let ignore = locked.repo_file(".gitignore")?;
+    if !ignore.exists() {
+        disk::write(&ignore, b"*\n")?;
+    }
+    let project = store.project();
+    let copy =
+        |name: String| copy_missing(&project.repo_dir().join(&name), &store.repo_dir().join(name));
+    project.peoples_files().into_iter().try_for_each(copy)
+}
+
+fn copy_missing(from: &Path, to: &Path) -> Result<()> {
+    if from.is_dir() && !from.is_symlink() && !to.is_symlink() {
+        disk::ensure_dir(to)?;
+        for entry in fs_err::read_dir(from)? {
+            let name = entry?.file_name();
+            copy_missing(&from.join(&name), &to.join(name))?;
+        }
+    } else if from.is_file() && to.symlink_metadata().is_err() {
+        fs_err::copy(from, to)?;
+    }
+    Ok(())
+}
+
+/// Hands the run its goal. That shares the backlog's lock with every edit of the task's text.
+fn begin(store: &Store, id: &str, start: Start, conflicts: &[String]) -> Result<()> {
+    file::edit(store, |backlog| {
+        let task = backlog.task(id).ok_or_else(|| edits::unknown(id))?;
+        let locked = store.lock()?;
+        disk::remove_file(&locked.file("inbox.json"))?;
+        let branch = RunBranch {
+            name: Some(start.branch.clone()),
+            made: true,
+            entered: true,
+            base: Some(start.base.clone()),
+            start: Some(start.commit.clone()),
+            ..RunBranch::default()
+        };
+        let builds_on = (!start.built_on.is_empty()).then(|| start.commit.clone());
+        locked
+            .update(|git: &mut GitState| (git.branch, git.builds_on) = (Some(branch), builds_on))?;
+        config::goal::send(&locked, Message { text: task.text.clone(), ..Message::default() })?;
+        let earlier = task.after.iter().filter_map(|id| backlog.task(id));
+        let earlier: String = earlier.map(|task| format!("\n- {}", task.title())).collect();
+        if !earlier.is_empty() {
+            let text = format!("The work of these earlier tasks is already here:\n{earlier}");
+            locked.enqueue(Request::Tell { text })?;
+        }
+        if !conflicts.is_empty() {
+            let files = text::some_of(conflicts.iter().map(|file| text::code(file)));
+            let text = format!(
+                "Those tasks conflict in {files}, which were committed with conflict markers. \
+                 Your first job is to resolve them, keeping what each task meant to do."
+            );
+            locked.enqueue(Request::Tell { text })?;
+        }
+        let message = format!("The task works on the branch {}.", start.branch);
+        locked.log(Level::Info, "git.branch", message)?;
+        locked.update(|it: &mut Assignment| {
+            (it.start, it.begun, it.whole) = (Some(start), true, true)
+        })
+    })
+}
+
+/// Removes the worktree of a task that has landed or was dropped. Says why not, if it stays.
+pub fn tidy(store: &Store, id: &str) -> Result<Option<String>> {
+    let _one = one_at_a_time(store)?;
+    let backlog = file::read(store)?;
+    match backlog.task(id).filter(|task| task.closed.is_some() && task.lane.is_none()) {
+        Some(task) => remove(&store.task_places().store(id), task),
+        None => Ok(None),
+    }
+}
+
+/// Puts a task's run away, so that its next one begins afresh. Its branch stays.
+pub fn start_over(store: &Store, id: &str) -> Result<()> {
+    let _one = one_at_a_time(store)?;
+    let run = store.task_places().store(id);
+    let remove_worktree = |backlog: &Backlog| {
+        edits::start_over(&mut backlog.clone(), id)?;
+        match remove(&run, backlog.task(id).ok_or_else(|| edits::unknown(id))?)? {
+            Some(why) => Err(Error::refused(why, "Commit that or take it away, then try again.")),
+            None => Ok(()),
+        }
+    };
+    file::edit(store, |backlog| remove_worktree(backlog).and(edits::start_over(backlog, id)))?;
+    // After the list has its spend: a crash in between counts that twice, and never not at all.
+    let earlier = (1..).map(|n| disk::suffixed(run.state_dir(), &format!(".attempt-{n}")));
+    match earlier.into_iter().find(|folder| !folder.exists()) {
+        Some(folder) if run.state_dir().exists() => Ok(disk::rename(run.state_dir(), &folder)?),
+        _ => Ok(()),
+    }
+}
+
+fn remove(store: &Store, task: &Task) -> Result<Option<String>> {
+    let top = store.task_places().worktree(&task.id);
+    if !top.exists() {
+        return Ok(None);
+    }
+    let Assignment { begun, whole, start, .. } = store.try_read()?;
+    let holds_work = begun && whole && !task.planner && !store.lacks_worktree();
+    let _tree = holds_work.then(|| store.lock_tree(Duration::from_secs(2))).transpose()?;
+    if let Some(start) = start.as_ref().filter(|_| holds_work)
+        && let Some(what) = unsaved(store, start)?
+    {
+        return Ok(Some(format!(
+            "The worktree of {} stays, since {what}: {}",
+            task.id,
+            top.display()
+        )));
+    }
+    note(store, |it| it.whole = false)?;
+    let repository = Repository::open(&store.project())?;
+    git::worktree::remove(&repository, &top)?;
+    if let Some(start) = start.filter(|_| task.planner) {
+        repository.git("branch").args(["-q", "-D", &start.branch]).succeeds()?;
+    }
+    Ok(None)
+}
+
+/// What the worktree holds and the task's branch does not.
+fn unsaved(store: &Store, start: &Start) -> Result<Option<String>> {
+    let repository = Repository::open(store)?;
+    let head = repository.head()?;
+    if head.branch.as_ref() == Some(&start.base) {
+        // Landing left it there, where it would keep the user from switching to the base.
+        repository.git("switch").args(["-q", "--detach"]).run()?;
+    } else if head.branch.is_none() {
+        let holders = repository.git("for-each-ref").args(["--contains=HEAD", "refs/heads"]);
+        if holders.text()?.is_empty() {
+            return Ok(Some("it has commits that are on no branch".to_owned()));
+        }
+    }
+    let files = git::worktree::unsaved(&repository)?;
+    Ok((!files.is_empty()).then(|| format!("no commit holds {}", text::some_of(&files))))
+}

@@ -1,0 +1,33 @@
+//! What a task runs by: its own goal, and the project's config and team, which it cannot change.
+
+use super::{Editor, Setup};
+use crate::model::backlog::{Allowance, Assignment, Working};
+use crate::model::{Access, GitSettings};
+use crate::store::Store;
+
+pub(super) fn setup(store: &Store, goal: &str) -> Setup {
+    let Assignment { checks, planner, allowance, .. } = store.read();
+    let Setup { mut settings, mut team, problems, .. } = super::setup(&store.project());
+    settings
+        .checks
+        .extend(Vec::from_iter(checks.into_iter().filter(|own| !settings.checks.contains(own))));
+    // Only commits on a branch of its own can be landed or built on.
+    settings.git = GitSettings::default();
+    if planner {
+        settings.checks.clear();
+        settings.proof.baseline = false;
+        team.retain(|member| !member.auditor);
+        team.truncate(1);
+        for member in &mut team {
+            (member.access, member.role) = (Access::Read, include_str!("roles/planner.md").into());
+        }
+    }
+    let allowance = Some(allowance.unwrap_or(Allowance::NOTHING));
+    Setup { settings, team, goal: goal.to_owned(), problems, allowance, ..Setup::default() }
+}
+
+/// Who may have edited the project's files: any task's agent can reach them too.
+pub(super) fn editor(store: &Store, editor: Editor) -> Editor {
+    let tasks_work = || !store.backlog().read::<Working>().tasks.is_empty();
+    if store.task().is_none() && tasks_work() { Editor::Team } else { editor }
+}

@@ -1,0 +1,185 @@
+//! The backlog's daemon: it stores what the backlog's rules decide, and looks after one ordinary
+//! daemon in each lane. Those end when it does, so no task outlives the count of its spend.
+
+mod lane;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::Duration;
+
+use super::side_effects::SideEffects;
+use super::{HEARTBEAT, SUSPEND_AFTER, Wake};
+use crate::backlog::{file, lanes};
+use crate::config;
+use crate::model::backlog::{Backlog, Mode, Task};
+use crate::model::{Effect, Error, Halt, Result, RunState, Timestamp};
+use crate::rules::backlog::{self as rules, Facts, Vacated, edits};
+use crate::store::Store;
+use crate::store::io::document::Document;
+use crate::store::io::watch::Watch;
+use crate::sys::clock;
+use crate::sys::disk::{self, Durability};
+use lane::Lane;
+
+/// With less free, or on a small disk less than a tenth, no new worktree is made.
+const DISK_LOW_BYTES: u64 = 1 << 30;
+
+struct Daemon {
+    project: Store,
+    wake: Sender<Wake>,
+    /// By task. Each has a lane in `backlog.json`.
+    lanes: BTreeMap<String, Lane>,
+    /// Those that were given up, and whose thread has yet to end.
+    closing: Vec<Lane>,
+    side_effects: SideEffects,
+    /// Logged once, however often it recurs.
+    last_failure: Option<Error>,
+}
+
+/// The daemon's whole life. Its stdin is a pipe from the supervisor, and it ends when that closes.
+pub fn run(root: &Path) -> Result<()> {
+    let project = Store::find(root)?;
+    let home = project.backlog();
+    let (life, alive) = super::begin_life(&home)?;
+    // It holds only why the last supervisor gave up.
+    disk::remove_file(&home.file(RunState::NAME))?;
+
+    let (wake, wakes) = mpsc::channel();
+    let on_change = wake.clone();
+    let mut watch = Watch::new(move |path| {
+        let names = ["backlog.json", "inbox.json", "pinned.json", "state.json"];
+        if names.iter().any(|name| path.ends_with(name)) {
+            let _ = on_change.send(Wake::Files);
+        }
+    });
+    watch.cover(&[home.state_dir().to_owned()]);
+    let (stored, places) = (file::read(&project)?, project.task_places());
+    let left_over = stored.in_lanes().map(|(task, _)| {
+        (task.id.clone(), Lane::left_over(places.store(&task.id), &task.id, &wake))
+    });
+    let mut daemon = Daemon {
+        side_effects: SideEffects::new(project.clone(), wake.clone()),
+        lanes: left_over.collect(),
+        closing: Vec::new(),
+        last_failure: None,
+        project,
+        wake,
+    };
+    // With its folders deleted, no command could reach the daemon to end it.
+    while life.exists() && daemon.project.root().exists() {
+        alive.beat();
+        let due = match daemon.cycle() {
+            Ok(backlog) if daemon.is_finished(&backlog) => break,
+            Ok(backlog) => {
+                daemon.last_failure = None;
+                watch.cover(&daemon.folders(&backlog));
+                [backlog.at, backlog.until, backlog.suspend_at].into_iter().flatten().min()
+            }
+            // A stop does not wait for the disk: the tasks end with this process, as in a crash.
+            Err(_) if home.is_asked_to_stop() => break,
+            Err(error) => {
+                daemon.survive(error);
+                None
+            }
+        };
+        listen(&wakes, due);
+    }
+    Ok(())
+}
+
+fn listen(wakes: &Receiver<Wake>, due: Option<Timestamp>) {
+    let tick = clock::patience(HEARTBEAT) / 2;
+    let due = due.map_or(tick, |due| (due - clock::now()).to_std().unwrap_or_default());
+    let _ = wakes.recv_timeout(tick.min(due).max(Duration::from_millis(1)));
+    wakes.try_iter().for_each(drop);
+}
+
+impl Daemon {
+    fn cycle(&mut self) -> Result<Backlog> {
+        // Before the runs and the config are read, so that both are as these lanes left them.
+        let vacated: Vec<Vacated> = self.lanes.values().filter_map(Lane::vacated).collect();
+        let ended: Vec<String> = vacated.iter().map(|it| it.id.clone()).collect();
+        let settings = lanes::pin(&self.project)?.settings.backlog;
+        let machine = self.project.machine();
+        let suspend = config::machine_settings(machine).0.suspend_on_completion;
+        let facts = Facts {
+            now: clock::now(),
+            settings: &settings,
+            trusted: self.project.is_trusted(),
+            disk_low: disk::room(machine.dir())
+                .is_some_and(|(free, size)| free < DISK_LOW_BYTES.min(size / 10)),
+            suspend_after: suspend.then(|| clock::patience(SUSPEND_AFTER)),
+        };
+        let (effects, backlog) = file::edit(&self.project, |backlog| {
+            if self.project.backlog().is_asked_to_stop() {
+                edits::halt(backlog, Halt::Stop);
+            }
+            Ok((rules::step(backlog, vacated, &facts), backlog.clone()))
+        })?;
+        self.closing.extend(ended.iter().filter_map(|id| self.lanes.remove(id)));
+        self.closing.retain(|lane| !lane.is_over());
+        self.carry_out(effects);
+        self.side_effects.keep_awake(rules::has_work(&backlog));
+        lanes::publish(&self.project, &backlog)?;
+        self.follow(&backlog)?;
+        Ok(backlog)
+    }
+
+    fn carry_out(&self, effects: Vec<Effect>) {
+        let (mut events, mut side_effects) = (Vec::new(), Vec::new());
+        for effect in effects {
+            match effect {
+                Effect::Event(event) => events.push(event),
+                other => side_effects.push(other),
+            }
+        }
+        if !events.is_empty() {
+            let logged =
+                self.project.lock().and_then(|it| it.log_events(&events, Durability::Unsynced));
+            logged.unwrap_or_else(|error| tracing::warn!("{error}"));
+        }
+        self.side_effects.run(side_effects);
+    }
+
+    /// Makes the processes match a backlog that is on disk.
+    fn follow(&mut self, backlog: &Backlog) -> Result<()> {
+        let places = self.project.task_places();
+        let follow = |(task, _): (&Task, _)| {
+            let lane = self.lanes.entry(task.id.clone());
+            lane.or_insert_with(|| Lane::new(places.store(&task.id), &task.id))
+                .follow(task, &self.wake)
+        };
+        // One that fails must not keep a stop from the others.
+        backlog.in_lanes().map(follow).collect::<Vec<_>>().into_iter().collect()
+    }
+
+    /// Where an answer, a turn's end or a change of the config would show.
+    fn folders(&self, backlog: &Backlog) -> Vec<PathBuf> {
+        let places = self.project.task_places();
+        let begun = backlog.tasks.iter().filter(|it| it.closed.is_none() && it.run.is_some());
+        let own =
+            [self.project.backlog(), self.project.clone()].map(|it| it.state_dir().to_owned());
+        begun.map(|task| places.state_dir(&task.id)).chain(own).collect()
+    }
+
+    /// No lane is filled until that is on disk. Those that run keep to what they were allowed, and
+    /// still hear a stop that was stored.
+    fn survive(&mut self, error: Error) {
+        if self.last_failure.replace(error.clone()).as_ref() != Some(&error) {
+            tracing::error!("{error}");
+        }
+        for (task, given) in file::read(&self.project).iter().flat_map(Backlog::in_lanes) {
+            let _ = self.lanes.get_mut(&task.id).map(|lane| lane.halt(given.halt));
+        }
+    }
+
+    /// While the backlog is going it stays, so that an answer puts its task back to work.
+    fn is_finished(&self, backlog: &Backlog) -> bool {
+        backlog.mode != Mode::Going
+            && backlog.suspend_at.is_none()
+            && !rules::has_work(backlog)
+            && self.closing.is_empty()
+            && self.side_effects.are_done()
+    }
+}

@@ -1,0 +1,353 @@
+//! `backlog.json`: the tasks, and all that a restart needs in order to go on with them.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{DiffStat, Halt, Reason, Spend, Timestamp, text};
+
+pub const OPEN_TASKS: usize = 1_000;
+const TITLE_CHARS: usize = 120;
+
+/// Most of a long backlog is tasks that have only a text, so nothing else is written for those.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Backlog {
+    pub mode: Mode,
+    /// Why it is paused, stopped or waiting.
+    pub hold: Option<Hold>,
+    /// The branch that tasks start from and land in.
+    pub base: Option<String>,
+    pub at: Option<Timestamp>,
+    pub until: Option<Timestamp>,
+    /// A task has begun since the user was last told that the backlog ended.
+    pub busy: bool,
+    /// What had been spent when the user last reset the ceiling.
+    pub spent_before: Spend,
+    pub suspend_at: Option<Timestamp>,
+    /// Whoever wants a daemon raises `calls`, and a daemon that has looked makes `answered` equal.
+    pub calls: u64,
+    pub answered: u64,
+    pub landing: Option<Landing>,
+    /// In the user's order. None is ever removed, so no spend is forgotten.
+    pub tasks: Vec<Task>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    #[default]
+    Idle,
+    /// Tasks are started as lanes come free.
+    Going,
+    Paused,
+    Stopped,
+}
+
+/// What keeps the whole backlog from going on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Hold {
+    Ceiling,
+    StopTime,
+    DiskLow,
+    /// A task met something that every other would meet too.
+    Obstacle {
+        reason: Reason,
+    },
+}
+
+/// How far the landing queue has got.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+#[ts(rename = "LandingProgress")]
+pub struct Landing {
+    /// The task that is being merged and checked.
+    pub task: String,
+    pub done: usize,
+    pub total: usize,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Task {
+    pub id: String,
+    pub text: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub after: Vec<String>,
+    /// Run after the project's.
+    #[serde(skip_serializing_if = "is_default")]
+    pub checks: Vec<String>,
+    /// Fingerprints of the list item that it came from, which outlive an edit of either.
+    #[serde(skip_serializing_if = "is_default")]
+    pub marks: Vec<String>,
+    /// Its run writes a plan, and no list shows it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub planner: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub closed: Option<Closed>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub lane: Option<Lane>,
+    /// Its run is to go on, whatever brought it to rest.
+    #[serde(skip_serializing_if = "is_default")]
+    pub requeued: bool,
+    /// The user started this one task, so it runs even while the backlog does not.
+    #[serde(skip_serializing_if = "is_default")]
+    pub solo: bool,
+    /// Why its run could not be started.
+    #[serde(skip_serializing_if = "is_default")]
+    pub failure: Option<String>,
+    /// Why it did not land when that was last tried.
+    #[serde(skip_serializing_if = "is_default")]
+    pub left: Option<Left>,
+    /// What the attempts before this one spent.
+    #[serde(skip_serializing_if = "is_default")]
+    pub spent_earlier: Spend,
+    /// `None` until it has a worktree.
+    #[serde(skip_serializing_if = "is_default")]
+    pub run: Option<Box<Seen>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Closed {
+    Landed,
+    Dropped,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Left {
+    pub cause: String,
+    /// Merging the base into its branch is the way on.
+    pub conflict: bool,
+}
+
+/// The right to run. It is given up only once the task's processes are gone.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Lane {
+    /// From 1.
+    pub number: u32,
+    pub allowance: Allowance,
+    pub halt: Option<Halt>,
+}
+
+/// The most that a task's run may have spent in all. `None` is no limit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Allowance {
+    pub cost_usd: Option<f64>,
+    pub tokens: Option<u64>,
+}
+
+impl Allowance {
+    pub const NOTHING: Self = Self { cost_usd: Some(0.0), tokens: Some(0) };
+
+    pub fn is_used_up(&self, spend: &Spend) -> bool {
+        self.cost_usd.is_some_and(|most| spend.counted_usd() >= most)
+            || self.tokens.is_some_and(|most| spend.tokens() >= most)
+    }
+}
+
+/// A task's run, as it was last looked at.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Seen {
+    pub phase: Phase,
+    pub reason: Option<Reason>,
+    /// The user has answered, and the run has not heard it yet.
+    pub answered: bool,
+    pub spend: Spend,
+    pub open_notices: usize,
+    pub start: Start,
+    /// When its state folder last changed. `None` means that it must be read again.
+    pub stamp: Option<Timestamp>,
+    /// When the files that its proof rests on last changed.
+    pub changed_at: Option<Timestamp>,
+    pub work: Option<Appraisal>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Phase {
+    /// It is at work, or needs nothing but a lane.
+    #[default]
+    Unfinished,
+    /// It was told to pause or stop.
+    Halted,
+    /// It met something that every task would, such as a provider that is logged out.
+    Obstructed,
+    NeedsUser,
+    Completed,
+}
+
+/// Where a task's work began.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Start {
+    pub branch: String,
+    pub base: String,
+    pub commit: String,
+    /// The proved commit of each task that it was built on.
+    pub built_on: BTreeMap<String, String>,
+}
+
+/// What a task's branch holds, and how much of that was proved.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Appraisal {
+    /// The end of the branch, and the run's `changed_at`, that the rest is true of.
+    pub tip: String,
+    pub changed_at: Option<Timestamp>,
+    pub size: DiffStat,
+    pub verified: bool,
+    /// How much was proved, in a few words.
+    pub proof: Option<String>,
+    pub doubts: Vec<String>,
+    pub proved_commit: Option<String>,
+    /// The base has it, by `autodev land`.
+    pub landed: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum TaskStatus {
+    Queued,
+    Running,
+    NeedsYou,
+    Blocked,
+    Completed,
+    Landed,
+    Dropped,
+}
+
+impl TaskStatus {
+    /// The status in words.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Queued => "queued",
+            Self::Running => "running",
+            Self::NeedsYou => "needs you",
+            Self::Blocked => "blocked",
+            Self::Completed => "completed",
+            Self::Landed => "landed",
+            Self::Dropped => "dropped",
+        }
+    }
+
+    /// Whether its work is finished, so that other tasks can build on it.
+    pub fn is_done(self) -> bool {
+        matches!(self, Self::Completed | Self::Landed)
+    }
+}
+
+/// A task that is yet to be added.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct NewTask {
+    /// Made from the title, unless given.
+    #[ts(optional = nullable)]
+    pub id: Option<String>,
+    /// The first line is the title.
+    pub text: String,
+    /// The ids of the tasks that it builds on.
+    #[ts(as = "Option<Vec<String>>", optional)]
+    pub after: Vec<String>,
+    /// Shell commands that must pass besides the project's checks.
+    #[ts(as = "Option<Vec<String>>", optional)]
+    pub checks: Vec<String>,
+}
+
+/// `task.json`, in a task's own state folder: what the backlog tells that task's run.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Assignment {
+    pub title: String,
+    pub checks: Vec<String>,
+    pub planner: bool,
+    /// `None` without a lane, and then it may spend nothing.
+    pub allowance: Option<Allowance>,
+    /// Noted before the worktree is made.
+    pub start: Option<Start>,
+    /// The run was given its goal, so from then on the branch may hold work.
+    pub begun: bool,
+    /// The worktree is neither half made nor half removed.
+    pub whole: bool,
+    /// The worktree has all that the project needs in order to run.
+    pub prepared: bool,
+    /// What a planner proposed.
+    pub proposed: Vec<NewTask>,
+}
+
+/// `lanes.json`: the little that other processes must know of a backlog, and ask often.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Working {
+    /// The tasks that may have had processes since the project's config was last pinned.
+    pub tasks: Vec<String>,
+    /// Something runs, or will without the user.
+    pub active: bool,
+}
+
+impl Backlog {
+    pub fn task(&self, id: &str) -> Option<&Task> {
+        self.tasks.iter().find(|task| task.id == id)
+    }
+
+    pub fn task_mut(&mut self, id: &str) -> Option<&mut Task> {
+        self.tasks.iter_mut().find(|task| task.id == id)
+    }
+
+    pub fn in_lanes(&self) -> impl Iterator<Item = (&Task, &Lane)> {
+        self.tasks.iter().filter_map(|task| Some((task, task.lane.as_ref()?)))
+    }
+
+    /// The planner that is at work, or whose plan awaits an answer.
+    pub fn planner(&self) -> Option<&Task> {
+        self.tasks.iter().find(|task| task.planner && task.closed.is_none())
+    }
+
+    /// What all tasks have ever spent.
+    pub fn spent_ever(&self) -> Spend {
+        let started = self.tasks.iter().map(Task::spend).filter(|spend| !is_default(spend));
+        started.fold(Spend::default(), Spend::plus)
+    }
+
+    /// What counts against the ceiling.
+    pub fn spend(&self) -> Spend {
+        self.spent_ever().minus(self.spent_before)
+    }
+}
+
+impl Task {
+    pub fn title(&self) -> String {
+        title_of(&self.text)
+    }
+
+    /// What its present run has spent.
+    pub fn run_spend(&self) -> Spend {
+        self.run.as_ref().map(|run| run.spend).unwrap_or_default()
+    }
+
+    pub fn spend(&self) -> Spend {
+        self.run.as_ref().map_or(self.spent_earlier, |run| run.spend.plus(self.spent_earlier))
+    }
+
+    pub fn work(&self) -> Option<&Appraisal> {
+        self.run.as_ref()?.work.as_ref()
+    }
+}
+
+/// The first line, less the marks of a Markdown heading.
+pub fn title_of(text: &str) -> String {
+    let text = text.trim_start();
+    let heading = text.trim_start_matches('#').strip_prefix(' ');
+    text::headline(heading.unwrap_or(text), TITLE_CHARS)
+}

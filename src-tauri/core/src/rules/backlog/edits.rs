@@ -1,0 +1,255 @@
+//! What the user does to a backlog. An edit that fails may leave half of itself, so the caller
+//! stores only one that succeeded.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{Standing, ids};
+use crate::model::backlog::{
+    Backlog, Closed, Mode, NewTask, OPEN_TASKS, Task, TaskStatus, title_of,
+};
+use crate::model::{Error, Halt, Result, Timestamp, limits, text};
+
+pub fn unknown(id: &str) -> Error {
+    Error::not_found(
+        format!("There is no task {}.", text::code(&text::headline(id, 80))),
+        "List them with `autodev tasks`.",
+    )
+}
+
+fn find<'a>(backlog: &'a mut Backlog, id: &str) -> Result<&'a mut Task> {
+    backlog.task_mut(id).ok_or_else(|| unknown(id))
+}
+
+/// The task, unless it has landed.
+fn unlanded<'a>(backlog: &'a mut Backlog, id: &str) -> Result<&'a mut Task> {
+    let task = find(backlog, id)?;
+    if task.closed == Some(Closed::Landed) {
+        return Err(Error::refused(format!("{id} has landed."), "Add a new task for more work."));
+    }
+    Ok(task)
+}
+
+/// The task, unless it has landed or was dropped.
+pub fn open<'a>(backlog: &'a mut Backlog, id: &str) -> Result<&'a mut Task> {
+    let task = unlanded(backlog, id)?;
+    if task.closed.is_some() {
+        let hint = format!("Bring it back with `autodev task retry {id}`.");
+        return Err(Error::refused(format!("{id} was dropped."), hint));
+    }
+    Ok(task)
+}
+
+/// Adds tasks at the end, and gives their ids. They may come after one another.
+/// `reserved` tells the ids that something outside the list has.
+pub fn add(
+    backlog: &mut Backlog,
+    new: Vec<NewTask>,
+    reserved: impl Fn(&str) -> bool,
+) -> Result<Vec<String>> {
+    check_room(backlog, new.len())?;
+    // In lower case, as a file system that ignores case would match their folders.
+    let mut taken: HashSet<String> = backlog.tasks.iter().map(|it| it.id.to_lowercase()).collect();
+    for id in new.iter().filter_map(|task| task.id.as_deref()) {
+        ids::check(id)?;
+        if !taken.insert(id.to_lowercase()) || reserved(id) {
+            let message = format!("There is already a task `{id}`.");
+            return Err(Error::invalid(message, "Give the new one another id."));
+        }
+    }
+    let first = backlog.tasks.len();
+    for NewTask { id, text, after, checks } in new {
+        let text = checked_text(&text)?;
+        let id = id.unwrap_or_else(|| {
+            ids::make(&title_of(&text), |id| taken.contains(id) || reserved(id))
+        });
+        taken.insert(id.clone());
+        let (after, checks) = (once_each(after), checked_commands(checks)?);
+        backlog.tasks.push(Task { id, text, after, checks, ..Task::default() });
+    }
+    check_order(backlog, first..backlog.tasks.len())?;
+    Ok(backlog.tasks[first..].iter().map(|task| task.id.clone()).collect())
+}
+
+fn check_room(backlog: &Backlog, more: usize) -> Result<()> {
+    let open = backlog.tasks.iter().filter(|task| task.closed.is_none()).count();
+    if open + more <= OPEN_TASKS {
+        return Ok(());
+    }
+    Err(Error::invalid(
+        format!("That would make {} open tasks, and the limit is 1,000.", open + more),
+        "Add fewer, or land or drop some first. Nothing was added.",
+    ))
+}
+
+fn checked_text(text: &str) -> Result<String> {
+    if text.len() > limits::MESSAGE_BYTES {
+        return Err(Error::invalid(
+            "The task is longer than the limit of 1 MiB.",
+            "Save the text as a file in the project, and name the file in the task.",
+        ));
+    }
+    if title_of(text).trim().is_empty() {
+        return Err(Error::invalid("The task is empty.", "Say what the team should do."));
+    }
+    Ok(text.trim().replace("\r\n", "\n"))
+}
+
+fn checked_commands(checks: Vec<String>) -> Result<Vec<String>> {
+    // What the user approves must be what they read.
+    if checks.iter().any(|check| check.trim().is_empty() || check.contains(text::is_unseen)) {
+        return Err(Error::invalid(
+            "A check is empty, or holds a character that cannot be seen.",
+            "Write a shell command as plain text, such as `npm test`.",
+        ));
+    }
+    Ok(once_each(checks))
+}
+
+fn once_each(mut items: Vec<String>) -> Vec<String> {
+    let mut seen = HashSet::new();
+    items.retain(|item| seen.insert(item.clone()));
+    items
+}
+
+/// Refuses an unknown id in the `after` of the tasks at `changed`, and a circle through them.
+fn check_order(backlog: &Backlog, changed: std::ops::Range<usize>) -> Result<()> {
+    type Tasks<'a> = HashMap<&'a str, &'a Task>;
+    fn walk<'a>(
+        task: &'a Task,
+        tasks: &Tasks<'a>,
+        path: &mut Vec<&'a str>,
+        cleared: &mut HashSet<&'a str>,
+    ) -> Result<()> {
+        if cleared.contains(&*task.id) {
+            return Ok(());
+        }
+        if let Some(first) = path.iter().position(|id| *id == task.id) {
+            let circle = text::headline(&path[first..].join(" after "), 400);
+            return Err(Error::invalid(
+                format!(
+                    "The tasks would wait for each other in a circle: {circle} after {}.",
+                    task.id
+                ),
+                "Leave one of those out. Nothing was changed.",
+            ));
+        }
+        path.push(&task.id);
+        for id in &task.after {
+            walk(tasks.get(&**id).ok_or_else(|| unknown(id))?, tasks, path, cleared)?;
+        }
+        cleared.extend(path.pop());
+        Ok(())
+    }
+    let listed = backlog.tasks.iter().filter(|task| !task.planner);
+    let (tasks, mut cleared) = (listed.map(|task| (&*task.id, task)).collect(), HashSet::new());
+    let mut changed = backlog.tasks[changed].iter();
+    changed.try_for_each(|task| walk(task, &tasks, &mut Vec::new(), &mut cleared))
+}
+
+/// Replaces whichever of the three is given.
+pub fn change(
+    backlog: &mut Backlog,
+    id: &str,
+    text: Option<&str>,
+    after: Option<Vec<String>>,
+    checks: Option<Vec<String>>,
+) -> Result<()> {
+    let task = open(backlog, id)?;
+    let begun = task.run.is_some() || task.lane.is_some();
+    let new = after.iter().flatten().find(|earlier| !task.after.contains(earlier)).cloned();
+    task.after = once_each(after.unwrap_or_else(|| task.after.clone()));
+    task.checks = checked_commands(checks.unwrap_or_else(|| task.checks.clone()))?;
+    task.text = checked_text(text.unwrap_or(&task.text))?;
+    let place = place_of(backlog, id)?;
+    check_order(backlog, place..place + 1)?;
+    match new.filter(|_| begun) {
+        Some(new) => Err(Error::refused(
+            format!("{id} has begun without the work of {new}."),
+            format!(
+                "Run `autodev task retry {id} --fresh` while the backlog is paused, then edit it."
+            ),
+        )),
+        None => Ok(()),
+    }
+}
+
+fn place_of(backlog: &Backlog, id: &str) -> Result<usize> {
+    backlog.tasks.iter().position(|task| task.id == id).ok_or_else(|| unknown(id))
+}
+
+/// Puts a task just before another, or last.
+pub fn reorder(backlog: &mut Backlog, id: &str, before: Option<&str>) -> Result<()> {
+    let from = place_of(backlog, id)?;
+    let to = before.map_or(Ok(backlog.tasks.len()), |before| place_of(backlog, before))?;
+    let task = backlog.tasks.remove(from);
+    backlog.tasks.insert(if to > from { to - 1 } else { to }, task);
+    Ok(())
+}
+
+/// Puts a task back in the queue, to go on where it left off.
+pub fn requeue(backlog: &mut Backlog, id: &str) -> Result<()> {
+    if unlanded(backlog, id)?.closed.is_some() {
+        check_room(backlog, 1)?;
+    }
+    let status = Standing::of(backlog).status(id);
+    let task = find(backlog, id)?;
+    // Work that was complete when it was dropped comes back as it was.
+    task.requeued |= matches!(status, Some(TaskStatus::NeedsYou | TaskStatus::Completed));
+    (task.closed, task.failure) = (None, None);
+    Ok(())
+}
+
+/// Forgets a task's run, but not what it spent.
+pub fn start_over(backlog: &mut Backlog, id: &str) -> Result<()> {
+    requeue(backlog, id)?;
+    let task = find(backlog, id)?;
+    if task.lane.is_some() {
+        let hint = format!("Run `autodev --task {id} stop` first.");
+        return Err(Error::refused(format!("{id} is running."), hint));
+    }
+    (task.spent_earlier, task.run, task.left, task.requeued) = (task.spend(), None, None, false);
+    Ok(())
+}
+
+pub fn drop_task(backlog: &mut Backlog, id: &str) -> Result<()> {
+    let task = unlanded(backlog, id)?;
+    (task.closed, task.solo, task.left) = (Some(Closed::Dropped), false, None);
+    task.lane.iter_mut().for_each(|lane| lane.halt = Some(Halt::Stop));
+    Ok(())
+}
+
+pub fn start(backlog: &mut Backlog, at: Option<Timestamp>, until: Option<Timestamp>) {
+    (backlog.mode, backlog.hold, backlog.suspend_at) = (Mode::Going, None, None);
+    (backlog.at, backlog.until) = (at, until.or(backlog.until));
+}
+
+/// Starts one task, whether or not the others run.
+pub fn start_one(backlog: &mut Backlog, id: &str) -> Result<()> {
+    open(backlog, id)?;
+    requeue(backlog, id)?;
+    find(backlog, id)?.solo = true;
+    if backlog.hold.take().is_some() && backlog.mode == Mode::Paused {
+        backlog.mode = Mode::Idle;
+    }
+    Ok(())
+}
+
+/// Pauses or stops the backlog. Its running tasks go back to the queue.
+pub fn halt(backlog: &mut Backlog, halt: Halt) {
+    if backlog.mode != Mode::Idle || backlog.in_lanes().next().is_some() {
+        let stopped = halt == Halt::Stop || backlog.mode == Mode::Stopped;
+        backlog.mode = if stopped { Mode::Stopped } else { Mode::Paused };
+    }
+    (backlog.hold, backlog.at, backlog.suspend_at) = (None, None, None);
+    for task in &mut backlog.tasks {
+        task.solo = false;
+        // A pause never takes the place of a stop.
+        let lanes = task.lane.iter_mut().filter(|lane| lane.halt != Some(Halt::Stop));
+        lanes.for_each(|lane| lane.halt = Some(halt));
+    }
+}
+
+/// Lets the ceiling count from nothing again.
+pub fn reset_spend(backlog: &mut Backlog) {
+    backlog.spent_before = backlog.spent_ever();
+}

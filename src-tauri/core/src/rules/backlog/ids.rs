@@ -1,0 +1,39 @@
+//! A task's id, which also names its branch and its folders.
+
+use crate::model::{Error, Result, text};
+
+const GIVEN_BYTES: usize = 64;
+const MADE_BYTES: usize = 40;
+
+pub fn is_id(id: &str) -> bool {
+    let word = |part: &str| !part.is_empty() && part.chars().all(char::is_alphanumeric);
+    id.len() <= GIVEN_BYTES && id.split(['-', '_']).all(word)
+}
+
+pub fn check(id: &str) -> Result<()> {
+    if is_id(id) {
+        return Ok(());
+    }
+    Err(Error::invalid(
+        format!("{} cannot be a task's id.", text::code(&text::headline(id, 80))),
+        "Use up to 64 letters and digits, joined by `-` or `_`, such as `csv-export`.",
+    ))
+}
+
+/// The first words of `title`, with a number after them if that is `taken`.
+pub fn make(title: &str, taken: impl Fn(&str) -> bool) -> String {
+    let title = title.to_lowercase().replace(['\'', '’'], "");
+    let mut stem = String::new();
+    for word in title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()) {
+        if stem.is_empty() {
+            stem += &word[..word.floor_char_boundary(MADE_BYTES)];
+        } else if stem.len() + word.len() < MADE_BYTES {
+            stem += &format!("-{word}");
+        } else {
+            break;
+        }
+    }
+    let stem = if stem.is_empty() { "task".to_owned() } else { stem };
+    let numbered = (2..).map(|n| format!("{stem}-{n}"));
+    std::iter::once(stem.clone()).chain(numbered).find(|id| !taken(id)).unwrap_or_default()
+}

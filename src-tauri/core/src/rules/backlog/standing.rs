@@ -1,0 +1,149 @@
+//! Where each task stands, which follows from its run and from the tasks before it.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::model::backlog::{Backlog, Closed, Phase, Task, TaskStatus};
+
+/// How many tasks have each status.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(rename = "TaskCounts")]
+pub struct Counts {
+    pub queued: usize,
+    pub running: usize,
+    pub needs_you: usize,
+    pub blocked: usize,
+    pub completed: usize,
+    pub landed: usize,
+    pub dropped: usize,
+}
+
+impl Counts {
+    /// Those that are neither done nor dropped.
+    pub fn unfinished(&self) -> usize {
+        self.queued + self.running + self.needs_you + self.blocked
+    }
+}
+
+pub struct Standing<'a> {
+    tasks: &'a [Task],
+    /// Only of the tasks that another comes after.
+    places: HashMap<&'a str, usize>,
+    statuses: Vec<TaskStatus>,
+    /// The user's order, but with each task behind those that it comes after.
+    order: Vec<usize>,
+}
+
+impl<'a> Standing<'a> {
+    pub fn of(backlog: &'a Backlog) -> Self {
+        let tasks = &backlog.tasks[..];
+        let named = tasks.iter().flat_map(|task| &task.after);
+        let mut places: HashMap<&str, usize> = named.map(|id| (&**id, usize::MAX)).collect();
+        for (place, task) in tasks.iter().enumerate() {
+            places.get_mut(&*task.id).into_iter().for_each(|known| *known = place);
+        }
+        places.retain(|_, place| *place != usize::MAX);
+        let statuses = tasks.iter().map(own_status).collect();
+        let mut standing = Self { tasks, places, statuses, order: Vec::with_capacity(tasks.len()) };
+        let mut visited = vec![false; tasks.len()];
+        (0..tasks.len()).for_each(|place| standing.visit(place, &mut visited));
+        standing
+    }
+
+    fn visit(&mut self, place: usize, visited: &mut [bool]) {
+        if std::mem::replace(&mut visited[place], true) {
+            return;
+        }
+        let task = &self.tasks[place];
+        for id in task.after.iter().filter(|_| task.closed.is_none()) {
+            if let Some(&earlier) = self.places.get(&**id) {
+                self.visit(earlier, visited);
+            }
+        }
+        if self.statuses[place] == TaskStatus::Queued && self.blocker(task).is_some() {
+            self.statuses[place] = TaskStatus::Blocked;
+        }
+        self.order.push(place);
+    }
+
+    /// In the user's order.
+    pub fn all(&self) -> impl Iterator<Item = (&'a Task, TaskStatus)> {
+        self.tasks.iter().zip(self.statuses.iter().copied())
+    }
+
+    /// In the order in which they run and land.
+    pub fn ordered(&self) -> impl Iterator<Item = (&'a Task, TaskStatus)> {
+        self.order.iter().map(|place| (&self.tasks[*place], self.statuses[*place]))
+    }
+
+    pub fn status(&self, id: &str) -> Option<TaskStatus> {
+        self.all().find(|(task, _)| task.id == id).map(|(_, status)| status)
+    }
+
+    /// The tasks that `task` comes after.
+    pub fn before(&self, task: &'a Task) -> impl Iterator<Item = (&'a Task, TaskStatus)> {
+        let places = task.after.iter().filter_map(|id| self.places.get(&**id));
+        places.map(|place| (&self.tasks[*place], self.statuses[*place]))
+    }
+
+    /// The tasks that must complete before `task` can begin.
+    pub fn awaited(&self, task: &'a Task) -> impl Iterator<Item = (&'a Task, TaskStatus)> {
+        self.before(task).filter(|(_, status)| task.run.is_none() && !status.is_done())
+    }
+
+    /// One of those that will not complete by itself.
+    pub fn blocker(&self, task: &'a Task) -> Option<(&'a Task, TaskStatus)> {
+        self.awaited(task)
+            .find(|(_, status)| !matches!(status, TaskStatus::Queued | TaskStatus::Running))
+    }
+
+    /// The tasks that `task` was built on, and that have been worked on since.
+    pub fn reopened(&self, task: &'a Task) -> impl Iterator<Item = &'a Task> {
+        let run = task.run.as_ref().filter(|_| task.closed.is_none());
+        self.before(task).filter_map(move |(earlier, status)| {
+            let built_on = run?.start.built_on.get(&earlier.id)?;
+            let proved = earlier.work().map(|it| it.proved_commit.as_ref().unwrap_or(&it.tip));
+            let moved = proved.is_some_and(|proved| proved != built_on);
+            (status != TaskStatus::Dropped && (!status.is_done() || moved)).then_some(earlier)
+        })
+    }
+
+    /// A task that has to land before `task` may.
+    pub fn lands_first(&self, task: &'a Task) -> Option<(&'a Task, TaskStatus)> {
+        self.before(task).find(|(_, status)| *status != TaskStatus::Landed)
+    }
+
+    pub fn counts(&self) -> Counts {
+        let mut counts = Counts::default();
+        for (_, status) in self.all().filter(|(task, _)| !task.planner) {
+            *match status {
+                TaskStatus::Queued => &mut counts.queued,
+                TaskStatus::Running => &mut counts.running,
+                TaskStatus::NeedsYou => &mut counts.needs_you,
+                TaskStatus::Blocked => &mut counts.blocked,
+                TaskStatus::Completed => &mut counts.completed,
+                TaskStatus::Landed => &mut counts.landed,
+                TaskStatus::Dropped => &mut counts.dropped,
+            } += 1;
+        }
+        counts
+    }
+}
+
+fn own_status(task: &Task) -> TaskStatus {
+    match (task.closed, &task.run) {
+        (Some(Closed::Landed), _) => TaskStatus::Landed,
+        (Some(Closed::Dropped), _) => TaskStatus::Dropped,
+        _ if task.lane.is_some() => TaskStatus::Running,
+        _ if task.failure.is_some() => TaskStatus::NeedsYou,
+        (_, Some(run)) if !task.requeued && !run.answered => match run.phase {
+            Phase::Unfinished | Phase::Obstructed => TaskStatus::Queued,
+            Phase::Halted | Phase::NeedsUser => TaskStatus::NeedsYou,
+            Phase::Completed => TaskStatus::Completed,
+        },
+        _ => TaskStatus::Queued,
+    }
+}

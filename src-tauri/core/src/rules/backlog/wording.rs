@@ -1,0 +1,90 @@
+//! What the backlog says of itself and of a task.
+
+use super::{Counts, Standing, budget};
+use crate::model::backlog::{Backlog, Hold, Phase, Task, TaskStatus};
+use crate::model::text::{counted, some_of};
+use crate::model::{BacklogSettings, Halt};
+
+pub const DISK_LOW: &str = "The disk is nearly full, so no new task begins. Landing or \
+                            dropping a task removes its worktree.";
+
+pub fn hold(hold: &Hold, backlog: &Backlog, settings: &BacklogSettings) -> String {
+    match hold {
+        Hold::Ceiling => budget::reached(backlog, settings).map_or_else(
+            || "The tasks had reached their ceiling, and may now go on.".to_owned(),
+            |reached| reached.cause,
+        ),
+        Hold::StopTime => "The backlog reached its stop time.".to_owned(),
+        Hold::DiskLow => DISK_LOW.to_owned(),
+        Hold::Obstacle { reason } => reason.cause.clone(),
+    }
+}
+
+/// "4 tasks are ready to land and 1 needs you."
+pub fn tally(counts: &Counts) -> String {
+    let nothing_open = counts.unfinished() + counts.completed == 0;
+    let parts = [
+        (counts.completed, "is ready to land", "are ready to land"),
+        (counts.needs_you, "needs you", "need you"),
+        (counts.running, "is running", "are running"),
+        (counts.blocked, "is blocked", "are blocked"),
+        (counts.queued, "is queued", "are queued"),
+        (if nothing_open { counts.landed } else { 0 }, "has landed", "have landed"),
+    ];
+    let parts = parts.into_iter().filter(|(count, ..)| *count > 0).enumerate();
+    let mut parts: Vec<String> = parts
+        .map(|(place, (count, one, many))| {
+            let subject = if place == 0 { counted(count, "task") } else { count.to_string() };
+            format!("{subject} {}", if count == 1 { one } else { many })
+        })
+        .collect();
+    match parts.pop() {
+        None => "There are no open tasks.".to_owned(),
+        Some(only) if parts.is_empty() => format!("{only}."),
+        Some(last) => format!("{} and {last}.", parts.join(", ")),
+    }
+}
+
+/// Why `task` has its status, where that is not plain.
+pub fn reason<'a>(standing: &Standing<'a>, task: &'a Task, status: TaskStatus) -> Option<String> {
+    let run = task.run.as_deref();
+    let cause = || Some(run?.reason.as_ref()?.cause.clone());
+    let own = match status {
+        TaskStatus::NeedsYou => task.failure.clone().or_else(cause),
+        TaskStatus::Blocked => standing.blocker(task).map(|(earlier, status)| {
+            let why = match status {
+                TaskStatus::NeedsYou => "needs you",
+                TaskStatus::Dropped => "was dropped",
+                _ => "is blocked",
+            };
+            format!("It comes after {}, which {why}.", earlier.id)
+        }),
+        TaskStatus::Queued => match run {
+            Some(run) if run.answered => Some("Your answer awaits a lane.".to_owned()),
+            Some(run) if run.phase == Phase::Obstructed => cause(),
+            Some(_) => Some("It has begun, and goes on where it left off.".to_owned()),
+            None => standing.awaited(task).next().map(|_| {
+                let ids = standing.awaited(task).map(|(earlier, _)| &earlier.id);
+                format!("It waits for {}.", some_of(ids))
+            }),
+        },
+        TaskStatus::Running => match task.lane.as_ref().and_then(|lane| lane.halt) {
+            Some(Halt::Pause) => Some("It pauses when its turn ends.".to_owned()),
+            Some(Halt::Stop) => Some("It is stopping.".to_owned()),
+            // Only a wait has no kind of stop.
+            None => cause().filter(|_| {
+                run.and_then(|run| run.reason.as_ref()).is_some_and(|it| it.stop.is_none())
+            }),
+        },
+        TaskStatus::Completed => task.left.as_ref().map(|left| left.cause.clone()),
+        TaskStatus::Landed | TaskStatus::Dropped => None,
+    };
+    own.into_iter().chain(reopened(standing, task)).reduce(|own, more| format!("{own} {more}"))
+}
+
+/// A sentence for each task that `task` was built on, and that has changed since.
+pub fn reopened<'a>(standing: &Standing<'a>, task: &'a Task) -> impl Iterator<Item = String> {
+    standing
+        .reopened(task)
+        .map(|earlier| format!("It was built on {}, which has been reopened since.", earlier.id))
+}

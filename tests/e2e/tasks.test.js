@@ -1,0 +1,126 @@
+// A night of tasks, in the app and on the phone.
+
+import assert from "node:assert/strict";
+import { Key } from "selenium-webdriver";
+import { addList, counts, shop } from "./support/backlog.js";
+import { newcomer } from "./support/night.js";
+import { phoneTest } from "./support/phone.js";
+import { eventually } from "./support/poll.js";
+import { appTest } from "./support/scene.js";
+
+const hasOrder = (project, ids) =>
+  eventually(
+    ids,
+    () =>
+      project
+        .json("tasks")
+        .map(({ id }) => id)
+        .join(" ") === ids,
+  );
+
+appTest("a list is pasted, ordered, answered and landed", async ({ sandbox, launch }) => {
+  const project = shop(sandbox);
+  const app = await launch(project);
+  await app.click("tab", "Tasks");
+  await app.fill("textbox", "New task", "- Export\n- Move payments\n- Rename A\n- Rename B");
+  await app.click("button", "Add 4 tasks");
+  await app.fill("textbox", "New task", `<b>Search</b>${Key.ENTER}`);
+  await app.find("listitem", "<b>Search</b>");
+  await app.isAccessible();
+
+  await (await app.find("button", /^Reorder Export/)).sendKeys(Key.ARROW_DOWN, Key.ARROW_DOWN);
+  await hasOrder(project, "move-payments rename-a export rename-b b-search-b");
+  const [grip, top] = [
+    await app.find("button", /^Reorder <b>/),
+    await app.find("listitem", "Move payments"),
+  ];
+  await app.driver
+    .actions()
+    .move({ origin: grip })
+    .press()
+    .move({ origin: top, y: -10 })
+    .release()
+    .perform();
+  await hasOrder(project, "b-search-b move-payments rename-a export rename-b");
+
+  await app.click("button", /^Queued Export/);
+  await app.fill("textbox", "Its own checks", "test -e export.txt");
+  await app.choose("Comes after", "Search");
+  await app.confirm("Save");
+  await app.shows("It waits for b-search-b.");
+  assert.deepEqual(project.json("task", "show", "export").checks, ["test -e export.txt"]);
+
+  await app.click("button", "Start");
+  await app.shows("4 tasks are ready to land and 1 needs you.");
+  await app.shows("merchant key", await app.find("region", "Needs you"));
+  await app.namesNoCommand();
+  await app.isAccessible();
+
+  await app.click("button", "Answer");
+  await app.find("heading", "Move payments");
+  await app.fill("textbox", "Message", `Use the sandbox key.${Key.ENTER}`);
+  await app.showsStatus("Completed");
+  await app.click("tab", "Changes");
+  await app.shows("payments.txt");
+  await app.click("button", "All tasks");
+
+  await app.doubleClick("button", "Land all");
+  await app.shows("Landed 4 tasks in main, and left 1.");
+  await app.find("button", "Sync", await app.find("listitem", "Rename B"));
+  await app.namesNoCommand();
+  assert.equal(project.read("README.md"), "rename-a\n");
+  await app.click("button", /^Landed Export/);
+  await app.shows("Landed in main");
+});
+
+appTest("a plan is edited before anything is added", async ({ sandbox, launch }) => {
+  const project = shop(sandbox);
+  const app = await launch(project);
+  await app.click("tab", "Tasks");
+  await app.fill("textbox", "New task", "Add sign-up");
+  await app.click("button", "Plan it for me");
+  await app.shows("Runs the check test -e accounts.txt");
+  await app.isAccessible();
+  assert.deepEqual(project.json("tasks"), []);
+  await app.click("button", "Leave out Send a welcome email");
+  await app.click("button", "Edit Store accounts");
+  await app.fill("textbox", "Task", "Store users");
+  await app.confirm("Done");
+  await app.click("button", "Add 3 tasks");
+  await hasOrder(project, "accounts sign-up-form prove-the-goal");
+  assert.equal(project.json("tasks")[0].title, "Store users");
+});
+
+appTest("the first-run page takes a list", async ({ sandbox, launch }) => {
+  const project = newcomer(sandbox, 'echo work > "$AUTODEV_TASK.txt"; claim');
+  const app = await launch(project);
+  await app.click("button", "A list of tasks");
+  await app.fill("textbox", "Tasks", "Export\nSearch\n  by name");
+  await app.click("button", "Start");
+  await app.shows("2 tasks are ready to land.");
+  assert.equal(project.json("task", "show", "search").text, "Search\nby name");
+  assert.equal(project.json("status").status, "idle");
+});
+
+phoneTest("the phone adds a task, answers one and reads a diff", async ({ sandbox, phone }) => {
+  const project = shop(sandbox);
+  addList(project, ["Export", "Move payments"]);
+  project.autodev("task", "start");
+  await counts(project, { completed: 1, needsYou: 1 });
+  await phone.page.goto(project.json("serve", "--detach", "--port", "0").link);
+  await phone.tap(/^storefront.*1 task is ready to land/);
+  await phone.page.getByRole("textbox", { name: "New task" }).fill("Search");
+  await phone.tap("Add");
+  await phone.sees("2 tasks are ready to land and 1 needs you.");
+  await phone.picture("tasks");
+
+  await phone.tap(/^Needs you Move payments/);
+  await phone.page.getByRole("textbox", { name: "Message" }).fill("Use the sandbox key.");
+  await phone.tap("Send");
+  await counts(project, { completed: 3 });
+  await phone.tap("Changes", "tab");
+  await phone.sees("payments.txt");
+  await phone.picture("task-changes");
+  await phone.tap("All tasks");
+  await phone.sees("3 tasks are ready to land.");
+});

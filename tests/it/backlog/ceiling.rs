@@ -1,0 +1,71 @@
+//! One ceiling, and one wait, for all tasks.
+
+use super::*;
+
+const SPENDS: &str = r#"echo $T > work.txt; post More; echo '{"costUsd": 1, "inputTokens": 100}'"#;
+
+#[test]
+fn the_ceiling_holds_across_lanes_retries_and_drops_until_the_user_resets_it() {
+    let sandbox = Sandbox::with_lanes(2);
+    sandbox.configure(json!({"backlog": {"maxCostUsd": 5}}));
+    for id in ["a", "b", "c"] {
+        sandbox.add_task(id, &[], SPENDS);
+    }
+    assert_eq!(sandbox.run_tasks(), 3);
+    let report = sandbox.json(&["task", "report"]);
+    let turns = sandbox.task_turns().len();
+    assert!((5..=6).contains(&turns), "{turns} turns: at most one late in each lane");
+    assert_eq!(
+        (&report["spend"]["costUsd"], &report["status"]),
+        (&json!(turns as f64), &json!("paused"))
+    );
+    assert_eq!(report["actions"][0]["key"], "backlog.maxCostUsd");
+    assert_eq!(sandbox.standing(), "a queued, b queued, c queued");
+
+    sandbox.ok(&["task", "drop", "a"]);
+    sandbox.ok(&["task", "retry", "b", "--fresh"]);
+    for start in [&["task", "start"][..], &["--task", "c", "start"], &["task", "plan", "More"]] {
+        assert!(sandbox.fails(start).contains("backlog.maxCostUsd"), "{start:?}");
+    }
+    sandbox.ok(&["new-run", "--yes"]);
+    assert!(sandbox.fails(&["task", "run"]).contains("their ceiling is $5.00"));
+    assert_eq!(sandbox.task_turns().len(), turns);
+
+    ["b", "c"].iter().for_each(|id| sandbox.task_does(id, "work; claim"));
+    sandbox.ok(&["task", "reset-spend"]);
+    assert_eq!(sandbox.run_tasks(), 0);
+    assert_eq!(sandbox.task("b")["branch"], "autodev/b-2");
+    assert_ne!(sandbox.git(&["rev-parse", "autodev/b"]), sandbox.git(&["rev-parse", "main"]));
+}
+
+#[test]
+fn one_task_may_use_all_of_the_ceiling_and_its_own_limit_stops_it_alone() {
+    let sandbox = Sandbox::with_lanes(4);
+    sandbox.configure(json!({"backlog": {"maxTokens": 600}, "limits": {"maxCostUsd": 4}}));
+    sandbox.add_task("a", &[], SPENDS).add_task("b", &[], "");
+    assert_eq!(sandbox.run_tasks(), 3);
+    assert_eq!(sandbox.standing(), "a needs_you, b completed");
+    assert_eq!(sandbox.task("a")["spend"]["costUsd"], 4.0);
+    assert!(sandbox.fails(&["task", "retry", "a"]).contains("its ceiling is $4.00"));
+
+    sandbox.ok(&["--task", "a", "config", "set", "limits.maxCostUsd", "50"]);
+    sandbox.ok(&["task", "retry", "a"]);
+    assert_eq!(sandbox.run_tasks(), 3);
+    assert_eq!(sandbox.task("a")["spend"]["inputTokens"], 600);
+}
+
+#[test]
+fn a_providers_limit_is_waited_for_once_and_fails_no_task() {
+    let sandbox = Sandbox::with_lanes(1);
+    sandbox.configure(json!({"limits": {"maxWaitMinutes": 0.01}}));
+    let limited =
+        r#"[ $T = 1 ] && { echo '{"resetsAt": "2999-01-01T00:00:00Z"}'; exit 75; }; work; claim"#;
+    sandbox.add_task("a", &[], limited).add_task("b", &[], "").add_task("c", &[], "");
+    assert_eq!(sandbox.run_tasks(), 3);
+    assert_eq!(sandbox.standing(), "a queued, b queued, c queued");
+    assert_eq!(sandbox.task_turns(), ["a"]);
+    assert!(text(&sandbox.json(&["task", "report"])["cause"]).contains("usage limit"));
+
+    sandbox.ok(&["quota", "clear", "builder"]);
+    assert_eq!(sandbox.run_tasks(), 0);
+}

@@ -1,0 +1,66 @@
+import { GitMerge, TriangleAlert } from "lucide-react";
+import type { LandingProgress, TaskLanding, TaskRow } from "@/api/generated";
+import { Button } from "@/components/Button";
+import { Callout } from "@/components/Callout";
+import { Meter } from "@/components/Meter";
+import { Prose } from "@/components/Prose";
+import { plural } from "@/lib/format";
+
+interface Props {
+  ready: TaskRow[];
+  progress: LandingProgress | null;
+  busy: boolean;
+  land(ids: string[]): void;
+}
+
+export function LandAll({ ready, progress, busy, land }: Props) {
+  return (
+    <>
+      {progress && (
+        <span role="status" className="flex items-center gap-2.5 text-muted text-sm tabular-nums">
+          Landing {progress.done + 1} of {progress.total}
+          <Meter label="Tasks landed" share={progress.done / progress.total} className="w-20" />
+        </span>
+      )}
+      <Button
+        variant="primary"
+        icon={GitMerge}
+        busy={busy || progress !== null}
+        // Those that are shown, and none that completes in the meantime.
+        onClick={() => land(ready.map(({ id }) => id))}
+      >
+        {ready.length === 1 ? "Land it" : "Land all"}
+      </Button>
+    </>
+  );
+}
+
+interface OutcomeProps {
+  landings: TaskLanding[];
+  base: string | null;
+  onClose(): void;
+}
+
+export function LandingOutcome({ landings, base, onClose }: OutcomeProps) {
+  const left = landings.filter(({ landed }) => !landed).length;
+  const landed = `Landed ${plural(landings.length - left, "task")} in ${base}`;
+  const notes = landings.flatMap(({ id, title, reason, warnings }) =>
+    [...(reason ? [`Left. ${reason}`] : []), ...warnings].map((note) => ({ id, title, note })),
+  );
+  return (
+    <Callout
+      role="status"
+      tone={left > 0 ? "warn" : "good"}
+      icon={left > 0 ? TriangleAlert : GitMerge}
+      title={left > 0 ? `${landed}, and left ${left}.` : `${landed}. Nothing was pushed.`}
+      actions={<Button onClick={onClose}>Close</Button>}
+    >
+      {notes.length > 0 &&
+        notes.map(({ id, title, note }) => (
+          <p key={id + note} className="line-clamp-3">
+            <span className="font-medium text-ink">{title}:</span> <Prose>{note}</Prose>
+          </p>
+        ))}
+    </Callout>
+  );
+}

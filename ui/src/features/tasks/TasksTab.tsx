@@ -1,0 +1,105 @@
+import { GitBranch, GitMerge, type LucideIcon, ShieldCheck } from "lucide-react";
+import { useState } from "react";
+import { onDesktop } from "@/api/desktop";
+import type { BacklogReport, RunStatus } from "@/api/generated";
+import { useAction, useRead } from "@/api/queries";
+import { Page } from "@/components/Layout";
+import { Loaded } from "@/components/States";
+import { Editable } from "@/features/trust/Editable";
+import { moveFocusWithArrows } from "@/lib/keys";
+import { AddTasks } from "./AddTasks";
+import { EditTaskDialog } from "./EditTaskDialog";
+import { grouped } from "./groups";
+import { LandAll, LandingOutcome } from "./Landing";
+import { HoldUp, Overview } from "./Overview";
+import { PlanCard } from "./PlanCard";
+import { TaskGroup } from "./TaskGroup";
+
+const promises: [icon: LucideIcon, title: string, text: string][] = [
+  [
+    GitBranch,
+    "Keep working",
+    "Each task has a branch and a worktree of its own. Your checkout is not touched.",
+  ],
+  [
+    ShieldCheck,
+    "Each is proved",
+    "The checks and an auditor stand behind every task, or it tells you why not.",
+  ],
+  [
+    GitMerge,
+    "Land in one click",
+    "They are merged in order, and each is checked on the merged tree.",
+  ],
+];
+
+function Promises() {
+  return (
+    <ul className="grid gap-x-6 gap-y-4 px-1 pt-2 sm:grid-cols-3">
+      {promises.map(([Icon, title, text]) => (
+        <li key={title}>
+          <p className="flex items-center gap-2 font-medium">
+            <Icon className="text-accent" />
+            {title}
+          </p>
+          <p className="mt-1 text-muted">{text}</p>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Tasks({ run, backlog }: { run: RunStatus; backlog: BacklogReport }) {
+  const { tasks, plan, landing, base } = backlog;
+  const [editing, setEditing] = useState<string>();
+  const queue = useAction("landTasks", { refreshes: ["backlog"] });
+  const { needs, ready, running, queue: queued, closed } = grouped(tasks);
+  const handlers = { edit: setEditing, land: (ids: string[]) => queue.mutate({ ids }) };
+  const landAll = onDesktop && (
+    <Editable>
+      <LandAll ready={ready} progress={landing} busy={queue.isPending} land={handlers.land} />
+    </Editable>
+  );
+  return (
+    <Page>
+      <div className="space-y-4">
+        {tasks.length > 0 ? (
+          <Overview backlog={backlog} />
+        ) : (
+          <h2 className="font-semibold text-lg tracking-tight sm:text-xl">
+            What should be done by the morning?
+          </h2>
+        )}
+        <HoldUp run={run} backlog={backlog} />
+        {queue.data && <LandingOutcome landings={queue.data} base={base} onClose={queue.reset} />}
+        <Editable className="">
+          <AddTasks mayPlan={onDesktop && !plan} />
+        </Editable>
+        {plan && <PlanCard key={plan.id} plan={plan} />}
+        {tasks.length === 0 && !plan && <Promises />}
+      </div>
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: the arrows only move among its buttons */}
+      <div className="space-y-5" onKeyDown={moveFocusWithArrows("[data-task]:enabled")}>
+        <TaskGroup title="Needs you" tasks={needs} {...handlers} />
+        <TaskGroup
+          title="Ready to land"
+          tasks={ready}
+          actions={landAll}
+          landing={landing?.task}
+          {...handlers}
+        />
+        <TaskGroup title="Running" tasks={running} {...handlers} />
+        <TaskGroup title="Up next" tasks={queued} reorderable {...handlers} />
+        <TaskGroup title="Landed and dropped" tasks={closed} first={5} {...handlers} />
+      </div>
+      {editing && (
+        <EditTaskDialog id={editing} tasks={tasks} onClose={() => setEditing(undefined)} />
+      )}
+    </Page>
+  );
+}
+
+export function TasksTab({ run }: { run: RunStatus }) {
+  const query = useRead("backlog", null, { fresh: true });
+  return <Loaded query={query}>{(backlog) => <Tasks run={run} backlog={backlog} />}</Loaded>;
+}

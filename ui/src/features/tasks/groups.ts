@@ -1,0 +1,45 @@
+/** How tasks are sorted onto the page, and how the queue is reordered. */
+
+import type { TaskRow, TaskStatus } from "@/api/generated";
+
+export type GroupName = "needs" | "ready" | "running" | "queue" | "closed";
+
+const groupOf: Record<TaskStatus, GroupName> = {
+  needs_you: "needs",
+  completed: "ready",
+  running: "running",
+  queued: "queue",
+  blocked: "queue",
+  landed: "closed",
+  dropped: "closed",
+};
+
+/** By what the user must do. Each keeps the backlog's order, but the last has the newest first. */
+export function grouped(tasks: TaskRow[]): Record<GroupName, TaskRow[]> {
+  const groups: Record<GroupName, TaskRow[]> = {
+    needs: [],
+    ready: [],
+    running: [],
+    queue: [],
+    closed: [],
+  };
+  for (const task of tasks) groups[groupOf[task.status]].push(task);
+  groups.closed.reverse();
+  return groups;
+}
+
+/** `tasks` with `id` just before `before`, or last. */
+export function moved<T extends { id: string }>(tasks: T[], id: string, before: string | null) {
+  const task = tasks.find((task) => task.id === id);
+  if (!task || before === id) return tasks;
+  const others = tasks.filter((other) => other !== task);
+  const at = others.findIndex((other) => other.id === before);
+  return at < 0 ? [...others, task] : [...others.slice(0, at), task, ...others.slice(at)];
+}
+
+/** What `id` must be put before to go one step up or down `queue`; `undefined` at its end. */
+export function stepTarget(queue: { id: string }[], id: string, step: 1 | -1) {
+  const at = queue.findIndex((task) => task.id === id);
+  if (at < 0 || !queue[at + step]) return undefined;
+  return queue[step < 0 ? at - 1 : at + 2]?.id ?? null;
+}
