@@ -24,7 +24,7 @@ pub const POSTS: usize = 100;
 /// How many posts a session that is new to the run is given, read or not.
 pub const RECENT_POSTS: usize = 12;
 
-/// By title, a mark of each standing section as a session was last given it.
+/// By title, a mark of each lasting section as a session was last given it.
 pub type Told = BTreeMap<String, String>;
 
 pub struct Prompt {
@@ -103,36 +103,36 @@ pub fn build(brief: &Brief) -> Prompt {
     };
     let mut told = Told::new();
     // A section that a session is given again only once it has changed.
-    let mut standing = |title: &str, body: &str| {
+    let mut lasting = |title: &str, body: &str| {
         let mark = (!body.trim().is_empty()).then(|| mark_of(body));
         if mark.as_ref() != brief.told.get(title) {
             section(title, if mark.is_some() { body } else { "There is nothing here any more." });
         }
         told.extend(mark.map(|mark| (title.to_owned(), mark)));
     };
-    standing(
+    lasting(
         "Your role",
         &abridged(&brief.me.role, ROLE_BYTES, "the rest is in your file in .autodev/participants/"),
     );
-    standing("The team", &team(brief));
+    lasting("The team", &team(brief));
     if brief.audit.is_none() {
-        standing("Rules", include_str!("rules.md"));
-        standing(
+        lasting("Rules", include_str!("rules.md"));
+        lasting(
             "The checks that must pass",
             &bullets(brief.checks.iter().map(|check| text::code(check))),
         );
     }
-    standing("Calling the tools", &brief.tool_list.map(shell_tools).unwrap_or_default());
-    standing(
+    lasting("Calling the tools", &brief.tool_list.map(shell_tools).unwrap_or_default());
+    lasting(
         "Memory",
         &quoted(&abridged(brief.memory, MEMORY_BYTES, "the rest is in .autodev/memory.md")),
     );
-    standing("The user's decisions, which bind you as the goal does", &decisions(brief));
-    standing(
+    lasting("The user's decisions, which bind you as the goal does", &decisions(brief));
+    lasting(
         "On hold: leave these matters alone until the user answers",
         &notices(brief, NoticeStatus::Held),
     );
-    standing(
+    lasting(
         "Notices that the user has not answered: do not ask again",
         &notices(brief, NoticeStatus::Open),
     );

@@ -74,7 +74,7 @@ pub fn land_with(
         false => check_merge(project, &lock, repository, merge, &report, show),
     };
     let mut landed = git::land::land(&project.store, &lock, subject.as_deref(), &verify)?;
-    let unproved = "This work is not verified. `autodev report` says how far it got.";
+    let unproved = "This work is not verified. The report says how far it got.";
     let unproved = (!report.verified).then(|| unproved.to_owned());
     let shortfall = report.changes.as_ref().and_then(RunChanges::shortfall);
     drop(lock);

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use serde_json::json;
+
 use super::Facts;
 use crate::model::{
     AUTODEV, Changes, CheckResult, Cut, Effect, Event, Job, Level, Notice, NotifyKind, Participant,
@@ -135,7 +137,8 @@ impl<'a> Step<'a> {
     pub fn rest(&mut self, stop: Stop) {
         self.end_wait();
         let reason = stop.reason(self.now);
-        self.log(stop.kind.level(), &reason.kind, &reason.message);
+        let event = self.event(stop.kind.level(), &reason.kind, &reason.message);
+        self.emit(event.data(json!({ "cause": stop.cause })));
         (self.state.status, self.state.reason) = (stop.kind.status(), Some(reason));
         let (kind, title) = match self.state.status {
             Status::AwaitingUser => (NotifyKind::Turn, "It is your turn"),
