@@ -181,24 +181,19 @@ fn notices(brief: &Brief, status: NoticeStatus) -> String {
         notice.status == status
             && (status == NoticeStatus::Held || notice.from != crate::model::AUTODEV)
     };
-    let line = |notice: &Notice| format!("Notice {}: {}", notice.id, one_line(&notice.text));
-    bullets(brief.notices.iter().filter(wanted).map(line))
+    bullets(brief.notices.iter().filter(wanted).map(|notice| text::sentence(&notice.text)))
 }
 
 fn decisions(brief: &Brief) -> String {
     let answers = brief.notices.iter().filter_map(|notice| {
         let answer =
             quoted(&abridged(notice.answer.as_ref()?, LIST_BYTES, "all of it is in the thread"));
-        let (id, from, asked) = (&notice.id, &notice.from, one_line(&notice.text));
+        let (id, from, asked) = (&notice.id, &notice.from, text::sentence(&notice.text));
         Some(format!("Notice {id}, from `{from}`: {asked}\nThe user answered:\n{answer}"))
     });
     let denials = brief.denied.iter().map(|what| format!("The user denied:\n{}", quoted(what)));
     let all: Vec<_> = answers.chain(denials).collect();
     abridged(&all.join("\n\n"), GOAL_BYTES, "the others are in the thread")
-}
-
-fn one_line(text: &str) -> String {
-    text::headline(&text.split_whitespace().collect::<Vec<_>>().join(" "), 500)
 }
 
 /// In an audit, the post that made the claim.

@@ -188,6 +188,10 @@ impl<'a> Stream<'a> {
         }
         let first_total = dollars(&result["total_cost_usd"]).filter(|_| self.session.is_none());
         used.cost_usd = used.cost_usd.or(first_total);
+        // It leaves out the request that it was interrupted in, which is paid for all the same.
+        if is_aborted(result) && self.streamed.input_tokens > used.input_tokens {
+            used = Usage { cost_usd: used.cost_usd.filter(|cost| *cost > 0.0), ..self.streamed };
+        }
         self.settled = Some(self.settled.unwrap_or_default().plus(used));
         self.streamed = Usage::default();
     }
@@ -219,7 +223,7 @@ impl<'a> Stream<'a> {
             let fix = "Change or remove that hook in your Claude Code settings.";
             return failure::unusable(&self.call, said, fix);
         }
-        if text(result, "/terminal_reason").starts_with("aborted") {
+        if is_aborted(result) {
             return Outcome::Failed { message: "Claude Code was interrupted.".into() };
         }
         // `subtype` says "success" for most errors.
@@ -316,6 +320,10 @@ fn doing(block: &Value) -> Option<Doing<'_>> {
 
 fn dollars(value: &Value) -> Option<f64> {
     value.as_f64().filter(|amount| *amount >= 0.0)
+}
+
+fn is_aborted(result: &Value) -> bool {
+    text(result, "/terminal_reason").starts_with("aborted")
 }
 
 fn is_our_tool(name: &str) -> bool {

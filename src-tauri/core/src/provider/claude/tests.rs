@@ -237,3 +237,13 @@ fn no_disorder_of_the_stream_lowers_the_cost() {
         withstands_disorder(|| play(&fixture, []), &stream);
     }
 }
+
+#[test]
+fn a_turn_that_is_interrupted_in_its_first_request_is_not_free() {
+    let result =
+        json!({"type": "result", "terminal_reason": "aborted_streaming", "total_cost_usd": 0});
+    let finished = finished([init("KEY"), request("a", json!({"type": "text"})), result]);
+    let usage = finished.usage.unwrap();
+    assert_eq!((usage.cost_usd, usage.input_tokens), (None, 100));
+    assert_eq!(kind(&finished.outcome), "Failed");
+}
