@@ -1,4 +1,4 @@
-//! What release 9a89d18 offered and stored still works. Its samples are never edited.
+//! What each release offered and stored still works. Its samples are never edited.
 
 mod resumed;
 mod rust_api;
@@ -6,6 +6,6 @@ mod surface;
 
 use std::path::{Path, PathBuf};
 
-fn sample(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/v1/release").join(name)
+fn sample(version: &str, name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/formats/{version}/release/{name}"))
 }

@@ -1,4 +1,4 @@
-//! Runs that the release left when it was killed: each archive holds the repository and the state.
+//! Runs that a release left when it was killed: each archive holds the repository and the state.
 
 use std::fs;
 
@@ -11,12 +11,13 @@ const SAMPLED: &str = "/home/dev/shop";
 
 /// The sample's agents are `$SCRATCH/builder.sh` and `$SCRATCH/auditor.sh`. Its goal is to make
 /// `sh test.sh` pass, which wants `one.txt` and `two.txt`.
-fn killed(archive: &str, builder: &str) -> Sandbox {
+fn killed(version: &str, archive: &str, builder: &str) -> Sandbox {
     let sandbox = Sandbox::bare();
     let unpack = |part: &str, folder: &std::path::Path| {
         fs::create_dir_all(folder).unwrap();
         let mut tar = sandbox.command("tar");
-        tar.args(["--no-same-owner", "--strip-components=1", "-xzf"]).arg(super::sample(archive));
+        tar.args(["--no-same-owner", "--strip-components=1", "-xzf"])
+            .arg(super::sample(version, archive));
         assert!(tar.arg("-C").arg(folder).arg(part).status().unwrap().success());
     };
     unpack("shop", &sandbox.project);
@@ -49,14 +50,24 @@ fn assert_resumes_and_lands(sandbox: &Sandbox, spent: f64) {
 
 #[test]
 fn a_run_killed_in_a_turn_resumes_and_lands() {
-    let sandbox = killed("killed-in-a-turn.tar.gz", "claim");
+    let sandbox = killed("v1", "killed-in-a-turn.tar.gz", "claim");
     assert_resumes_and_lands(&sandbox, 0.5);
     assert!(sandbox.prompt("builder", 1).contains("Make the test pass"));
 }
 
 #[test]
 fn a_run_killed_in_its_audit_resumes_and_lands() {
-    let sandbox = killed("killed-in-the-audit.tar.gz", "exit 1");
+    let sandbox = killed("v1", "killed-in-the-audit.tar.gz", "exit 1");
     assert_resumes_and_lands(&sandbox, 1.0);
     assert_eq!((sandbox.turns_of("builder"), sandbox.turns_of("auditor")), (0, 1));
+}
+
+#[test]
+fn a_run_killed_after_its_replays_keeps_their_results() {
+    let sandbox = killed("v2", "killed-after-the-proof.tar.gz", "exit 1");
+    let replays = |report: serde_json::Value| report["proof"].as_array().unwrap()[..5].to_vec();
+    let stored = replays(sandbox.json(&["report"]));
+    assert_eq!((&stored[0]["result"], &stored[1]["result"]), (&json!("failed"), &json!("passed")));
+    assert_resumes_and_lands(&sandbox, 1.0);
+    assert_eq!(replays(sandbox.json(&["report"]))[0], stored[0]);
 }

@@ -12,7 +12,7 @@ type Lines = BTreeSet<String>;
 
 #[track_caller]
 fn assert_keeps(name: &str, today: &Lines) {
-    let frozen = fs::read_to_string(super::sample(name)).unwrap();
+    let frozen = fs::read_to_string(super::sample("v1", name)).unwrap();
     let lost: Vec<&str> = frozen.lines().filter(|line| !today.contains(*line)).collect();
     assert!(lost.is_empty(), "{name} has lost {lost:#?}");
 }
