@@ -107,6 +107,18 @@ fn a_provider_that_reports_no_cost_is_charged_only_until_that_is_known() {
 }
 
 #[test]
+fn a_turn_whose_agent_was_never_started_costs_nothing() {
+    let obstruct = "ln -sf /dev/null .autodev/mcp.json";
+    let sandbox = started(25, "1", &format!("{obstruct}; post Paid; {FIVE}"));
+    let status = sandbox.await_status("paused");
+    assert_eq!(
+        (&status["reason"]["type"], sandbox.turns_of("solo")),
+        (&json!("loop.infra_giveup"), 1)
+    );
+    assert!(status["spend"]["assumedUsd"].is_null(), "{}", status["spend"]);
+}
+
+#[test]
 fn stop_works_on_a_full_disk() {
     let sandbox = started(25, "1", "[ $N = 1 ] && await never; claim");
     sandbox.prompt("solo", 1);

@@ -30,11 +30,11 @@ pub(super) fn settle(context: &JobContext) -> TurnEnd {
 
 pub(super) fn take(context: &JobContext, open: &OpenTurn, allowed: bool) -> TurnEnd {
     if !allowed {
-        return failed(context, "It was not allowed to begin.".into());
+        return never_began(context, "It was not allowed to begin.".into());
     }
     Turn { context, open, session: KeptSession::of(context, open) }
         .run()
-        .unwrap_or_else(|error| failed(context, error.to_string()))
+        .unwrap_or_else(|error| never_began(context, error.to_string()))
 }
 
 /// `headline`, and then every post of the turn.
@@ -64,6 +64,12 @@ fn failed(context: &JobContext, message: String) -> TurnEnd {
         record: record(context),
         read_up_to: None,
     }
+}
+
+/// No agent was started, so the cost is known to be nothing, and the turn's charge falls away.
+fn never_began(context: &JobContext, message: String) -> TurnEnd {
+    let usage = crate::model::Usage { cost_usd: Some(0.0), ..Default::default() };
+    TurnEnd { usage: Some(usage), ..failed(context, message) }
 }
 
 fn record(context: &JobContext) -> TurnRecord {
@@ -116,7 +122,10 @@ impl Turn<'_> {
             env: &self.environment()?,
         };
         let finished =
-            provider::run(&call, &self.context.keeper, &mut |progress| self.hear(progress))?;
+            match provider::run(&call, &self.context.keeper, &mut |progress| self.hear(progress)) {
+                Ok(finished) => finished,
+                Err(error) => return Ok(failed(self.context, error.to_string())),
+            };
         self.account_for(&finished);
 
         let Finished { mut outcome, usage, session: ended_in, .. } = finished;
