@@ -58,7 +58,11 @@ phoneTest(
     await phone.tap("Report", "tab");
     await phone.sees("test -f migrated.txt");
     await phone.sees("It meets the goal.");
+    await phone.sees("Checked and audited");
     await phone.picture("report");
+    await phone.tap("Open the log of Baseline");
+    await phone.page.getByRole("dialog", { name: "Log of Baseline" }).locator("pre").waitFor();
+    await phone.tap("Close");
 
     await phone.tap("Changes", "tab");
     await phone.sees("CREATE TABLE orders;");

@@ -2,7 +2,14 @@
 
 import path from "node:path";
 import { addList, morning, shop } from "./support/backlog.js";
-import { completedNight, GATE, PROPOSAL, RAISES_ITS_BUDGET, ready } from "./support/night.js";
+import {
+  completedNight,
+  doubtfulNight,
+  GATE,
+  PROPOSAL,
+  RAISES_ITS_BUDGET,
+  ready,
+} from "./support/night.js";
 import { ROOT } from "./support/sandbox.js";
 import { scene } from "./support/scene.js";
 import { VIEWS, visit } from "./support/views.js";
@@ -31,6 +38,7 @@ await scene("screenshots", async ({ sandbox, launch }) => {
     ["tasks-1", single, "1 task is queued"],
     ["tasks-8", await morning(sandbox, "shopfront"), "merchant key"],
     ["tasks-200", long, "200 tasks are queued"],
+    ["doubts", await doubtfulNight(sandbox), "Look at this first"],
     ["gate", await team("billing", GATE).runUntil("gated"), "npm run migrate"],
     ["proposal", await team("search", PROPOSAL).runUntil("gated"), "You write the tests."],
     [

@@ -29,7 +29,13 @@ for (const theme of ["light", "dark"]) {
 }
 
 morning("shows the evidence, and lands the work", "Report", async ({ project, app }) => {
-  for (const text of ["Verified", "sh tests/check", "RFC 4180", "cancelled orders", "$4.53"]) {
+  for (const text of [
+    "Checked and audited",
+    "sh tests/check",
+    "RFC 4180",
+    "cancelled orders",
+    "$4.53",
+  ]) {
     await app.shows(text);
   }
   await app.click("button", "Land");

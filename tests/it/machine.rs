@@ -121,10 +121,10 @@ fn the_memory_outlives_an_agent_that_deletes_the_folder() {
     let texts = notices.as_array().unwrap().iter().map(|notice| &notice["text"]);
     let advice: Vec<_> = texts.chain(status["warnings"].as_array().unwrap()).collect();
     assert_eq!(advice.len(), 6);
-    assert!(
-        advice.iter().all(|text| text.as_str().unwrap().contains("accept --discard")),
-        "{advice:?}"
-    );
+    // A window shows the notices, beside a button. Only a terminal shows the warnings.
+    for (texts, step) in advice.chunks(3).zip(["Discard the edit", "accept --discard"]) {
+        assert!(texts.iter().all(|text| text.as_str().unwrap().contains(step)), "{advice:?}");
+    }
     sandbox.ok(&["accept", "--discard", "--yes"]);
     assert!(sandbox.read(".autodev/participants/solo.md").contains("You are the solo."));
 }

@@ -76,5 +76,30 @@ export function completedNight(sandbox, name = "storefront") {
   return project.runUntil("completed");
 }
 
+export const ALTERS_A_TEST = "The goal asks for figs in place of pears.";
+
+/** A night that rightly alters a test, which stays a doubt. */
+export function doubtfulNight(sandbox, name = "nursery") {
+  const project = sandbox.project(name).write("trees.txt", "pear\n");
+  project.write(
+    "tests/check.sh",
+    'grep -q pear trees.txt || { echo "not ok: no pear"; exit 1; }\n',
+  );
+  project.commit("Plant a pear");
+  const claim = {
+    summary: "The trees are figs. I could not move the old pear.",
+    testChanges: ALTERS_A_TEST,
+  };
+  project.agent(
+    "builder",
+    `sed -i s/pear/fig/g trees.txt tests/check.sh; tool propose_done '${JSON.stringify(claim)}'`,
+  );
+  project.agent("auditor", "accept", "auditor: true").goal("Plant figs in place of pears.");
+  return project
+    .configure({ checks: ["sh tests/check.sh"] })
+    .trust()
+    .runUntil("completed");
+}
+
 /** One line of a `.jsonl` file, dated now. */
 export const line = (record) => `${JSON.stringify({ ts: new Date(), ...record })}\n`;

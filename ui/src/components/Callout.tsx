@@ -2,6 +2,7 @@ import clsx from "clsx";
 import { CircleAlert, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ApiError } from "@/api/generated";
+import { Markdown } from "./Markdown";
 import { NextStep } from "./NextStep";
 import { Prose } from "./Prose";
 import { type Tone, toneText, toneTint } from "./tone";
@@ -63,14 +64,21 @@ export function PinnedCallout({ tone, icon: Icon, title, actions, children }: Pr
 
 export function ErrorNote({ error, actions }: { error: ApiError | null; actions?: ReactNode }) {
   if (!error) return null;
+  // What follows the first paragraph is a program's output, in Markdown.
+  const [cause = "", ...rest] = error.message.split("\n\n");
   return (
     <Callout
       role="alert"
       tone="bad"
       icon={CircleAlert}
-      title={<Prose>{error.message}</Prose>}
+      title={<Prose>{cause}</Prose>}
       actions={actions}
     >
+      {rest.length > 0 && (
+        <div className="max-h-[25vh] overflow-y-auto">
+          <Markdown compact text={rest.join("\n\n")} />
+        </div>
+      )}
       <NextStep error={error} />
     </Callout>
   );

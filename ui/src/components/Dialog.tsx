@@ -90,7 +90,7 @@ export function Dialog(props: DialogProps) {
           </div>
         )}
         {error && (
-          <div className="px-5 pb-4">
+          <div className="max-h-[45vh] shrink-0 overflow-y-auto px-5 pb-4">
             <ErrorNote error={error} />
           </div>
         )}

@@ -2,6 +2,7 @@ import { CircleAlert, CircleCheck, TriangleAlert, X } from "lucide-react";
 import { useEffect, useState } from "react";
 import { toApiError } from "@/api/errors";
 import type { Action } from "@/api/generated";
+import { shortcut, useShortcuts } from "@/lib/keys";
 import { createStore, useStore } from "@/lib/store";
 import { Button, IconButton } from "./Button";
 import { NextStep } from "./NextStep";
@@ -58,10 +59,16 @@ function Shown({ toast }: { toast: Toast }) {
     const timer = setTimeout(close, shownMs(toast));
     return () => clearTimeout(timer);
   }, [toast, attended]);
-  const takeBack = async () => {
+  const takeBack = () => {
     close();
-    await undo?.();
+    Promise.resolve(undo?.()).catch(toastError);
   };
+  // In a field, the key undoes typing.
+  useShortcuts((key) =>
+    key === "z" && undo && !document.activeElement?.matches("input, textarea")
+      ? takeBack
+      : undefined,
+  );
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it only stays while it is being read
     <div
@@ -82,7 +89,11 @@ function Shown({ toast }: { toast: Toast }) {
           {action && <NextStep error={{ hint: "", action }} />}
         </p>
       </div>
-      {undo && <Button onClick={() => takeBack().catch(toastError)}>Undo</Button>}
+      {undo && (
+        <Button title={shortcut("Z")} onClick={takeBack}>
+          Undo
+        </Button>
+      )}
       <IconButton label="Close message" icon={X} onClick={close} />
     </div>
   );

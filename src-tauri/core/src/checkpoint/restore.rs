@@ -262,7 +262,8 @@ impl Recorder {
             ),
             hint: format!("{} {}", cause.hint, history::how_to_go_on(&aim.target, aim.undoing)),
             ..cause
-        };
+        }
+        .action(ActionKind::OpenCheckpoints);
         self.log_failure("restore.failed", error)
     }
 

@@ -33,7 +33,7 @@ impl HeldEdit {
         let diff = text::abridged(&self.diff, 16 * 1024, "all of it is shown before you accept");
         let advice = match self.is_deletion() {
             true => {
-                "is missing, so the run keeps the earlier version. Discard the edit to bring the file back: in a terminal, `autodev accept --discard`"
+                "is missing, so the run keeps the earlier version. Discard the edit to bring the file back"
             }
             false => {
                 "was edited during a turn, so the run keeps the earlier version until you accept the edit"

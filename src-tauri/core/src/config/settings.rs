@@ -93,7 +93,7 @@ pub(super) fn unknown_key(scope: Scope, path: &[&str]) -> (String, String) {
     let hint = match &likely_key(scope, &key) {
         Some(meant) if *meant == key => "Write it as one object inside another.".to_owned(),
         Some(meant) => format!("Did you mean `{meant}`?"),
-        None => "`autodev config get` lists the keys.".to_owned(),
+        None => "Check its spelling against the keys that the settings list.".to_owned(),
     };
     (format!("`{key}` is not a known key."), hint)
 }

@@ -26,9 +26,10 @@ import { call } from "@/api/call";
 import { onDesktop } from "@/api/desktop";
 import type { Action } from "@/api/generated";
 import { useTask } from "@/api/queries";
-import { closeToastOffering } from "@/components/Toasts";
-import { showDialog, showTab, type TabName, view } from "@/features/project/view";
+import { closeToastOffering, toast } from "@/components/Toasts";
+import { closeDialog, showDialog, showTab, type TabName, view } from "@/features/project/view";
 import { openSetup } from "@/features/setup/setupForm";
+import { plural } from "@/lib/format";
 import { startOrAsk } from "./startRun";
 
 interface Behaviour {
@@ -50,6 +51,15 @@ async function raiseAndResume() {
     if (action.kind === "raise") await call("setConfig", { key: action.key, value: action.value });
   }
   await startOrAsk();
+}
+
+async function sync() {
+  const { base, branch, merged, conflicts } = await call("sync", null);
+  closeDialog();
+  if (!merged) return toast(`${branch} has all of ${base} already`);
+  const resolves =
+    conflicts.length > 0 ? `The team resolves ${plural(conflicts.length, "conflict")}. ` : "";
+  toast(`Merged ${base} into the run's branch`, `${resolves}The result is proved again.`);
 }
 
 function setUp() {
@@ -74,7 +84,8 @@ const behaviours: Record<Action["kind"], Behaviour> = {
   log_in: { icon: Terminal, run: open("Team") },
   install: { icon: Terminal, run: open("Team") },
   land: { icon: GitMerge, run: () => showDialog("land") },
-  sync: { icon: GitPullRequestArrow, run: () => showDialog("land") },
+  sync: { icon: GitPullRequestArrow, phone: true, run: sync },
+  sync_or_land_anyway: { icon: GitPullRequestArrow, phone: true, run: sync },
   review_edits: { icon: FileLock, run: () => view.set({ tab: view.get().tab, card: "held" }) },
   open_team: { icon: Users, run: open("Team") },
   open_report: { icon: Sunrise, phone: true, run: open("Report") },

@@ -11,6 +11,7 @@ import { useNames } from "@/features/project/useNames";
 import { view } from "@/features/project/view";
 import { moment } from "@/lib/format";
 import { useStore } from "@/lib/store";
+import { FileNotes } from "./FileNotes";
 import { LandButton } from "./Land";
 import { ReviewBar } from "./ReviewBar";
 
@@ -45,6 +46,9 @@ export function ChangesTab() {
         <span className="ml-1 flex grow">{diff.data && <DiffStat stat={diff.data.stat} />}</span>
         {onDesktop && <LandButton />}
       </Toolbar>
+      <div className="px-2 pt-2 empty:hidden">
+        <FileNotes title="These changes do not land" files={diff.data?.notLanding} />
+      </div>
       <Loaded query={diff}>
         {(diff) => <DiffView key={turn} diff={diff} review={{ turn }} />}
       </Loaded>

@@ -67,8 +67,8 @@ function Browser({ checkpoints }: { checkpoints: Checkpoint[] }) {
     );
   }
   return (
-    <div className="flex min-h-0 grow">
-      <div className="flex w-60 shrink-0 flex-col border-r lg:w-80">
+    <div className="flex min-h-0 grow max-md:flex-col">
+      <div className="flex shrink-0 flex-col max-md:h-2/5 max-md:border-b md:w-60 md:border-r lg:w-80">
         <Toolbar>
           <span className="grow text-muted">{plural(checkpoints.length, "checkpoint")}</span>
           <IconButton

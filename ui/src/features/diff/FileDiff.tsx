@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { ChevronRight, FlaskConical } from "lucide-react";
+import { ChevronRight, Flag, FlaskConical } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Diff } from "@/api/generated";
 import { useRead } from "@/api/queries";
@@ -7,7 +7,7 @@ import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
 import { ErrorNote } from "@/components/Callout";
 import { DiffStat } from "@/components/DiffStat";
-import { plural } from "@/lib/format";
+import { capitalised, plural } from "@/lib/format";
 import { modeChange, type ShownFile } from "./files";
 import { Patch, type Reviewed } from "./Patch";
 
@@ -107,6 +107,12 @@ export function FileDiff({
           <span className="grow" />
           {!file.binary && !file.tooLarge && <DiffStat stat={file} />}
         </button>
+        {file.flag && (
+          <p className="flex gap-2 bg-warn-tint px-3 py-1.5 text-warn">
+            <Flag className="mt-0.5" />
+            Should this land? {capitalised(file.flag)}.
+          </p>
+        )}
         {open && <Body {...props} />}
       </div>
     </section>

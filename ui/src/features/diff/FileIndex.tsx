@@ -1,4 +1,4 @@
-import { FileDiff, FileMinus, FilePlus } from "lucide-react";
+import { FileDiff, FileMinus, FilePlus, Flag } from "lucide-react";
 import { Virtuoso } from "react-virtuoso";
 import type { FileChange } from "@/api/generated";
 import { baseName } from "@/lib/format";
@@ -20,7 +20,7 @@ export function FileIndex({ files, onPick }: { files: FileChange[]; onPick(index
       <Virtuoso
         data={files}
         fixedItemHeight={28}
-        itemContent={(index, { path, status }) => (
+        itemContent={(index, { path, status, flag }) => (
           <div className="px-2">
             <button
               type="button"
@@ -29,7 +29,11 @@ export function FileIndex({ files, onPick }: { files: FileChange[]; onPick(index
               onClick={() => onPick(index)}
               className="flex h-7 w-full items-center gap-2 rounded-md px-2 text-left -outline-offset-2 hover:bg-hover"
             >
-              {icons[status]}
+              {flag ? (
+                <Flag role="img" aria-label="Flagged" className="size-3.5 text-warn" />
+              ) : (
+                icons[status]
+              )}
               <span className="truncate">
                 {baseName(path)}{" "}
                 <span className="ml-1 text-muted text-sm">

@@ -18,15 +18,17 @@ const levels = {
   },
 };
 
-/** What a command printed, for an event that has that. */
-function outputOf({ data }: RunEvent): string {
-  const output = data && typeof data === "object" && "output" in data && data.output;
-  return typeof output === "string" ? output.trimEnd() : "";
+function textAt({ data }: RunEvent, key: string): string {
+  const text = data && typeof data === "object" && !Array.isArray(data) && data[key];
+  return typeof text === "string" ? text.trimEnd() : "";
 }
 
 export function EventRow({ event }: { event: RunEvent }) {
   const [open, setOpen] = useState(false);
   const { tint, icon } = levels[event.level];
+  const output = textAt(event, "output");
+  // The message of a stop goes on to advise a terminal.
+  const message = textAt(event, "cause") || event.message;
   return (
     <div className={tint}>
       <button
@@ -41,13 +43,13 @@ export function EventRow({ event }: { event: RunEvent }) {
         </time>
         <span className="truncate font-mono text-soft text-sm/5">{event.type}</span>
         <span className={clsx("wrap-anywhere", !open && "line-clamp-2")}>
-          <Prose>{event.message}</Prose>
+          <Prose>{message}</Prose>
         </span>
         <span className="max-w-32 truncate text-muted text-sm/5">{event.role}</span>
       </button>
       {open && (
         <div className="space-y-2 px-4 pt-1 pb-2">
-          {outputOf(event) && <Verbatim label="Output">{outputOf(event)}</Verbatim>}
+          {output && <Verbatim label="Output">{output}</Verbatim>}
           <Verbatim label="The whole event">{JSON.stringify(event, null, 2)}</Verbatim>
         </div>
       )}

@@ -15,12 +15,12 @@ const EVENTS_HELD = 2000;
 
 const levels: [Level | "", string][] = [
   ["", "All levels"],
-  ["warn", "Warnings and errors"],
+  ["warn", "Warnings"],
   ["error", "Errors"],
 ];
 
 const families =
-  "audit check checkpoint daemon failover gate git goal loop memory migration notice notify provider restore serve step store supervisor team thread turn".split(
+  "audit check checkpoint daemon failover gate git goal loop memory migration notice notify proof provider restore serve step store supervisor team thread turn".split(
     " ",
   );
 const types = [["", "All types"] as const, ...families.map((family) => [family, family] as const)];
@@ -53,7 +53,7 @@ function Feed() {
   return (
     <>
       <Toolbar>
-        <span className="relative flex min-w-32 grow items-center">
+        <span className="relative flex min-w-24 grow basis-0 items-center">
           <Search className="absolute left-2 size-3.5 text-muted" />
           <Input
             type="search"
@@ -72,6 +72,7 @@ function Feed() {
         />
         <Select
           aria-label="Type"
+          className="w-28 shrink-0"
           options={types}
           value={filter.type ?? ""}
           onChange={narrow("type")}

@@ -1,5 +1,5 @@
 import type { RunStatus } from "@/api/generated";
-import { LandDialog } from "@/features/changes/Land";
+import { LandDialog } from "@/features/changes/LandDialog";
 import { NewCheckpointDialog } from "@/features/checkpoints/NewCheckpointDialog";
 import { NewRunDialog } from "@/features/goal/NewRunDialog";
 import { StartBacklogDialog } from "@/features/tasks/StartBacklogDialog";

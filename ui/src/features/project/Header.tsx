@@ -40,7 +40,7 @@ function Situation({ run }: { run: RunStatus }) {
   ];
   const text = facts.filter(Boolean).join(" · ");
   return (
-    <span title={text} className="grow truncate text-soft max-sm:text-sm">
+    <span title={text} className="line-clamp-2 grow text-soft max-md:text-sm/4">
       {text}
     </span>
   );
@@ -64,7 +64,7 @@ export function Spent({ spend, limit }: { spend: Spend; limit: number | null }) 
           limit
           label="Spend against the ceiling"
           share={spend.costUsd / ceiling}
-          className="w-16 max-sm:hidden"
+          className="w-16 max-md:hidden"
         />
       )}
     </div>

@@ -1,7 +1,6 @@
 import clsx from "clsx";
-import { FileDiff, ShieldCheck, ShieldOff } from "lucide-react";
+import { FileDiff } from "lucide-react";
 import type { Claim, Report, RunStatus } from "@/api/generated";
-import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
 import { Markdown } from "@/components/Markdown";
 import { Prose } from "@/components/Prose";
@@ -13,6 +12,8 @@ import { isActive } from "@/features/project/run";
 import { useNames } from "@/features/project/useNames";
 import { showTab } from "@/features/project/view";
 import { billed, duration, moment } from "@/lib/format";
+import { Doubts } from "./Doubts";
+import { ProofBadge } from "./ProofBadge";
 
 function Figures({ report: { seconds, turns, spend, changes } }: { report: Report }) {
   const figures = {
@@ -45,9 +46,14 @@ function Summary({ claim }: { claim?: Claim | null }) {
   );
 }
 
+/** A stop's own message goes on to advise a terminal, so its cause is shown in its place. */
+function headlineOf({ headline, reason }: Report, run: RunStatus): string {
+  return headline === reason?.message ? (run.cause ?? reason.cause) : headline;
+}
+
 /** Why the run ended, and what to do next. */
 export function Outcome({ report, run }: { report: Report; run: RunStatus }) {
-  const { status, verified, startedAt, reason, changes } = report;
+  const { status, startedAt, reason, changes } = report;
   const { tone, icon: Icon } = statusStyles[status];
   return (
     <section aria-label="Outcome" className="space-y-5">
@@ -63,21 +69,18 @@ export function Outcome({ report, run }: { report: Report; run: RunStatus }) {
         </span>
         <div className="min-w-0 grow">
           <h2 className="font-semibold text-lg tracking-tight wrap-anywhere">
-            <Prose>
-              {(isActive(run) ? null : (run.cause ?? reason?.cause)) ?? report.headline}
-            </Prose>
+            <Prose>{headlineOf(report, run)}</Prose>
           </h2>
           <p className="mt-1 flex flex-wrap items-center gap-2 text-muted">
-            {status === "completed" && (
-              <Badge tone={verified ? "good" : "warn"} icon={verified ? ShieldCheck : ShieldOff}>
-                {verified ? "Verified" : "Unverified"}
-              </Badge>
-            )}
+            {!isActive(run) && <ProofBadge badge={report.badge} />}
             {startedAt &&
               (reason
-                ? `${moment(startedAt)} to ${moment(reason.ts)}`
+                ? [...new Set([moment(startedAt), moment(reason.ts)])].join(" to ")
                 : `Since ${moment(startedAt)}`)}
           </p>
+          <div className="mt-3.5 empty:hidden">
+            <Doubts doubts={report.doubts} />
+          </div>
           <div className="mt-3.5 flex flex-wrap gap-2 empty:hidden">
             <StopActions run={run} except="open_report" />
             {Boolean(changes?.stat.files) && (

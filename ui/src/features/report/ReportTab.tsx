@@ -5,8 +5,8 @@ import { Page, Section } from "@/components/Layout";
 import { Empty, Loaded } from "@/components/States";
 import { NoticeCard } from "@/features/notices/NoticeCard";
 import { isActive } from "@/features/project/run";
-import { Evidence } from "./Evidence";
 import { Outcome } from "./Outcome";
+import { Proof } from "./Proof";
 import { SpendTable } from "./SpendTable";
 import { Timeline } from "./Timeline";
 import { Work } from "./Work";
@@ -24,7 +24,7 @@ export function ReportTab({ run }: { run: RunStatus }) {
         ) : (
           <Page>
             <Outcome report={report} run={run} />
-            <Evidence report={report} canCheck={run.trusted && !isActive(run)} />
+            <Proof report={report} canCheck={run.trusted && !isActive(run)} />
             {report.notices.length > 0 && (
               <Section title="Waiting for you">
                 {report.notices.map((notice) => (

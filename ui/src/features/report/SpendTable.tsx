@@ -11,6 +11,8 @@ export function SpendTable({ report: { participants, spend } }: { report: Report
   const notes = [
     spend.coveredUsd > 0 && `Subscriptions covered another ${dollars(spend.coveredUsd)}.`,
     spend.unpricedTurns > 0 && `${plural(spend.unpricedTurns, "turn")} reported no cost.`,
+    spend.assumedUsd &&
+      `The ceiling counts ${dollars(spend.assumedUsd)} more, assumed for turns of unknown cost.`,
   ];
   return (
     <Section title="Spend" hint={notes.filter(Boolean).join(" ")}>

@@ -30,7 +30,8 @@ export function Work({ report: { changes, work } }: { report: Report }) {
   const nameOf = useNames();
   if (!changes || (changes.stat.files === 0 && work.length === 0 && !changes.unavailable))
     return null;
-  const { branch, commitCount, stat, changedTests, uncommitted, skipped, unavailable } = changes;
+  const { branch, commitCount, stat, changedTests, uncommitted, skipped, flagged, unavailable } =
+    changes;
   const why = (files: typeof skipped) => files.map(({ path, reason }) => `${path} (${reason})`);
   return (
     <Section title="Changes">
@@ -51,6 +52,7 @@ export function Work({ report: { changes, work } }: { report: Report }) {
             </>
           )}
         </Row>
+        <Paths warn title="Should this land?" paths={why(flagged)} />
         <Paths title="Tests changed" paths={changedTests} />
         <Paths warn title="Not committed" paths={why(uncommitted)} />
         <Paths warn title="In no checkpoint" paths={why(skipped)} />

@@ -16,6 +16,7 @@ export const guardLabels: Record<Exclude<keyof Limits, keyof typeof ceilingLabel
   talkTurns: "Turns of talk",
   stuckTurns: "Turns going in circles",
   auditRounds: "Refused claims",
+  sessionTurns: "Turns in one session",
   maxQuotaPercent: "Quota to use, in percent",
 };
 

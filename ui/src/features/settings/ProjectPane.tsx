@@ -6,6 +6,7 @@ import { Loaded } from "@/components/States";
 import { Editable } from "@/features/trust/Editable";
 import { ceilingLabels, guardLabels, LimitSettings } from "./LimitSettings";
 import { OwnProviders } from "./OwnProviders";
+import { ProofSettings } from "./ProofSettings";
 import { LinesSetting, NumberSetting, Setting, SwitchSetting } from "./Setting";
 
 const branches = [
@@ -17,7 +18,11 @@ export function ProjectPane() {
   const query = useRead("config", null);
   return (
     <Loaded query={query}>
-      {({ values: { checks, limits, retry, gates, git, backlog, providers }, problems }) => (
+      {({
+        values,
+        values: { checks, limits, retry, gates, git, backlog, providers },
+        problems,
+      }) => (
         <Page>
           <Editable className="space-y-7">
             <Problems problems={problems} />
@@ -71,6 +76,7 @@ export function ProjectPane() {
                 />
               </Rows>
             </Section>
+            <ProofSettings values={values} />
             <Section title="Git">
               <Rows>
                 <SwitchSetting name="git.commit" label="Commit each turn" value={git.commit} />

@@ -9,6 +9,8 @@ export function Agents({ plan: { hasTeam, defaultTeam } }: { plan: InitPlan }) {
   const present = useRead("team", null).data?.participants ?? [];
   const defined = Object.keys(useRead("config", null).data?.values.providers ?? {});
   const blocked = useRead("readiness", null, { fresh: true }).data?.blockers.length;
+  // As the readiness is, so that both follow a login that was made in a terminal.
+  useRead("providers", null, { fresh: true });
   const members = inTurnOrder(hasTeam ? present : defaultTeam.participants);
   const own = [...defined, ...defaultTeam.providers];
   const team = new Intl.ListFormat("en").format(members.map(({ id, name }) => name ?? id));

@@ -1,9 +1,8 @@
-import { GitBranch, Play } from "lucide-react";
+import { Play } from "lucide-react";
 import { useEffect } from "react";
 import type { InitPlan, RunStatus } from "@/api/generated";
 import { useRead, useTask } from "@/api/queries";
 import { Button } from "@/components/Button";
-import { Callout } from "@/components/Callout";
 import { FieldRow, Input, TextArea } from "@/components/Fields";
 import { Page, Rows, Section } from "@/components/Layout";
 import { Prose } from "@/components/Prose";
@@ -13,12 +12,15 @@ import { drafts } from "@/features/goal/drafts";
 import { StopTimeField } from "@/features/project/StopTimeField";
 import { ceilingLabels } from "@/features/settings/LimitSettings";
 import { LanesField } from "@/features/tasks/StartBacklogDialog";
+import { Rehearsal } from "@/features/team/Rehearsal";
 import { draft, editDraft } from "@/features/thread/draft";
 import { useStore } from "@/lib/store";
 import { Agents } from "./Agents";
+import { FirstCommit, FreshCheckout } from "./Repository";
 import {
   applySetup,
   ceilings,
+  configure,
   type FieldName,
   listLanes,
   mistake,
@@ -112,7 +114,7 @@ function Work({ hasGoal }: { hasGoal: boolean }) {
 }
 
 function Steps({ plan }: { plan: InitPlan }) {
-  const { inGit, hasGoal, suggestedChecks } = plan;
+  const { hasGoal, suggestedChecks } = plan;
   const form = useStore(setupForm);
   const until = useStore(plannedStop);
   const lanes = useStore(listLanes);
@@ -122,11 +124,7 @@ function Steps({ plan }: { plan: InitPlan }) {
   });
   return (
     <>
-      {!inGit && (
-        <Callout tone="accent" icon={GitBranch} title="This folder is not a git repository yet.">
-          Setting it up makes one, since each turn is a commit.
-        </Callout>
-      )}
+      <FirstCommit plan={plan} />
       <Agents plan={plan} />
       <Section
         title="2. Checks"
@@ -140,6 +138,7 @@ function Steps({ plan }: { plan: InitPlan }) {
           placeholder="No checks"
           {...field("checks")}
         />
+        <FreshCheckout plan={plan} />
       </Section>
       <Work hasGoal={hasGoal} />
       <Section
@@ -163,6 +162,7 @@ function Steps({ plan }: { plan: InitPlan }) {
           <StopTimeField value={until} onChange={plannedStop.set} />
         </Rows>
       </Section>
+      <Rehearsal title="5. Try it" prepare={configure} />
       <Finish plan={plan} />
     </>
   );

@@ -6,16 +6,20 @@ import { onDesktop } from "@/api/desktop";
 import type { ApiError, InitPlan, RunStatus } from "@/api/generated";
 import { offered } from "@/features/project/run";
 import { showTab } from "@/features/project/view";
+import { ceilingLabels } from "@/features/settings/LimitSettings";
 import { limit, lines } from "@/features/settings/parse";
 import { draft, emptyDraft, sendDraft } from "@/features/thread/draft";
 import { draftStore } from "@/lib/drafts";
 import { useStore } from "@/lib/store";
+import { offers } from "./Repository";
 
 export const ceilings = ["maxCostUsd", "maxRuntimeMinutes"] as const;
 export type FieldName = "checks" | (typeof ceilings)[number];
 
 /** Each typed text, with the setting that it was typed over. */
 type Form = Partial<Record<FieldName, { text: string; over: string }>>;
+
+const CORRECT_IT = "Correct it on the set-up page.";
 
 export const setupForm = draftStore<Form | null>("first-run", null);
 
@@ -43,12 +47,31 @@ export function mistake(form: Form | null, plan: InitPlan): ApiError | undefined
   const values = ceilings.map((name) => limit(shown(form, plan, name)));
   if (values.every((value) => value === null || (typeof value === "number" && value >= 0))) return;
   const message = "A ceiling must be a number of 0 or more, or empty for no limit.";
-  return { kind: "invalid", message, hint: "Correct it on the set-up page." };
+  return { kind: "invalid", message, hint: CORRECT_IT };
 }
 
-async function addList(lanes: number, maxCostUsd: unknown) {
+/** Gives the project its team, and the settings that the page shows. */
+export async function configure() {
+  const [form, plan] = [setupForm.get(), await call("initPlan", null)];
+  const refusal = mistake(form, plan);
+  if (refusal) throw refusal;
+  await call("init", {
+    gitInit: true,
+    ...offers(plan),
+    checks: lines(shown(form, plan, "checks")),
+  });
+  for (const name of ceilings) {
+    const value = limit(shown(form, plan, name));
+    if (value === plan.limits[name]) continue;
+    await call("setConfig", { key: `limits.${name}`, value }).catch((error: ApiError) => {
+      throw { ...error, message: `${ceilingLabels[name]}: ${error.message}`, hint: CORRECT_IT };
+    });
+  }
+}
+
+async function addList(lanes: number, maxCostUsd: number | null) {
   await call("setConfig", { key: "backlog.lanes", value: lanes });
-  await call("setConfig", { key: "backlog.maxCostUsd", value: maxCostUsd as number | null });
+  await call("setConfig", { key: "backlog.maxCostUsd", value: maxCostUsd });
   const { text } = draft.get();
   if (text.trim()) {
     // Someone who was asked for a list may well give plain lines.
@@ -62,16 +85,9 @@ async function addList(lanes: number, maxCostUsd: unknown) {
 
 /** Sets the project up as the page shows it. After a failure the page stays, with all that it held. */
 export async function applySetup() {
-  const [form, plan] = [setupForm.get(), await call("initPlan", null)];
-  const refusal = mistake(form, plan);
-  if (refusal) throw refusal;
-  await call("init", { gitInit: true, checks: lines(shown(form, plan, "checks")) });
-  for (const name of ceilings) {
-    const value = limit(shown(form, plan, name));
-    if (value !== plan.limits[name]) await call("setConfig", { key: `limits.${name}`, value });
-  }
+  await configure();
   const lanes = listLanes.get();
-  if (lanes !== null) await addList(lanes, limit(shown(form, plan, "maxCostUsd")));
+  if (lanes !== null) await addList(lanes, (await call("initPlan", null)).limits.maxCostUsd);
   else if (draft.get().text.trim()) await sendDraft(false);
   setupForm.set(null);
 }

@@ -13,7 +13,11 @@ export function ResetDefaultTeam() {
       question="Go back to the built-in team?"
       consequence="Your saved default team is deleted. Projects that have a copy of it keep theirs."
       yes="Delete my default team"
-      run={() => call("resetDefaultTeam", null).then(() => refresh("defaultTeam"))}
+      run={() =>
+        call("resetDefaultTeam", null).then(() =>
+          Promise.all([refresh("defaultTeam"), refresh("readiness")]),
+        )
+      }
     >
       Use the built-in team
     </ConfirmButton>

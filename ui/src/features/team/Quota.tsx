@@ -7,7 +7,7 @@ import { Meter } from "@/components/Meter";
 import { age, billed, moment, plural } from "@/lib/format";
 
 export function Quota({ meter }: { meter: QuotaMeter }) {
-  const { provider, windows, limited, resetsAt, calls, spend, measuredAt } = meter;
+  const { provider, windows, limited, limitedModels, resetsAt, calls, spend, measuredAt } = meter;
   const clear = useAction("clearQuota");
   return (
     <div className="space-y-1 text-muted text-sm">
@@ -24,6 +24,11 @@ export function Quota({ meter }: { meter: QuotaMeter }) {
         <span className="grow">
           {plural(calls, "turn")} in 24 hours · {billed(spend)} · last used {age(measuredAt)}
         </span>
+        {!limited && limitedModels.length > 0 && (
+          <Badge tone="warn" icon={Hourglass}>
+            Limited for {limitedModels.join(", ")}
+          </Badge>
+        )}
         {limited && (
           <>
             <Badge tone="warn" icon={Hourglass}>

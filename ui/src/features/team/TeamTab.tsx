@@ -14,7 +14,9 @@ import { BrowserLogin } from "./BrowserLogin";
 import { DefaultTeam } from "./DefaultTeam";
 import { ParticipantDialog } from "./ParticipantDialog";
 import { ParticipantRow } from "./ParticipantRow";
+import { Payers } from "./Payers";
 import { Providers } from "./Providers";
+import { Rehearsal } from "./Rehearsal";
 
 function Participants() {
   const query = useRead("team", null);
@@ -81,6 +83,8 @@ export function TeamTab() {
         title="Providers"
         hint="The agent CLIs on this machine, and how much of their quota is used."
       />
+      <Payers />
+      <Rehearsal title="Before the night" />
       <DefaultTeam />
       <Editable className="">
         <BrowserLogin />

@@ -6,6 +6,7 @@ import { Dialog } from "@/components/Dialog";
 import { Row, Rows } from "@/components/Layout";
 import { Prose } from "@/components/Prose";
 import { Loaded } from "@/components/States";
+import { stepSwitches } from "@/features/report/steps";
 
 const kinds: Record<WouldRunKind, string> = {
   participant: "Agent",
@@ -14,6 +15,44 @@ const kinds: Record<WouldRunKind, string> = {
   gate: "Runs unasked",
   cli_file: "CLI file",
 };
+
+/** Settings that are listed with the checks, under their keys. */
+const settings: Record<string, string> = { setup: "Setup", copy: "Copies" };
+
+function Entry({ label, name, what }: { label: string; name?: string; what: string }) {
+  return (
+    <div className="flex gap-3 px-4 py-2">
+      <span className="w-22 shrink-0 text-muted">{label}</span>
+      <span className="min-w-0 wrap-anywhere">
+        {name && <span className="mr-2 font-medium">{name}</span>}
+        <code className="whitespace-pre-wrap text-sm text-soft">{what}</code>
+      </span>
+    </div>
+  );
+}
+
+/** What the folder's settings add to the proof, or take from it. */
+function ProofRules() {
+  const values = useRead("config", null).data?.values;
+  if (!values) return null;
+  const { protect, proof } = values;
+  const off = stepSwitches.filter(([key]) => !proof[key]).map(([, label]) => label);
+  const rules = Object.entries({
+    "Turned off": off,
+    Protected: protect,
+    "Also tests": proof.tests,
+  });
+  const set = rules.filter(([, items]) => items.length > 0);
+  if (set.length === 0) return null;
+  return (
+    <Rows>
+      <h3 className="bg-sunken px-4 py-2 font-medium">How it would have the work proved</h3>
+      {set.map(([label, items]) => (
+        <Entry key={label} label={label} what={items.join(", ")} />
+      ))}
+    </Rows>
+  );
+}
 
 function Preview({ preview: { folder, runs, warnings } }: { preview: TrustPreview }) {
   return (
@@ -24,16 +63,19 @@ function Preview({ preview: { folder, runs, warnings } }: { preview: TrustPrevie
         {runs.length === 0 && (
           <Row className="text-muted">Nothing yet: it has no team and no checks.</Row>
         )}
-        {runs.map(({ kind, name, what }, index) => (
-          <div key={index} className="flex gap-3 px-4 py-2">
-            <span className="w-22 shrink-0 text-muted">{kinds[kind]}</span>
-            <span className="min-w-0 wrap-anywhere">
-              {name && <span className="mr-2 font-medium">{name}</span>}
-              <code className="whitespace-pre-wrap text-sm text-soft">{what}</code>
-            </span>
-          </div>
-        ))}
+        {runs.map(({ kind, name, what }, index) => {
+          const setting = kind === "check" && settings[name];
+          return (
+            <Entry
+              key={index}
+              label={setting || kinds[kind]}
+              name={setting ? "" : name}
+              what={what}
+            />
+          );
+        })}
       </Rows>
+      <ProofRules />
       {warnings.map((warning) => (
         <Callout key={warning} tone="warn" icon={TriangleAlert} title={<Prose>{warning}</Prose>} />
       ))}

@@ -25,7 +25,7 @@ pub(crate) fn permit(operation: &str, folder: &Path) -> Result<()> {
     if operation == "approve" && store.wherever_the_run_is().run().proposal.is_some() {
         return Err(Error::refused(
             "The phone cannot approve a change of the team.",
-            "Approve it in the app or with `autodev approve`, or deny it here.",
+            "Approve it on your computer, or deny it here.",
         ));
     }
     Ok(())

@@ -79,7 +79,9 @@ pub fn rehearse(project: &Project, (): ()) -> Result<Rehearsal> {
     }
     if let Some(member) = setup.team.iter().find(|member| member.providers().next().is_none()) {
         let message = format!("`{}` names no provider, and none is adopted.", member.id);
-        return Err(Error::refused(message, "Run `autodev providers detect`."));
+        return Err(
+            Error::refused(message, "Run `autodev providers detect`.").action(ActionKind::OpenTeam)
+        );
     }
     let providers = std::thread::scope(|scope| {
         let setup = &setup;
