@@ -12,6 +12,7 @@ mod peer;
 mod phone;
 mod proof;
 mod reading;
+mod sandbox;
 mod turns;
 // The benchmarks use a part of what the tests do.
 #[allow(dead_code, unused_imports)]
@@ -30,6 +31,7 @@ const BENCHMARKS: &[Benchmark] = &[
     ("reading", "Reading commands on a long run, against a nearly empty project", reading::run),
     ("daemon", "The daemon under a flood, after 2,000 turns, and idle", daemon::run),
     ("peer", "Beside ralph-tui 0.11.0, with an instant agent", peer::run),
+    ("sandbox", "What confinement adds to the start of a turn", sandbox::run),
     ("checkpoints", "A checkpoint and a restore of 10 edited files, against `git status`", checkpoints::run),
     ("proof", "A replay with an instant check, against `git worktree add` on 20,000 files", proof::run),
     ("backlog", "Four lanes against one, and a list of 1,000 tasks against 100", backlog::run),

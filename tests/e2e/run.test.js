@@ -86,7 +86,8 @@ appTest(
     const project = sandbox.project();
     // Like a CLI from npm, it also needs an interpreter that is only in that folder.
     const managed = `${sandbox.home}/.versions/22/bin`;
-    const asked = `${sandbox.scratch}/prompt`;
+    // In the sandbox it writes little but its own folder.
+    const asked = `${sandbox.home}/.claude/prompt`;
     sandbox.program("runtime", 'exec sh "$@"', managed);
     const cli = `case $1 in --version) echo 99.0.0 ;; auth) ;; *) cat > ${asked}; sleep 600 ;; esac`;
     sandbox.write(`${managed}/claude`, `#!/usr/bin/env runtime\n${cli}\n`, 0o755);
@@ -111,6 +112,7 @@ appTest(
       sandbox.read(asked).includes("Plant a pear tree."),
     );
     assert.deepEqual(project.json("config", "get", "checks"), ["test -f tree"]);
+    assert.match(sandbox.read(asked), /The sandbox that you are in/);
     await app.click("button", "Stop");
     await app.showsStatus("Stopped");
   },

@@ -38,7 +38,10 @@ fn site() -> (String, mpsc::Receiver<String>) {
 }
 
 fn a_login_reaches_the_agent_after_new_run(cli: Cli) {
-    let mut lab = Lab::new();
+    a_login_reaches_the_agent(cli, Lab::new());
+}
+
+fn a_login_reaches_the_agent(cli: Cli, mut lab: Lab) {
     let model = lab.install(cli);
     // `npx` finds the package above its working folder, and may not go to the network for it.
     let packages = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/agents/node_modules");
@@ -51,6 +54,8 @@ fn a_login_reaches_the_agent_after_new_run(cli: Cli) {
     lab.ok(&["browser", "login", &format!("{url}/login")]);
     lab.sandbox.env.insert("AUTODEV_BROWSER".into(), chromium.display().to_string());
 
+    // It counts only with the sandbox on, where the site is then reached through the proxy.
+    lab.configure(json!({"sandbox": {"network": [url]}}));
     lab.ok(&["send", "An earlier goal."]);
     lab.ok(&["new-run"]);
     // The narrowest access, under which every tool of an unknown server is refused.
@@ -85,6 +90,15 @@ fn gemini_has_the_login() {
 #[test]
 fn opencode_has_the_login() {
     a_login_reaches_the_agent_after_new_run(Cli::Opencode);
+}
+
+#[test]
+fn the_login_is_there_inside_the_sandbox_too() {
+    for cli in [Cli::Claude, Cli::Codex] {
+        let lab = Lab::new();
+        lab.configure(json!({"sandbox": {"mode": "on"}}));
+        a_login_reaches_the_agent(cli, lab);
+    }
 }
 
 #[test]

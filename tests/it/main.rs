@@ -22,6 +22,8 @@ mod real_clis;
 mod rehearse;
 mod release;
 mod run;
+#[cfg(target_os = "linux")]
+mod sandbox;
 mod serve;
 mod soak;
 mod spend;

@@ -9,6 +9,8 @@ mod listing;
 mod live;
 mod manual;
 mod output;
+#[cfg(unix)]
+mod proxy;
 mod serve;
 mod status_text;
 mod wording;

@@ -18,6 +18,7 @@ mod proof;
 mod provider;
 mod report;
 mod rules;
+mod sandbox;
 mod store;
 mod sys;
 pub mod tools;

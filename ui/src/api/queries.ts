@@ -43,6 +43,7 @@ const reads = {
   report: ["status", "notices", "checkpoints", "feed", "setup", "machine"],
   restorePreview: [],
   splitTasks: [],
+  sandbox: ["setup"],
   status: ["status", "setup", "notices", "machine"],
   task: [],
   team: ["setup", "machine"],

@@ -109,5 +109,12 @@ fn summarise(project: &Project, done: &Initialised, plan: &InitPlan) {
     } else {
         output::line(format_args!("Checks: {}", plain(&plan.checks.join("; "))));
     }
+    output::line(plain(&match (plan.sandbox.on, &plan.sandbox.fault) {
+        (true, None) => "Sandbox: on. Agents and checks write only this project.".to_owned(),
+        (false, None) => {
+            "Sandbox: off. Turn it on with `autodev config set sandbox.mode on`.".into()
+        }
+        (on, Some(fault)) => format!("Sandbox: {}. {fault}", if on { "on" } else { "off" }),
+    }));
     done.warnings.iter().for_each(|warning| output::warning(warning));
 }

@@ -34,6 +34,16 @@ pub enum Args {
         #[arg(last = true, required = true)]
         argv: Vec<OsString>,
     },
+    #[cfg(unix)]
+    Proxy,
+    #[cfg(unix)]
+    Bridge {
+        #[arg(id = "sockets")]
+        folder: PathBuf,
+        ports: Vec<u16>,
+        #[arg(last = true)]
+        argv: Vec<OsString>,
+    },
     Keep {
         #[arg(last = true)]
         argv: Vec<OsString>,
@@ -79,10 +89,21 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
                 command.args(&argv[1..]).current_dir(folder).status()?.code().unwrap_or(1),
             );
         }
-        Args::Keep { argv } => std::process::exit(process::keep(&argv).unwrap_or_else(|cause| {
-            eprintln!("autodev: {cause}");
-            127
-        })),
+        #[cfg(unix)]
+        Args::Proxy => crate::proxy::run()?,
+        #[cfg(unix)]
+        Args::Bridge { folder, ports, argv } => {
+            exit_as(crate::proxy::bridge::run(&folder, &ports, &argv))
+        }
+        Args::Keep { argv } => exit_as(process::keep(&argv)),
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// Ends with the code of a program that was run, or as a shell does if it could not be.
+fn exit_as(ran: std::io::Result<i32>) -> ! {
+    std::process::exit(ran.unwrap_or_else(|cause| {
+        eprintln!("autodev: {cause}");
+        127
+    }))
 }

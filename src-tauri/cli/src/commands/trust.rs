@@ -88,6 +88,10 @@ fn describe(preview: &TrustPreview) -> String {
             text += &format!("  {}\n", plain(&(name + &run.what)).replace('\n', "\\n"));
         }
     }
+    text += &format!("\n{}\n", style("Sandbox").bold());
+    for line in &preview.sandbox {
+        text += &format!("  {}\n", plain(line).replace('\n', "\\n"));
+    }
     text
 }
 

@@ -23,6 +23,7 @@ pub(super) fn table() -> Vec<Operation> {
         machine("trustedFolders", Desktop, trust::list),
         project("initPlan", Desktop, init::plan),
         project("readiness", Desktop, setup::readiness::read),
+        project("sandbox", Desktop, setup::sandbox::read),
         project("init", Desktop, init::apply_with),
         project("config", Desktop, settings::read),
         project("setConfig", Desktop, settings::set_field),

@@ -10,6 +10,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use crate::model::{CheckResult, Result, Settings, text};
+use crate::sandbox::{self, Subject};
 use crate::store::Store;
 use crate::sys::keeper::Keeper;
 use crate::sys::shell;
@@ -63,7 +64,9 @@ impl Runner<'_> {
         command.current_dir(place.folder).envs(place.env.iter().cloned());
         // A check runs the team's code, which may no more give the user's commands than the team.
         command.env("AUTODEV_PROJECT", self.store.root()).env("AUTODEV_TURN", self.job);
-        let mut kept = self.keeper.spawn_merged(&command)?;
+        let inside =
+            sandbox::enclose(self.store, self.settings, place.folder, Subject::Check, self.keeper)?;
+        let mut kept = inside.keeper().spawn_merged(&command)?;
         kept.stdin = None;
 
         let seconds = self.settings.limits.turn_minutes.map(|minutes| minutes * 60.0);

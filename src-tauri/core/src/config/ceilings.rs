@@ -28,7 +28,7 @@ pub(super) fn remember(locked: &LockedStore, settings: &Settings) -> Result<()> 
     })
 }
 
-/// The numbers under `limits`, and every other whose name starts with `max`.
+/// The numbers under `limits`, every other whose name starts with `max`, and the sandbox's walls.
 fn keys() -> &'static [String] {
     static KEYS: std::sync::LazyLock<Vec<String>> = std::sync::LazyLock::new(|| {
         let mut keys = Scope::Project.keys();
@@ -36,6 +36,7 @@ fn keys() -> &'static [String] {
             let number = |rule| schema::allows(rule, "number") || schema::allows(rule, "integer");
             (key.starts_with("limits.") || key.contains(".max")) && rule(key).is_some_and(number)
         });
+        keys.extend(["sandbox.mode", "sandbox.network"].map(String::from));
         keys
     });
     &KEYS
@@ -57,10 +58,11 @@ impl LastGood {
             let rule = rule(ceiling)?;
             let last = schema::fit(rule, self.0.get(ceiling)?)?;
             let given = good.pointer(&format!("/{}", ceiling.replace('.', "/"))).is_some();
-            if given || last.as_f64() == rule["default"].as_f64() {
+            let is_same_number = last.is_number() && last.as_f64() == rule["default"].as_f64();
+            if given || is_same_number || last == rule["default"] {
                 return None;
             }
-            let shown = last.as_f64().map_or("null".to_owned(), |number| number.to_string());
+            let shown = last.as_f64().map_or(last.to_string(), |number| number.to_string());
             *ceiling.split('.').fold(&mut *good, |value, name| &mut value[name]) = last;
             Some(format!("`{ceiling}` keeps its last good value, {shown}, until you fix this."))
         };

@@ -119,7 +119,8 @@ pub fn known(scope: Scope, key: &str) -> Result<Vec<&str>> {
 /// What was typed on a command line for `key`: JSON, or else a string without its quotes.
 pub fn typed_value(scope: Scope, key: &str, typed: &str) -> Value {
     let path = scope.path(key);
-    let takes_text = scope.rule(&path).is_some_and(|rule| schema::allows(rule, "string"));
+    let takes = |kind| scope.rule(&path).is_some_and(|rule| schema::allows(rule, kind));
+    let takes_text = takes("string") && !takes("array");
     let json = serde_json::from_str::<Value>(typed).ok();
     json.filter(|json| !takes_text || json.is_string() || json.is_null())
         .unwrap_or_else(|| typed.into())

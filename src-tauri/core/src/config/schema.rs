@@ -160,6 +160,7 @@ pub(super) fn wanted(rule: &Value) -> String {
         (least, None) => format!("of {least} or more"),
     };
     match () {
+        () if let Some(wanted) = rule["$comment"].as_str() => wanted.to_owned(),
         () if rule["enum"].is_array() => alternatives(words(&rule["enum"])),
         () if rule["pattern"].is_string() => "an http or https URL".to_owned(),
         () if allows(rule, "integer") => format!("a whole number {}", range()),

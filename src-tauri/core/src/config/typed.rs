@@ -16,6 +16,10 @@ pub(super) fn folded(word: &str) -> String {
 /// `name` is its key's, whose end gives the unit.
 pub(super) fn meant(rule: &Value, name: &str, value: Value) -> Value {
     let read = match &value {
+        _ if words(&rule["enum"]).eq(["off", "on"]) => {
+            let on = flag(value.to_string().trim_matches('"'));
+            on.map(|on| if on { "on" } else { "off" }.into())
+        }
         Value::String(text) if allows(rule, "string") => {
             words(&rule["enum"]).find(|word| folded(word) == folded(text)).map(Value::from)
         }

@@ -46,7 +46,9 @@ impl JobContext {
         let ignored = observed
             .and_then(|lock| cache.recorder(&self.store, lock).ok()?.repository.ignored().ok());
         let mut failure = None;
+        let no_sandbox = allowed.as_ref().ok().and_then(|_| self.require_sandbox().err());
         let result = match &self.job.work {
+            _ if let Some(fault) = no_sandbox => JobResult::NoSandbox(fault),
             Work::Checkpoint => JobResult::Checkpointed,
             Work::Turn(open) => {
                 let end = if self.left_over {
@@ -96,6 +98,17 @@ impl JobContext {
         let (exit_code, output) = shell::run(&self.keeper, &command, b"")
             .unwrap_or_else(|error| (None, error.to_string()));
         JobResult::Command { exit_code, output }
+    }
+
+    /// A run that begins or goes on starts with a checkpoint, and tries the sandbox afresh then.
+    fn require_sandbox(&self) -> Result<()> {
+        let (settings, root) = (&self.setup.settings.sandbox, self.store.root());
+        match self.job.work {
+            _ if !settings.is_on() || self.left_over => Ok(()),
+            Work::Gate { .. } => Ok(()),
+            Work::Checkpoint => crate::sandbox::probe(settings, Some(root)).map(drop),
+            _ => crate::sandbox::probe_once(settings, root).map(drop),
+        }
     }
 
     /// Checkpoints the files, and commits what `work` changed. Also gives whether a submodule changed.

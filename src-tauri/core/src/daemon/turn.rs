@@ -13,6 +13,7 @@ use crate::model::{
 use crate::prompt::{self, Audit, Brief, Prompt};
 use crate::provider::{self, Call, Finished, Progress};
 use crate::rules::run::TurnEnd;
+use crate::sandbox::{self, Subject};
 use crate::store::project::files::{Cursors, Notices};
 use crate::sys::{clock, disk, process};
 use crate::{checkpoint, tools};
@@ -107,6 +108,11 @@ impl Turn<'_> {
         let share = setup.allowance.and_then(|allowance| allowance.cost_usd);
         let ceiling = setup.settings.limits.max_cost_usd.into_iter().chain(share).reduce(f64::min);
         let budget = ceiling.map(|ceiling| ceiling - state.totals.spend.counted_usd());
+        let tools = tools::Server::start(store, &me.id, &self.context.job.id)?;
+        let provider = &self.open.provider;
+        let subject = Subject::Agent { participant: &me, provider, tools: tools.folder() };
+        let inside =
+            sandbox::enclose(store, &setup.settings, store.root(), subject, &self.context.keeper)?;
         let call = Call {
             provider: &self.open.provider,
             settings: &setup.settings,
@@ -119,14 +125,16 @@ impl Turn<'_> {
             session,
             images: &images,
             budget_usd: budget,
-            env: &self.environment()?,
+            env: &[&self.environment()?, &tools.env()[..], inside.env()].concat(),
         };
         let finished =
-            match provider::run(&call, &self.context.keeper, &mut |progress| self.hear(progress)) {
+            match provider::run(&call, inside.keeper(), &mut |progress| self.hear(progress)) {
                 Ok(finished) => finished,
                 Err(error) => return Ok(failed(self.context, error.to_string())),
             };
         self.account_for(&finished);
+        // Before the record is read, so that no call lands after that.
+        drop((tools, inside));
 
         let Finished { mut outcome, usage, session: ended_in, .. } = finished;
         self.session.ended(ended_in, &outcome, &setup.goal, prompt.told);
@@ -183,6 +191,7 @@ impl Turn<'_> {
             me,
             team: &setup.team,
             checks: &setup.settings.checks,
+            sandbox: &sandbox::wording::for_agent(&setup.settings.sandbox, me.access),
             memory: &memory::read(store),
             told: &self.session.told(),
             goal: unread.map_or(Some(&setup.goal), |new| Some(new).filter(|new| !new.is_empty())),

@@ -15,6 +15,8 @@ pub(crate) struct Job {
     pub cut: Option<Cut>,
     /// The machine slept while it ran.
     pub slept: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sandbox: Option<super::Confined>,
     pub work: Work,
 }
 

@@ -28,6 +28,7 @@ pub struct Settings {
     pub gates: Gates,
     pub git: GitSettings,
     pub backlog: BacklogSettings,
+    pub sandbox: super::SandboxSettings,
     /// Your own providers, by id.
     pub providers: BTreeMap<String, OwnProvider>,
 }

@@ -151,6 +151,9 @@ pub struct Span {
     pub assumed_usd: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub changes: Option<Changes>,
+    /// What confined it, if anything did.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sandbox: Option<super::Confined>,
 }
 
 impl Span {
@@ -186,6 +189,7 @@ impl Span {
             usage,
             assumed_usd: None,
             changes,
+            sandbox: None,
         }
     }
 }
@@ -210,6 +214,7 @@ pub(crate) struct Totals {
     pub spend: Spend,
     pub seconds: Seconds,
     pub participants: BTreeMap<String, Share>,
+    pub sandbox: super::Tally,
     /// How many spans are summed here, to compare with `turns.jsonl`.
     pub spans: u64,
     /// By provider, its dearest billed turn. It is 0 for one that has shown that it bills nothing.
@@ -266,6 +271,7 @@ impl Totals {
 
     pub fn add(&mut self, span: &Span) {
         self.spans += 1;
+        self.sandbox.add(span);
         *match span.kind {
             SpanKind::Turn | SpanKind::Audit | SpanKind::Gate => &mut self.seconds.working,
             SpanKind::Check => &mut self.seconds.checking,

@@ -71,6 +71,7 @@ stop_kinds! {
     ProviderUnusable: Paused, "loop.paused", "Then run `autodev resume`.";
     DiskFull: Paused, "loop.paused", "Free some space, then run `autodev resume`.";
     Untrusted: Paused, "loop.paused", "Run `autodev trust` to see what would run, and to allow it.";
+    NoSandbox: Paused, "loop.paused", "Or go without it: `autodev config set sandbox.mode off`. Then run `autodev resume`.";
     GaveUp: Paused, "loop.gave_up", "Steer with `autodev send`, then run `autodev resume`.";
     CheckMissing: Paused, "loop.check_missing", "Install it, or change the check with `autodev config set checks`, then run `autodev resume`.";
 }

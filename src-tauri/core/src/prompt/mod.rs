@@ -39,6 +39,8 @@ pub struct Brief<'a> {
     pub me: &'a Participant,
     pub team: &'a [Participant],
     pub checks: &'a [String],
+    /// What is confined; empty if nothing is.
+    pub sandbox: &'a str,
     pub memory: &'a str,
     /// `None` for a session that has read it as it stands.
     pub goal: Option<&'a str>,
@@ -115,6 +117,7 @@ pub fn build(brief: &Brief) -> Prompt {
         &abridged(&brief.me.role, ROLE_BYTES, "the rest is in your file in .autodev/participants/"),
     );
     lasting("The team", &team(brief));
+    lasting("The sandbox that you are in", brief.sandbox);
     if brief.audit.is_none() {
         lasting("Rules", include_str!("rules.md"));
         lasting(
@@ -363,6 +366,7 @@ mod tests {
             me: &me,
             team: std::slice::from_ref(&me),
             checks: &["make test".into()],
+            sandbox: "",
             memory,
             goal: Some(goal),
             posts: &(1..).zip(posts).map(post).collect::<Vec<_>>(),

@@ -48,7 +48,8 @@ pub fn server(call: &Call, autodev: &str) -> Option<Server> {
     let path = |path: &std::ffi::OsStr| path.to_string_lossy().into_owned();
     let mut args = vec!["internal".into(), "within".into(), path(folder.as_ref()), "--".into()];
     args.push(path(npx.get_program()));
-    let sandbox = if chromium::can_be_sandboxed() { "--sandbox" } else { "--no-sandbox" };
+    let sandbox =
+        if chromium::can_be_sandboxed() && call.can_nest() { "--sandbox" } else { "--no-sandbox" };
     let flags = ["--yes", "--prefer-offline", PACKAGE, "--headless", "--ignore-roots", sandbox];
     args.extend(flags.map(Into::into));
     let options = [
@@ -65,6 +66,9 @@ pub fn server(call: &Call, autodev: &str) -> Option<Server> {
         .get_envs()
         .filter_map(|(name, value)| Some((path(name), path(value?).into())))
         .collect();
+    // What the sandbox sets, such as its proxy.
+    let of_sandbox = call.env.iter().filter(|(name, _)| !name.starts_with("AUTODEV_"));
+    env.extend(of_sandbox.map(|(name, value)| (name.clone(), path(value).into())));
     env.insert("npm_config_update_notifier".into(), "false".into());
     Some(Server { name: NAME, command: autodev.into(), args, env })
 }

@@ -19,6 +19,7 @@ mod lines;
 mod locate;
 mod mcp;
 mod mcp_server;
+mod needs;
 mod payer;
 mod probe;
 mod process;
@@ -33,6 +34,9 @@ use std::process::Command;
 pub use browser::require_browser;
 pub use files::{CLI_FILES, HOOK_FOLDERS, INSTRUCTION_FILES, is_instruction_file};
 pub use mcp::MCP_JSON;
+pub use needs::{
+    NESTS, Needs, TELEMETRY, has_own_sandbox, needs, own_sandbox_trial, with_new_login,
+};
 pub use payer::payer;
 pub use probe::probe;
 pub use remedy::remedy;

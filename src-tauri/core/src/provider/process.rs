@@ -144,6 +144,12 @@ impl Conversation<'_, '_> {
         self.act();
         let stderr = lines::shown(&self.stderr_end);
         let exit = Exit { code, stderr, hung: self.hung };
+        if let Some(cause) = crate::sys::sandbox::complaint(&exit.stderr).filter(|_| code != 0) {
+            return Finished::from(Outcome::Unusable {
+                message: format!("The sandbox could not start it: {cause}."),
+                fix: "Run `autodev doctor`. A file that it needs may have to be in `sandbox.readable`.".into(),
+            });
+        }
         // The keeper's own report, of a script whose interpreter is missing for one.
         match exit.stderr.strip_prefix("autodev: cannot start ").filter(|_| code == 127) {
             Some(cause) => Finished::from(Outcome::Unusable {

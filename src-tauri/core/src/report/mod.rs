@@ -67,6 +67,8 @@ pub struct Report {
     pub seconds: Seconds,
     pub participants: BTreeMap<String, Share>,
     pub limits: Limits,
+    /// What confined the turns and checks; `None` until one has run.
+    pub sandbox: Option<String>,
 }
 
 pub fn build(store: &Store) -> Report {
@@ -98,6 +100,7 @@ pub fn build(store: &Store) -> Report {
     work.reverse();
     let totals = state.running_totals();
     Report {
+        sandbox: crate::sandbox::wording::for_report(&totals),
         title: text::title_of_goal(&setup.goal),
         goal: text::abridged(setup.goal.trim(), 16 * 1024, "the rest is in the goal's file"),
         badge: proof::badge(verified, &proof, &doubts),

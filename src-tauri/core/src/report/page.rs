@@ -175,6 +175,8 @@ impl Format {
                 text: format!("{}: {}", step.name.label(), self.message(&step.detail)),
             }
         }));
+        let sandbox = |text: &String| Line { mark: Some(Mark::Neutral), text: self.text(text) };
+        lines.extend(report.sandbox.iter().map(sandbox));
         lines.extend(self.warnings(&report.caveats));
         lines
     }

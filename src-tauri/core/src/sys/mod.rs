@@ -10,6 +10,8 @@ pub mod keeper;
 pub mod lock;
 pub mod power;
 pub mod process;
+pub mod sandbox;
+pub mod scratch;
 pub mod shell;
 
 /// Runs two jobs at once, `here` on this thread.

@@ -2,6 +2,8 @@
 
 mod arguments;
 mod plan;
+#[cfg_attr(not(unix), path = "no_socket.rs")]
+mod socket;
 mod turn;
 
 use schemars::generate::SchemaSettings;
@@ -12,6 +14,7 @@ use serde_json::{Map, Value};
 
 use crate::model::{Error, Result};
 use crate::store::Store;
+pub(crate) use socket::Server;
 use turn::Turn;
 
 /// A tool as a model is told of it.
@@ -125,14 +128,10 @@ pub(crate) fn listing() -> String {
 
 /// Runs a tool for the agent that the environment names, if its turn is the open one.
 pub fn call(name: &str, arguments: Map<String, Value>) -> Result<String> {
-    let tools = tools();
-    let tool = tools.iter().find(|tool| tool.name == name).ok_or_else(|| {
-        let names: Vec<&str> = tools.iter().map(|tool| tool.name).collect();
-        Error::not_found(
-            format!("There is no tool `{name}`."),
-            format!("The tools are {}.", names.join(", ")),
-        )
-    })?;
+    #[cfg(unix)]
+    if let Some(socket) = std::env::var_os(socket::VARIABLE) {
+        return socket::call(socket.as_ref(), name, arguments);
+    }
     let variable = |name: &str| {
         std::env::var_os(name).ok_or_else(|| {
             let cause = format!("{name} is not set, so this call belongs to no turn.");
@@ -141,9 +140,27 @@ pub fn call(name: &str, arguments: Map<String, Value>) -> Result<String> {
     };
     let store = Store::find(variable("AUTODEV_PROJECT")?.as_ref())?;
     let (participant, id) = (variable("AUTODEV_PARTICIPANT")?, variable("AUTODEV_TURN")?);
+    call_as(&store, &participant.to_string_lossy(), &id.to_string_lossy(), name, arguments)
+}
+
+fn call_as(
+    store: &Store,
+    participant: &str,
+    id: &str,
+    name: &str,
+    arguments: Map<String, Value>,
+) -> Result<String> {
+    let tools = tools();
+    let tool = tools.iter().find(|tool| tool.name == name).ok_or_else(|| {
+        let names: Vec<&str> = tools.iter().map(|tool| tool.name).collect();
+        Error::not_found(
+            format!("There is no tool `{name}`."),
+            format!("The tools are {}.", names.join(", ")),
+        )
+    })?;
     // The check and the write share one hold, so that no call lands in a turn that has closed.
     let locked = store.lock()?;
-    let mut turn = Turn::enter(&locked, &participant.to_string_lossy(), &id.to_string_lossy())?;
+    let mut turn = Turn::enter(&locked, participant, id)?;
     if name == READ_THREAD {
         return (tool.run)(&mut turn, arguments.into());
     }

@@ -21,7 +21,7 @@ impl<'a> Turn<'a> {
     pub fn enter(locked: &'a LockedStore<'a>, participant: &str, id: &str) -> Result<Self> {
         let record: TurnRecord = locked.try_read()?;
         if !record.open || record.id != id || record.participant != participant {
-            return Err(Error::refused("This call is outside your own open turn.", END_NOW));
+            return Err(outside_own_turn());
         }
         Ok(Self { locked, record })
     }
@@ -90,6 +90,10 @@ impl<'a> Turn<'a> {
         let event = event.role(&self.record.participant).task(self.record.task.as_deref());
         let _ = self.locked.log_events(&[event], Durability::Unsynced);
     }
+}
+
+pub fn outside_own_turn() -> Error {
+    Error::refused("This call is outside your own open turn.", END_NOW)
 }
 
 fn checked(name: &str, text: String) -> Result<String> {

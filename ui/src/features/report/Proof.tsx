@@ -9,7 +9,7 @@ import { Prose } from "@/components/Prose";
 import { ResultIcon } from "@/components/ResultIcon";
 import { useNames } from "@/features/project/useNames";
 import { LogButton } from "./CheckLog";
-import { Check } from "./Checks";
+import { Box, Check } from "./Checks";
 import { stepNames } from "./steps";
 
 function Audit({ verdict: { auditor, provider, accept, reason } }: { verdict: Verdict }) {
@@ -89,6 +89,12 @@ export function Proof({ report, canCheck }: { report: Report; canCheck: boolean 
         {proof.map((step) => (
           <Step key={step.name} step={step} evidence={evidence} />
         ))}
+        {report.sandbox && (
+          <li className="flex gap-3 px-4 py-2.5">
+            <Box className="mt-0.5 text-muted" />
+            <p className="min-w-0 text-soft">{report.sandbox}</p>
+          </li>
+        )}
         {caveats.map((caveat) => (
           <li key={caveat} className="flex gap-3 px-4 py-2.5">
             <TriangleAlert className="mt-0.5 text-warn" />

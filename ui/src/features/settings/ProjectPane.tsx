@@ -7,6 +7,7 @@ import { Editable } from "@/features/trust/Editable";
 import { ceilingLabels, guardLabels, LimitSettings } from "./LimitSettings";
 import { OwnProviders } from "./OwnProviders";
 import { ProofSettings } from "./ProofSettings";
+import { SandboxSettings } from "./SandboxSettings";
 import { LinesSetting, NumberSetting, Setting, SwitchSetting } from "./Setting";
 
 const branches = [
@@ -20,7 +21,7 @@ export function ProjectPane() {
     <Loaded query={query}>
       {({
         values,
-        values: { checks, limits, retry, gates, git, backlog, providers },
+        values: { checks, limits, retry, gates, git, backlog, sandbox, providers },
         problems,
       }) => (
         <Page>
@@ -77,6 +78,7 @@ export function ProjectPane() {
               </Rows>
             </Section>
             <ProofSettings values={values} />
+            <SandboxSettings values={sandbox} />
             <Section title="Git">
               <Rows>
                 <SwitchSetting name="git.commit" label="Commit each turn" value={git.commit} />

@@ -3,7 +3,7 @@ import { useEffect } from "react";
 import type { InitPlan, RunStatus } from "@/api/generated";
 import { useRead, useTask } from "@/api/queries";
 import { Button } from "@/components/Button";
-import { FieldRow, Input, TextArea } from "@/components/Fields";
+import { FieldRow, Input, Switch, TextArea } from "@/components/Fields";
 import { Page, Rows, Section } from "@/components/Layout";
 import { Prose } from "@/components/Prose";
 import { Loaded } from "@/components/States";
@@ -11,6 +11,7 @@ import { plannedStop, startOrAsk } from "@/features/actions/startRun";
 import { drafts } from "@/features/goal/drafts";
 import { StopTimeField } from "@/features/project/StopTimeField";
 import { ceilingLabels } from "@/features/settings/LimitSettings";
+import { SandboxFault, sandboxHint } from "@/features/settings/SandboxSettings";
 import { LanesField } from "@/features/tasks/StartBacklogDialog";
 import { Rehearsal } from "@/features/team/Rehearsal";
 import { draft, editDraft } from "@/features/thread/draft";
@@ -117,6 +118,7 @@ function Steps({ plan }: { plan: InitPlan }) {
   const { hasGoal, suggestedChecks } = plan;
   const form = useStore(setupForm);
   const until = useStore(plannedStop);
+  const confined = shown(form, plan, "sandbox") === "on";
   const lanes = useStore(listLanes);
   const field = (name: FieldName) => ({
     value: shown(form, plan, name),
@@ -160,7 +162,17 @@ function Steps({ plan }: { plan: InitPlan }) {
           ))}
           {lanes !== null && <LanesField value={lanes} onChange={listLanes.set} />}
           <StopTimeField value={until} onChange={plannedStop.set} />
+          <FieldRow label="Use the sandbox" hint={sandboxHint}>
+            {(id) => (
+              <Switch
+                id={id}
+                checked={confined}
+                onCheckedChange={(on) => type(plan, "sandbox", on ? "on" : "off")}
+              />
+            )}
+          </FieldRow>
         </Rows>
+        {plan.sandbox.fault && <SandboxFault fault={plan.sandbox.fault} on={confined} />}
       </Section>
       <Rehearsal title="5. Try it" prepare={configure} />
       <Finish plan={plan} />

@@ -14,7 +14,7 @@ import { useStore } from "@/lib/store";
 import { offers } from "./Repository";
 
 export const ceilings = ["maxCostUsd", "maxRuntimeMinutes"] as const;
-export type FieldName = "checks" | (typeof ceilings)[number];
+export type FieldName = "checks" | "sandbox" | (typeof ceilings)[number];
 
 /** Each typed text, with the setting that it was typed over. */
 type Form = Partial<Record<FieldName, { text: string; over: string }>>;
@@ -29,6 +29,7 @@ export const listLanes = draftStore<number | null>("first-run-list", null);
 export const openSetup = () => setupForm.set(setupForm.get() ?? {});
 
 function inForce(plan: InitPlan, name: FieldName): string {
+  if (name === "sandbox") return plan.sandbox.on ? "on" : "off";
   return name === "checks" ? plan.checks.join("\n") : String(plan.limits[name] ?? "");
 }
 
@@ -60,6 +61,9 @@ export async function configure() {
     ...offers(plan),
     checks: lines(shown(form, plan, "checks")),
   });
+  const mode = shown(form, plan, "sandbox");
+  if (mode !== inForce(plan, "sandbox"))
+    await call("setConfig", { key: "sandbox.mode", value: mode });
   for (const name of ceilings) {
     const value = limit(shown(form, plan, name));
     if (value === plan.limits[name]) continue;

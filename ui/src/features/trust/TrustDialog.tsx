@@ -54,7 +54,7 @@ function ProofRules() {
   );
 }
 
-function Preview({ preview: { folder, runs, warnings } }: { preview: TrustPreview }) {
+function Preview({ preview: { folder, runs, sandbox, warnings } }: { preview: TrustPreview }) {
   return (
     <>
       <p className="font-mono text-sm wrap-anywhere">{folder}</p>
@@ -76,6 +76,14 @@ function Preview({ preview: { folder, runs, warnings } }: { preview: TrustPrevie
         })}
       </Rows>
       <ProofRules />
+      <Rows>
+        <h3 className="bg-sunken px-4 py-2 font-medium">The sandbox</h3>
+        {sandbox.map((line, index) => (
+          <p key={index} className="px-4 py-2 text-soft wrap-anywhere">
+            {line}
+          </p>
+        ))}
+      </Rows>
       {warnings.map((warning) => (
         <Callout key={warning} tone="warn" icon={TriangleAlert} title={<Prose>{warning}</Prose>} />
       ))}

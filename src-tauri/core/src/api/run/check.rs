@@ -55,6 +55,10 @@ pub(crate) fn as_job<T>(
 ) -> Result<T> {
     let (store, keeper) = (&project.store, lock.keeper());
     let settings = config::setup(store).settings;
+    // Or each check would seem to have failed by itself.
+    if settings.sandbox.is_on() {
+        crate::sandbox::probe(&settings.sandbox, Some(store.root()))?;
+    }
     let watch = pin::Watch::begin(&store.lock()?)?;
     RUNNING.lock().into_iter().for_each(|mut running| running.push(keeper.clone()));
     let job = uuid::Uuid::new_v4().simple().to_string();

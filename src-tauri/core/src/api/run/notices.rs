@@ -124,6 +124,9 @@ fn settle(project: &Project, id: &str, decision: Decision) -> Result<Heard> {
     if (notice.status, &notice.answer) == (status, &answer) {
         return Ok(Heard { delivered: true });
     }
+    if let Some(answer) = &answer {
+        crate::sandbox::obey_answer(&locked, notice, answer)?;
+    }
     // The team first: after a crash in between, a notice that is still open can be answered again.
     let queued = decision.request(notice).map(|request| locked.enqueue(request)).transpose()?;
     (notice.status, notice.answer) = (status, answer);

@@ -10,13 +10,13 @@ use crate::api::Project;
 use crate::api::machine::providers::{self, ProviderInfo};
 use crate::config::{self, Problem, Setup};
 use crate::model::text::counted;
-use crate::model::{Action, ActionKind, Error, Login, Participant, PayerKind, Result};
+use crate::model::{Action, ActionKind, Error, Login, Participant, PayerKind, Result, Settings};
 use crate::provider;
-use crate::store::Machine;
+use crate::store::{Machine, Store};
 
 #[derive(Debug, Serialize, TS)]
 pub struct Finding {
-    /// `git`, `providers`, a provider's id, `config`, `trust`, `team` or `checks`.
+    /// `git`, `providers`, a provider's id, `config`, `trust`, `team`, `sandbox` or `checks`.
     pub subject: String,
     pub health: Health,
     pub message: String,
@@ -76,6 +76,7 @@ pub(crate) fn with_actions(project: &Project, (): ()) -> Result<Vec<ActionableFi
             (None, _) => findings.ok(&payer.provider, payer.message),
         }
     }
+    findings.sandbox(Some(store), &setup.settings, &setup.team);
     findings.checks(store.root(), &setup.settings.checks);
     Ok(findings.0)
 }
@@ -87,6 +88,7 @@ pub fn examine_machine((): ()) -> Result<Vec<Finding>> {
     if clis.iter().all(|cli| !cli.installed) {
         findings.require("providers", Err(readiness::no_cli()), "");
     }
+    findings.sandbox(None, &Settings::default(), &[]);
     Ok(findings.plain())
 }
 
@@ -187,6 +189,15 @@ impl Findings {
         }
         if self.0.len() == before {
             self.ok("team", format!("{} can take turns.", counted(team.len(), "participant")));
+        }
+    }
+
+    fn sandbox(&mut self, store: Option<&Store>, settings: &Settings, team: &[Participant]) {
+        for found in super::sandbox::findings(store, settings, team) {
+            match found {
+                Ok(message) => self.ok("sandbox", message),
+                Err((health, error)) => self.error(health, "sandbox", error),
+            }
         }
     }
 

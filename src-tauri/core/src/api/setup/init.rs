@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use ts_rs::TS;
 
+use super::sandbox::SandboxState;
 use super::team::{self, DefaultTeam};
 use crate::api::Project;
 use crate::config::keys::KeyChange;
@@ -42,6 +43,8 @@ pub struct InitPlan {
     pub limits: Limits,
     /// What it gets if it has no team.
     pub default_team: DefaultTeam,
+    /// It is on if it is, or if `init` would turn it on.
+    pub sandbox: SandboxState,
 }
 
 #[derive(Debug, Default, Deserialize, TS)]
@@ -86,6 +89,7 @@ pub fn plan(project: &Project, (): ()) -> Result<InitPlan> {
     let store = &project.store;
     let setup = config::setup(store);
     Ok(InitPlan {
+        sandbox: sandbox(store),
         in_git: store.require_git().is_ok(),
         trusted: store.is_trusted(),
         has_config: exists(store, CONFIG) || pin::in_force(store).contains_key(CONFIG),
@@ -139,8 +143,13 @@ pub fn apply_with(project: &Project, options: InitOptions) -> Result<Initialised
     let names = names.chain(team.iter().flat_map(|team| team.keys().map(String::as_str)));
     let missing: Vec<&str> = names.filter(|name| !exists(store, name)).collect();
 
+    let turn_on = is_new(store) && sandbox(store).on;
+
     let locked = store.lock()?;
     write_config(&locked)?;
+    if turn_on {
+        KeyChange::set(Scope::Project, "sandbox.mode", json!("on"))?.apply(&locked)?;
+    }
     changes.iter().try_for_each(|change| change.apply(&locked))?;
     memory::ensure(&locked)?;
     team.as_ref().map(|team| default_team::adopt(&locked, team)).transpose()?;
@@ -181,6 +190,16 @@ fn warnings(project: &Project) -> Result<Vec<String>> {
         warnings.push("The repository has no commit, so the team's changes to its files cannot land. Commit them first.".into());
     }
     Ok(warnings)
+}
+
+/// A project that has been worked in without the sandbox is only offered it.
+fn sandbox(store: &Store) -> SandboxState {
+    let state = SandboxState::of(store, &config::setup(store).settings);
+    SandboxState { on: state.on || (is_new(store) && state.fault.is_none()), ..state }
+}
+
+fn is_new(store: &Store) -> bool {
+    !exists(store, CONFIG) && !pin::in_force(store).contains_key(CONFIG) && !has_team(store)
 }
 
 fn has_team(store: &Store) -> bool {

@@ -7,6 +7,7 @@ pub mod held;
 pub mod init;
 pub(super) mod readiness;
 pub mod rehearse;
+pub(super) mod sandbox;
 pub mod settings;
 pub mod team;
 pub mod texts;

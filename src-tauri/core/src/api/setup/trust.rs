@@ -11,6 +11,7 @@ use crate::api::Project;
 use crate::config::{self, Setup, edited};
 use crate::model::{Access, Confinement, Error, Result};
 use crate::provider::CLI_FILES;
+use crate::sandbox::wording::for_user;
 use crate::store::Machine;
 use crate::store::machine::trust::Trust;
 
@@ -23,6 +24,8 @@ pub struct TrustPreview {
     pub trusted_by: Option<String>,
     /// All that the folder's files would have run. Every text comes from the folder.
     pub runs: Vec<WouldRun>,
+    /// What the sandbox confines and what the folder opens up, a line each.
+    pub sandbox: Vec<String>,
     /// Faults in its files, each with the next step.
     pub warnings: Vec<String>,
 }
@@ -73,7 +76,12 @@ pub fn preview(project: &Project, (): ()) -> Result<TrustPreview> {
     runs.retain(|run| seen.insert(run.clone()));
     runs.extend(CLI_FILES.iter().flat_map(|name| runs_of_cli_file(store.root(), name)));
     runs.sort_by_key(|run| run.kind);
+    let mut sandbox = for_user(&setup.settings.sandbox);
+    let mut written = for_user(&config::as_written(store).settings.sandbox);
+    written.retain(|line| !sandbox.contains(line));
+    sandbox.extend(written.iter().map(|line| format!("In the file, and not yet in force: {line}")));
     Ok(TrustPreview {
+        sandbox,
         folder: store.root().display().to_string(),
         trusted_by: covering(store.machine(), store.root()),
         runs,

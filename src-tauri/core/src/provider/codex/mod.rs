@@ -64,6 +64,8 @@ pub fn has_own_provider() -> bool {
 fn confine(call: &Call, command: &mut Command) {
     let confinement = call.participant.confinement;
     let sandbox = match (call.participant.access, confinement) {
+        // Every command would fail. AutoDev's sandbox holds it to its access.
+        _ if !call.can_nest() => "danger-full-access",
         (Access::Read, _) => "read-only",
         (Access::Write, Confinement::Loose) => "danger-full-access",
         (Access::Write, _) => "workspace-write",

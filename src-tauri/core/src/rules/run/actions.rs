@@ -86,6 +86,7 @@ impl Situation<'_> {
             Some(StopKind::Stuck) => (vec![], vec![Reply, OpenCheckpoints]),
             Some(StopKind::Silent | StopKind::ProviderUnusable) => (vec![], vec![OpenTeam]),
             Some(StopKind::Failures | StopKind::Crashed) => (vec![], vec![OpenDoctor]),
+            Some(StopKind::NoSandbox) => (vec![OpenDoctor], vec![OpenSettings]),
             Some(StopKind::CheckMissing) => (vec![], vec![OpenSettings]),
             // For these, `way_on` finds whether the cause still stands.
             Some(

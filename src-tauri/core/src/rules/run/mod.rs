@@ -31,7 +31,7 @@ use step::Step;
 use crate::model::backlog::Allowance;
 use crate::model::{
     Changes, CheckResult, Command, Error, Inspection, Operation, Outcome, Participant, ProofStep,
-    RunState, Settings, Timestamp, TurnRecord, Usage, Work,
+    RunState, Settings, Stop, StopKind, Timestamp, TurnRecord, Usage, Work,
 };
 
 /// What the rules know besides the state.
@@ -103,6 +103,8 @@ pub enum JobResult {
     },
     /// A job other than a turn that was running when the daemon died.
     Abandoned,
+    /// It never began, since the sandbox is asked for and does not work.
+    NoSandbox(Error),
 }
 
 #[derive(Debug)]
@@ -153,6 +155,11 @@ impl Step<'_> {
             self.state.unrecorded = Some(unrecorded);
         }
         match (&job.work, end.result) {
+            (_, JobResult::NoSandbox(Error { message, hint, .. })) => {
+                if self.state.status.is_active() && self.state.halt.is_none() {
+                    self.rest(Stop { fix: Some(hint), ..Stop::new(StopKind::NoSandbox, message) });
+                }
+            }
             (Work::Turn(open), JobResult::Turn(turn)) => {
                 self.turn_ended(&job, open, *turn, changes, end.seen_before && !end.changed_nested);
                 if end.changed_nested {

@@ -94,6 +94,7 @@ impl<'a> Step<'a> {
     pub fn span_of(&self, job: &Job, kind: SpanKind, changes: Option<&Changes>) -> Span {
         Span {
             changes: changes.cloned(),
+            sandbox: job.sandbox.clone(),
             ..Span::new(job.id.clone(), kind, job.started_at, self.now, job.seconds)
         }
     }
@@ -112,8 +113,17 @@ impl<'a> Step<'a> {
 
     pub fn begin(&mut self, work: Work) {
         let id = self.new_id();
-        self.state.job =
-            Some(Job { id, started_at: self.now, seconds: 0.0, cut: None, slept: false, work });
+        let is_inside = !matches!(work, Work::Gate { .. });
+        let sandbox = self.facts.settings.sandbox.confined().filter(|_| is_inside);
+        self.state.job = Some(Job {
+            id,
+            started_at: self.now,
+            seconds: 0.0,
+            cut: None,
+            slept: false,
+            sandbox,
+            work,
+        });
     }
 
     /// Asks for the open job's processes to be ended. The first reason stands.

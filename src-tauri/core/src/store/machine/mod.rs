@@ -44,6 +44,11 @@ impl Machine {
         self.dir.join(name)
     }
 
+    /// Where each job keeps its sockets and temporary files.
+    pub fn scratch_dir(&self) -> PathBuf {
+        self.file("tmp")
+    }
+
     /// Makes a child that starts in another folder find this machine, given a relative `AUTODEV_HOME`.
     pub fn pass_on(&self, command: &mut std::process::Command) {
         if std::env::var_os("AUTODEV_HOME").is_some() {

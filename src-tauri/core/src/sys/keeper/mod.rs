@@ -31,7 +31,10 @@ pub struct Keeper {
     /// Keepers hold it too, so that it outlives a killed owner until their last descendant is gone.
     lock: Option<Arc<Lock>>,
     leashes: Arc<Mutex<Leashes>>,
+    wrap: Option<Arc<Wrap>>,
 }
+
+type Wrap = dyn Fn(&Command) -> Result<Command> + Send + Sync;
 
 #[derive(Default)]
 struct Leashes {
@@ -59,6 +62,14 @@ impl Keeper {
         Self { lock: Some(lock), ..Self::default() }
     }
 
+    /// The same keeper, but it starts what `wrap` makes of each command.
+    pub fn wrapping(
+        &self,
+        wrap: impl Fn(&Command) -> Result<Command> + Send + Sync + 'static,
+    ) -> Self {
+        Self { wrap: Some(Arc::new(wrap)), ..self.clone() }
+    }
+
     /// Starts the program, arguments, environment changes and folder of `command`, on three pipes.
     /// A program that cannot be started exits 127, with the cause on stderr.
     pub fn spawn(&self, command: &Command) -> Result<Kept> {
@@ -77,6 +88,8 @@ impl Keeper {
     }
 
     fn start(&self, command: &Command, stdout: PipeWriter, stderr: PipeWriter) -> Result<Kept> {
+        let wrapped = self.wrap.as_ref().map(|wrap| wrap(command)).transpose()?;
+        let command = wrapped.as_ref().unwrap_or(command);
         let mut keeper = Command::new(super::process::autodev()?);
         keeper.args(["internal", "keep", "--"]).arg(command.get_program()).args(command.get_args());
         for (name, value) in command.get_envs() {

@@ -16,6 +16,7 @@ use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 
 use crate::sys::lock::Lock;
+use crate::sys::sandbox;
 
 const LEASH: RawFd = 3;
 const LOCK: RawFd = 4;
@@ -84,6 +85,10 @@ pub fn keep(argv: &[OsString]) -> io::Result<i32> {
     process::set_child_subreaper(Some(process::getpid()))?;
     let wakes = listen(leash)?;
 
+    let holders = sandbox::holders(argv);
+    if holders > 0 {
+        sandbox::shut_out_abstract_sockets();
+    }
     let mut command = Command::new(program);
     end_with_parent(command.args(arguments).process_group(0));
     let child = Pid::from_child(&command.spawn().map_err(|error| {
@@ -102,7 +107,7 @@ pub fn keep(argv: &[OsString]) -> io::Result<i32> {
         }
     }
     if interrupt && code.is_none() {
-        let _ = process::kill_process(child, Signal::INT);
+        let _ = process::kill_process(line_from(child).nth(holders).unwrap_or(child), Signal::INT);
         let sent = Instant::now();
         while code.is_none() && sent.elapsed() < LAST_WORDS {
             let _ = wakes.recv_timeout(Duration::from_millis(50));
@@ -110,7 +115,10 @@ pub fn keep(argv: &[OsString]) -> io::Result<i32> {
         }
     }
     let started = Instant::now();
-    let mut asked = Vec::new();
+    // A sandbox's own processes are spared, unless its program has yet to start or has gone.
+    let line = (holders > 0 && code.is_none()).then(|| line_from(child).take(holders + 1));
+    let mut asked: Vec<Pid> = line.into_iter().flatten().collect();
+    asked.truncate(if asked.len() > holders { holders } else { 0 });
     while reap(child, &mut code) || group_lives(child) {
         let impatient = started.elapsed() > GRACE;
         for pid in with_descendants(&processes(), vec![process::getpid()]).split_off(1) {
@@ -184,6 +192,13 @@ fn reap(program: Pid, code: &mut Option<i32>) -> bool {
 /// Without a subreaper, the program's group is all that can be found of its orphans.
 fn group_lives(program: Pid) -> bool {
     !cfg!(target_os = "linux") && process::test_kill_process_group(program).is_ok()
+}
+
+/// `first`, its eldest child, and so on.
+fn line_from(first: Pid) -> impl Iterator<Item = Pid> {
+    let all = processes();
+    let eldest = move |parent| all.iter().find(|it| it.parent == parent).map(|it| it.pid);
+    std::iter::successors(Some(first), move |parent| eldest(*parent))
 }
 
 struct Process {

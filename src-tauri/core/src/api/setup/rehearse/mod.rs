@@ -58,6 +58,8 @@ pub enum RehearsalStepKind {
     Write,
     /// A reader cannot.
     Read,
+    /// The sandbox works. Only a project that has it on has this step, which comes first.
+    Sandbox,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
@@ -98,7 +100,9 @@ pub fn rehearse(project: &Project, (): ()) -> Result<Rehearsal> {
 fn one_provider(store: &Store, setup: &Setup, id: &str) -> Result<Rehearsed> {
     use RehearsalStepKind::*;
     let (mut turns, mut spend) = (Vec::new(), Spend::default());
-    for member in parts(setup, id) {
+    let sandbox = sandbox_step(store, setup);
+    let is_stuck = sandbox.as_ref().is_some_and(|step| step.result == RehearsalResult::Failed);
+    for member in parts(setup, id).into_iter().filter(|_| !is_stuck) {
         let played = stage::play(store, &setup.settings, id, &member)?;
         let ended_well = played.outcome == Outcome::Done;
         played.usage.or(ended_well.then(Default::default)).inspect(|usage| spend.add(usage));
@@ -112,7 +116,9 @@ fn one_provider(store: &Store, setup: &Setup, id: &str) -> Result<Rehearsed> {
         let worst = results.min_by_key(|step| step.result != RehearsalResult::Failed);
         worst.unwrap_or_else(|| {
             let message = match kind {
-                _ if turns.iter().any(|(_, played)| played.outcome != Outcome::Done) => {
+                _ if is_stuck
+                    || turns.iter().any(|(_, played)| played.outcome != Outcome::Done) =>
+                {
                     "It did not get that far."
                 }
                 Write => "No participant writes on it.",
@@ -126,7 +132,7 @@ fn one_provider(store: &Store, setup: &Setup, id: &str) -> Result<Rehearsed> {
             }
         })
     };
-    let steps: Vec<_> = [Login, Tools, Write, Read].into_iter().map(step).collect();
+    let steps: Vec<_> = sandbox.into_iter().chain([Login, Tools, Write, Read].map(step)).collect();
     let vendor = Vendor::named(id).ok().filter(|_| !setup.settings.providers.contains_key(id));
     Ok(Rehearsed {
         provider: id.to_owned(),
@@ -136,6 +142,17 @@ fn one_provider(store: &Store, setup: &Setup, id: &str) -> Result<Rehearsed> {
         spend,
         steps,
     })
+}
+
+fn sandbox_step(store: &Store, setup: &Setup) -> Option<RehearsalStep> {
+    let settings = Some(&setup.settings.sandbox).filter(|settings| settings.is_on())?;
+    let (result, message, fix) = match crate::sandbox::probe(settings, Some(store.root())) {
+        Ok(_) => {
+            (RehearsalResult::Passed, "The sandbox works, and its turns are inside.".into(), None)
+        }
+        Err(fault) => (RehearsalResult::Failed, fault.message, Some(fault.hint)),
+    };
+    Some(RehearsalStep { kind: RehearsalStepKind::Sandbox, result, message, fix })
 }
 
 /// The participants as they would be on this provider, leaving out any that would be launched as
@@ -186,7 +203,7 @@ fn judge(kind: RehearsalStepKind, member: &Participant, played: &Played) -> Opti
         )),
         Read if !writes && played.confined => Ok("A reader cannot write.".into()),
         Read if !writes => Ok("A reader did not write, though nothing confines this provider.".into()),
-        Write | Read => return None,
+        Write | Read | Sandbox => return None,
     };
     Some(match verdict {
         Ok(message) => RehearsalStep { kind, result: RehearsalResult::Passed, message, fix: None },

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use crate::model::{Access, Outcome, Participant, Result, Settings, TurnRecord, Usage};
 use crate::provider::{self, Call, Finished, Progress};
+use crate::sandbox::{self, Subject};
 use crate::store::{BROWSER_PROFILE, Machine, Store};
 use crate::sys::keeper::Keeper;
 use crate::sys::{clock, disk, process};
@@ -66,9 +67,13 @@ pub fn play(
         std::env::var_os("AUTODEV_SPLIT_STATE").map(|split| ("AUTODEV_SPLIT_STATE", split));
     let env: Vec<_> =
         env.into_iter().chain(layout).map(|(name, value)| (name.to_owned(), value)).collect();
+    let settings = &anchored(settings, project.root());
+    let tools = crate::tools::Server::start(&store, &me.id, TURN)?;
+    let subject = Subject::Agent { participant: me, provider, tools: tools.folder() };
+    let inside = sandbox::enclose(&store, settings, store.root(), subject, &Keeper::default())?;
     let call = Call {
         provider,
-        settings: &anchored(settings, project.root()),
+        settings,
         participant: me,
         root: store.root(),
         state_dir: store.state_dir(),
@@ -78,9 +83,10 @@ pub fn play(
         session: None,
         images: &[],
         budget_usd: Some(BUDGET_USD),
-        env: &env,
+        env: &[&env, &tools.env()[..], inside.env()].concat(),
     };
-    let (before, keeper, mut warnings) = (entries(store.root())?, Keeper::default(), Vec::new());
+    let (before, keeper, mut warnings) =
+        (entries(store.root())?, inside.keeper().clone(), Vec::new());
     let Finished { outcome, usage, quota, .. } = within_time_limit(&keeper, || {
         provider::run(&call, &keeper, &mut |progress| {
             if let Progress::Warning(text) = progress {
@@ -97,7 +103,7 @@ pub fn play(
         timed_out: keeper.is_cut(),
         posted: store.read::<TurnRecord>().posted,
         wrote: !entries(store.root())?.is_subset(&before),
-        confined,
+        confined: confined || settings.sandbox.is_on(),
         warnings,
     })
 }

@@ -1,0 +1,97 @@
+import { ShieldAlert } from "lucide-react";
+import type { ApiError, SandboxSettings as Values } from "@/api/generated";
+import { useRead } from "@/api/queries";
+import { Callout } from "@/components/Callout";
+import { Select, Switch } from "@/components/Fields";
+import { Rows, Section } from "@/components/Layout";
+import { Prose } from "@/components/Prose";
+import { LinesSetting, Setting } from "./Setting";
+
+const networks = [
+  ["open", "Open"],
+  ["listed", "Listed domains"],
+] as const;
+
+export const sandboxHint =
+  "Agents and checks write only the project and package caches, and cannot see your keys.";
+
+/** Why the sandbox does not work on this machine, and the fix. */
+export function SandboxFault({ fault, on }: { fault: ApiError; on: boolean }) {
+  return (
+    <Callout tone="warn" icon={ShieldAlert} title={<Prose>{fault.message}</Prose>}>
+      <Prose>{`${fault.hint}${on ? " Until then the run pauses." : ""}`}</Prose>
+    </Callout>
+  );
+}
+
+function Openings({ values: { writable, readable, variables, network } }: { values: Values }) {
+  const open = network === "open";
+  return (
+    <>
+      <LinesSetting
+        name="sandbox.writable"
+        label="Also writable"
+        placeholder="Nothing more"
+        value={writable}
+      />
+      <LinesSetting
+        name="sandbox.readable"
+        label="Readable after all"
+        placeholder="Keys and logins stay hidden"
+        value={readable}
+      />
+      <LinesSetting
+        name="sandbox.variables"
+        label="Variables passed on"
+        placeholder="Tokens stay hidden"
+        value={variables}
+      />
+      <Setting
+        name="sandbox.network"
+        label="Network"
+        note={open ? "An open network can carry the project out." : undefined}
+      >
+        {(id, save) => (
+          <Select
+            id={id}
+            className="shrink-0"
+            options={networks}
+            value={open ? "open" : "listed"}
+            onChange={(kind) => save(kind === "open" ? "open" : [])}
+          />
+        )}
+      </Setting>
+      {!open && (
+        <LinesSetting
+          name="sandbox.network"
+          label="Domains"
+          placeholder="Only the vendor and the package registries"
+          value={network}
+        />
+      )}
+    </>
+  );
+}
+
+export function SandboxSettings({ values }: { values: Values }) {
+  const fault = useRead("sandbox", null, { fresh: true }).data?.fault;
+  const on = values.mode === "on";
+  return (
+    <Section
+      title="Sandbox"
+      hint={on ? sandboxHint : "Without it, agents and checks can read and write all that you can."}
+    >
+      <div className="space-y-3">
+        {fault && <SandboxFault fault={fault} on={on} />}
+        <Rows>
+          <Setting name="sandbox.mode" label="Use the sandbox">
+            {(id, save) => (
+              <Switch id={id} checked={on} onCheckedChange={(on) => save(on ? "on" : "off")} />
+            )}
+          </Setting>
+          {on && <Openings values={values} />}
+        </Rows>
+      </div>
+    </Section>
+  );
+}
