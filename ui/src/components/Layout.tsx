@@ -59,7 +59,11 @@ export function Row({ top, className, children }: RowProps) {
 }
 
 export function Toolbar({ children }: { children: ReactNode }) {
-  return <div className="flex min-h-11 shrink-0 items-center gap-2 border-b px-4">{children}</div>;
+  return (
+    <div className="flex min-h-11 shrink-0 items-center gap-2 border-b px-4 max-sm:py-2">
+      {children}
+    </div>
+  );
 }
 
 /** Text that is shown exactly: a command, or a program's output. */

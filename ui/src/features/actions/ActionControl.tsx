@@ -10,7 +10,7 @@ export function ActionControl({ action, primary }: { action: Action; primary?: b
   if ("command" in action) return <CopyLine label="the command" text={action.command} />;
   if (!pageProject) return null;
   if (!canPerform(action)) {
-    return <span className="self-center text-soft">On your computer: {action.label}.</span>;
+    return <span className="w-full text-soft">On your computer: {action.label}.</span>;
   }
   return (
     <Button

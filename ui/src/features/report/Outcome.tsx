@@ -54,7 +54,9 @@ function headlineOf({ headline, reason }: Report, run: RunStatus): string {
 /** Why the run ended, and what to do next. */
 export function Outcome({ report, run }: { report: Report; run: RunStatus }) {
   const { status, startedAt, reason, changes } = report;
-  const { tone, icon: Icon } = statusStyles[status];
+  const { icon: Icon, ...usual } = statusStyles[status];
+  const doubtful = status === "completed" && (report.doubts.length > 0 || !report.verified);
+  const tone = doubtful ? "warn" : usual.tone;
   return (
     <section aria-label="Outcome" className="space-y-5">
       <div className="flex gap-3.5 max-sm:flex-col">
