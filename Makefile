@@ -46,6 +46,7 @@ test-ui: ui/$(INSTALLED) ## The web app's unit tests
 	npm --prefix ui test
 
 test-rust: test-tools $(UI) tests/agents/$(INSTALLED) tests/e2e/$(INSTALLED) ## The Rust tests
+	@scripts/forge-clis
 	$(CARGO) test --locked --workspace --no-fail-fast
 
 # Built as the Rust tests build it, so that nothing is compiled twice.

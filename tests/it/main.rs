@@ -12,6 +12,7 @@ mod config;
 mod crashes;
 mod done;
 mod failover;
+mod forge;
 mod gates;
 mod landing;
 mod machine;

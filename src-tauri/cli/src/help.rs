@@ -10,7 +10,7 @@ const GROUPS: [(&str, &[&str]); 6] = [
     ("Run", &["run", "send", "start", "pause", "resume", "stop", "new-run"]),
     ("A backlog", &["task", "tasks"]),
     ("Watch and answer", &["status", "thread", "logs", "notices", "approve", "deny", "accept"]),
-    ("Review", &["report", "check", "diff", "checkpoints", "checkpoint", "restore", "land", "sync"]),
+    ("Review", &["report", "check", "diff", "checkpoints", "checkpoint", "restore", "land", "pr", "sync"]),
     ("For agents", &["mcp", "tool"]),
 ];
 /// The heading of every command that is in no group.

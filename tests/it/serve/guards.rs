@@ -14,9 +14,9 @@ const FOR_PHONES: &[&str] = &[
     "addTasks", "answerNotice", "approve", "attach", "attachment", "backlog", "changes",
     "checkpoints", "correctNotice", "deny", "diff", "dismissNotice", "feed", "holdNotice",
     "moveTask", "notices", "pastRun", "pastRuns", "pastThread", "patch", "pause", "pauseBacklog",
-    "quota", "renamePatch", "reopenNotice", "report", "retryTask", "send", "splitTasks", "start",
-    "startBacklog", "status", "stop", "stopBacklog", "task", "tasks", "team", "thread", "timeline",
-    "workspaces",
+    "quota", "refreshPullRequest", "renamePatch", "reopenNotice", "report", "retryTask", "send",
+    "splitTasks", "start", "startBacklog", "status", "stop", "stopBacklog", "task", "tasks", "team",
+    "thread", "timeline", "watchPullRequests", "workspaces",
 ];
 
 #[test]

@@ -56,7 +56,32 @@ export type ProjectOperations = {
   land: { argument: LandOptions; result: Landed };
   sync: { argument: null; result: Synced };
   checkLog: { argument: LogQuery; result: string };
+  pullRequestPreview: { argument: PullRequestOptions; result: PullRequestPreview };
+  openPullRequest: { argument: PullRequestOptions; result: Published };
+  pullRequestFeedback: { argument: null; result: Feedback };
+  refreshPullRequest: { argument: null; result: PullRequest | null };
+  watchPullRequests: { argument: null; result: null };
+  taskPullRequests: { argument: PublishTasks; result: Array<TaskPullRequest> };
+  addIssues: { argument: NewIssueTasks; result: IssueTasks };
+  openIssues: { argument: IssueQuery; result: Array<OpenIssue> };
   worktree: { argument: NewWorktree; result: Worktree };
+  backlog: { argument: null; result: BacklogReport };
+  tasks: { argument: null; result: Array<TaskRow> };
+  task: { argument: TaskId; result: TaskDetails };
+  splitTasks: { argument: TaskList; result: Array<string> };
+  addTasks: { argument: TaskList; result: AddedTasks };
+  editTask: { argument: TaskEdit; result: null };
+  moveTask: { argument: TaskMove; result: null };
+  retryTask: { argument: RetryTask; result: null };
+  dropTask: { argument: TaskId; result: DroppedTask };
+  startBacklog: { argument: BacklogStart; result: Started };
+  pauseBacklog: { argument: null; result: Heard };
+  stopBacklog: { argument: null; result: Heard };
+  resetBacklogSpend: { argument: null; result: null };
+  landTasks: { argument: LandTasks; result: Array<TaskLanding> };
+  planTasks: { argument: PlanGoal; result: string };
+  approvePlan: { argument: PlanApproval; result: Array<string> };
+  discardPlan: { argument: TaskId; result: null };
   newRun: { argument: NewRunRequest; result: NewRun };
   pastRuns: { argument: null; result: Array<PastRun> };
   pastRun: { argument: PastRunId; result: PastRunTexts };
@@ -74,6 +99,7 @@ export type MachineOperations = {
   defaultTeam: { argument: null; result: DefaultTeam };
   resetDefaultTeam: { argument: null; result: DefaultTeam };
   createDemo: { argument: null; result: string };
+  createBacklogDemo: { argument: null; result: string };
   testNotification: { argument: null; result: Array<string> };
   providers: { argument: null; result: Array<ProviderInfo> };
   adoptAllProviders: { argument: null; result: Array<ProviderInfo> };
@@ -125,6 +151,16 @@ export type Activity = {
  */
 job: string, text: string, since: string, };
 
+export type AddedTasks = {
+/**
+ * The ids of the new tasks.
+ */
+added: Array<string>,
+/**
+ * The ids of the tasks that the list's other items already are.
+ */
+known: Array<string>, };
+
 export type Adoption = { id: string,
 /**
  * Put it first, so that it serves every participant that names no provider.
@@ -172,6 +208,93 @@ path: string,
  * The past run that the post belongs to, if it is not of the present one.
  */
 run?: string, };
+
+export type BacklogReport = {
+/**
+ * In the user's order.
+ */
+tasks: Array<TaskRow>, plan: Plan | null, status: Status,
+/**
+ * The counts, as a sentence.
+ */
+headline: string,
+/**
+ * Why it is paused or waiting.
+ */
+cause: string | null,
+/**
+ * What the user can do to the whole backlog, best first.
+ */
+actions: Array<Action>, counts: TaskCounts, openNotices: number,
+/**
+ * A plan awaits the user's answer.
+ */
+planAwaits: boolean,
+/**
+ * What counts against the ceiling.
+ */
+spend: Spend, settings: BacklogSettings,
+/**
+ * The branch that tasks land in.
+ */
+base: string | null, at: string | null, until: string | null, suspendAt: string | null, landing: LandingProgress | null, };
+
+/**
+ * How a project's tasks run together. `limits` bound each of them.
+ */
+export type BacklogSettings = {
+/**
+ * Tasks that run at once. Two to four work best, and quota usually binds first.
+ */
+lanes: number,
+/**
+ * Dollars billed for all tasks together, planning included.
+ */
+maxCostUsd: number | null,
+/**
+ * Input and output tokens of all tasks together.
+ */
+maxTokens: number | null, };
+
+export type BacklogStart = {
+/**
+ * When to begin, as `HH:MM` on the machine's clock; at once unless given.
+ */
+at?: string | null,
+/**
+ * The stop time, likewise. `none` clears the one that was given before.
+ */
+until?: string | null,
+/**
+ * The user agrees to start although `config.json` does not parse.
+ */
+confirm?: boolean, };
+
+export type BacklogSummary = { status: Status,
+/**
+ * The counts, as a sentence.
+ */
+headline: string,
+/**
+ * Why it is paused or waiting.
+ */
+cause: string | null,
+/**
+ * What the user can do to the whole backlog, best first.
+ */
+actions: Array<Action>, counts: TaskCounts, openNotices: number,
+/**
+ * A plan awaits the user's answer.
+ */
+planAwaits: boolean,
+/**
+ * What counts against the ceiling.
+ */
+spend: Spend, settings: BacklogSettings,
+/**
+ * The branch that tasks land in.
+ */
+base: string | null, at: string | null, until: string | null, suspendAt: string | null, landing: LandingProgress | null, };
 
 export type Badge = { level: BadgeLevel, label: string, };
 
@@ -254,6 +377,11 @@ checkpoints: Array<Checkpoint>,
  * The last restore, while it can be undone.
  */
 undo: Undo | null, };
+
+/**
+ * The forge's checks of a commit, taken together. The greatest of them stands for all.
+ */
+export type Ci = "none" | "passed" | "pending" | "failed" | "unknown";
 
 /**
  * A participant's word that the goal is met.
@@ -345,6 +473,12 @@ export type DiffStat = { files: number,
  * How many of `files` did not exist before.
  */
 created: number, insertions: number, deletions: number, };
+
+export type DroppedTask = {
+/**
+ * Where its work stays.
+ */
+branch: string | null, warnings: Array<string>, };
 
 export type EditedText = {
 /**
@@ -441,6 +575,20 @@ before?: LogPosition,
  * 200 unless given, and 1,000 at most.
  */
 limit?: number, };
+
+export type Feedback = { url: string,
+/**
+ * How many of each the team was given now.
+ */
+comments: number, failedChecks: number,
+/**
+ * What was not passed on, as a sentence.
+ */
+leftOut: string | null,
+/**
+ * There was something to give, so the run goes on.
+ */
+reopened: boolean, };
 
 export type FileChange = { path: string, status: FileStatus, insertions: number, deletions: number, isTest: boolean, binary: boolean,
 /**
@@ -604,6 +752,35 @@ skipped: Array<ProofStep>,
  */
 key: string, };
 
+export type IssueQuery = {
+/**
+ * All the open issues with this label. Without one, the 100 most recent.
+ */
+label: string | null, };
+
+/**
+ * An issue as it stood when it was read. Later edits of it reach no team.
+ */
+export type IssueSnapshot = { number: number, url: string, title: string, open: boolean,
+/**
+ * The goal that it makes: the issue as a quotation, and what was left out of it.
+ */
+text: string, };
+
+export type IssueTasks = {
+/**
+ * The ids of the new tasks.
+ */
+added: Array<string>,
+/**
+ * The issue of each.
+ */
+issues: Array<IssueSnapshot>,
+/**
+ * The ids of the tasks that the other issues already are.
+ */
+known: Array<string>, };
+
 export type JobKind = "checkpoint" | "turn" | "audit" | "check" | "gate";
 
 export type JobStatus = { kind: JobKind, participant: string | null, provider: string | null,
@@ -632,6 +809,12 @@ squash: boolean,
  */
 subject?: string, };
 
+export type LandTasks = {
+/**
+ * With none, every task that is complete.
+ */
+ids: Array<string>, };
+
 export type Landed = { branch: string, base: string,
 /**
  * The commit that `base` now ends at.
@@ -649,6 +832,15 @@ folder: string,
  * Why what landed may not be what was proved, a sentence each.
  */
 warnings: Array<string>, };
+
+/**
+ * How far the landing queue has got.
+ */
+export type LandingProgress = {
+/**
+ * The task that is being merged and checked.
+ */
+task: string, done: number, total: number, };
 
 /**
  * A file that was left alone.
@@ -737,7 +929,11 @@ export type MachineSettings = {
 /**
  * Suspend the machine a minute after a run completes, if no other run is active.
  */
-suspendOnCompletion: boolean, notify: Notify, };
+suspendOnCompletion: boolean,
+/**
+ * When AutoDev pushes a run's branch and opens its pull request without being asked.
+ */
+pullRequests: PullRequests, notify: Notify, };
 
 export type NewAttachment = {
 /**
@@ -746,6 +942,20 @@ export type NewAttachment = {
 base64: string, };
 
 export type NewCheckpoint = { label?: string, };
+
+export type NewIssueTasks = {
+/**
+ * Each by its number or its URL.
+ */
+issues: Array<string>,
+/**
+ * Also each open issue with this label.
+ */
+label?: string,
+/**
+ * The id, `after` and `checks` of each new task, and the user's own words to follow the issue.
+ */
+like?: NewTask, };
 
 export type NewRun = {
 /**
@@ -758,6 +968,27 @@ export type NewRunRequest = {
  * Leave `memory.md` as it is. It is copied to the archive either way.
  */
 keepMemory?: boolean, };
+
+/**
+ * A task that is yet to be added.
+ */
+export type NewTask = {
+/**
+ * Made from the title, unless given.
+ */
+id?: string | null,
+/**
+ * The first line is the title.
+ */
+text: string,
+/**
+ * The ids of the tasks that it builds on.
+ */
+after?: Array<string>,
+/**
+ * Shell commands that must pass besides the project's checks.
+ */
+checks?: Array<string>, };
 
 export type NewWorktree = {
 /**
@@ -792,6 +1023,12 @@ webhook: string | null,
 command: Array<string> | null, };
 
 export type NotifyKind = "turn" | "gate" | "notice" | "completed" | "paused" | "error";
+
+export type OpenIssue = { number: number, url: string, title: string, labels: Array<string>,
+/**
+ * The id of the task that it already is.
+ */
+task: string | null, };
 
 export type OwnProvider = {
 /**
@@ -921,6 +1158,36 @@ fix: string | null, };
 
 export type PayerKind = "subscription" | "api_key" | "cloud" | "unknown";
 
+export type Plan = {
+/**
+ * The planner's id, by which its run is opened like a task's.
+ */
+id: string, path: string | null, goal: string,
+/**
+ * The planner is at work, or waits for a lane.
+ */
+working: boolean, activity: string | null,
+/**
+ * Why there are no tasks, if it has ended without any.
+ */
+reason: string | null,
+/**
+ * The last comes after all the others, and proves the whole goal.
+ */
+tasks: Array<NewTask>, spend: Spend, };
+
+export type PlanApproval = {
+/**
+ * The plan that the user was shown.
+ */
+id: string,
+/**
+ * Its tasks, as the user read or edited them. These are what is added.
+ */
+tasks: Array<NewTask>, };
+
+export type PlanGoal = { text: string, };
+
 export type Post = {
 /**
  * Rises by one with each post; the store assigns it.
@@ -1030,6 +1297,81 @@ isDefault: boolean,
  * The shell command that installs it, repairs it, logs in or updates it, if one is needed.
  */
 mend: string | null, };
+
+export type PublishTasks = {
+/**
+ * With none, every task that is complete.
+ */
+ids: Array<string>, draft: boolean,
+/**
+ * Give the previews, and push nothing.
+ */
+dryRun: boolean,
+/**
+ * By id, the commit that the user was shown.
+ */
+commits: { [key in string]: string }, };
+
+export type Published = { outcome: PublishedAs, warnings: Array<string>, number: number, url: string, state: PullRequestState, draft: boolean, ci: Ci,
+/**
+ * The branch that it would be merged into.
+ */
+base: string,
+/**
+ * When the forge said all this.
+ */
+checkedAt: string, };
+
+export type PublishedAs = "opened" | "updated" | "unchanged";
+
+export type PullRequest = { number: number, url: string, state: PullRequestState, draft: boolean, ci: Ci,
+/**
+ * The branch that it would be merged into.
+ */
+base: string,
+/**
+ * When the forge said all this.
+ */
+checkedAt: string, };
+
+export type PullRequestOptions = {
+/**
+ * Make it a draft, even if the run is verified with no doubts.
+ */
+draft?: boolean,
+/**
+ * The branch's name on the remote, for when somebody else's has the run's.
+ */
+remoteBranch?: string,
+/**
+ * The commit that the user was shown. If the branch has moved on, nothing is pushed.
+ */
+commit?: string, };
+
+export type PullRequestPreview = {
+/**
+ * Its host and path.
+ */
+repository: string,
+/**
+ * The remote that is pushed to, and the branch's name there.
+ */
+remote: string, branch: string, commit: string, base: string, title: string,
+/**
+ * AutoDev's part of the body.
+ */
+body: string, draft: boolean,
+/**
+ * The number of the pull request that would be updated, as far as is known.
+ */
+updates: number | null, warnings: Array<string>, };
+
+export type PullRequestState = "merged" | "closed" | "open";
+
+/**
+ * The machine key `pullRequests`.
+ */
+export type PullRequests = "never" | "verified";
 
 export type QuotaMeter = { provider: string,
 /**
@@ -1203,7 +1545,15 @@ notices: Array<Notice>, gate: Gate | null, proposal: Proposal | null,
 /**
  * The files whose edits await `accept`.
  */
-heldEdits: Array<string>, startedAt: string | null, turns: number, spend: Spend, seconds: Seconds, participants: { [key in string]: Share }, limits: Limits, };
+heldEdits: Array<string>, startedAt: string | null, turns: number, spend: Spend, seconds: Seconds, participants: { [key in string]: Share }, limits: Limits,
+/**
+ * As the forge last described it.
+ */
+pullRequest: PullRequest | null,
+/**
+ * Where the job of `pullRequests` stands, unless it is done.
+ */
+pullRequestNote: string | null, };
 
 /**
  * What a restore does to each file, or would do.
@@ -1243,6 +1593,12 @@ export type Retry = {
  * Seconds before the first retry. It doubles each time, up to 60 times this.
  */
 baseSeconds: number, };
+
+export type RetryTask = { id: string,
+/**
+ * Begin again from the base, on a new branch. Otherwise it goes on where it left off.
+ */
+fresh?: boolean, };
 
 export type Revoked = {
 /**
@@ -1381,7 +1737,15 @@ queued: Array<Post>,
 /**
  * Edits that the run ignores until `accept`.
  */
-held: Array<HeldEdit>, openNotices: number, };
+held: Array<HeldEdit>, openNotices: number,
+/**
+ * The project's tasks, if it has any.
+ */
+backlog?: BacklogSummary,
+/**
+ * The task whose run this is, if any.
+ */
+task?: TaskRef, };
 
 export type SaveParticipant = { participant: Participant,
 /**
@@ -1459,7 +1823,7 @@ copy: Array<string>,
 /**
  * Globs of the paths that the team may not change.
  */
-protect: Array<string>, proof: ProofSettings, limits: Limits, retry: Retry, gates: Gates, git: GitSettings,
+protect: Array<string>, proof: ProofSettings, limits: Limits, retry: Retry, gates: Gates, git: GitSettings, backlog: BacklogSettings,
 /**
  * Your own providers, by id.
  */
@@ -1582,7 +1946,7 @@ export type StepResult = "passed" | "failed" | "skipped" | "unavailable";
 /**
  * Every way in which a run comes to rest. `rules/run/actions.rs` has each one's actions.
  */
-export type StopKind = "completed" | "stopped" | "paused" | "interrupted" | "crashed" | "awaiting_user" | "gated" | "ceiling" | "max_turns" | "stop_time" | "claims_refused" | "stuck" | "only_talk" | "wait_expired" | "silent" | "failures" | "no_team" | "no_worker" | "no_cli" | "provider_unusable" | "disk_full" | "untrusted" | "gave_up" | "check_missing";
+export type StopKind = "completed" | "stopped" | "paused" | "interrupted" | "crashed" | "awaiting_user" | "gated" | "ceiling" | "max_turns" | "share_spent" | "stop_time" | "claims_refused" | "stuck" | "only_talk" | "wait_expired" | "silent" | "failures" | "no_team" | "no_worker" | "no_cli" | "provider_unusable" | "disk_full" | "untrusted" | "gave_up" | "check_missing";
 
 export type Synced = { branch: string, base: string,
 /**
@@ -1630,6 +1994,134 @@ turn?: string,
  * The commit that the repository was at.
  */
 head?: string, };
+
+/**
+ * How many tasks have each status.
+ */
+export type TaskCounts = { queued: number, running: number, needsYou: number, blocked: number, completed: number, landed: number, dropped: number, };
+
+export type TaskDetails = { text: string, checks: Array<string>, id: string, title: string, status: TaskStatus, after: Array<string>,
+/**
+ * `None` until it has begun.
+ */
+branch: string | null,
+/**
+ * Its folder, by which its run is opened, also once the worktree has been removed.
+ */
+path: string | null, verified: boolean, doubts: Array<string>,
+/**
+ * Over all its attempts.
+ */
+spend: Spend,
+/**
+ * Why it has this status, where that is not plain.
+ */
+reason: string | null,
+/**
+ * `None` until it has begun.
+ */
+run?: TaskRun, pullRequest?: PullRequest,
+/**
+ * Where the job of `pullRequests` stands, unless it is done.
+ */
+pullRequestNote?: string, };
+
+/**
+ * What is left out stays as it is.
+ */
+export type TaskEdit = { id: string, text?: string, after?: Array<string>, checks?: Array<string>, };
+
+export type TaskId = { id: string, };
+
+export type TaskLanding = { id: string, title: string, landed: boolean,
+/**
+ * Why it was left.
+ */
+reason: string | null,
+/**
+ * The next step for one that was left, in a terminal.
+ */
+hint: string | null,
+/**
+ * Its doubts, and whatever else is worth knowing of one that landed.
+ */
+warnings: Array<string>, };
+
+export type TaskList = { text: string,
+/**
+ * Read it as a Markdown list. Otherwise all of it is one task.
+ */
+split?: boolean, };
+
+export type TaskMove = { id: string,
+/**
+ * The task that it is put just before; with none it goes last.
+ */
+before: string | null, };
+
+/**
+ * It has one of `preview`, `published` and `error`.
+ */
+export type TaskPullRequest = { id: string, title: string, preview: PullRequestPreview | null, pullRequest: Published | null, error: ApiError | null, };
+
+/**
+ * The task that a run belongs to.
+ */
+export type TaskRef = { id: string, title: string,
+/**
+ * The folder of its project.
+ */
+project: string,
+/**
+ * False before it begins, and once it has landed or been dropped.
+ */
+worktree: boolean, };
+
+export type TaskRow = { id: string, title: string, status: TaskStatus, after: Array<string>,
+/**
+ * `None` until it has begun.
+ */
+branch: string | null,
+/**
+ * Its folder, by which its run is opened, also once the worktree has been removed.
+ */
+path: string | null, verified: boolean, doubts: Array<string>,
+/**
+ * Over all its attempts.
+ */
+spend: Spend,
+/**
+ * Why it has this status, where that is not plain.
+ */
+reason: string | null,
+/**
+ * `None` until it has begun.
+ */
+run?: TaskRun, pullRequest?: PullRequest,
+/**
+ * Where the job of `pullRequests` stands, unless it is done.
+ */
+pullRequestNote?: string, };
+
+export type TaskRun = { lane: number | null,
+/**
+ * What it is doing now.
+ */
+activity: string | null,
+/**
+ * What brought it to rest, if it needs the user.
+ */
+stop: StopKind | null,
+/**
+ * How much was proved, in a few words.
+ */
+proof: string | null, size: DiffStat, openNotices: number,
+/**
+ * It did not land, and `sync` would give that to its team.
+ */
+needsSync: boolean, };
+
+export type TaskStatus = "queued" | "running" | "needs_you" | "blocked" | "completed" | "landed" | "dropped";
 
 export type Team = {
 /**
@@ -1779,7 +2271,11 @@ needsUser: boolean, openNotices: number,
 /**
  * The folder is gone.
  */
-missing: boolean, trusted: boolean, };
+missing: boolean, trusted: boolean,
+/**
+ * `None` for a project with no tasks.
+ */
+backlog?: BacklogSummary, };
 
 export type Worktree = {
 /**

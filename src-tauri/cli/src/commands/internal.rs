@@ -23,6 +23,9 @@ pub enum Args {
     Backlog {
         project: PathBuf,
     },
+    Forge {
+        project: PathBuf,
+    },
     Serve {
         #[command(flatten)]
         reach: serve::Reach,
@@ -76,6 +79,10 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
         Args::Backlog { project } => {
             log();
             process::backlog_daemon(&project)?;
+        }
+        Args::Forge { project } => {
+            log();
+            autodev_core::api::forge::work_in_background(&project)?;
         }
         Args::Serve { reach, project } => {
             log();

@@ -19,6 +19,7 @@ mod mcp;
 mod new_run;
 mod notices;
 mod pause;
+mod pr;
 mod providers;
 mod quota;
 mod rehearse;
@@ -107,6 +108,8 @@ pub enum Command {
     Restore(restore::Args),
     /// Merge the run's branch into the branch that it started from
     Land(land::Args),
+    /// Push the run's branch, and open or update its pull request
+    Pr(pr::Args),
     /// Merge the base into the run's branch, and have the team resolve and prove the result
     Sync,
     /// Set this project up in a linked worktree, for a run that leaves your checkout alone
@@ -167,6 +170,7 @@ impl Command {
             Self::Restore(args) => restore::run(context, args),
             Self::Land(args) => land::run(context, args),
             Self::Sync => sync::run(context),
+            Self::Pr(args) => pr::run(context, args),
             Self::Worktree(args) => worktree::run(context, args),
             Self::Demo => demo::run(context),
             Self::Check => check::run(context),

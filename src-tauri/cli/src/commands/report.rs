@@ -16,7 +16,7 @@ pub struct Args {
 }
 
 pub fn run(context: &Context, Args { markdown }: Args) -> Result<ExitCode> {
-    let project = context.project()?;
+    let project = super::pr::project_to_show(context)?;
     context.show(&report::report(&project, ())?, |report| {
         print(report, markdown);
         super::task::report::point(&project);

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use autodev_core::Result;
 use autodev_core::api::send::{self, SendRequest};
-use autodev_core::api::{attachments, backlog};
+use autodev_core::api::{attachments, backlog, forge};
 use autodev_core::model::limits;
 
 use crate::{Context, output};
@@ -14,8 +14,11 @@ use crate::{Context, output};
 #[derive(clap::Args)]
 pub struct Args {
     /// The message; `-` reads it from stdin
-    #[arg(allow_hyphen_values = true, value_parser = not_a_flag)]
-    text: String,
+    #[arg(allow_hyphen_values = true, value_parser = not_a_flag, required_unless_present = "issue")]
+    text: Option<String>,
+    /// Make this issue the goal, as it stands now
+    #[arg(long, value_name = "N|URL")]
+    issue: Option<String>,
     /// Give the next turn to this participant
     #[arg(long, value_name = "ID")]
     to: Option<String>,
@@ -27,12 +30,26 @@ pub struct Args {
     attach: Vec<PathBuf>,
 }
 
-pub fn run(context: &Context, Args { text, to, now, attach }: Args) -> Result<ExitCode> {
+#[derive(serde::Serialize)]
+struct Shown {
+    #[serde(flatten)]
+    sent: send::Sent,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    issue: Option<forge::IssueSnapshot>,
+}
+
+pub fn run(context: &Context, Args { text, issue, to, now, attach }: Args) -> Result<ExitCode> {
     let project = context.project_as_user()?;
+    let read = |named: String| forge::snapshot(&super::pr::project(context)?, &named);
+    let issue = issue.map(read).transpose()?;
+    let parts = issue.iter().map(|issue| issue.text.clone()).chain(text.map(message).transpose()?);
+    let text = parts.collect::<Vec<_>>().join("\n\n");
     let stored = attach.iter().map(|image| Ok(attachments::add_file(&project, image)?.path));
     let attachments = stored.collect::<Result<_>>()?;
-    let request = SendRequest { text: message(text)?, to, now, attachments };
-    context.show(&send::send(&project, request)?, |sent| {
+    let request = SendRequest { text, to, now, attachments };
+    let sent = send::send(&project, request)?;
+    context.show(&Shown { sent, issue }, |Shown { sent, issue }| {
+        issue.iter().for_each(super::pr::print_issue);
         output::line(match sent.delivered {
             true => "Added to the goal, and sent to the team.",
             false if backlog::task_ref(&project).is_some() => {

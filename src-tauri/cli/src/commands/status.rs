@@ -8,7 +8,7 @@ use autodev_core::api::{self, Project};
 use crate::{Context, output, status_text};
 
 pub fn run(context: &Context) -> Result<ExitCode> {
-    show(context, &context.project()?, |status| {
+    show(context, &super::pr::project_to_show(context)?, |status| {
         format!("{}\n\n{}", status_text::summary(status), status_text::details(status))
     })
 }

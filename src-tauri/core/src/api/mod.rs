@@ -4,6 +4,7 @@
 //! `operations.rs` can also be reached by name through [`call`], and have TypeScript types.
 
 pub mod backlog;
+pub mod forge;
 mod machine;
 mod operations;
 mod project;

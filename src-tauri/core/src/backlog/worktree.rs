@@ -98,6 +98,7 @@ fn starting_point(
             let message = format!("The branch of {}, which it comes after, is gone.", earlier.id);
             return Err(Error::not_found(message, "Retry that task, or edit this one."));
         }
+        let landed = landed && !awaits_pull(&run, repository, &base_tip, &proved);
         commits.extend((!landed).then(|| proved.clone()));
         start.built_on.insert(earlier.id.clone(), proved);
     }
@@ -105,6 +106,16 @@ fn starting_point(
     let from_base = commits.len() < start.built_on.len() || commits.is_empty();
     start.commit = if from_base { base_tip } else { commits.remove(0) };
     Ok((start, commits))
+}
+
+/// Whether a task landed by its pull request, and the local base does not have that work yet.
+/// The forge may have squashed it, so it is the files that tell.
+fn awaits_pull(run: &Store, repository: &Repository, base: &str, proved: &str) -> bool {
+    let adds = || -> Result<bool> {
+        let merged = repository.merge_trees(base, proved)?;
+        Ok(merged.conflicts.is_empty() && merged.tree != repository.tree_of(base)?)
+    };
+    run.read::<crate::forge::record::Record>().is_merged() && adds().unwrap_or(false)
 }
 
 /// Fills the worktree's `.autodev/`. Scripts that the config names may lie there, untracked.

@@ -72,6 +72,9 @@ impl Committer {
         self.stored = false;
         self.admit(locked, state)?;
         let replaying = std::mem::replace(&mut self.replaying, true);
+        if state.pending_effects.iter().any(Effect::tells_of_completion) {
+            crate::forge::job::owe(locked)?;
+        }
         locked.write(state)?;
         if replaying {
             forget_what_is_done(locked, state)?;

@@ -347,6 +347,9 @@ impl Task {
 
 /// The first line, less the marks of a Markdown heading.
 pub fn title_of(text: &str) -> String {
+    if let Some(title) = super::issue::title(text) {
+        return text::headline(&title, TITLE_CHARS);
+    }
     let text = text.trim_start();
     let heading = text.trim_start_matches('#').strip_prefix(' ');
     text::headline(heading.unwrap_or(text), TITLE_CHARS)

@@ -30,3 +30,9 @@ pub(crate) enum Effect {
     },
     Suspend,
 }
+
+impl Effect {
+    pub fn tells_of_completion(&self) -> bool {
+        matches!(self, Self::Notify { kind: NotifyKind::Completed, .. })
+    }
+}

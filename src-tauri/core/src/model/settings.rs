@@ -204,6 +204,8 @@ pub enum OwnProviderKind {
 pub struct MachineSettings {
     /// Suspend the machine a minute after a run completes, if no other run is active.
     pub suspend_on_completion: bool,
+    /// When AutoDev pushes a run's branch and opens its pull request without being asked.
+    pub pull_requests: super::PullRequests,
     pub notify: Notify,
 }
 

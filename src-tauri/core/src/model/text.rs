@@ -52,7 +52,10 @@ pub(crate) fn abridged(text: &str, bytes: usize, where_is_the_rest: &str) -> Str
     let head = text.floor_char_boundary(bytes / 2);
     let tail = text.ceil_char_boundary(text.len() - bytes / 2);
     let cut = tail - head;
-    format!("{}\n[… {cut} bytes cut; {where_is_the_rest} …]\n{}", &text[..head], &text[tail..])
+    // A line that is cut in two must not leave its quotation, and pass for the words around that.
+    let in_quotation = text[..tail].rsplit('\n').next().is_some_and(|line| line.starts_with('>'));
+    let (head, mark, tail) = (&text[..head], if in_quotation { "> " } else { "" }, &text[tail..]);
+    format!("{head}\n[… {cut} bytes cut; {where_is_the_rest} …]\n{mark}{tail}")
 }
 
 /// `text` as a Markdown code block that nothing inside it can close.
@@ -125,5 +128,5 @@ pub(crate) fn overrun(seconds: f64) -> String {
 /// The first line of a goal. `send` writes each message under a heading with the time, which says nothing of it.
 pub(crate) fn title_of_goal(goal: &str) -> String {
     let first = goal.lines().find(|line| !line.trim().is_empty() && !line.starts_with('#'));
-    headline(first.unwrap_or(goal), 120)
+    headline(super::issue::title(goal).as_deref().or(first).unwrap_or(goal), 120)
 }

@@ -11,11 +11,12 @@ use ts_rs::TS;
 use crate::checkpoint::history::History;
 use crate::checkpoint::summary::{self, RunChanges};
 use crate::config;
+use crate::forge::record::Record;
 use crate::git::repository::Repository;
 use crate::git::state::GitState;
 use crate::model::{
-    Event, Evidence, Gate, Limits, Notice, ProofStep, Proposal, Reason, RunState, Seconds, Share,
-    Span, SpanKind, Spend, Status, Timestamp, text,
+    Event, Evidence, Gate, Limits, Notice, ProofStep, Proposal, PullRequest, Reason, RunState,
+    Seconds, Share, Span, SpanKind, Spend, Status, Timestamp, text,
 };
 use crate::store::Store;
 use crate::store::project::files::{Inbox, Notices};
@@ -69,6 +70,10 @@ pub struct Report {
     pub limits: Limits,
     /// What confined the turns and checks; `None` until one has run.
     pub sandbox: Option<String>,
+    /// As the forge last described it.
+    pub pull_request: Option<PullRequest>,
+    /// Where the job of `pullRequests` stands, unless it is done.
+    pub pull_request_note: Option<String>,
 }
 
 pub fn build(store: &Store) -> Report {
@@ -99,6 +104,7 @@ pub fn build(store: &Store) -> Report {
         store.spans_newest_first().take(200).filter(changed_files).take(RECENT_WORK).collect();
     work.reverse();
     let totals = state.running_totals();
+    let forge = store.read::<Record>();
     Report {
         sandbox: crate::sandbox::wording::for_report(&totals),
         title: text::title_of_goal(&setup.goal),
@@ -115,6 +121,8 @@ pub fn build(store: &Store) -> Report {
         doubts,
         proof,
         evidence: state.evidence,
+        pull_request_note: forge.job_note(),
+        pull_request: forge.pull_request,
         caveats,
         changes: Some(changes),
         work,

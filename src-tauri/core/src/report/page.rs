@@ -62,6 +62,7 @@ impl Report {
         let sections = [
             ("Doubts", format.warnings(&self.doubts)),
             ("Evidence", format.proof(self)),
+            ("Pull request", plain(format.pull_request(self))),
             ("Needs you", plain(format.needs(self))),
             ("What was done", plain(format.work(self))),
             ("Changes", plain(self.changes.iter().flat_map(|it| format.changes(it)).collect())),
@@ -186,6 +187,11 @@ impl Format {
             .iter()
             .map(|it| Line { mark: Some(Mark::Warning), text: self.message(it) })
             .collect()
+    }
+
+    fn pull_request(self, report: &Report) -> Vec<String> {
+        let known = report.pull_request.iter().map(ToString::to_string);
+        known.chain(report.pull_request_note.clone()).map(|line| self.message(&line)).collect()
     }
 
     fn needs(self, report: &Report) -> Vec<String> {

@@ -88,9 +88,14 @@ pub fn exit_with_group(code: i32) -> ! {
 /// A child that leads a process group, with the helpers that it starts directly.
 pub struct Group(u32);
 
-pub fn spawn_group(command: &mut Command) -> io::Result<(Child, Group)> {
+/// Makes the child of `command` lead a process group from its start.
+pub fn lead_group(command: &mut Command) {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);
+}
+
+pub fn spawn_group(command: &mut Command) -> io::Result<(Child, Group)> {
+    lead_group(command);
     let child = command.spawn()?;
     let group = Group(child.id());
     Ok((child, group))

@@ -7,6 +7,7 @@ import { Select } from "@/components/Fields";
 import { Toolbar } from "@/components/Layout";
 import { Empty, Loaded } from "@/components/States";
 import { DiffView } from "@/features/diff/DiffView";
+import { PullRequestButton } from "@/features/forge/OpenPullRequest";
 import { useNames } from "@/features/project/useNames";
 import { view } from "@/features/project/view";
 import { moment } from "@/lib/format";
@@ -44,6 +45,7 @@ export function ChangesTab() {
           onChange={(turn) => view.set({ tab: "Changes", turn: turn || undefined })}
         />
         <span className="ml-1 flex grow">{diff.data && <DiffStat stat={diff.data.stat} />}</span>
+        <PullRequestButton />
         {onDesktop && <LandButton />}
       </Toolbar>
       <div className="px-2 pt-2 empty:hidden">

@@ -1,6 +1,7 @@
 import type { RunStatus } from "@/api/generated";
 import { LandDialog } from "@/features/changes/LandDialog";
 import { NewCheckpointDialog } from "@/features/checkpoints/NewCheckpointDialog";
+import { PullRequestDialog } from "@/features/forge/OpenPullRequest";
 import { NewRunDialog } from "@/features/goal/NewRunDialog";
 import { StartBacklogDialog } from "@/features/tasks/StartBacklogDialog";
 import { TrustDialog } from "@/features/trust/TrustDialog";
@@ -13,6 +14,7 @@ const dialogs = {
   start: StartDialog,
   startBacklog: StartBacklogDialog,
   land: LandDialog,
+  pullRequest: PullRequestDialog,
   checkpoint: NewCheckpointDialog,
   newRun: NewRunDialog,
 };

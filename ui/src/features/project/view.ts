@@ -22,7 +22,7 @@ interface View {
   pane?: string;
   /** The card that is shown, or the start of its key, when several need the user. */
   card?: string;
-  dialog?: "trust" | "start" | "startBacklog" | "land" | "checkpoint" | "newRun";
+  dialog?: "trust" | "start" | "startBacklog" | "land" | "pullRequest" | "checkpoint" | "newRun";
 }
 
 /** What a project's window shows. Any part of it can lead to any other. */

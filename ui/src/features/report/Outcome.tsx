@@ -8,6 +8,7 @@ import { statusStyles } from "@/components/StatusBadge";
 import { toneText, toneTint } from "@/components/tone";
 import { StopActions } from "@/features/actions/StopActions";
 import { Landed } from "@/features/changes/Land";
+import { PullRequestButton } from "@/features/forge/OpenPullRequest";
 import { isActive } from "@/features/project/run";
 import { useNames } from "@/features/project/useNames";
 import { showTab } from "@/features/project/view";
@@ -85,6 +86,7 @@ export function Outcome({ report, run }: { report: Report; run: RunStatus }) {
           </div>
           <div className="mt-3.5 flex flex-wrap gap-2 empty:hidden">
             <StopActions run={run} except="open_report" />
+            <PullRequestButton />
             {Boolean(changes?.stat.files) && (
               <Button icon={FileDiff} onClick={() => showTab("Changes")}>
                 Review the changes

@@ -3,6 +3,7 @@ import type { RunStatus } from "@/api/generated";
 import { useRead } from "@/api/queries";
 import { Page, Section } from "@/components/Layout";
 import { Empty, Loaded } from "@/components/States";
+import { PullRequestSection } from "@/features/forge/PullRequestSection";
 import { NoticeCard } from "@/features/notices/NoticeCard";
 import { isActive } from "@/features/project/run";
 import { Outcome } from "./Outcome";
@@ -24,6 +25,7 @@ export function ReportTab({ run }: { run: RunStatus }) {
         ) : (
           <Page>
             <Outcome report={report} run={run} />
+            <PullRequestSection report={report} />
             <Proof report={report} canCheck={run.trusted && !isActive(run)} />
             {report.notices.length > 0 && (
               <Section title="Waiting for you">

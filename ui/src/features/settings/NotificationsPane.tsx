@@ -8,6 +8,7 @@ import { Page, Rows, Section } from "@/components/Layout";
 import { Problems } from "@/components/Problems";
 import { Loaded } from "@/components/States";
 import { toast } from "@/components/Toasts";
+import { PullRequestSetting } from "@/features/forge/PullRequestSetting";
 import { lines } from "./parse";
 import { Setting, SwitchSetting, TypedSetting } from "./Setting";
 
@@ -54,7 +55,7 @@ export function NotificationsPane() {
   );
   return (
     <Loaded query={query}>
-      {({ values: { notify, suspendOnCompletion }, problems }) => (
+      {({ values: { notify, pullRequests, suspendOnCompletion }, problems }) => (
         <Page>
           <Problems problems={problems} />
           <Section
@@ -108,6 +109,7 @@ export function NotificationsPane() {
                 label="Suspend on completion"
                 value={suspendOnCompletion}
               />
+              <PullRequestSetting value={pullRequests} />
             </Rows>
           </Section>
         </Page>

@@ -35,6 +35,7 @@ import { Menu } from "@/components/Menu";
 import { Prose } from "@/components/Prose";
 import { toast, toastUndo, toastWarnings } from "@/components/Toasts";
 import { type Tone, toneText } from "@/components/tone";
+import { TaskPullRequestLine } from "@/features/forge/TaskPullRequests";
 import { billed, capitalised, plural } from "@/lib/format";
 import { moveToTop, step } from "./useReorder";
 
@@ -145,7 +146,7 @@ export function TaskItem({ task, landing, grip, dragged, mark, edit, land }: Pro
       aria-label={title}
       onKeyDown={onKeyDown}
       className={clsx(
-        "group relative flex items-start gap-1 pr-2 hover:bg-hover/60",
+        "group relative flex flex-wrap items-start gap-x-1 pr-2 hover:bg-hover/60",
         dragged && "opacity-50",
         mark && "before:absolute before:inset-x-0 before:h-0.5 before:bg-solid",
         mark === "above" && "before:top-0",
@@ -157,7 +158,7 @@ export function TaskItem({ task, landing, grip, dragged, mark, edit, land }: Pro
         data-task
         disabled={!open && !editable}
         onClick={open ?? (() => edit(id))}
-        className="flex min-w-0 grow gap-2.5 py-2.5 pr-1 pl-3.5 text-left -outline-offset-2"
+        className="flex min-w-0 grow basis-0 gap-2.5 py-2.5 pr-1 pl-3.5 text-left -outline-offset-2"
       >
         <Icon
           role="img"
@@ -229,6 +230,7 @@ export function TaskItem({ task, landing, grip, dragged, mark, edit, land }: Pro
           <span className="sm:w-7" />
         )}
       </div>
+      <TaskPullRequestLine task={task} />
     </li>
   );
 }

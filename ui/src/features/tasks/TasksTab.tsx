@@ -5,6 +5,9 @@ import type { BacklogReport, RunStatus } from "@/api/generated";
 import { useAction, useRead } from "@/api/queries";
 import { Page } from "@/components/Layout";
 import { Loaded } from "@/components/States";
+import { FromIssues } from "@/features/forge/IssuePicker";
+import { OpenAllPullRequests } from "@/features/forge/TaskPullRequests";
+import { useForgeWatch } from "@/features/forge/useForgeWatch";
 import { Editable } from "@/features/trust/Editable";
 import { moveFocusWithArrows } from "@/lib/keys";
 import { AddTasks } from "./AddTasks";
@@ -55,8 +58,10 @@ function Tasks({ run, backlog }: { run: RunStatus; backlog: BacklogReport }) {
   const queue = useAction("landTasks", { refreshes: ["backlog"] });
   const { needs, ready, running, queue: queued, closed } = grouped(tasks);
   const handlers = { edit: setEditing, land: (ids: string[]) => queue.mutate({ ids }) };
+  useForgeWatch(tasks.some((task) => task.pullRequest?.state === "open" || task.pullRequestNote));
   const landAll = onDesktop && (
     <Editable>
+      <OpenAllPullRequests ready={ready} />
       <LandAll ready={ready} progress={landing} busy={queue.isPending} land={handlers.land} />
     </Editable>
   );
@@ -74,6 +79,7 @@ function Tasks({ run, backlog }: { run: RunStatus; backlog: BacklogReport }) {
         {queue.data && <LandingOutcome landings={queue.data} base={base} onClose={queue.reset} />}
         <Editable className="">
           <AddTasks mayPlan={onDesktop && !plan} />
+          <FromIssues />
         </Editable>
         {plan && <PlanCard key={plan.id} plan={plan} />}
         {tasks.length === 0 && !plan && <Promises />}

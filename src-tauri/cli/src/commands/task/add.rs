@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use autodev_core::Result;
 use autodev_core::api::backlog::{self, NewTask};
+use autodev_core::api::forge::NewIssueTasks;
 use autodev_core::model::text::counted;
 
 use crate::commands::send;
@@ -13,11 +14,17 @@ use crate::{Context, output};
 #[derive(clap::Args)]
 pub struct Args {
     /// The task, whose first line is its title; `-` reads it from stdin
-    #[arg(required_unless_present = "from", allow_hyphen_values = true, value_parser = send::not_a_flag)]
+    #[arg(required_unless_present_any = ["from", "issue", "label"], allow_hyphen_values = true, value_parser = send::not_a_flag)]
     text: Option<String>,
     /// Add a task for each open item of this Markdown list, or else for each heading; `-` is stdin
     #[arg(long, value_name = "FILE", conflicts_with_all = ["text", "id"])]
     from: Option<PathBuf>,
+    /// Make this issue a task, as it stands now
+    #[arg(long, value_name = "N|URL", conflicts_with = "from")]
+    issue: Option<String>,
+    /// Add a task for each open issue with this label that is not one yet
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["from", "id", "issue"])]
+    label: Option<String>,
     /// Its id, and the name of its branch; the default comes from the title
     #[arg(long)]
     id: Option<String>,
@@ -29,7 +36,14 @@ pub struct Args {
     check: Vec<String>,
 }
 
-pub fn run(context: &Context, Args { text, from, id, after, check }: Args) -> Result<ExitCode> {
+pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
+    let Args { text, from, issue, label, id, after, check } = args;
+    if issue.is_some() || label.is_some() {
+        let text = send::message(text.unwrap_or_default())?;
+        let (issues, like) =
+            (Vec::from_iter(issue), Some(NewTask { id, text, after, checks: check }));
+        return super::pr::add_issues(context, NewIssueTasks { issues, label, like });
+    }
     let project = context.project_as_user()?;
     let Some(file) = from else {
         let text = send::message(text.unwrap_or_default())?;

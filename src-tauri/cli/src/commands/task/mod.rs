@@ -5,6 +5,7 @@ mod change;
 mod land;
 pub mod list;
 pub mod plan;
+mod pr;
 pub mod report;
 pub mod run;
 
@@ -67,6 +68,9 @@ enum Action {
     /// Merge tasks in order, each checked on the merged tree
     #[command(after_help = "A task that conflicts or fails is left, and the exit code is then 1.")]
     Land(land::Args),
+    /// Push tasks' branches in order, and open or update their pull requests
+    #[command(after_help = "The exit code is 1 if one of them failed.")]
+    Pr(pr::Args),
     /// Let the backlog's ceiling count from nothing again
     ResetSpend,
 }
@@ -89,6 +93,7 @@ pub fn run(context: &Context, Args { action }: Args) -> Result<ExitCode> {
         Action::Stop => run::stop(context),
         Action::Report(args) => report::run(context, args),
         Action::Land(args) => land::run(context, args),
+        Action::Pr(args) => pr::run(context, args),
         Action::ResetSpend => run::reset_spend(context),
     }
 }

@@ -25,7 +25,7 @@ pub struct Args {
 }
 
 pub fn run(context: &Context, Args { markdown }: Args) -> Result<ExitCode> {
-    let report = backlog::report(&context.project()?, ())?;
+    let report = backlog::report(&crate::commands::pr::project_to_show(context)?, ())?;
     context.show(&report, |report| output::line(page(report, markdown)));
     Ok(ExitCode::SUCCESS)
 }
@@ -153,6 +153,7 @@ impl Page {
             row.doubts.iter().filter(|it| row.reason.as_ref().is_none_or(|r| !r.contains(*it)));
         let mut notes: Vec<String> = row.reason.iter().cloned().collect();
         notes.extend(doubts.map(|doubt| format!("Doubt: {doubt}")));
+        notes.extend(super::list::pull_request(row));
         if let Some(run) = &row.run {
             notes.extend(run.activity.clone());
             if run.open_notices > 0 {

@@ -255,6 +255,9 @@ pub fn stop(project: &Project, (): ()) -> Result<Heard> {
         heard => heard?,
     };
     await_exit(&store)?;
+    for task in file::read(&store).unwrap_or_default().tasks.iter().filter(|it| it.run.is_some()) {
+        crate::forge::job::cancel(&store.task_places().store(&task.id))?;
+    }
     Ok(heard)
 }
 

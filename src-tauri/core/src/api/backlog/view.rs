@@ -8,6 +8,7 @@ use super::plan::{self, Plan};
 use crate::api::Project;
 use crate::backlog::{appraisal, file};
 use crate::config;
+use crate::forge::record::Record;
 use crate::model::backlog::{Assignment, Backlog, Hold, Landing, Mode, Task, TaskStatus};
 use crate::model::{
     Action, ActionKind, Activity, BacklogSettings, DiffStat, Result, RunState, Spend, Status,
@@ -39,6 +40,13 @@ pub struct TaskRow {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub run: Option<Box<TaskRun>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub pull_request: Option<crate::model::PullRequest>,
+    /// Where the job of `pullRequests` stands, unless it is done.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub pull_request_note: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
@@ -169,7 +177,10 @@ fn rows(store: &Store, standing: &Standing, wanted: impl Fn(&Task) -> bool) -> V
     let rows = listed.map(|(task, status)| {
         let work = task.work().filter(|_| status.is_done());
         let doubts = work.into_iter().flat_map(|work| work.doubts.iter().cloned());
+        let forge = task.run.as_ref().map(|_| places.store(&task.id).read::<Record>());
         TaskRow {
+            pull_request_note: forge.as_ref().and_then(Record::job_note),
+            pull_request: forge.and_then(|record| record.pull_request),
             id: task.id.clone(),
             title: task.title(),
             status,

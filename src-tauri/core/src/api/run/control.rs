@@ -241,7 +241,7 @@ pub fn stop(project: &Project, (): ()) -> Result<Heard> {
         return Err(error);
     }
     await_exit(store)?;
-    match mark_stopped(store) {
+    match mark_stopped(store).and_then(|()| crate::forge::job::cancel(store)) {
         // All that the user asked for has happened, and the run then shows as interrupted.
         Err(error) if error.kind == ErrorKind::DiskFull => {}
         Err(error) => {

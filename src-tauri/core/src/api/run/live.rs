@@ -130,6 +130,7 @@ impl Changes {
                         "inbox.json",
                         "control.json",
                         "backlog.json",
+                        "pull-request.json",
                     ]),
                 ),
                 (Topic::Thread, state(&["thread.jsonl", "turns.jsonl"])),

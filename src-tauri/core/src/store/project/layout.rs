@@ -39,6 +39,7 @@ const MACHINE_FILES: &[&str] = &[
     PINNED_SPARE,
     "project.json",
     "proof.json",
+    "pull-request.json",
     "reserve",
     "sessions.json",
     "state.json",

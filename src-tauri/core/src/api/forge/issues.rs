@@ -1,0 +1,85 @@
+//! Taking work from the project's issues.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::api::Project;
+use crate::forge::Forge;
+use crate::forge::incoming::{self, Filter};
+use crate::forge::remote::{self, Address, Remotes};
+use crate::git::repository::Repository;
+use crate::git::state::GitState;
+use crate::model::{Error, Result, text};
+use crate::store::Store;
+
+#[derive(Debug, Default, Deserialize, TS)]
+#[serde(default)]
+pub struct IssueQuery {
+    /// All the open issues with this label. Without one, the 100 most recent.
+    pub label: Option<String>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct OpenIssue {
+    pub number: u64,
+    pub url: String,
+    pub title: String,
+    pub labels: Vec<String>,
+    /// The id of the task that it already is.
+    pub task: Option<String>,
+}
+
+/// An issue as it stood when it was read. Later edits of it reach no team.
+#[derive(Debug, Serialize, TS)]
+pub struct IssueSnapshot {
+    pub number: u64,
+    pub url: String,
+    pub title: String,
+    pub open: bool,
+    /// The goal that it makes: the issue as a quotation, and what was left out of it.
+    pub text: String,
+}
+
+/// Newest first.
+pub fn open_issues(project: &Project, IssueQuery { label }: IssueQuery) -> Result<Vec<OpenIssue>> {
+    let label = label.as_deref().map(str::trim).filter(|label| !label.is_empty());
+    let listed = own_forge(&project.store)?.open_issues(label)?;
+    let (mut filter, taken) = (Filter::default(), super::tasks::taken(&project.store)?);
+    let issues = listed.into_iter().map(|issue| OpenIssue {
+        number: issue.number,
+        task: taken.get(&issue.url).cloned(),
+        url: issue.url,
+        title: filter.line(&issue.title),
+        labels: issue.labels.iter().map(|label| filter.line(label)).collect(),
+    });
+    Ok(issues.collect())
+}
+
+/// Reads the issue that `named` names, by its number or its URL.
+pub fn snapshot(project: &Project, named: &str) -> Result<IssueSnapshot> {
+    let (store, named) = (&project.store, named.trim());
+    if let Ok(number @ 1..) = named.trim_start_matches('#').parse() {
+        return take(&*own_forge(store)?, number);
+    }
+    let (address, number) = Address::of_issue(named).ok_or_else(|| {
+        Error::invalid(
+            format!("{} names no issue.", text::code(&text::headline(named, 200))),
+            "Give its number, or the address of its page.",
+        )
+    })?;
+    take(&*remote::forge_at(&Repository::open(store)?, &address)?, number)
+}
+
+fn take(forge: &dyn Forge, number: u64) -> Result<IssueSnapshot> {
+    let issue = forge.issue(number)?;
+    let text = incoming::goal_of(&issue, &mut Filter::default());
+    let title = Filter::default().line(&issue.title);
+    Ok(IssueSnapshot { number, url: issue.url, title, open: issue.open, text })
+}
+
+fn own_forge(store: &Store) -> Result<Box<dyn Forge>> {
+    let repository = Repository::open(store)?;
+    let (head, run) = (repository.head()?.branch, store.read::<GitState>().branch);
+    let base = run.filter(|run| run.name == head).and_then(|run| run.base).or(head);
+    Ok(Remotes::of(&repository, base.as_deref())?.forge())
+}

@@ -1,0 +1,277 @@
+//! GitHub, through `gh` 2.23 or later.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use super::program::{Cli, Reply, encoded};
+use super::remote::Address;
+use super::{Check, Comment, Contents, Forge, Found, Issue, Listed, RECENT_ISSUES};
+use crate::model::{Ci, Error, ErrorKind, PullRequestState, Result};
+
+/// Stands before the title in a repository whose plan has no draft pull requests.
+const DRAFT_MARK: &str = "[Draft] ";
+
+pub struct GitHub {
+    pub cli: Cli,
+    pub address: Address,
+    pub fork: Option<String>,
+}
+
+impl GitHub {
+    fn repo(&self) -> String {
+        match self.address.host.as_str() {
+            "github.com" if std::env::var_os("GH_HOST").is_none() => self.address.path.clone(),
+            host => format!("{host}/{}", self.address.path),
+        }
+    }
+
+    fn route(&self, rest: &str) -> String {
+        format!("repos/{}/{rest}", self.address.path)
+    }
+
+    fn api<'a>(&'a self, arguments: &[&'a str]) -> Vec<&'a str> {
+        [&["api"], arguments, &["--hostname", &self.address.host]].concat()
+    }
+
+    fn fork_owner(&self) -> Option<&str> {
+        self.fork.as_ref()?.split('/').next()
+    }
+
+    /// A member or a collaborator may have no more than the right to read. Only those who may
+    /// push can ask which, so for other users the association has to do.
+    fn may_write(
+        &self,
+        known: &mut BTreeMap<String, bool>,
+        login: &str,
+        association: &str,
+    ) -> Result<bool> {
+        if !matches!(association, "MEMBER" | "COLLABORATOR") {
+            return Ok(association == "OWNER");
+        }
+        if let Some(answer) = known.get(login) {
+            return Ok(*answer);
+        }
+        let route = self.route(&format!("collaborators/{}/permission", encoded(login)));
+        let answer = match self.cli.object(&self.api(&[&route])) {
+            Ok(reply) => !matches!(&*reply.text("/permission"), "read" | "none"),
+            Err(error) if error.kind == ErrorKind::Busy => return Err(error),
+            Err(_) => true,
+        };
+        known.insert(login.to_owned(), answer);
+        Ok(answer)
+    }
+}
+
+impl Forge for GitHub {
+    fn issue(&self, number: u64) -> Result<Issue> {
+        let fields = "number,title,body,state,url,author,labels,comments";
+        let view = ["issue", "view", &number.to_string(), "-R", &self.repo(), "--json", fields];
+        let issue = self.cli.object(&view)?;
+        if issue.text("/url").ends_with(&format!("/pull/{number}")) {
+            let message = format!("#{number} is a pull request, not an issue.");
+            return Err(Error::invalid(message, "Check the number."));
+        }
+        let mut known = BTreeMap::new();
+        let shown = issue.items("/comments").iter().filter(|it| it["isMinimized"] != true);
+        let comments = shown.map(|comment| {
+            let author = comment.text("/author/login");
+            let by_writer =
+                self.may_write(&mut known, &author, &comment.text("/authorAssociation"))?;
+            Ok(Comment { author, by_writer, body: comment.text("/body"), ..Comment::default() })
+        });
+        Ok(Issue {
+            number,
+            url: issue.text("/url"),
+            title: issue.text("/title"),
+            body: issue.text("/body"),
+            author: issue.text("/author/login"),
+            open: issue["state"] != "CLOSED",
+            comments: comments.collect::<Result<_>>()?,
+        })
+    }
+
+    fn open_issues(&self, label: Option<&str>) -> Result<Vec<Listed>> {
+        // `gh` reads the value as CSV. A search gives at most 1,000 results.
+        let quoted = |label: &str| format!("\"{}\"", label.replace('"', "\"\""));
+        let label = label.map(|it| if it.contains([',', '"']) { quoted(it) } else { it.into() });
+        let (repo, limit) =
+            (self.repo(), label.as_ref().map_or(RECENT_ISSUES, |_| 1000).to_string());
+        let mut list = vec!["issue", "list", "-R", &repo, "--state", "open", "--limit", &limit];
+        list.extend(["--json", "number,title,url,labels"]);
+        list.extend(label.iter().flat_map(|label| ["--label", label.as_str()]));
+        let listed = |issue: &Value| Listed {
+            number: issue.number("/number"),
+            url: issue.text("/url"),
+            title: issue.text("/title"),
+            labels: issue.items("/labels").iter().map(|label| label.text("/name")).collect(),
+        };
+        Ok(self.cli.list(&list)?.iter().map(listed).collect())
+    }
+
+    fn find(&self, branch: &str) -> Result<Vec<Found>> {
+        let fields = "number,url,state,isDraft,headRefOid,isCrossRepository,headRepositoryOwner,baseRefName,title,body";
+        let list = ["pr", "list", "-R", &self.repo(), "--head", branch, "--state", "all"];
+        let all = self.cli.list(&[&list[..], &["--limit", "500", "--json", fields]].concat())?;
+        let is_own = |it: &&Value| match self.fork_owner() {
+            Some(owner) => it.text("/headRepositoryOwner/login").eq_ignore_ascii_case(owner),
+            None => it["isCrossRepository"] != true,
+        };
+        let found = |it: &Value| {
+            let (title, draft) = (it.text("/title"), it["isDraft"] == true);
+            let unmarked = title.strip_prefix(DRAFT_MARK).filter(|_| !draft);
+            Found {
+                number: it.number("/number"),
+                url: it.text("/url"),
+                state: match &*it.text("/state") {
+                    "MERGED" => PullRequestState::Merged,
+                    "CLOSED" => PullRequestState::Closed,
+                    _ => PullRequestState::Open,
+                },
+                head: it.text("/headRefOid"),
+                says: Contents {
+                    title: unmarked.unwrap_or(&title).to_owned(),
+                    body: it.text("/body"),
+                    base: it.text("/baseRefName"),
+                    draft: draft || unmarked.is_some(),
+                },
+                draft_by_title: unmarked.is_some(),
+            }
+        };
+        Ok(all.iter().filter(is_own).map(found).collect())
+    }
+
+    fn create(&self, branch: &str, wanted: &Contents) -> Result<String> {
+        // With `--head`, `gh` pushes nothing and forks nothing.
+        let head = self.fork_owner().map_or(branch.into(), |owner| format!("{owner}:{branch}"));
+        let create = |title: &str, draft: bool| {
+            let repo = self.repo();
+            let mut create = vec!["pr", "create", "-R", &repo, "--base", &wanted.base];
+            create.extend(["--head", &head, "--title", title, "--body-file", "-"]);
+            create.extend(draft.then_some("--draft"));
+            self.cli.text(&create, &wanted.body)
+        };
+        let printed = match create(&wanted.title, wanted.draft) {
+            Err(error) if has_no_drafts(&error) => {
+                create(&format!("{DRAFT_MARK}{}", wanted.title), false)
+            }
+            printed => printed,
+        };
+        last_url(&printed?).ok_or_else(|| self.cli.unreadable("it holds no address"))
+    }
+
+    fn update(&self, found: &Found, wanted: &Contents) -> Result<()> {
+        let (number, repo) = (found.number.to_string(), self.repo());
+        let ready = |undo: &[&str]| {
+            self.cli.text(&[&["pr", "ready", &number, "-R", &repo], undo].concat(), "")
+        };
+        let mut marked = wanted.draft && found.draft_by_title;
+        // It is never ready for review while it says something that no longer holds.
+        if wanted.draft && !found.says.draft {
+            match ready(&["--undo"]) {
+                Err(error) if has_no_drafts(&error) => marked = true,
+                other => drop(other?),
+            }
+        }
+        let title = format!("{}{}", if marked { DRAFT_MARK } else { "" }, wanted.title);
+        let mut change = json!({ "title": title, "body": wanted.body });
+        if wanted.base != found.says.base {
+            change["base"] = wanted.base.as_str().into();
+        }
+        // Not `gh pr edit`, which in older releases asks for a field that GitHub has removed.
+        let route = self.route(&format!("pulls/{number}"));
+        self.cli.text(&self.api(&[&route, "-X", "PATCH", "--input", "-"]), &change.to_string())?;
+        if !wanted.draft && found.says.draft && !found.draft_by_title {
+            ready(&[])?;
+        }
+        Ok(())
+    }
+
+    fn checks(&self, number: u64) -> Result<Vec<Check>> {
+        // Older releases have no `gh pr checks --json`.
+        let (number, repo) = (number.to_string(), self.repo());
+        let view = ["pr", "view", &number, "-R", &repo, "--json", "statusCheckRollup"];
+        let view = self.cli.object(&view)?;
+        let mut runs: Vec<&Value> = view.items("/statusCheckRollup").iter().collect();
+        runs.sort_by_key(|run| run.text("/startedAt"));
+        // A check that was run again is listed twice, and the later one counts.
+        let latest: BTreeMap<_, _> = runs
+            .into_iter()
+            .map(|run| {
+                ((run.text("/workflowName"), run.text("/name") + &run.text("/context")), run)
+            })
+            .collect();
+        let check = |((_, name), run): ((String, String), &Value)| {
+            let url = run.text("/detailsUrl") + &run.text("/targetUrl");
+            let result = match &*(run.text("/conclusion") + &run.text("/state")) {
+                "SUCCESS" => Ci::Passed,
+                "NEUTRAL" | "SKIPPED" => Ci::None,
+                "" | "PENDING" | "EXPECTED" | "STALE" => Ci::Pending,
+                _ => Ci::Failed,
+            };
+            let job = url.split_once("/actions/runs/").and_then(|(_, rest)| {
+                let job = rest.split(['/', '?']).nth(2)?;
+                job.parse::<u64>().is_ok().then(|| job.to_owned())
+            });
+            Check { id: format!("{name} {url} {}", run.text("/startedAt")), name, result, job, url }
+        };
+        Ok(latest.into_iter().map(check).collect())
+    }
+
+    fn log(&self, job: &str) -> Result<String> {
+        const COLOURS: &str = "--allow-escape-sequences";
+        let route = self.route(&format!("actions/jobs/{job}/logs"));
+        match self.cli.text(&self.api(&[&route]), "") {
+            // Newer releases need the flag for a coloured log, and older ones refuse it.
+            Err(error) if error.message.contains(COLOURS) => {
+                self.cli.text(&self.api(&[&route, COLOURS]), "")
+            }
+            log => log,
+        }
+    }
+
+    fn comments(&self, number: u64) -> Result<Vec<Comment>> {
+        let mut known = BTreeMap::new();
+        let mut comments = Vec::new();
+        let lists = [
+            ("review", "pulls", "reviews"),
+            ("line", "pulls", "comments"),
+            ("talk", "issues", "comments"),
+        ];
+        for (kind, family, list) in lists {
+            let route = self.route(&format!("{family}/{number}/{list}"));
+            for it in self.cli.list(&self.api(&["--paginate", &route]))? {
+                if it["state"] == "PENDING" || it["state"] == "DISMISSED" {
+                    continue;
+                }
+                let author = it.text("/user/login");
+                let line = it["line"].as_u64().or(it["original_line"].as_u64());
+                let line = line.map(|line| format!(":{line}")).unwrap_or_default();
+                let comment = Comment {
+                    id: format!("{kind} {}", it["id"]),
+                    by_writer: self.may_write(
+                        &mut known,
+                        &author,
+                        &it.text("/author_association"),
+                    )?,
+                    author,
+                    place: it["path"].as_str().map(|path| format!("{path}{line}")),
+                    body: it.text("/body"),
+                };
+                comments.push((it.text("/created_at") + &it.text("/submitted_at"), comment));
+            }
+        }
+        comments.sort_by(|(one, _), (other, _)| one.cmp(other));
+        Ok(comments.into_iter().map(|(_, comment)| comment).collect())
+    }
+}
+
+fn has_no_drafts(error: &Error) -> bool {
+    error.message.to_lowercase().contains("draft pull requests are not supported")
+}
+
+/// The last address in what a CLI printed.
+fn last_url(output: &str) -> Option<String> {
+    let is_url = |word: &&str| word.starts_with("https://") || word.starts_with("http://");
+    output.split_whitespace().rfind(is_url).map(str::to_owned)
+}

@@ -1,0 +1,286 @@
+//! Which forge and which repository a project belongs to, going by its git remotes.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use super::Forge;
+use super::github::GitHub;
+use super::gitlab::GitLab;
+use super::program::{self, Cli};
+use crate::git::repository::Repository;
+use crate::model::{Error, Result, text};
+
+const PUBLIC_HOSTS: [&str; 2] = ["github.com", "gitlab.com"];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Kind {
+    GitHub,
+    GitLab,
+}
+
+/// A repository on a host.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Address {
+    /// With its port, if the web is served on an unusual one.
+    pub host: String,
+    /// `owner/name`, or with more groups before it.
+    pub path: String,
+    ssh: bool,
+}
+
+/// Where a project's branches are pushed, and where its issues and pull requests are.
+#[derive(Clone)]
+pub struct Remotes {
+    /// The name of the remote that has the issues and the pull requests.
+    pub target: String,
+    pub address: Address,
+    /// The name of the remote that is pushed to.
+    pub source: String,
+    /// The path of that repository, if it is a fork.
+    pub fork: Option<String>,
+    pub(super) folder: PathBuf,
+    kind: Kind,
+}
+
+impl Address {
+    /// Reads a URL, or `user@host:path`. A folder has no address.
+    pub fn parse(url: &str) -> Option<Self> {
+        let (scheme, (authority, path)) = match url.split_once("://") {
+            Some((scheme, rest)) => (scheme, rest.split_once('/')?),
+            None => ("ssh", url.split_once(':')?),
+        };
+        let host = authority.rsplit('@').next()?.to_lowercase();
+        let web = scheme.starts_with("http");
+        let host = if web { host.trim_end_matches(":443") } else { without_port(&host) };
+        let path = path.trim_matches('/');
+        let path = path.strip_suffix(".git").unwrap_or(path);
+        let plain = |text: &str, more: &str| {
+            let fits = |c: char| c.is_ascii_alphanumeric() || "._-".contains(c) || more.contains(c);
+            !text.trim_matches('.').is_empty() && text.chars().all(fits)
+        };
+        let fits = plain(host, ":")
+            && !host.starts_with('-')
+            && path.contains('/')
+            && path.split('/').all(|part| plain(part, "+"));
+        let host = match host {
+            "ssh.github.com" | "www.github.com" => "github.com",
+            "altssh.gitlab.com" | "www.gitlab.com" => "gitlab.com",
+            host => host,
+        };
+        fits.then(|| Self { host: host.into(), path: path.into(), ssh: scheme.contains("ssh") })
+    }
+
+    /// The repository and the number of an issue's URL.
+    pub fn of_issue(url: &str) -> Option<(Self, u64)> {
+        let url = url.split(['#', '?']).next().filter(|url| url.starts_with("http"))?;
+        let (rest, number) = url.trim_end_matches('/').rsplit_once('/')?;
+        let home = rest.strip_suffix("/issues").or(rest.strip_suffix("/-/work_items"))?;
+        Some((Self::parse(home.trim_end_matches("/-"))?, number.parse().ok()?))
+    }
+
+    pub fn is(&self, other: &Self) -> bool {
+        self.host == other.host && self.path.eq_ignore_ascii_case(&other.path)
+    }
+}
+
+fn without_port(host: &str) -> &str {
+    host.split(':').next().unwrap_or(host)
+}
+
+impl Remotes {
+    /// The remotes for work that is meant for the branch `base`.
+    pub fn of(repository: &Repository, base: Option<&str>) -> Result<Self> {
+        let names = repository.git("remote").text()?;
+        let names: Vec<&str> = names.lines().collect();
+        let config = |key: String| repository.git("config").args(["--get", &key]).text_if_any();
+        let of_base = |key| base.map_or(Ok(None), |base| config(format!("branch.{base}.{key}")));
+        let first = |wanted: &[Option<&str>]| {
+            wanted.iter().flatten().find(|name| names.contains(name)).map(|name| name.to_string())
+        };
+        // `gh repo set-default` leaves this mark.
+        let is_default = |name: &&str| {
+            config(format!("remote.{name}.gh-resolved"))
+                .is_ok_and(|it| it.as_deref() == Some("base"))
+        };
+        let only = names.first().copied().filter(|_| names.len() == 1);
+        let chosen = names.iter().copied().find(is_default);
+        let target = first(&[chosen, of_base("remote")?.as_deref(), Some("origin"), only]);
+        let target = target.ok_or_else(|| match names.is_empty() {
+            true => Error::refused(
+                "This repository has no remote.",
+                "Add the one on GitHub or GitLab with `git remote add origin URL`.",
+            ),
+            false => Error::refused(
+                format!("None of the remotes {} is the obvious one.", text::some_of(&names)),
+                "Name one `origin`, or choose with `git branch --set-upstream-to`.",
+            ),
+        })?;
+        let fork_of_upstream = (target == "upstream").then_some("origin");
+        let (for_base, for_all) = (of_base("pushRemote")?, config("remote.pushDefault".into())?);
+        let source = first(&[for_base.as_deref(), for_all.as_deref(), fork_of_upstream]);
+        let source = source.unwrap_or_else(|| target.clone());
+
+        // `insteadOf` may expand a short name into an address, or turn an address into a mirror.
+        let addresses = |name: &str| -> Result<Vec<Address>> {
+            let written = config(format!("remote.{name}.url"))?.unwrap_or_default();
+            let expanded = repository.git("remote").args(["get-url", "--", name]).text()?;
+            Ok([expanded, written].iter().filter_map(|url| Address::parse(url)).collect())
+        };
+        let candidates = addresses(&target)?;
+        let (kind, address) = identify(&candidates, &repository.root).ok_or_else(|| {
+            let Some(Address { host, .. }) = candidates.first() else {
+                return Error::refused(
+                    format!("The remote `{target}` is not on GitHub or GitLab."),
+                    format!("Point it at one with `git remote set-url {target} URL`."),
+                );
+            };
+            Error::refused(
+                format!("The remote `{target}` is on {host}, where neither `gh` nor `glab` is logged in."),
+                format!("If that is GitHub or GitLab, run `gh auth login --hostname {host}`, or the same with `glab`."),
+            )
+        })?;
+        let pushed_to = config(format!("remote.{source}.pushurl"))?;
+        let pushed_to = match pushed_to.as_deref().and_then(Address::parse) {
+            None if source != target => addresses(&source)?.into_iter().next(),
+            address => address,
+        };
+        let fork = pushed_to.map(|it| it.path).filter(|it| !it.eq_ignore_ascii_case(&address.path));
+        Ok(Self { target, address, source, fork, folder: repository.root.clone(), kind })
+    }
+
+    pub fn forge(&self) -> Box<dyn Forge> {
+        open(self.kind, &self.address, self.fork.clone(), &self.folder)
+    }
+}
+
+/// The forge of a repository that a URL names. Its host has to be the project's own or a public
+/// one, since a CLI sends a token from the environment to whatever host it is given.
+pub fn forge_at(repository: &Repository, address: &Address) -> Result<Box<dyn Forge>> {
+    let kind = match PUBLIC_HOSTS.contains(&address.host.as_str()) {
+        true => by_name(address).map(|(kind, _)| kind),
+        false => {
+            let own = Remotes::of(repository, repository.head()?.branch.as_deref())?;
+            (own.address.host == address.host).then_some(own.kind)
+        }
+    };
+    let kind = kind.ok_or_else(|| {
+        Error::refused(
+            format!("That issue is on {}, and this project is not.", address.host),
+            "Name an issue on the project's own host, on github.com or on gitlab.com.",
+        )
+    })?;
+    Ok(open(kind, address, None, &repository.root))
+}
+
+fn open(kind: Kind, address: &Address, fork: Option<String>, folder: &Path) -> Box<dyn Forge> {
+    let (cli, address) = (Cli::new(kind.program(), &address.host, folder), address.clone());
+    match kind {
+        Kind::GitHub => Box::new(GitHub { cli, address, fork }),
+        Kind::GitLab => Box::new(GitLab { cli, address, fork }),
+    }
+}
+
+impl Kind {
+    fn program(self) -> &'static str {
+        match self {
+            Self::GitHub => "gh",
+            Self::GitLab => "glab",
+        }
+    }
+}
+
+/// The first of `candidates` that is on a forge. A host whose name does not say which is asked of
+/// the CLIs, each of which knows the hosts that it was logged in to.
+fn identify(candidates: &[Address], folder: &Path) -> Option<(Kind, Address)> {
+    let candidates: Vec<Address> = candidates.iter().map(behind_alias).collect();
+    let by_login = |address: &Address| {
+        let knows = |kind: &Kind| {
+            let cli = Cli::new(kind.program(), &address.host, folder);
+            // For a host that is not in its config, neither command reaches the network.
+            match kind {
+                Kind::GitHub => cli
+                    .text(&["config", "get", "user", "--host", &address.host], "")
+                    .is_ok_and(|user| !user.trim().is_empty()),
+                Kind::GitLab => {
+                    cli.text(&["auth", "status", "--hostname", &address.host], "").is_ok()
+                }
+            }
+        };
+        Some(([Kind::GitHub, Kind::GitLab].into_iter().find(knows)?, address.clone()))
+    };
+    candidates.iter().find_map(by_name).or_else(|| candidates.iter().find_map(by_login))
+}
+
+fn by_name(address: &Address) -> Option<(Kind, Address)> {
+    let variables = [("GH_HOST", Kind::GitHub), ("GITLAB_HOST", Kind::GitLab)];
+    let by_variable = variables.into_iter().find_map(|(name, kind)| {
+        let value = std::env::var(name).ok()?.to_lowercase();
+        let host = value.rsplit("://").next()?.trim_end_matches('/');
+        let same = host == address.host || address.ssh && without_port(host) == address.host;
+        same.then(|| (kind, Address { host: host.into(), ..address.clone() }))
+    });
+    // Only a name that its owner gave the host counts, and not one such as `github.com.example`.
+    let named = |name: &str| {
+        address
+            .host
+            .strip_prefix(name)
+            .is_some_and(|rest| rest.starts_with('.') && !rest.starts_with(".com."))
+    };
+    by_variable.or_else(|| match () {
+        () if named("github") || address.host.ends_with(".ghe.com") => {
+            Some((Kind::GitHub, address.clone()))
+        }
+        () if named("gitlab") => Some((Kind::GitLab, address.clone())),
+        () => None,
+    })
+}
+
+/// People with two accounts give a forge a second name in `~/.ssh/config`.
+fn behind_alias(address: &Address) -> Address {
+    let may_be_alias = !address.host.contains('.')
+        || PUBLIC_HOSTS.iter().any(|host| {
+            let name = host.trim_end_matches(".com");
+            address.host.contains(name) && address.host != *host
+        });
+    let resolve = || {
+        let mut ssh = Command::new("ssh");
+        ssh.args(["-G", &address.host]);
+        let config = program::run(ssh, "", Duration::from_secs(10)).ok()?.stdout;
+        let host = config.lines().find_map(|line| line.strip_prefix("hostname "))?;
+        Address::parse(&format!("{host}:{}", address.path))
+    };
+    (address.ssh && may_be_alias).then(resolve).flatten().unwrap_or_else(|| address.clone())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_remote_is_read_in_each_form_that_git_takes() {
+        let read = |url| Address::parse(url).map(|it| format!("{} {}", it.host, it.path));
+        for url in [
+            "https://github.com/o/r",
+            "https://me:secret@GitHub.com:443/o/r.git/",
+            "git@github.com:o/r.git",
+            "github.com:/o/r",
+            "ssh://git@ssh.github.com:443/o/r.git",
+        ] {
+            assert_eq!(read(url).as_deref(), Some("github.com o/r"), "{url}");
+        }
+        assert_eq!(read("http://code.test:8080/a/b/c.git").unwrap(), "code.test:8080 a/b/c");
+        for url in ["/srv/o/r.git", "../o/r", "file:///srv/o/r", r"C:\o\r", "-x:o/r", "h:o/../r"] {
+            assert_eq!(read(url), None, "{url}");
+        }
+    }
+
+    #[test]
+    fn an_issues_url_gives_its_repository_and_number() {
+        let read = |url| Address::of_issue(url).map(|(at, number)| format!("{} {number}", at.path));
+        assert_eq!(read("https://github.com/o/r/issues/7#issuecomment-1").unwrap(), "o/r 7");
+        assert_eq!(read("https://gitlab.com/a/b/c/-/issues/7/").unwrap(), "a/b/c 7");
+        assert_eq!(read("https://gitlab.com/a/b/-/work_items/7?x=1").unwrap(), "a/b 7");
+        assert_eq!(read("https://github.com/o/r/pull/7"), None);
+    }
+}
