@@ -53,7 +53,7 @@ pub struct Censor {
 
 impl Censor {
     pub fn new(project: &Path, others: &[&Path]) -> Self {
-        let named = others.iter().map(|folder| (*folder, "…")).chain([(project, ".")]);
+        let named = [(project, ".")].into_iter().chain(others.iter().map(|folder| (*folder, "…")));
         let named = named.filter(|(folder, _)| folder.parent().is_some());
         let mut folders: Vec<_> =
             named.map(|(it, short)| (it.display().to_string(), short)).collect();
