@@ -138,6 +138,13 @@ pub fn step(state: &mut RunState, inputs: impl IntoIterator<Item = Input>, facts
 }
 
 impl Step<'_> {
+    /// A pause or a stop that the user has asked for comes first.
+    fn sandbox_failed(&mut self, Error { message, hint, .. }: Error) {
+        if self.state.status.is_active() && self.state.halt.is_none() {
+            self.rest(Stop { fix: Some(hint), ..Stop::new(StopKind::NoSandbox, message) });
+        }
+    }
+
     fn job_ended(&mut self, end: JobEnd) {
         let Some(mut job) = self.state.job.take() else { return };
         job.cut = job.cut.filter(|_| end.was_cut);
@@ -155,11 +162,7 @@ impl Step<'_> {
             self.state.unrecorded = Some(unrecorded);
         }
         match (&job.work, end.result) {
-            (_, JobResult::NoSandbox(Error { message, hint, .. })) => {
-                if self.state.status.is_active() && self.state.halt.is_none() {
-                    self.rest(Stop { fix: Some(hint), ..Stop::new(StopKind::NoSandbox, message) });
-                }
-            }
+            (_, JobResult::NoSandbox(fault)) => self.sandbox_failed(fault),
             (Work::Turn(open), JobResult::Turn(turn)) => {
                 self.turn_ended(&job, open, *turn, changes, end.seen_before && !end.changed_nested);
                 if end.changed_nested {
