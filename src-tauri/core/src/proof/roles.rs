@@ -88,10 +88,8 @@ impl Roles {
                         && command.last().is_some_and(|it| it.ends_with(script));
                     let tests =
                         TESTING.iter().any(|it| name.contains(it)) || name.starts_with("ci.");
-                    if (tests || alone && is_shell)
-                        && roles.scripts.insert(script.to_owned())
-                        && is_shell
-                    {
+                    let is_runner = tests || alone && is_shell;
+                    if is_runner && roles.scripts.insert(script.to_owned()) && is_shell {
                         unread.push((original(script)?, false));
                     }
                 }

@@ -12,9 +12,8 @@ const PYTHON_TOOLS: [&str; 7] = ["coverage", "flake8", "mypy", "pyright", "pytes
 /// The new text with the runner's old settings, if those were changed.
 pub fn restored(edit: &Edit, roles: &Roles) -> Option<String> {
     let (old, new) = (&edit.old, &edit.new);
-    if edit.change.new.is_none() {
-        return None;
-    }
+    // A deleted file has no new text.
+    edit.change.new.as_ref()?;
     match edit.path().name() {
         b"package.json" => package(old, new, roles),
         b"pyproject.toml" | b"setup.cfg" => swap(old, new, sections, |title| {

@@ -1,4 +1,4 @@
-import { Play, TriangleAlert } from "lucide-react";
+import { Box, Play, TriangleAlert } from "lucide-react";
 import { onDesktop } from "@/api/desktop";
 import type { Evidence, ProofStep, Report, Verdict } from "@/api/generated";
 import { useAction } from "@/api/queries";
@@ -9,7 +9,7 @@ import { Prose } from "@/components/Prose";
 import { ResultIcon } from "@/components/ResultIcon";
 import { useNames } from "@/features/project/useNames";
 import { LogButton } from "./CheckLog";
-import { Box, Check } from "./Checks";
+import { Check } from "./Checks";
 import { stepNames } from "./steps";
 
 function Audit({ verdict: { auditor, provider, accept, reason } }: { verdict: Verdict }) {
