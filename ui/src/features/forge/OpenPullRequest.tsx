@@ -7,11 +7,11 @@ import { Button } from "@/components/Button";
 import { Callout } from "@/components/Callout";
 import { Dialog } from "@/components/Dialog";
 import { Checkbox, Field, Input } from "@/components/Fields";
-import { Markdown } from "@/components/Markdown";
 import { Prose } from "@/components/Prose";
 import { Loading } from "@/components/States";
 import { toast, toastWarnings } from "@/components/Toasts";
 import { showDialog } from "@/features/project/view";
+import { Body } from "./Body";
 
 const verb = (updates: boolean) => (updates ? "Update pull request" : "Open pull request");
 
@@ -99,7 +99,7 @@ export function PullRequestDialog({ onClose }: { onClose(): void }) {
           )}
           <section aria-label="Preview" className="card space-y-2 px-4 py-3">
             <h3 className="font-semibold text-lg wrap-anywhere">{preview.title}</h3>
-            <Markdown compact text={preview.body} />
+            <Body text={preview.body} />
           </section>
         </>
       )}

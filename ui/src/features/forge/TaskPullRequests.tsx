@@ -6,10 +6,10 @@ import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
 import { ErrorNote } from "@/components/Callout";
 import { Dialog } from "@/components/Dialog";
-import { Markdown } from "@/components/Markdown";
 import { Prose } from "@/components/Prose";
 import { Loaded } from "@/components/States";
 import { plural } from "@/lib/format";
+import { Body } from "./Body";
 import { PullRequestStanding } from "./PullRequestStanding";
 
 function Entry({ task, alone }: { task: TaskPullRequest; alone: boolean }) {
@@ -25,7 +25,7 @@ function Entry({ task, alone }: { task: TaskPullRequest; alone: boolean }) {
             {preview.branch} into {preview.base} of {preview.repository}
             {preview.updates !== null && `, updating pull request ${preview.updates}`}
           </summary>
-          <Markdown compact text={preview.body} />
+          <Body text={preview.body} />
         </details>
       )}
       <PullRequestStanding pullRequest={pullRequest} />

@@ -64,7 +64,7 @@ function Facts({ task }: { task: TaskRow }) {
   const { run, spend, path } = task;
   if (!run || !path) return null;
   return (
-    <span className="flex shrink-0 flex-wrap items-center gap-x-2.5 gap-y-1 text-sm">
+    <span className="flex max-w-full shrink-0 flex-wrap items-center gap-x-2.5 gap-y-1 text-sm">
       {run.openNotices > 0 && <Badge icon={Bell}>{plural(run.openNotices, "notice")}</Badge>}
       <Proof task={task} />
       {run.size.files > 0 && <DiffStat stat={run.size} />}
