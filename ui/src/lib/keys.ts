@@ -1,6 +1,6 @@
 import { type KeyboardEvent as ReactKeyboardEvent, useEffect, useEffectEvent } from "react";
 
-const onApple = /Mac|iPhone|iPad/.test(navigator.userAgent);
+const onApple = /Mac|iPhone|iPad/.test(globalThis.navigator?.userAgent);
 
 /** How a shortcut with the platform's command key is written. */
 export function shortcut(key: string): string {
