@@ -6,6 +6,7 @@ export type ProjectOperations = {
   trust: { argument: null; result: null };
   initPlan: { argument: null; result: InitPlan };
   readiness: { argument: null; result: Readiness };
+  sandbox: { argument: null; result: SandboxState };
   init: { argument: InitOptions; result: Initialised };
   config: { argument: null; result: Config<Settings> };
   setConfig: { argument: SetKey; result: Config<Settings> };
@@ -134,7 +135,7 @@ export type ActionableFinding = {
  */
 action: Action | null,
 /**
- * `git`, `providers`, a provider's id, `config`, `trust`, `team` or `checks`.
+ * `git`, `providers`, a provider's id, `config`, `trust`, `team`, `sandbox` or `checks`.
  */
 subject: string, health: Health, message: string,
 /**
@@ -420,6 +421,15 @@ held: boolean, };
  * Which of the two `config.json` files is meant.
  */
 export type ConfigScope = "project" | "machine";
+
+/**
+ * How a turn or a check was confined.
+ */
+export type Confined = {
+/**
+ * `bubblewrap` or `Seatbelt`.
+ */
+by: string, openNetwork: boolean, };
 
 /**
  * How tightly the vendor's own guards are set; `docs/providers.md` has each vendor's meaning.
@@ -711,7 +721,11 @@ limits: Limits,
 /**
  * What it gets if it has no team.
  */
-defaultTeam: DefaultTeam, };
+defaultTeam: DefaultTeam,
+/**
+ * It is on if it is, or if `init` would turn it on.
+ */
+sandbox: SandboxState, };
 
 export type Initialised = {
 /**
@@ -934,6 +948,8 @@ suspendOnCompletion: boolean,
  * When AutoDev pushes a run's branch and opens its pull request without being asked.
  */
 pullRequests: PullRequests, notify: Notify, };
+
+export type Network = "open" | Array<string>;
 
 export type NewAttachment = {
 /**
@@ -1461,7 +1477,7 @@ export type RehearsalStep = { kind: RehearsalStepKind, result: RehearsalResult, 
  */
 fix: string | null, };
 
-export type RehearsalStepKind = "login" | "tools" | "write" | "read";
+export type RehearsalStepKind = "login" | "tools" | "write" | "read" | "sandbox";
 
 export type Rehearsed = { provider: string,
 /**
@@ -1546,6 +1562,10 @@ notices: Array<Notice>, gate: Gate | null, proposal: Proposal | null,
  * The files whose edits await `accept`.
  */
 heldEdits: Array<string>, startedAt: string | null, turns: number, spend: Spend, seconds: Seconds, participants: { [key in string]: Share }, limits: Limits,
+/**
+ * What confined the turns and checks; `None` until one has run.
+ */
+sandbox: string | null,
 /**
  * As the forge last described it.
  */
@@ -1747,6 +1767,36 @@ backlog?: BacklogSummary,
  */
 task?: TaskRef, };
 
+export type SandboxMode = "off" | "on";
+
+export type SandboxSettings = {
+/**
+ * Confine agents, checks and `setup`. A gate's approved command runs outside.
+ */
+mode: SandboxMode,
+/**
+ * More paths that may be written.
+ */
+writable: Array<string>,
+/**
+ * Hidden paths that may be read after all.
+ */
+readable: Array<string>,
+/**
+ * Hidden environment variables that are passed on after all.
+ */
+variables: Array<string>,
+/**
+ * "open", or the domains that may be reached beside the vendor's and the package registries.
+ */
+network: Network, };
+
+export type SandboxState = { on: boolean,
+/**
+ * Why it does not work on this machine, with the fix.
+ */
+fault: ApiError | null, };
+
 export type SaveParticipant = { participant: Participant,
 /**
  * The participant as it was read before the edit; null to add one. If it has changed since,
@@ -1823,7 +1873,7 @@ copy: Array<string>,
 /**
  * Globs of the paths that the team may not change.
  */
-protect: Array<string>, proof: ProofSettings, limits: Limits, retry: Retry, gates: Gates, git: GitSettings, backlog: BacklogSettings,
+protect: Array<string>, proof: ProofSettings, limits: Limits, retry: Retry, gates: Gates, git: GitSettings, backlog: BacklogSettings, sandbox: SandboxSettings,
 /**
  * Your own providers, by id.
  */
@@ -1898,7 +1948,11 @@ label: string, usage?: Usage,
 /**
  * What a turn whose cost is unknown counts as against the ceiling.
  */
-assumedUsd?: number, changes?: Changes, };
+assumedUsd?: number, changes?: Changes,
+/**
+ * What confined it, if anything did.
+ */
+sandbox?: Confined, };
 
 export type SpanKind = "turn" | "audit" | "check" | "gate" | "limited" | "waiting";
 
@@ -1946,7 +2000,7 @@ export type StepResult = "passed" | "failed" | "skipped" | "unavailable";
 /**
  * Every way in which a run comes to rest. `rules/run/actions.rs` has each one's actions.
  */
-export type StopKind = "completed" | "stopped" | "paused" | "interrupted" | "crashed" | "awaiting_user" | "gated" | "ceiling" | "max_turns" | "share_spent" | "stop_time" | "claims_refused" | "stuck" | "only_talk" | "wait_expired" | "silent" | "failures" | "no_team" | "no_worker" | "no_cli" | "provider_unusable" | "disk_full" | "untrusted" | "gave_up" | "check_missing";
+export type StopKind = "completed" | "stopped" | "paused" | "interrupted" | "crashed" | "awaiting_user" | "gated" | "ceiling" | "max_turns" | "share_spent" | "stop_time" | "claims_refused" | "stuck" | "only_talk" | "wait_expired" | "silent" | "failures" | "no_team" | "no_worker" | "no_cli" | "provider_unusable" | "disk_full" | "untrusted" | "no_sandbox" | "gave_up" | "check_missing";
 
 export type Synced = { branch: string, base: string,
 /**
@@ -2180,6 +2234,10 @@ trustedBy: string | null,
  * All that the folder's files would have run. Every text comes from the folder.
  */
 runs: Array<WouldRun>,
+/**
+ * What the sandbox confines and what the folder opens up, a line each.
+ */
+sandbox: Array<string>,
 /**
  * Faults in its files, each with the next step.
  */
