@@ -25,7 +25,9 @@ export function Overview({ backlog: { headline, counts } }: { backlog: BacklogSu
   const shown = bars.filter(([count]) => counts[count] > 0);
   return (
     <div className="space-y-3">
-      <h2 className="font-semibold text-lg tracking-tight sm:text-xl">{headline}</h2>
+      <h2 className="font-semibold text-lg tracking-tight [word-spacing:0.08em] sm:text-xl">
+        {headline}
+      </h2>
       {shown.length > 1 && (
         <div aria-hidden className="flex h-1.5 gap-0.5 overflow-hidden rounded-full">
           {shown.map(([count, colour]) => (
