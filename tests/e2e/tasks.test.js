@@ -8,6 +8,9 @@ import { phoneTest } from "./support/phone.js";
 import { eventually } from "./support/poll.js";
 import { appTest } from "./support/scene.js";
 
+/** WebKit's driver types nothing for a line break. */
+const lines = (...texts) => texts.join(Key.ENTER);
+
 const hasOrder = (project, ids) =>
   eventually(
     ids,
@@ -22,7 +25,11 @@ appTest("a list is pasted, ordered, answered and landed", async ({ sandbox, laun
   const project = shop(sandbox);
   const app = await launch(project);
   await app.click("tab", "Tasks");
-  await app.fill("textbox", "New task", "- Export\n- Move payments\n- Rename A\n- Rename B");
+  await app.fill(
+    "textbox",
+    "New task",
+    lines("- Export", "- Move payments", "- Rename A", "- Rename B"),
+  );
   await app.click("button", "Add 4 tasks");
   await app.fill("textbox", "New task", `<b>Search</b>${Key.ENTER}`);
   await app.find("listitem", "<b>Search</b>");
@@ -95,7 +102,7 @@ appTest("the first-run page takes a list", async ({ sandbox, launch }) => {
   const project = newcomer(sandbox, 'echo work > "$AUTODEV_TASK.txt"; claim');
   const app = await launch(project);
   await app.click("button", "A list of tasks");
-  await app.fill("textbox", "Tasks", "Export\nSearch\n  by name");
+  await app.fill("textbox", "Tasks", lines("Export", "Search", "  by name"));
   await app.click("button", "Start");
   await app.shows("2 tasks are ready to land.");
   assert.equal(project.json("task", "show", "search").text, "Search\nby name");
