@@ -24,7 +24,7 @@ fn an_empty_object_of_a_file_that_is_still_there_is_stored_again() {
 }
 
 #[test]
-fn a_vault_beyond_repair_is_set_aside_and_the_run_goes_on() {
+fn an_object_store_beyond_repair_is_set_aside_and_the_run_goes_on() {
     let damages = [
         "find . -path './objects/*' -type f -exec sh -c 'rm -f $0; : > $0' {} ';'",
         "find . -path './objects/*' -type f -exec sh -c 'rm -f $0; echo junk > $0' {} ';'",
@@ -46,14 +46,15 @@ fn a_vault_beyond_repair_is_set_aside_and_the_run_goes_on() {
         assert_eq!(project.store.read::<Notices>().notices.len(), 1);
         let after = project.at.checkpoint.clone();
         project.turn("put a 4");
-        assert_eq!(project.review().whole_run().unwrap().files.len(), 1);
+        // The branch still has the work from before the damage.
+        assert_eq!(project.review().whole_run().unwrap().files.len(), 2);
         project.restore(Some(&after));
         assert_eq!(project.sh("cat a"), "3");
     }
 }
 
 #[test]
-fn a_deleted_vault_is_made_again() {
+fn a_deleted_object_store_is_made_again() {
     let mut project = Project::running("put a; save");
     project.turn(&format!("put b; rm -rf {}", project.objects()));
     assert_eq!((project.committed(), project.history().checkpoints.len()), ("A b".into(), 1));
@@ -61,7 +62,7 @@ fn a_deleted_vault_is_made_again() {
 }
 
 #[test]
-fn trouble_in_the_users_repository_is_not_blamed_on_the_vault() {
+fn a_fault_in_the_users_repository_is_not_blamed_on_the_object_store() {
     let mut project = Project::running("put a; save");
     project.sh("put a 2; echo junk > .git/index");
     let error = project.recorder.record_edits(&project.lock, &mut |_| {}).unwrap_err();
@@ -76,14 +77,14 @@ fn trouble_in_the_users_repository_is_not_blamed_on_the_vault() {
 fn what_killed_commands_left_is_cleared() {
     let mut project = Project::running("put a; save");
     let litter = "objects/pack/tmp_pack_x objects/tmp_objdir-x/y scratch-x/index";
-    let in_vault = format!("cd {}; ", project.objects());
+    let in_store = format!("cd {}; ", project.objects());
     project.sh(&format!(
-        "{in_vault} for f in {litter}; do put $f; touch -t 200001010000 $f $(dirname $f); done"
+        "{in_store} for f in {litter}; do put $f; touch -t 200001010000 $f $(dirname $f); done"
     ));
-    project.sh(&format!("{in_vault} touch index.lock commit-index.lock; for ref in refs/checkpoints/*; do : > $ref; done"));
+    project.sh(&format!("{in_store} touch index.lock commit-index.lock; for ref in refs/checkpoints/*; do : > $ref; done"));
     project.resume();
     project.turn("put b");
-    assert_eq!(project.sh(&format!("{in_vault} find . -name 'tmp_*' -o -name 'scratch-*'")), "");
+    assert_eq!(project.sh(&format!("{in_store} find . -name 'tmp_*' -o -name 'scratch-*'")), "");
     assert_eq!(
         (project.committed(), project.review().whole_run().unwrap().files.len()),
         ("A b".into(), 1)
@@ -144,7 +145,7 @@ fn the_safety_checkpoint_does_not_push_out_the_one_being_restored() {
 }
 
 #[test]
-fn the_vault_stays_within_its_bytes() {
+fn the_object_store_stays_within_its_bytes() {
     let mut project = Project::new("put a; save");
     project.settings.commit = false;
     project.recorder.bounds = Bounds { bytes: 400_000, ..Bounds::default() };
