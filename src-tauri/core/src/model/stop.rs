@@ -158,10 +158,12 @@ impl Reason {
             return self;
         }
         let mut kinds = StopKind::ALL.iter().filter(|kind| kind.event_type() == self.kind);
-        let advised = kinds.clone().find_map(|kind| {
+        let advised = kinds.clone().filter_map(|kind| {
             let (cause, _) = self.message.rsplit_once(&kind.advice(self.key.as_deref()))?;
             Some((Some(*kind), cause.trim_end()))
         });
+        // One kind's advice can be the end of another's.
+        let advised = advised.min_by_key(|(_, cause)| cause.len());
         let (stop, cause) = advised.unwrap_or((kinds.next().copied(), &self.message));
         Self { stop, cause: cause.to_owned(), ..self }
     }
