@@ -153,10 +153,10 @@ impl Row {
         let run = (backlog.is_none() || workspace.status != Status::Idle)
             .then(|| workspace.status.label());
         let tasks = backlog.map(|backlog| backlog.headline.trim_end_matches('.'));
-        let standing = Vec::from_iter(run.into_iter().chain(tasks)).join("; ");
+        let state = Vec::from_iter(run.into_iter().chain(tasks)).join("; ");
         Self {
             folder: workspace.path.as_str().into(),
-            label: format!("{name} — {standing}{notices}"),
+            label: format!("{name} — {state}{notices}"),
             steps: steps(&workspace.actions)
                 .into_iter()
                 .chain(backlog.and_then(task_step))

@@ -20,7 +20,7 @@ fn the_ceiling_holds_across_lanes_retries_and_drops_until_the_user_resets_it() {
         (&json!(turns as f64), &json!("paused"))
     );
     assert_eq!(report["actions"][0]["key"], "backlog.maxCostUsd");
-    assert_eq!(sandbox.standing(), "a queued, b queued, c queued");
+    assert_eq!(sandbox.statuses(), "a queued, b queued, c queued");
 
     sandbox.ok(&["task", "drop", "a"]);
     sandbox.ok(&["task", "retry", "b", "--fresh"]);
@@ -44,7 +44,7 @@ fn one_task_may_use_all_of_the_ceiling_and_its_own_limit_stops_it_alone() {
     sandbox.configure(json!({"backlog": {"maxTokens": 600}, "limits": {"maxCostUsd": 4}}));
     sandbox.add_task("a", &[], SPENDS).add_task("b", &[], "");
     assert_eq!(sandbox.run_tasks(), 3);
-    assert_eq!(sandbox.standing(), "a needs_you, b completed");
+    assert_eq!(sandbox.statuses(), "a needs_you, b completed");
     assert_eq!(sandbox.task("a")["spend"]["costUsd"], 4.0);
     assert!(sandbox.fails(&["task", "retry", "a"]).contains("its ceiling is $4.00"));
 
@@ -62,7 +62,7 @@ fn a_providers_limit_is_waited_for_once_and_fails_no_task() {
         r#"[ $T = 1 ] && { echo '{"resetsAt": "2999-01-01T00:00:00Z"}'; exit 75; }; work; claim"#;
     sandbox.add_task("a", &[], limited).add_task("b", &[], "").add_task("c", &[], "");
     assert_eq!(sandbox.run_tasks(), 3);
-    assert_eq!(sandbox.standing(), "a queued, b queued, c queued");
+    assert_eq!(sandbox.statuses(), "a queued, b queued, c queued");
     assert_eq!(sandbox.task_turns(), ["a"]);
     assert!(text(&sandbox.json(&["task", "report"])["cause"]).contains("usage limit"));
 

@@ -37,7 +37,7 @@ fn adding_prints_the_id_and_bad_input_adds_nothing() {
         assert!(sandbox.fails(&[&["task"], args].concat()).contains(cause), "{args:?}");
     }
     assert!(sandbox.fails(&["--task", "nobody", "status"]).contains("no task"));
-    assert_eq!(sandbox.standing(), "csv-export queued, csv-export-2 queued");
+    assert_eq!(sandbox.statuses(), "csv-export queued, csv-export-2 queued");
     assert_eq!(sandbox.task("csv-export-2")["title"], "CSV export");
 
     sandbox.ok(&["task", "add", "\u{1b}[2J <b>*x*</b>", "--id", "odd"]);
@@ -83,7 +83,7 @@ fn tasks_are_edited_moved_added_and_dropped_while_the_backlog_runs() {
     assert!(sandbox.fails(&["task", "edit", "a", "--after", "b"]).contains("has begun"));
     let folder = worktree(&sandbox, "a");
     sandbox.ok(&["task", "drop", "a"]);
-    sandbox.await_standing("a dropped, d completed, b completed, c blocked");
+    sandbox.await_statuses("a dropped, d completed, b completed, c blocked");
     assert_eq!(sandbox.task_turns(), ["a", "d", "b"]);
     assert!(sandbox.git(&["show", "autodev/b:b.txt"]).ends_with("Do it better\n\nAnd quickly"));
     assert!(!folder.exists());
@@ -93,6 +93,6 @@ fn tasks_are_edited_moved_added_and_dropped_while_the_backlog_runs() {
     sandbox.task_does("a", "test -e a.txt && grep -q 'Do a' .autodev/goal.md && claim");
     sandbox.ok(&["task", "retry", "a"]);
     sandbox.ok(&["task", "edit", "b", "Do it once more"]);
-    sandbox.await_standing("a completed, d completed, b completed, c completed");
+    sandbox.await_statuses("a completed, d completed, b completed, c completed");
     assert!(sandbox.git(&["show", "autodev/b:b.txt"]).ends_with("Do it once more"));
 }

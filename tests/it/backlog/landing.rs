@@ -25,7 +25,7 @@ fn a_task_that_conflicts_is_left_and_the_others_land_in_order() {
     assert_eq!(landing.code, Some(1));
     assert!(landing.stdout.contains("autodev --task b sync"), "{}", landing.stdout);
     assert_eq!(
-        sandbox.standing(),
+        sandbox.statuses(),
         "d landed, a landed, b completed, c completed, e landed, f needs_you"
     );
     assert_eq!((&*sandbox.read("README.md"), &*sandbox.read("d.txt")), ("a\n", "d\n"));
@@ -53,7 +53,7 @@ fn a_task_that_was_merged_by_hand_has_landed() {
     sandbox.add_task("a", &[], "").add_task("b", &[], "claim");
     assert_eq!(sandbox.run_tasks(), 0);
     sandbox.git(&["merge", "-q", "autodev/a"]);
-    assert_eq!(sandbox.standing(), "a landed, b completed");
+    assert_eq!(sandbox.statuses(), "a landed, b completed");
 }
 
 #[test]
@@ -66,7 +66,7 @@ fn a_worktree_with_work_that_no_commit_holds_is_never_removed() {
     assert!(sandbox.ok(&["task", "land", "a"]).contains("notes.txt"));
     assert!(sandbox.fails(&["task", "retry", "b", "--fresh"]).contains("notes.txt"));
     assert!(sandbox.run(&["task", "drop", "b"]).stderr.contains("notes.txt"));
-    assert_eq!(sandbox.standing(), "a landed, b dropped");
+    assert_eq!(sandbox.statuses(), "a landed, b dropped");
     assert!(notes.iter().all(|file| file.exists()));
 }
 
@@ -78,11 +78,11 @@ fn a_task_whose_merge_fails_the_checks_lands_after_a_sync() {
     sandbox.add_task("a", &[], "").add_task("b", &[], mends);
     assert_eq!(sandbox.run_tasks(), 0);
     assert!(sandbox.run(&["task", "land", "--all"]).stdout.contains("autodev --task b sync"));
-    assert_eq!(sandbox.standing(), "a landed, b completed");
+    assert_eq!(sandbox.statuses(), "a landed, b completed");
 
     sandbox.ok(&["--task", "b", "sync"]);
     eventually("the second turn", || (sandbox.task_turns().len() == 3).then_some(()));
-    sandbox.await_standing("a landed, b completed");
+    sandbox.await_statuses("a landed, b completed");
     sandbox.ok(&["task", "land", "--all"]);
     assert_eq!((&*sandbox.read("a.txt"), &*sandbox.read("other.txt")), ("a\n", "b\n"));
 }

@@ -53,7 +53,7 @@ fn lanes_run_side_by_side_and_do_not_collide() {
     sandbox.ok(&["task", "start"]);
     let lanes = || fs::read_to_string(sandbox.scratch.join("lanes")).unwrap_or_default();
     until("three turns", || lanes().lines().count() == 3);
-    assert_eq!(sandbox.standing(), "a running, b running, c running, d queued");
+    assert_eq!(sandbox.statuses(), "a running, b running, c running, d queued");
     let mut told: Vec<(u32, u32)> = lanes()
         .lines()
         .map(|line| {
@@ -66,7 +66,7 @@ fn lanes_run_side_by_side_and_do_not_collide() {
     assert_eq!(sandbox.pids("internal daemon").len(), 3, "a queued task has no process");
     assert_eq!(sandbox.task("d")["path"], Value::Null, "and no worktree");
     sandbox.release("go");
-    sandbox.await_standing("a completed, b completed, c completed, d completed");
+    sandbox.await_statuses("a completed, b completed, c completed, d completed");
 }
 
 #[test]
@@ -78,7 +78,7 @@ fn a_task_that_needs_you_frees_its_lane_and_an_answer_puts_it_back() {
     sandbox.add_task("a", &[], asks).add_task("b", &["--after", "a"], "");
     sandbox.add_task("c", &[], gate).add_task("d", &[], "");
     sandbox.ok(&["task", "start"]);
-    sandbox.await_standing("a needs_you, b blocked, c needs_you, d completed");
+    sandbox.await_statuses("a needs_you, b blocked, c needs_you, d completed");
     assert!(text(&sandbox.task("a")["reason"]).contains("Which one?"));
     assert_eq!(sandbox.task("b")["reason"], "It comes after a, which needs you.");
     until("the end to be told", || notified().len() == 3);
@@ -92,7 +92,7 @@ fn a_task_that_needs_you_frees_its_lane_and_an_answer_puts_it_back() {
 
     sandbox.ok(&["--task", "a", "send", "Use semicolons"]);
     sandbox.ok(&["--task", "c", "approve"]);
-    sandbox.await_standing("a completed, b completed, c completed, d completed");
+    sandbox.await_statuses("a completed, b completed, c completed, d completed");
 }
 
 #[test]
@@ -105,7 +105,7 @@ fn a_task_starts_from_the_base_as_it_is_then_wherever_the_user_has_gone() {
     sandbox.git(&["switch", "-qc", "elsewhere"]);
     commit(&sandbox, "aside.txt", "Aside.\n");
     sandbox.release("go");
-    sandbox.await_standing("a completed, b completed");
+    sandbox.await_statuses("a completed, b completed");
     let files = |id| sandbox.git(&["ls-tree", "--name-only", &format!("autodev/{id}")]);
     assert_eq!((&*files("a"), &*files("b")), ("README.md\na.txt", "README.md\nb.txt\nlater.txt"));
 
@@ -130,7 +130,7 @@ fn a_task_after_two_that_conflict_resolves_that_first() {
     }
 
     sandbox.ok(&["--task", "a", "send", "One more thing"]);
-    assert_eq!(sandbox.standing(), "a queued, b completed, c completed");
+    assert_eq!(sandbox.statuses(), "a queued, b completed, c completed");
     assert_eq!(
         sandbox.task("c")["doubts"],
         json!(["It was built on a, which has been reopened since."])
@@ -147,13 +147,13 @@ fn pausing_and_stopping_put_running_tasks_back_in_the_queue() {
     sandbox.ok(&["task", "pause"]);
     until("the pause to be heard", || sandbox.json(&["--task", "a", "status"])["halt"] == "pause");
     sandbox.release("go");
-    sandbox.await_standing("a queued, b queued");
+    sandbox.await_statuses("a queued, b queued");
     assert_eq!(sandbox.json(&["task", "report"])["status"], "paused");
 
     sandbox.ok(&["task", "start"]);
     until("the second turn's work", || worktree(&sandbox, "a").join("a.txt").exists());
     sandbox.ok(&["task", "stop"]);
-    assert_eq!(sandbox.standing(), "a queued, b queued");
+    assert_eq!(sandbox.statuses(), "a queued, b queued");
     until("every process to end", || sandbox.processes().is_empty());
     assert_eq!(sandbox.git(&["show", "autodev/a:a.txt"]), "a");
     assert_eq!(sandbox.run_tasks(), 0);
@@ -164,7 +164,7 @@ fn one_task_can_be_run_alone_and_a_later_start_waits() {
     let sandbox = Sandbox::with_lanes(2);
     sandbox.add_task("a", &[], "").add_task("b", &[], "");
     sandbox.ok(&["--task", "b", "run"]);
-    sandbox.await_standing("a queued, b completed");
+    sandbox.await_statuses("a queued, b completed");
 
     let later = (chrono::Utc::now() + chrono::TimeDelta::hours(2)).format("%H:%M").to_string();
     let report = sandbox.json(&["task", "start", "--at", &later]);
@@ -248,6 +248,6 @@ fn a_worktree_is_set_up_first_and_a_task_that_gives_up_blocks_only_its_own() {
         "",
     );
     assert_eq!(sandbox.run_tasks(), 3);
-    assert_eq!(sandbox.standing(), "a needs_you, b blocked, c completed");
+    assert_eq!(sandbox.statuses(), "a needs_you, b blocked, c completed");
     assert!(text(&sandbox.task("a")["reason"]).contains("The key is missing."));
 }

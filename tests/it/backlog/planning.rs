@@ -19,7 +19,7 @@ fn a_plan_adds_nothing_until_it_is_approved_and_its_last_task_proves_the_goal() 
         fs::read_to_string(sandbox.scratch.join("refusal")).unwrap().contains("no task `nobody`")
     );
     assert!(sandbox.prompt("builder", 1).contains("changes no files"));
-    assert_eq!(sandbox.standing(), "model queued");
+    assert_eq!(sandbox.statuses(), "model queued");
     assert!(sandbox.ok(&["status"]).contains("A plan awaits you"));
     assert!(sandbox.fails(&["task", "plan", "Another"]).contains("a plan already"));
 
@@ -51,7 +51,7 @@ fn a_plan_can_be_refused_and_only_a_planner_proposes() {
     sandbox.ok(&["deny"]);
     sandbox.ok(&["task", "plan", "Add sign-up"]);
     sandbox.ok(&["task", "deny"]);
-    assert_eq!(sandbox.standing(), "");
+    assert_eq!(sandbox.statuses(), "");
 
     sandbox.add_task("a", &[], &format!("{PLANS}; work; claim"));
     assert_eq!(sandbox.run_tasks(), 0);

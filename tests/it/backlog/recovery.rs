@@ -23,7 +23,7 @@ fn a_backlog_outlives_its_daemon_and_a_restart_of_the_machine() {
         (&report["status"], &report["spend"]["costUsd"]),
         (&json!("interrupted"), &json!(2.0))
     );
-    assert_eq!(sandbox.standing(), "a queued, b queued, c queued");
+    assert_eq!(sandbox.statuses(), "a queued, b queued, c queued");
     assert_eq!(sandbox.run_tasks(), 0);
     assert_eq!(sandbox.git(&["show", "autodev/b:b.txt"]), "b");
 }
@@ -35,7 +35,7 @@ fn damage_loses_no_task_and_no_spend_and_a_deleted_worktree_comes_back() {
     assert_eq!(sandbox.run_tasks(), 3);
     fs::write(backlog_dir(&sandbox).join("backlog.json"), "{\"tasks\": [").unwrap();
     fs::remove_dir_all(worktree(&sandbox, "a")).unwrap();
-    assert_eq!(sandbox.standing(), "a needs_you");
+    assert_eq!(sandbox.statuses(), "a needs_you");
     sandbox.ok(&["task", "retry", "a"]);
     assert!(backlog_dir(&sandbox).join("backlog.json.damaged").exists());
     assert_eq!(sandbox.run_tasks(), 0);
@@ -60,7 +60,7 @@ fn a_stored_backlog_reads_whole_and_goes_on() {
     place(&sample, &backlog_dir(&sandbox), sandbox.project.to_str().unwrap());
     let stood =
         "export landed, asks needs_you, later blocked, old dropped, busy queued, search queued";
-    assert_eq!(sandbox.standing(), stood);
+    assert_eq!(sandbox.statuses(), stood);
     let report = sandbox.json(&["task", "report"]);
     assert_eq!(
         (&report["status"], &report["spend"]["costUsd"]),
@@ -73,7 +73,7 @@ fn a_stored_backlog_reads_whole_and_goes_on() {
     // The sample has no repository, so the branches of the tasks that had begun are made here.
     sandbox.git(&["branch", "autodev/busy"]);
     assert_eq!(sandbox.run_tasks(), 3);
-    assert_eq!(sandbox.standing(), stood.replace("queued", "completed"));
+    assert_eq!(sandbox.statuses(), stood.replace("queued", "completed"));
 }
 
 #[test]
@@ -88,7 +88,7 @@ fn a_worktree_that_was_half_made_is_made_again() {
     sandbox.program("git", &fails_once);
     sandbox.add_task("a", &[], "").add_task("b", &[], "");
     assert_eq!(sandbox.run_tasks(), 3);
-    assert_eq!(sandbox.standing(), "a needs_you, b completed");
+    assert_eq!(sandbox.statuses(), "a needs_you, b completed");
     assert!(text(&sandbox.task("a")["reason"]).contains("out of luck"));
     sandbox.ok(&["task", "retry", "a"]);
     assert_eq!(sandbox.run_tasks(), 0);

@@ -40,7 +40,7 @@ fn the_users_own_change_reaches_a_running_backlog_and_so_does_lost_trust() {
     assert_eq!(sandbox.json(&["trust", "--list"]).as_array().unwrap().len(), 1);
     sandbox.ok(&["trust", "--revoke"]);
     sandbox.release("go");
-    sandbox.await_standing("a queued, b queued, c queued");
+    sandbox.await_statuses("a queued, b queued, c queued");
     assert!(sandbox.fails(&["task", "start"]).contains("not trusted"));
     assert_eq!(sandbox.task_turns().len(), 2);
 }

@@ -36,7 +36,7 @@ fn a_label_takes_each_open_issue_once(cli: Cli) {
     assert_eq!(site.ok(&["task", "add", "--label", "night"]), "");
     assert_eq!(site.ok(&["task", "add", "--label", "unused"]), "");
     assert_eq!(site.ok(&["task", "add", "--issue", "4"]), "second\n");
-    assert_eq!(site.standing(), "second queued, first queued, third dropped");
+    assert_eq!(site.statuses(), "second queued, first queued, third dropped");
     assert_eq!(site.task("first")["title"], "First");
 }
 
@@ -65,12 +65,12 @@ fn tasks_are_stacked_and_a_merged_one_is_landed(cli: Cli) {
     site.world().pulls[1].notes.push(note("owner", "Rename it."));
     site.ok(&["--task", "upper", "pr", "feedback"]);
     assert!(site.prompt("builder", 3).contains("Rename it."));
-    site.await_standing("lower completed, upper completed");
+    site.await_statuses("lower completed, upper completed");
 
     site.world().end(0, "merged");
     site.ok(&["--task", "upper", "pr"]);
     assert_eq!(site.world().pulls[1].base, "main");
-    assert_eq!(site.standing(), "lower landed, upper completed");
+    assert_eq!(site.statuses(), "lower landed, upper completed");
 
     // The local base has not been pulled, and a later task must have that work all the same.
     site.add_task("later", &["--after", "lower"], "");
@@ -89,7 +89,7 @@ fn the_machine_key_opens_each_tasks_pull_request_and_the_list_learns_of_a_merge(
 
     site.world().end(0, "merged");
     site.sandbox.env.insert("AUTODEV_TEST_HASTE".into(), "100".into());
-    site.await_standing("lower landed, upper completed");
+    site.await_statuses("lower landed, upper completed");
     let worktree = site.task("lower")["path"].as_str().unwrap().to_owned();
     until("the worktree's removal", || !Path::new(&worktree).exists());
     assert_eq!(site.json(&["--task", "lower", "report"])["pullRequest"]["state"], "merged");

@@ -31,9 +31,9 @@ pub const SCENARIO: Scenario = Scenario {
         TASKS.map(run).into_iter().filter(|run| run.state.join("state.json").exists()).collect()
     },
     finish: |sandbox| {
-        assert_eq!(sandbox.run_tasks(), 0, "{}", sandbox.standing());
+        assert_eq!(sandbox.run_tasks(), 0, "{}", sandbox.statuses());
         sandbox.ok(&["task", "land", "--all"]);
-        assert_eq!(sandbox.standing(), "a landed, b landed, c landed");
+        assert_eq!(sandbox.statuses(), "a landed, b landed, c landed");
         TASKS.iter().for_each(|id| assert_eq!(sandbox.read(&format!("{id}.txt")), "Done.\n"));
         assert_eq!(sandbox.git(&["worktree", "list"]).lines().count(), 1);
         sandbox.git(&["fsck", "--no-dangling"]);

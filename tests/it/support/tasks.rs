@@ -47,15 +47,15 @@ impl Sandbox {
     }
 
     /// "a completed, b queued".
-    pub fn standing(&self) -> String {
+    pub fn statuses(&self) -> String {
         let word = |value: &Value| value.as_str().unwrap().to_owned();
         let each = self.tasks().into_iter().map(|it| word(&it["id"]) + " " + &word(&it["status"]));
         each.collect::<Vec<_>>().join(", ")
     }
 
     #[track_caller]
-    pub fn await_standing(&self, standing: &str) {
-        eventually(standing, || (self.standing() == standing).then_some(()));
+    pub fn await_statuses(&self, statuses: &str) {
+        eventually(statuses, || (self.statuses() == statuses).then_some(()));
     }
 
     /// The task of each turn that has begun, in order.

@@ -96,11 +96,11 @@ pub fn print_preview(it: &forge::PullRequestPreview) {
 /// Only the address goes to stdout, for a script to take.
 pub fn print_published(Published { pull_request, outcome, warnings }: &Published) {
     warnings.iter().for_each(|warning| output::warning(warning));
-    let (number, standing) = (pull_request.number, pull_request.standing());
+    let (number, state) = (pull_request.number, pull_request.state_text());
     match outcome {
-        PublishedAs::Opened => eprintln!("Opened pull request {number} ({standing})."),
-        PublishedAs::Updated => eprintln!("Updated pull request {number} ({standing})."),
-        _ => eprintln!("Pull request {number} has all of this work ({standing})."),
+        PublishedAs::Opened => eprintln!("Opened pull request {number} ({state})."),
+        PublishedAs::Updated => eprintln!("Updated pull request {number} ({state})."),
+        _ => eprintln!("Pull request {number} has all of this work ({state})."),
     }
     output::line(wording::inline(&pull_request.url));
 }

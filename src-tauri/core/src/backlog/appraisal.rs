@@ -8,7 +8,7 @@ use crate::git::repository::Repository;
 use crate::git::state::GitState;
 use crate::model::backlog::{Appraisal, Backlog, Closed, Phase, Seen, Task, TaskStatus};
 use crate::model::{DiffStat, Result};
-use crate::rules::backlog::Standing;
+use crate::rules::backlog::Overview;
 use crate::store::Store;
 
 /// The backlog, with what each task's branch holds now. A task whose work the base has is landed,
@@ -62,7 +62,7 @@ pub fn current(store: &Store) -> Result<Backlog> {
 
 pub fn note(backlog: &mut Backlog, id: &str, work: Appraisal, landed: bool) {
     let at_rest = |status| matches!(status, TaskStatus::Completed | TaskStatus::NeedsYou);
-    let landed = landed && Standing::of(backlog).status(id).is_some_and(at_rest);
+    let landed = landed && Overview::of(backlog).status(id).is_some_and(at_rest);
     let Some(Task { run: Some(run), closed, left, .. }) = backlog.task_mut(id) else { return };
     run.work = Some(work);
     if landed {

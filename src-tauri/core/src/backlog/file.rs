@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::look;
+use super::seen;
 use crate::model::backlog::Backlog;
 use crate::model::{Level, Result};
 use crate::rules::backlog::ids;
@@ -34,7 +34,7 @@ fn load(home: &Store) -> Result<(Backlog, bool)> {
 pub fn read(store: &Store) -> Result<Backlog> {
     let home = store.backlog();
     let (mut backlog, _) = load(&home)?;
-    look::refresh(&home, &mut backlog)?;
+    seen::refresh(&home, &mut backlog)?;
     Ok(backlog)
 }
 
@@ -44,7 +44,7 @@ pub fn edit<R>(store: &Store, change: impl FnOnce(&mut Backlog) -> Result<R>) ->
     let locked = home.lock()?;
     let (stored, intact) = load(&home)?;
     let mut backlog = stored.clone();
-    look::refresh(&home, &mut backlog)?;
+    seen::refresh(&home, &mut backlog)?;
     let answer = change(&mut backlog)?;
     if backlog.tasks.is_empty() || intact && backlog == stored {
         return Ok(answer);

@@ -7,6 +7,6 @@ pub mod appraisal;
 pub mod file;
 pub mod lanes;
 pub mod list;
-pub mod look;
 pub mod plan;
+pub mod seen;
 pub mod worktree;

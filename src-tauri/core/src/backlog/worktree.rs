@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::{appraisal, file, look};
+use super::{appraisal, file, seen};
 use crate::checkpoint::Recorder;
 use crate::config::{self, sources};
 use crate::git::repository::Repository;
@@ -89,7 +89,7 @@ fn starting_point(
     for earlier in task.after.iter().filter_map(|id| backlog.task(id)) {
         let run = store.task_places().store(&earlier.id);
         let landed = earlier.closed == Some(Closed::Landed);
-        let work = match look::look(&run)?.filter(|_| !landed) {
+        let work = match seen::read(&run)?.filter(|_| !landed) {
             Some(seen) => appraisal::appraise(&run, &seen)?,
             None => earlier.work().cloned().unwrap_or_default(),
         };

@@ -59,13 +59,13 @@ pub enum PullRequests {
 
 impl std::fmt::Display for PullRequest {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(f, "{} ({})", self.url, self.standing())
+        write!(f, "{} ({})", self.url, self.state_text())
     }
 }
 
 impl PullRequest {
     /// Where it stands, in a few words: "draft, CI failed".
-    pub fn standing(&self) -> String {
+    pub fn state_text(&self) -> String {
         let state = match self.state {
             PullRequestState::Merged => return "merged".into(),
             PullRequestState::Closed => return "closed".into(),

@@ -14,7 +14,7 @@ use crate::model::backlog::{Backlog, Mode, TaskStatus};
 use crate::model::{
     Action, ActionKind, Error, ErrorKind, Halt, Level, Request, Result, Timestamp, text,
 };
-use crate::rules::backlog::{self as rules, Reached, Standing, edits};
+use crate::rules::backlog::{self as rules, Overview, Reached, edits};
 use crate::rules::run::team_gap;
 use crate::store::Store;
 use crate::store::project::files::Inbox;
@@ -84,7 +84,7 @@ pub(super) fn check_project(store: &Store, backlog: &Backlog, confirm: bool) -> 
         let hint = "Make one with `autodev init`, or add a worker with `autodev team add`.";
         return Err(Error::refused(gap.cause, hint).action(ActionKind::OpenTeam));
     }
-    let queued = Standing::of(backlog).all().any(|(_, status)| status == TaskStatus::Queued);
+    let queued = Overview::of(backlog).all().any(|(_, status)| status == TaskStatus::Queued);
     if let Some(reached) = rules::reached(backlog, &setup.settings.backlog).filter(|_| queued) {
         let hint = format!(
             "Raise it with `autodev config set {} N`, or count from nothing with `autodev task reset-spend`.",
@@ -216,10 +216,10 @@ pub(crate) fn start_task(store: &Store, id: &str, request: &StartRequest) -> Res
     if let Some(failure) = &task.failure {
         return Err(Error::system(format!("{id} could not be started."), failure));
     }
-    let standing = Standing::of(&backlog);
-    let waits = standing.status(id).filter(|_| !has_begun() && task.lane.is_none());
+    let overview = Overview::of(&backlog);
+    let waits = overview.status(id).filter(|_| !has_begun() && task.lane.is_none());
     let why = waits.map(|status| match task.run {
-        None if !task.after.is_empty() => rules::wording::reason(&standing, task, status),
+        None if !task.after.is_empty() => rules::wording::reason(&overview, task, status),
         _ => None,
     });
     let first = "It is first in the queue for a lane.";

@@ -12,7 +12,7 @@ use crate::backlog::{file, lanes, list, worktree};
 use crate::config::{self, edited};
 use crate::model::backlog::{Backlog, NewTask, TaskStatus, title_of};
 use crate::model::{Error, Level, Message, Result, text};
-use crate::rules::backlog::{Standing, edits};
+use crate::rules::backlog::{Overview, edits};
 use crate::rules::run::spent_ceiling;
 use crate::store::{Store, fingerprint};
 use crate::sys::clock;
@@ -251,7 +251,7 @@ pub fn retry(project: &Project, RetryTask { id, fresh }: RetryTask) -> Result<()
         let (run, limits) = (store.task_places().store(&id), config::setup(&store).settings.limits);
         file::edit(&store, |backlog| {
             let again = format!("begin it again with `autodev task retry {id} --fresh`");
-            match Standing::of(backlog).status(&id) {
+            match Overview::of(backlog).status(&id) {
                 Some(TaskStatus::Completed) => {
                     let hint =
                         format!("Tell its team more with `autodev --task {id} send`, or {again}.");
@@ -286,9 +286,9 @@ pub fn drop_task(project: &Project, TaskId { id }: TaskId) -> Result<DroppedTask
         || file::read(&store).ok().filter(|it| it.task(&id).is_none_or(|it| it.lane.is_none()));
     let backlog = clock::poll(Duration::from_secs(90), at_rest).unwrap_or_default();
     let kept = worktree::tidy(&store, &id).unwrap_or_else(|error| Some(error.to_string()));
-    let standing = Standing::of(&backlog);
+    let overview = Overview::of(&backlog);
     let waiting =
-        standing.all().filter(|(task, _)| task.closed.is_none() && task.after.contains(&id));
+        overview.all().filter(|(task, _)| task.closed.is_none() && task.after.contains(&id));
     let waiting: Vec<&String> = waiting.map(|(task, _)| &task.id).collect();
     let held_up = (!waiting.is_empty()).then(|| {
         format!("This holds up {}, until you edit what comes first.", text::some_of(waiting))

@@ -10,7 +10,7 @@ use crate::api::land::{self, LandRequest};
 use crate::backlog::{appraisal, file, worktree};
 use crate::model::backlog::{Backlog, Closed, Landing, Left, TaskStatus};
 use crate::model::{Error, ErrorKind, Level, Result};
-use crate::rules::backlog::{Standing, edits};
+use crate::rules::backlog::{Overview, edits};
 use crate::store::Store;
 use crate::sys::lock::Lock;
 
@@ -54,11 +54,11 @@ pub fn land(
         Error::new(ErrorKind::Busy, "Tasks are being landed already.", "Wait until that has ended.")
     })?;
     let backlog = appraisal::current(&store)?;
-    let standing = Standing::of(&backlog);
+    let overview = Overview::of(&backlog);
     if let Some(id) = ids.iter().find(|id| backlog.task(id).is_none_or(|task| task.planner)) {
         return Err(edits::unknown(id));
     }
-    let queue = standing.ordered().filter(|(task, status)| match ids.is_empty() {
+    let queue = overview.ordered().filter(|(task, status)| match ids.is_empty() {
         true => *status == TaskStatus::Completed && !task.planner,
         false => ids.contains(&task.id),
     });
@@ -98,7 +98,7 @@ pub fn land(
 fn land_one(store: &Store, id: &str) -> Result<Vec<String>> {
     let backlog = appraisal::current(store)?;
     let task = backlog.task(id).ok_or_else(|| edits::unknown(id))?;
-    match Standing::of(&backlog).status(id) {
+    match Overview::of(&backlog).status(id) {
         Some(TaskStatus::Landed) => return Ok(Vec::new()),
         Some(TaskStatus::Completed) => require_in_order(&backlog, id)?,
         status => {
@@ -139,8 +139,8 @@ fn leave(store: &Store, landing: &mut TaskLanding, error: Error) -> Result<()> {
 }
 
 fn require_in_order(backlog: &Backlog, id: &str) -> Result<()> {
-    let standing = Standing::of(backlog);
-    let first = backlog.task(id).and_then(|task| standing.lands_first(task));
+    let overview = Overview::of(backlog);
+    let first = backlog.task(id).and_then(|task| overview.lands_first(task));
     let Some((earlier, status)) = first else { return Ok(()) };
     let message = format!("It comes after {}, which has not landed.", earlier.id);
     Err(Error::refused(

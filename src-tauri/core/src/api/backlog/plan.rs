@@ -9,7 +9,7 @@ use crate::api::Project;
 use crate::backlog::{self, file, worktree};
 use crate::model::backlog::{Assignment, Backlog, Closed, NewTask, TaskStatus};
 use crate::model::{Error, ErrorKind, Result, Spend};
-use crate::rules::backlog::{Standing, edits, ids, wording};
+use crate::rules::backlog::{Overview, edits, ids, wording};
 use crate::store::Store;
 
 #[derive(Debug, Deserialize, TS)]
@@ -62,14 +62,14 @@ pub fn plan(project: &Project, PlanGoal { text }: PlanGoal) -> Result<String> {
     Ok(made)
 }
 
-pub(super) fn pending(store: &Store, backlog: &Backlog, standing: &Standing) -> Option<Plan> {
+pub(super) fn pending(store: &Store, backlog: &Backlog, overview: &Overview) -> Option<Plan> {
     let (task, places) = (backlog.planner()?, store.task_places());
-    let status = standing.status(&task.id)?;
+    let status = overview.status(&task.id)?;
     let working = status == TaskStatus::Running || status == TaskStatus::Queued && task.solo;
     let proposed = (!working).then(|| places.store(&task.id).read::<Assignment>().proposed);
     let tasks = proposed.unwrap_or_default();
     let reason = (!working && tasks.is_empty()).then(|| {
-        let why = wording::reason(standing, task, status).filter(|_| status != TaskStatus::Queued);
+        let why = wording::reason(overview, task, status).filter(|_| status != TaskStatus::Queued);
         why.unwrap_or_else(|| "The planner ended without a plan.".to_owned())
     });
     Some(Plan {

@@ -14,7 +14,7 @@ use crate::model::{
     Action, ActionKind, Activity, BacklogSettings, DiffStat, Result, RunState, Spend, Status,
     StopKind, Timestamp, text,
 };
-use crate::rules::backlog::{self as rules, Counts, Standing, edits, wording};
+use crate::rules::backlog::{self as rules, Counts, Overview, edits, wording};
 use crate::store::Store;
 use crate::store::project::task::TaskPlaces;
 use crate::sys::clock;
@@ -136,12 +136,12 @@ pub fn task_ref(Project { store }: &Project) -> Option<TaskRef> {
 
 pub fn list(project: &Project, (): ()) -> Result<Vec<TaskRow>> {
     let backlog = appraisal::current(&project.store)?;
-    Ok(rows(&project.store, &Standing::of(&backlog), |_| true))
+    Ok(rows(&project.store, &Overview::of(&backlog), |_| true))
 }
 
 pub fn details(project: &Project, TaskId { id }: TaskId) -> Result<TaskDetails> {
     let backlog = appraisal::current(&project.store)?;
-    let row = rows(&project.store, &Standing::of(&backlog), |task| task.id == id).pop();
+    let row = rows(&project.store, &Overview::of(&backlog), |task| task.id == id).pop();
     let (row, task) = row.zip(backlog.task(&id)).ok_or_else(|| edits::unknown(&id))?;
     Ok(TaskDetails { row, text: task.text.clone(), checks: task.checks.clone() })
 }
@@ -149,11 +149,11 @@ pub fn details(project: &Project, TaskId { id }: TaskId) -> Result<TaskDetails> 
 pub fn report(project: &Project, (): ()) -> Result<BacklogReport> {
     let store = project.store.project();
     let backlog = appraisal::current(&store)?;
-    let standing = Standing::of(&backlog);
+    let overview = Overview::of(&backlog);
     Ok(BacklogReport {
-        summary: summarise(&store, &backlog, &standing),
-        tasks: rows(&store, &standing, |_| true),
-        plan: plan::pending(&store, &backlog, &standing),
+        summary: summarise(&store, &backlog, &overview),
+        tasks: rows(&store, &overview, |_| true),
+        plan: plan::pending(&store, &backlog, &overview),
     })
 }
 
@@ -162,7 +162,7 @@ pub fn summary(project: &Project, (): ()) -> Result<Option<BacklogSummary>> {
     let store = project.store.project();
     let backlog = file::read(&store)?;
     let any = backlog.tasks.iter().any(|task| !task.planner || task.closed.is_none());
-    Ok(any.then(|| summarise(&store, &backlog, &Standing::of(&backlog))))
+    Ok(any.then(|| summarise(&store, &backlog, &Overview::of(&backlog))))
 }
 
 /// For what points to the backlog, and must be shown whatever its state.
@@ -171,9 +171,9 @@ pub(crate) fn summary_of(store: &Store) -> Option<BacklogSummary> {
     summary(&project, ()).ok().flatten()
 }
 
-fn rows(store: &Store, standing: &Standing, wanted: impl Fn(&Task) -> bool) -> Vec<TaskRow> {
+fn rows(store: &Store, overview: &Overview, wanted: impl Fn(&Task) -> bool) -> Vec<TaskRow> {
     let places = store.task_places();
-    let listed = standing.all().filter(|(task, _)| !task.planner && wanted(task));
+    let listed = overview.all().filter(|(task, _)| !task.planner && wanted(task));
     let rows = listed.map(|(task, status)| {
         let work = task.work().filter(|_| status.is_done());
         let doubts = work.into_iter().flat_map(|work| work.doubts.iter().cloned());
@@ -188,9 +188,9 @@ fn rows(store: &Store, standing: &Standing, wanted: impl Fn(&Task) -> bool) -> V
             branch: task.run.as_ref().map(|run| run.start.branch.clone()),
             path: task.run.as_ref().map(|_| places.root(&task.id).to_string_lossy().into_owned()),
             verified: work.is_some_and(|work| work.verified),
-            doubts: doubts.chain(wording::reopened(standing, task)).collect(),
+            doubts: doubts.chain(wording::reopened(overview, task)).collect(),
             spend: task.spend(),
-            reason: wording::reason(standing, task, status),
+            reason: wording::reason(overview, task, status),
             run: (task.run.is_some() || task.lane.is_some()).then(|| {
                 let reason = task.run.as_ref().and_then(|run| run.reason.as_ref());
                 let rests = status == TaskStatus::NeedsYou && task.failure.is_none();
@@ -232,8 +232,8 @@ pub(super) fn activity(places: &TaskPlaces, task: &Task) -> Option<String> {
     }
 }
 
-fn summarise(store: &Store, backlog: &Backlog, standing: &Standing) -> BacklogSummary {
-    let (home, counts) = (store.backlog(), standing.counts());
+fn summarise(store: &Store, backlog: &Backlog, overview: &Overview) -> BacklogSummary {
+    let (home, counts) = (store.backlog(), overview.counts());
     let settings = config::setup(store).settings.backlog;
     let (alive, has_work) = (home.daemon_lives(), rules::has_work(backlog));
     let crash = has_work.then(|| home.read::<RunState>().reason).flatten().filter(|_| !alive);
@@ -278,7 +278,7 @@ fn summarise(store: &Store, backlog: &Backlog, standing: &Standing) -> BacklogSu
         actions.push(ActionKind::OpenDoctor.into());
     }
     let landing = backlog.landing.clone().filter(|_| super::landing::is_under_way(store));
-    let planner = backlog.planner().and_then(|task| standing.status(&task.id));
+    let planner = backlog.planner().and_then(|task| overview.status(&task.id));
     BacklogSummary {
         status,
         headline: wording::tally(&counts),

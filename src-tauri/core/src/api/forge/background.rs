@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::plan::{self, PullRequestOptions};
 use super::publish::{self, By};
-use super::{standing, tasks};
+use super::{refresh, tasks};
 use crate::api::Project;
 use crate::forge::job;
 use crate::forge::record::{Job, Record};
@@ -69,7 +69,7 @@ pub fn work_in_background(root: &Path) -> Result<()> {
         let runs = tasks::runs(store).into_iter().chain([project.clone()]);
         let mut stale = runs.filter(|run| is_stale(&run.store.read()));
         // After one failure the others would fail alike, and use up a rate limit.
-        if let Err(error) = stale.try_for_each(|run| standing::refresh(&run, ()).map(drop)) {
+        if let Err(error) = stale.try_for_each(|run| refresh::refresh(&run, ()).map(drop)) {
             tracing::warn!("{error}");
         }
         // A job that was stored while this process held the lock started no other.

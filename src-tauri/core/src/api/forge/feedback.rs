@@ -3,7 +3,7 @@
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::standing;
+use super::refresh;
 use crate::api::Project;
 use crate::api::control::{self, StartRequest};
 use crate::forge::Forge;
@@ -43,12 +43,12 @@ pub fn feedback(project: &Project, (): ()) -> Result<Feedback> {
     let store = &project.store;
     store.require_trust()?;
     let _alone = super::lock(store)?;
-    let (forge, pull_request) = standing::look(store)?.ok_or_else(|| {
+    let (forge, pull_request) = refresh::fetch(store)?.ok_or_else(|| {
         Error::refused("This run has no pull request.", "Open one with `autodev pr`.")
     })?;
     if pull_request.state != PullRequestState::Open {
         let message =
-            format!("The pull request is {}: {}", pull_request.standing(), pull_request.url);
+            format!("The pull request is {}: {}", pull_request.state_text(), pull_request.url);
         return Err(Error::refused(message, "For more work, send the team a message."));
     }
     let (record, mut filter) = (store.try_read::<Record>()?, Filter::default());

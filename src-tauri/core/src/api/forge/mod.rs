@@ -6,8 +6,8 @@ mod feedback;
 mod issues;
 mod plan;
 mod publish;
+mod refresh;
 mod stack;
-mod standing;
 mod tasks;
 
 pub use background::{watch, work_in_background};
@@ -15,7 +15,7 @@ pub use feedback::{Feedback, feedback};
 pub use issues::{IssueQuery, IssueSnapshot, OpenIssue, open_issues, snapshot};
 pub use plan::{PullRequestOptions, PullRequestPreview, preview};
 pub use publish::{Published, PublishedAs, publish};
-pub use standing::refresh;
+pub use refresh::refresh;
 pub use tasks::{
     IssueTasks, NewIssueTasks, PublishTasks, TaskPullRequest, add_issues, publish_tasks,
 };

@@ -6,8 +6,8 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::plan::{self, Plan, PullRequestOptions};
+use super::refresh;
 use super::stack::Below;
-use super::standing;
 use crate::api::Project;
 use crate::forge::record::{Record, Written};
 use crate::forge::{Contents, Forge, Found, outgoing, push};
@@ -61,7 +61,7 @@ pub(super) fn publish_by(
     let mut plan = plan::plan(project, &options)?;
     if let Some(below) = plan.below.take() {
         // If that one has been merged, its branch is no base any more.
-        standing::refresh(&Project { store: below.store }, ())?;
+        refresh::refresh(&Project { store: below.store }, ())?;
         plan = plan::plan(project, &options)?;
     }
     if by == By::Job && !plan.verified {
@@ -100,7 +100,7 @@ pub(super) fn publish_by(
     // Until the forge has answered, the body may hold the old lines or the new.
     let mut either = record.written.clone().or_else(|| open.is_none().then(|| written.clone()));
     either.iter_mut().for_each(|either| either.lines.extend(written.lines.iter().cloned()));
-    standing::remember(store, &plan.push, |record| {
+    refresh::remember(store, &plan.push, |record| {
         record.pull_request.take_if(|_| open.is_none());
         (record.pushed, record.written) = (Some(plan.push.clone()), either);
     })?;
@@ -119,8 +119,8 @@ pub(super) fn publish_by(
         outcome = PublishedAs::Updated;
     }
     found.head.clone_from(&plan.push.commit);
-    standing::remember(store, &plan.push, |record| record.written = Some(written))?;
-    let pull_request = standing::learn(store, &*forge, &plan.push, &found)?;
+    refresh::remember(store, &plan.push, |record| record.written = Some(written))?;
+    let pull_request = refresh::learn(store, &*forge, &plan.push, &found)?;
     match outcome {
         PublishedAs::Opened => {
             store.note(Level::Info, "pr.opened", format!("Opened {}", found.url))
@@ -162,7 +162,7 @@ fn settled(
     let was_pushed = record.pushed.as_ref().is_some_and(|pushed| pushed.commit == plan.push.commit);
     let has_it_all = was_pushed || found.head == plan.push.commit;
     let pushed = record.pushed.as_ref().filter(|_| !has_it_all).unwrap_or(&plan.push);
-    let pull_request = standing::learn(store, forge, pushed, found)?;
+    let pull_request = refresh::learn(store, forge, pushed, found)?;
     match found.state {
         PullRequestState::Merged => Ok(has_it_all.then_some(pull_request)),
         _ if has_it_all || by == By::Job => Err(Error::refused(

@@ -12,7 +12,7 @@ use crate::api::{Project, backlog};
 use crate::backlog::{appraisal, file};
 use crate::model::backlog::{NewTask, TaskStatus};
 use crate::model::{Error, Result, issue};
-use crate::rules::backlog::{Standing, edits};
+use crate::rules::backlog::{Overview, edits};
 use crate::store::Store;
 use crate::sys::lock::Lock;
 
@@ -114,8 +114,8 @@ pub fn publish_tasks(project: &Project, request: PublishTasks) -> Result<Vec<Tas
     if let Some(id) = ids.iter().find(|id| backlog.task(id).is_none()) {
         return Err(edits::unknown(id));
     }
-    let standing = Standing::of(&backlog);
-    let wanted = standing.ordered().filter(|(task, status)| match ids.is_empty() {
+    let overview = Overview::of(&backlog);
+    let wanted = overview.ordered().filter(|(task, status)| match ids.is_empty() {
         true => *status == TaskStatus::Completed && !task.planner,
         false => ids.contains(&task.id),
     });

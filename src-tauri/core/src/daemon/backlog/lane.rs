@@ -4,7 +4,7 @@ use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use crate::backlog::{appraisal, file, lanes, look, worktree};
+use crate::backlog::{appraisal, file, lanes, seen, worktree};
 use crate::checks::Runner;
 use crate::daemon::{Wake, supervisor};
 use crate::git::repository::Repository;
@@ -174,7 +174,7 @@ impl Run {
     }
 
     fn appraise(&self) -> Result<()> {
-        let Some(seen) = look::look(&self.store)? else { return Ok(()) };
+        let Some(seen) = seen::read(&self.store)? else { return Ok(()) };
         let work = appraisal::appraise(&self.store, &seen)?;
         file::edit(&self.store, |backlog| {
             appraisal::note(backlog, &self.id, work, false);

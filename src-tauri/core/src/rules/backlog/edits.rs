@@ -3,7 +3,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Standing, ids};
+use super::{Overview, ids};
 use crate::model::backlog::{
     Backlog, Closed, Mode, NewTask, OPEN_TASKS, Task, TaskStatus, title_of,
 };
@@ -191,7 +191,7 @@ pub fn requeue(backlog: &mut Backlog, id: &str) -> Result<()> {
     if unlanded(backlog, id)?.closed.is_some() {
         check_room(backlog, 1)?;
     }
-    let status = Standing::of(backlog).status(id);
+    let status = Overview::of(backlog).status(id);
     let task = find(backlog, id)?;
     // Work that was complete when it was dropped comes back as it was.
     task.requeued |= matches!(status, Some(TaskStatus::NeedsYou | TaskStatus::Completed));

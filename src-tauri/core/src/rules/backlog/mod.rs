@@ -6,10 +6,10 @@
 mod budget;
 pub mod edits;
 pub mod ids;
+mod overview;
 mod schedule;
 #[cfg(test)]
 mod simulation;
-mod standing;
 #[cfg(test)]
 mod tests;
 pub mod wording;
@@ -17,8 +17,8 @@ pub mod wording;
 use std::time::Duration;
 
 pub use budget::{Reached, reached};
+pub use overview::{Counts, Overview};
 pub use schedule::{has_work, step};
-pub use standing::{Counts, Standing};
 
 use crate::model::backlog::{Phase, Seen, Task};
 use crate::model::{BacklogSettings, Timestamp};

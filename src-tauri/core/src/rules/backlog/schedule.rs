@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::budget::Budget;
-use super::{Facts, Standing, Vacated, release, wording};
+use super::{Facts, Overview, Vacated, release, wording};
 use crate::model::backlog::{Backlog, Hold, Lane, Mode, Phase, Task, TaskStatus};
 use crate::model::{Effect, Event, Level, NotifyKind, Stop, StopKind, text};
 
@@ -37,15 +37,15 @@ pub fn step(backlog: &mut Backlog, vacated: Vec<Vacated>, facts: &Facts) -> Vec<
 
 /// Whether anything runs, or will without the user.
 pub fn has_work(backlog: &Backlog) -> bool {
-    let standing = Standing::of(backlog);
+    let overview = Overview::of(backlog);
     let wanted = |task: &Task| backlog.mode == Mode::Going || task.solo;
-    backlog.in_lanes().next().is_some() || ready(&standing).any(wanted)
+    backlog.in_lanes().next().is_some() || ready(&overview).any(wanted)
 }
 
 /// The tasks that need nothing but a lane, in the user's order.
-fn ready<'a>(standing: &Standing<'a>) -> impl Iterator<Item = &'a Task> {
-    let queued = standing.all().filter(|(_, status)| *status == TaskStatus::Queued);
-    queued.map(|(task, _)| task).filter(|task| standing.awaited(task).next().is_none())
+fn ready<'a>(overview: &Overview<'a>) -> impl Iterator<Item = &'a Task> {
+    let queued = overview.all().filter(|(_, status)| *status == TaskStatus::Queued);
+    queued.map(|(task, _)| task).filter(|task| overview.awaited(task).next().is_none())
 }
 
 impl Step<'_> {
@@ -62,7 +62,7 @@ impl Step<'_> {
             task.run.as_ref().map(|run| (run.phase, run.reason.clone())).unwrap_or_default();
         task.failure = failure.filter(|_| !halted);
         let (title, planner, failure) = (task.title(), task.planner, task.failure.clone());
-        let status = Standing::of(self.backlog).status(&id);
+        let status = Overview::of(self.backlog).status(&id);
         if status != Some(TaskStatus::Queued) {
             self.backlog.task_mut(&id).into_iter().for_each(|task| task.solo = false);
         }
@@ -128,8 +128,8 @@ impl Step<'_> {
         let mut budget = Budget::share_out(self.backlog, settings);
         let mut taken: Vec<u32> = self.backlog.in_lanes().map(|(_, lane)| lane.number).collect();
         let going = self.backlog.mode == Mode::Going && self.backlog.at.is_none();
-        let standing = Standing::of(self.backlog);
-        let mut wanted: Vec<&Task> = ready(&standing).filter(|task| going || task.solo).collect();
+        let overview = Overview::of(self.backlog);
+        let mut wanted: Vec<&Task> = ready(&overview).filter(|task| going || task.solo).collect();
         // Work that has begun is finished first, so that the ceiling leaves few tasks half done.
         wanted.sort_by_key(|task| (!task.solo, task.run.is_none()));
         let (mut starts, mut hold) = (Vec::new(), None);
@@ -183,7 +183,7 @@ impl Step<'_> {
         if has_work(self.backlog) {
             return;
         }
-        let counts = Standing::of(self.backlog).counts();
+        let counts = Overview::of(self.backlog).counts();
         let finished = counts.unfinished() == 0;
         let was_going = self.backlog.mode == Mode::Going;
         let by_user = matches!(self.backlog.mode, Mode::Paused | Mode::Stopped)

@@ -165,12 +165,12 @@ impl Night {
     }
 
     fn land_all(&mut self) {
-        let standing = Standing::of(&self.backlog);
-        let completed = standing.ordered().filter(|(_, status)| *status == TaskStatus::Completed);
+        let overview = Overview::of(&self.backlog);
+        let completed = overview.ordered().filter(|(_, status)| *status == TaskStatus::Completed);
         for id in completed.map(|(task, _)| task.id.clone()).collect::<Vec<_>>() {
             let task = self.backlog.task(&id).unwrap();
             let in_order = task.after.iter().all(|earlier| self.landed.contains(earlier));
-            assert_eq!(Standing::of(&self.backlog).lands_first(task).is_none(), in_order);
+            assert_eq!(Overview::of(&self.backlog).lands_first(task).is_none(), in_order);
             if in_order && self.rng.u8(..5) > 0 {
                 assert_eq!(self.runs[&id].phase, Phase::Completed, "only finished work lands");
                 self.backlog.task_mut(&id).unwrap().closed = Some(Closed::Landed);
@@ -254,7 +254,7 @@ impl Night {
     }
 
     fn check_effects(&mut self, effects: &[Effect]) {
-        let counts = Standing::of(&self.backlog).counts();
+        let counts = Overview::of(&self.backlog).counts();
         for effect in effects {
             match effect {
                 Effect::Notify { kind: NotifyKind::Completed, .. } => {
@@ -274,7 +274,7 @@ impl Night {
     }
 
     fn check_lanes(&mut self, kept: &BTreeSet<String>) {
-        let standing = Standing::of(&self.backlog);
+        let overview = Overview::of(&self.backlog);
         let numbers: BTreeSet<u32> = self.backlog.in_lanes().map(|(_, lane)| lane.number).collect();
         assert_eq!(numbers.len(), self.backlog.in_lanes().count(), "lanes do not collide");
         for (task, _) in self.backlog.in_lanes().filter(|(task, _)| !kept.contains(&task.id)) {
@@ -283,7 +283,7 @@ impl Night {
             assert!(task.solo || self.backlog.mode == Mode::Going && self.backlog.at.is_none());
             if task.run.is_none() {
                 assert!(!self.disk_low, "no worktree is made on a full disk");
-                for (earlier, status) in standing.before(task) {
+                for (earlier, status) in overview.before(task) {
                     assert!(status.is_done() && self.runs[&earlier.id].phase == Phase::Completed);
                     self.seen.insert("built on another");
                 }
@@ -292,12 +292,12 @@ impl Night {
         for (id, run) in &self.runs {
             let task = self.backlog.task(id).expect("no task is ever removed");
             assert!(run.alive.is_none() || task.lane.is_some(), "nothing runs without a lane");
-            let status = standing.status(id).unwrap();
+            let status = overview.status(id).unwrap();
             assert!(status != TaskStatus::Completed || run.phase == Phase::Completed);
-            for (earlier, _) in standing.before(task).filter(|(it, _)| it.closed.is_none()) {
+            for (earlier, _) in overview.before(task).filter(|(it, _)| it.closed.is_none()) {
                 let now = self.runs.get(&earlier.id).map(|run| run.version.to_string());
                 if task.closed.is_none() && run.built_on.get(&earlier.id) != now.as_ref() {
-                    let reason = wording::reason(&standing, task, status).unwrap();
+                    let reason = wording::reason(&overview, task, status).unwrap();
                     assert!(reason.contains(&format!("{}, which has been reopened", earlier.id)));
                     self.seen.insert("reopened");
                 }
@@ -335,8 +335,8 @@ impl Night {
         (self.bound, self.disk_low, self.backlog.until) = (None, false, None);
         for _ in 0..STEPS {
             self.look();
-            let standing = Standing::of(&self.backlog);
-            let stuck = standing
+            let overview = Overview::of(&self.backlog);
+            let stuck = overview
                 .all()
                 .filter(|(_, status)| matches!(status, TaskStatus::NeedsYou | TaskStatus::Dropped));
             for id in stuck.map(|(task, _)| task.id.clone()).collect::<Vec<_>>() {

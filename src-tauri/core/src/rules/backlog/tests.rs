@@ -38,7 +38,7 @@ fn advance(backlog: &mut Backlog, lanes: u32, ended: &[(&str, Phase)]) -> Vec<St
 }
 
 fn statuses(backlog: &Backlog) -> Vec<&'static str> {
-    Standing::of(backlog).all().map(|(_, status)| status.label()).collect()
+    Overview::of(backlog).all().map(|(_, status)| status.label()).collect()
 }
 
 #[test]
@@ -76,7 +76,7 @@ fn a_task_that_needs_the_user_frees_its_lane_and_the_night_has_one_end() {
     assert!(advance(&mut backlog, 1, &[("c", Phase::Completed)]).is_empty());
     let end = advance(&mut backlog, 1, &[("d", Phase::NeedsUser)]);
     assert_eq!(end, ["The backlog has gone as far as it can"]);
-    let tally = wording::tally(&Standing::of(&backlog).counts());
+    let tally = wording::tally(&Overview::of(&backlog).counts());
     assert_eq!(tally, "1 task is ready to land, 2 need you and 1 is blocked.");
 }
 

@@ -1,6 +1,6 @@
 //! What the backlog says of itself and of a task.
 
-use super::{Counts, Standing, budget};
+use super::{Counts, Overview, budget};
 use crate::model::backlog::{Backlog, Hold, Phase, Task, TaskStatus};
 use crate::model::text::{counted, some_of};
 use crate::model::{BacklogSettings, Halt};
@@ -46,12 +46,12 @@ pub fn tally(counts: &Counts) -> String {
 }
 
 /// Why `task` has its status, where that is not plain.
-pub fn reason<'a>(standing: &Standing<'a>, task: &'a Task, status: TaskStatus) -> Option<String> {
+pub fn reason<'a>(overview: &Overview<'a>, task: &'a Task, status: TaskStatus) -> Option<String> {
     let run = task.run.as_deref();
     let cause = || Some(run?.reason.as_ref()?.cause.clone());
     let own = match status {
         TaskStatus::NeedsYou => task.failure.clone().or_else(cause),
-        TaskStatus::Blocked => standing.blocker(task).map(|(earlier, status)| {
+        TaskStatus::Blocked => overview.blocker(task).map(|(earlier, status)| {
             let why = match status {
                 TaskStatus::NeedsYou => "needs you",
                 TaskStatus::Dropped => "was dropped",
@@ -63,8 +63,8 @@ pub fn reason<'a>(standing: &Standing<'a>, task: &'a Task, status: TaskStatus) -
             Some(run) if run.answered => Some("Your answer awaits a lane.".to_owned()),
             Some(run) if run.phase == Phase::Obstructed => cause(),
             Some(_) => Some("It has begun, and goes on where it left off.".to_owned()),
-            None => standing.awaited(task).next().map(|_| {
-                let ids = standing.awaited(task).map(|(earlier, _)| &earlier.id);
+            None => overview.awaited(task).next().map(|_| {
+                let ids = overview.awaited(task).map(|(earlier, _)| &earlier.id);
                 format!("It waits for {}.", some_of(ids))
             }),
         },
@@ -79,12 +79,12 @@ pub fn reason<'a>(standing: &Standing<'a>, task: &'a Task, status: TaskStatus) -
         TaskStatus::Completed => task.left.as_ref().map(|left| left.cause.clone()),
         TaskStatus::Landed | TaskStatus::Dropped => None,
     };
-    own.into_iter().chain(reopened(standing, task)).reduce(|own, more| format!("{own} {more}"))
+    own.into_iter().chain(reopened(overview, task)).reduce(|own, more| format!("{own} {more}"))
 }
 
 /// A sentence for each task that `task` was built on, and that has changed since.
-pub fn reopened<'a>(standing: &Standing<'a>, task: &'a Task) -> impl Iterator<Item = String> {
-    standing
+pub fn reopened<'a>(overview: &Overview<'a>, task: &'a Task) -> impl Iterator<Item = String> {
+    overview
         .reopened(task)
         .map(|earlier| format!("It was built on {}, which has been reopened since.", earlier.id))
 }

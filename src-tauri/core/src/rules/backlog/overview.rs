@@ -28,7 +28,7 @@ impl Counts {
     }
 }
 
-pub struct Standing<'a> {
+pub struct Overview<'a> {
     tasks: &'a [Task],
     /// Only of the tasks that another comes after.
     places: HashMap<&'a str, usize>,
@@ -37,7 +37,7 @@ pub struct Standing<'a> {
     order: Vec<usize>,
 }
 
-impl<'a> Standing<'a> {
+impl<'a> Overview<'a> {
     pub fn of(backlog: &'a Backlog) -> Self {
         let tasks = &backlog.tasks[..];
         let named = tasks.iter().flat_map(|task| &task.after);
@@ -47,10 +47,10 @@ impl<'a> Standing<'a> {
         }
         places.retain(|_, place| *place != usize::MAX);
         let statuses = tasks.iter().map(own_status).collect();
-        let mut standing = Self { tasks, places, statuses, order: Vec::with_capacity(tasks.len()) };
+        let mut overview = Self { tasks, places, statuses, order: Vec::with_capacity(tasks.len()) };
         let mut visited = vec![false; tasks.len()];
-        (0..tasks.len()).for_each(|place| standing.visit(place, &mut visited));
-        standing
+        (0..tasks.len()).for_each(|place| overview.visit(place, &mut visited));
+        overview
     }
 
     fn visit(&mut self, place: usize, visited: &mut [bool]) {

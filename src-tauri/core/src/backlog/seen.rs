@@ -33,7 +33,7 @@ pub fn refresh(home: &Store, backlog: &mut Backlog) -> Result<()> {
         let store = places.store(&task.id);
         // Asked first, so that what is then read is the run's last word.
         let abandoned = running && unattended && !store.daemon_lives();
-        if let Some(seen) = look(&store)? {
+        if let Some(seen) = read(&store)? {
             rules::backlog::observe(task, Seen { stamp, ..seen });
         }
         if abandoned {
@@ -44,7 +44,7 @@ pub fn refresh(home: &Store, backlog: &mut Backlog) -> Result<()> {
 }
 
 /// `None` for a task that has not begun.
-pub fn look(store: &Store) -> Result<Option<Seen>> {
+pub fn read(store: &Store) -> Result<Option<Seen>> {
     let Assignment { begun: true, start: Some(start), .. } = store.try_read()? else {
         return Ok(None);
     };

@@ -18,7 +18,7 @@ pub fn refresh(project: &Project, (): ()) -> Result<Option<PullRequest>> {
         return Ok(None);
     }
     let _alone = super::lock(store)?;
-    let pull_request = look(store)?.map(|(_, pull_request)| pull_request);
+    let pull_request = fetch(store)?.map(|(_, pull_request)| pull_request);
     if let Some(task) = store.task().filter(|_| store.read::<Record>().is_merged()) {
         // A worktree that cannot be removed now is removed when the backlog next starts.
         let _ = appraisal::current(store).and_then(|_| worktree::tidy(store, &task.id));
@@ -27,7 +27,7 @@ pub fn refresh(project: &Project, (): ()) -> Result<Option<PullRequest>> {
 }
 
 /// Like [`refresh`], for a caller that has the lock and more to ask.
-pub(super) fn look(store: &Store) -> Result<Option<(Box<dyn Forge>, PullRequest)>> {
+pub(super) fn fetch(store: &Store) -> Result<Option<(Box<dyn Forge>, PullRequest)>> {
     let Record { pushed: Some(pushed), pull_request: known, .. } = store.try_read()? else {
         return Ok(None);
     };
