@@ -77,6 +77,18 @@ fn a_stored_backlog_reads_whole_and_goes_on() {
 }
 
 #[test]
+fn a_task_that_lost_its_git_file_stays_on_its_branch() {
+    let sandbox = Sandbox::with_lanes(1);
+    sandbox.add_task("a", &[], "if [ $T = 1 ]; then ask; else work; claim; fi");
+    assert_eq!(sandbox.run_tasks(), 3);
+    fs::write(backlog_dir(&sandbox).join("tasks/a/git.json"), "{").unwrap();
+    sandbox.ok(&["task", "retry", "a"]);
+    assert_eq!(sandbox.run_tasks(), 0);
+    sandbox.ok(&["task", "land", "--all"]);
+    assert_eq!(sandbox.git(&["show", "main:a.txt"]), "a");
+}
+
+#[test]
 fn a_worktree_that_was_half_made_is_made_again() {
     let sandbox = Sandbox::with_lanes(1);
     let git = sandbox.scratch.join("failed");

@@ -7,7 +7,7 @@ use super::{appraisal, file, seen};
 use crate::checkpoint::Recorder;
 use crate::config::{self, sources};
 use crate::git::repository::Repository;
-use crate::git::state::{GitState, RunBranch};
+use crate::git::state::GitState;
 use crate::git::{self, branch};
 use crate::model::backlog::{Assignment, Backlog, Closed, Start, Task};
 use crate::model::{Error, Level, Message, Request, Result, text};
@@ -151,17 +151,7 @@ fn begin(store: &Store, id: &str, start: Start, conflicts: &[String]) -> Result<
         let task = backlog.task(id).ok_or_else(|| edits::unknown(id))?;
         let locked = store.lock()?;
         disk::remove_file(&locked.file("inbox.json"))?;
-        let branch = RunBranch {
-            name: Some(start.branch.clone()),
-            made: true,
-            entered: true,
-            base: Some(start.base.clone()),
-            start: Some(start.commit.clone()),
-            ..RunBranch::default()
-        };
-        let builds_on = (!start.built_on.is_empty()).then(|| start.commit.clone());
-        locked
-            .update(|git: &mut GitState| (git.branch, git.builds_on) = (Some(branch), builds_on))?;
+        locked.update(|git: &mut GitState| git.begin_task(&start))?;
         config::goal::send(&locked, Message { text: task.text.clone(), ..Message::default() })?;
         let earlier = task.after.iter().filter_map(|id| backlog.task(id));
         let earlier: String = earlier.map(|task| format!("\n- {}", task.title())).collect();

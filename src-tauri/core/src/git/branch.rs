@@ -2,6 +2,7 @@
 
 use super::repository::{Head, Repository};
 use super::state::{GitState, RunBranch};
+use crate::model::backlog::Assignment;
 use crate::model::{BranchMode, Level, Result};
 use crate::store::{Store, fingerprint};
 use crate::sys::lock::Lock;
@@ -14,6 +15,13 @@ pub const BASE_FILE: &str = "autodev-base";
 pub fn settle(store: &Store, repository: &Repository, mode: BranchMode) -> Result<()> {
     if repository.unfinished().is_some() {
         return Ok(());
+    }
+    // The backlog lands the task's own branch, so a lost `git.json` must not lead to another.
+    if let Some(start) =
+        store.task().map(|_| store.try_read::<Assignment>()).transpose()?.and_then(|it| it.start)
+        && store.try_read::<GitState>()?.branch.is_none()
+    {
+        store.lock()?.update(|run: &mut GitState| run.begin_task(&start))?;
     }
     leave_squashed(store, repository, repository.head()?.branch.as_deref())?;
     let head = repository.head()?;

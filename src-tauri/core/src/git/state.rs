@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::path::Paths;
 use super::repository::{Head, Repository};
+use crate::model::backlog::Start;
 use crate::model::{Result, Snapshot};
 use crate::store::io::document::Document;
 
@@ -95,6 +96,19 @@ impl RunBranch {
 }
 
 impl GitState {
+    /// Puts a task's run on the branch that its worktree was made with.
+    pub fn begin_task(&mut self, start: &Start) {
+        self.branch = Some(RunBranch {
+            name: Some(start.branch.clone()),
+            made: true,
+            entered: true,
+            base: Some(start.base.clone()),
+            start: Some(start.commit.clone()),
+            ..RunBranch::default()
+        });
+        self.builds_on = (!start.built_on.is_empty()).then(|| start.commit.clone());
+    }
+
     /// The commit at the end of the run's branch, or of what was its branch.
     pub fn tip(&self, repository: &Repository) -> Result<Option<String>> {
         Ok(match self.branch.as_ref().filter(|branch| branch.entered) {
