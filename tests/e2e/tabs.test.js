@@ -132,6 +132,8 @@ morning(
     await eventually("the goal", () =>
       project.read(".autodev/goal.md").startsWith("Export JSON too."),
     );
+    // It would cover the next button.
+    await app.click("button", "Close message");
 
     await app.click("button", "New run");
     await app.confirm("New run");

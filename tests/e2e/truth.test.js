@@ -139,6 +139,7 @@ appTest(
     await app.click("menuitem", "Remove from this list");
     await app.confirm("Stop and remove");
     assert.equal(quarry.json("status").status, "stopped");
+    sandbox.adopt(`${sandbox.home}/.autodev/demos/sample`);
     await app.doubleClick("button", "Run the sample");
     await app.find("button", /^sample.*3 tasks are ready to land/);
     assert.deepEqual(fs.readdirSync(`${sandbox.home}/.autodev/demos`), ["sample"]);

@@ -185,7 +185,8 @@ fn claude_claims_too_early_then_mends_the_code_and_passes_the_audit() {
     let (lab, model) = alone(Cli::Claude, "");
     lab.member("reviewer", Cli::Claude, "auditor: true\naccess: read");
     lab.write("test.sh", "grep -qs 42 answer.txt || { echo 'wanted 6 times 7'; exit 1; }\n");
-    lab.configure(json!({"checks": ["sh test.sh"]}));
+    // With a baseline, the first prompt would have the failure already.
+    lab.configure(json!({"checks": ["sh test.sh"], "proof": {"baseline": false}}));
     let mend = lab.create("answer.txt", "42\n");
     model.play([Reply::claim(), END, mend, Reply::claim(), END, Reply::accept(), END]);
 

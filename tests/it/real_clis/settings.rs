@@ -90,7 +90,7 @@ fn an_opencode_writer_leaves_the_plan_agent_and_is_still_denied_git_that_loses_w
 fn the_users_denial_of_opencodes_shell_holds() {
     for confinement in ["standard", "tight"] {
         let (lab, model) = alone(Cli::Opencode, &format!("confinement: {confinement}"));
-        lab.configure(json!({"checks": ["touch ran"]}));
+        lab.configure(json!({"checks": ["touch ran"], "proof": {"baseline": false}}));
         lab.set(Cli::Opencode, json!({"permission": {"bash": "deny"}}));
         model.play([Reply::Run("touch ran"), Reply::post("Done.", "user"), END]);
         assert_eq!(lab.night("Work.")["status"], "awaiting_user");

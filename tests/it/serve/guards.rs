@@ -11,12 +11,12 @@ use crate::support::Sandbox;
 /// Adding to this list gives a phone new powers, so it is spelled out.
 #[rustfmt::skip]
 const FOR_PHONES: &[&str] = &[
-    "addTasks", "answerNotice", "approve", "attach", "attachment", "backlog", "changes",
+    "addTasks", "answerNotice", "approve", "attach", "attachment", "backlog", "changes", "checkLog",
     "checkpoints", "correctNotice", "deny", "diff", "dismissNotice", "feed", "holdNotice",
     "moveTask", "notices", "pastRun", "pastRuns", "pastThread", "patch", "pause", "pauseBacklog",
     "quota", "refreshPullRequest", "renamePatch", "reopenNotice", "report", "retryTask", "send",
-    "splitTasks", "start", "startBacklog", "status", "stop", "stopBacklog", "task", "tasks", "team",
-    "thread", "timeline", "watchPullRequests", "workspaces",
+    "splitTasks", "start", "startBacklog", "status", "stop", "stopBacklog", "sync", "task", "tasks",
+    "team", "thread", "timeline", "watchPullRequests", "workspaces",
 ];
 
 #[test]
