@@ -7,6 +7,7 @@ use super::history::History;
 use super::manifest::{Checkpoint, CheckpointKind, Manifest};
 use super::scan::{Files, Scan, Survey};
 use super::{Progress, Recorder, prune};
+use crate::git::command::Started;
 use crate::git::path::Paths;
 use crate::git::state::GitState;
 use crate::model::{AUTODEV, Error, ErrorKind, Event, Level, Notice, Result, Snapshot, text};
@@ -76,10 +77,15 @@ impl Recorder {
         let unswept = !std::mem::replace(&mut self.swept, true);
         let survey = self.survey(lock, also);
         // Beside the storing, which leaves a core free where the survey does not.
-        let (first, holed) = side_by_side(
-            || self.compare(from.clone(), self.scan(lock).update(survey?, progress)?),
-            || unswept.then(|| self.objects.sweep()).transpose(),
+        let compares = from.is_some() && survey.as_ref().is_ok_and(Survey::found_any);
+        let (files, (holed, differ)) = side_by_side(
+            || self.scan(lock).update(survey?, progress),
+            || {
+                let holed = unswept.then(|| self.objects.sweep()).transpose();
+                (holed, compares.then(|| self.objects.start_differ().ok()).flatten())
+            },
         );
+        let first = files.and_then(|files| self.compare_by(differ, from.clone(), files));
         if holed? != Some(true) {
             // A file that was written while git read it fails one attempt, and is no damage.
             match first.or_else(|_| self.try_capture(lock, from.clone(), also, progress)) {
@@ -121,8 +127,21 @@ impl Recorder {
     }
 
     pub(super) fn compare(&self, from: Option<Snapshot>, files: Files) -> Result<Capture> {
+        self.compare_by(None, from, files)
+    }
+
+    fn compare_by(
+        &self,
+        differ: Option<Started>,
+        from: Option<Snapshot>,
+        files: Files,
+    ) -> Result<Capture> {
         let Some(from) = from else { return Ok(Capture { files, from, changes: Vec::new() }) };
-        match self.objects.changes(&from.tree, &files.tree) {
+        let changes = match differ {
+            Some(differ) => self.objects.changes_by(differ, &from.tree, &files.tree),
+            None => self.objects.changes(&from.tree, &files.tree),
+        };
+        match changes {
             Ok(changes) => Ok(Capture { files, from: Some(from), changes }),
             Err(error) if self.objects.has_tree(&from.tree)? => Err(error),
             Err(_) => self.compare(None, files),

@@ -6,6 +6,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::trees::Trees;
+use crate::git::command::{Git, Started};
 use crate::git::path::{self, RepoPath};
 use crate::model::{DiffStat, Result};
 
@@ -71,26 +72,27 @@ impl Trees {
         if from == to {
             return Ok(Vec::new());
         }
-        let how = ["-r", "-z", "--no-renames", "--raw", "--numstat", "--end-of-options", from, to];
-        let output = self.git("diff-tree").args(how).run()?;
-        let mut fields = path::fields(&output).peekable();
-        let mut changes = Vec::new();
-        while let Some(raw) = fields.next_if(|field| field.starts_with(b":")) {
-            let raw = String::from_utf8_lossy(&raw[1..]);
-            let parts: Vec<&str> = raw.split(' ').collect();
-            let side = |n: usize| {
-                let mode = parts.get(n).filter(|mode| **mode != "000000")?;
-                Some(format!("{mode} {}", parts.get(n + 2)?))
-            };
-            let path = fields.next().unwrap_or_default().into();
-            changes.push(Change { path, old: side(0), new: side(1), lines: None });
+        Ok(parse(&self.differ().args(["--end-of-options", from, to]).run()?))
+    }
+
+    /// Gets ready for [`Self::changes_by`].
+    pub fn start_differ(&self) -> Result<Started> {
+        self.differ().arg("--stdin").start()
+    }
+
+    /// Like [`Self::changes`], by a command that was started ahead.
+    pub fn changes_by(&self, differ: Started, from: &str, to: &str) -> Result<Vec<Change>> {
+        let asked = format!("{from} {to}\n");
+        let output = differ.run(&asked).unwrap_or_default();
+        // Asked like this, git passes over a missing tree and still exits 0.
+        match output.strip_prefix(asked.as_bytes()) {
+            Some(output) => Ok(parse(output)),
+            None => self.changes(from, to),
         }
-        for (change, counts) in changes.iter_mut().zip(fields) {
-            let counts = String::from_utf8_lossy(counts);
-            let mut numbers = counts.split('\t').map(|number| number.parse().ok());
-            change.lines = numbers.next().flatten().zip(numbers.next().flatten());
-        }
-        Ok(changes)
+    }
+
+    fn differ(&self) -> Git {
+        self.git("diff-tree").args(["-r", "-z", "--no-renames", "--raw", "--numstat"])
     }
 
     /// Streams the unified diff of `paths` to `take`, until that breaks.
@@ -111,6 +113,27 @@ impl Trees {
         }
         Ok(ControlFlow::Continue(()))
     }
+}
+
+fn parse(output: &[u8]) -> Vec<Change> {
+    let mut fields = path::fields(output).peekable();
+    let mut changes = Vec::new();
+    while let Some(raw) = fields.next_if(|field| field.starts_with(b":")) {
+        let raw = String::from_utf8_lossy(&raw[1..]);
+        let parts: Vec<&str> = raw.split(' ').collect();
+        let side = |n: usize| {
+            let mode = parts.get(n).filter(|mode| **mode != "000000")?;
+            Some(format!("{mode} {}", parts.get(n + 2)?))
+        };
+        let path = fields.next().unwrap_or_default().into();
+        changes.push(Change { path, old: side(0), new: side(1), lines: None });
+    }
+    for (change, counts) in changes.iter_mut().zip(fields) {
+        let counts = String::from_utf8_lossy(counts);
+        let mut numbers = counts.split('\t').map(|number| number.parse().ok());
+        change.lines = numbers.next().flatten().zip(numbers.next().flatten());
+    }
+    changes
 }
 
 /// Whether a path looks like a test, or like what a test compares against.

@@ -147,12 +147,15 @@ impl ObjectStore {
         // Readers work without the lock, so what is young may still be in use.
         let abandoned = |entry: &DirEntry| is_older(entry, Duration::from_secs(600));
         for folder in entries(&self.dir).chain(entries(&objects)) {
-            if (named(&folder, "scratch-") || named(&folder, "tmp_")) && abandoned(&folder) {
-                disk::remove_dir_all(&folder.path())?;
+            let litter = ["scratch-", "tmp_", "fast_import_crash_"];
+            if litter.iter().any(|start| named(&folder, start)) && abandoned(&folder) {
+                disk::remove_all(&folder.path())?;
             }
         }
         for file in entries(&objects).flat_map(|folder| entries(&folder.path())) {
-            if named(&file, "tmp_") || named(&file, ".tmp-") {
+            // A killed `fast-import` can leave the mark that keeps its pack from being pruned.
+            let is_mark = file.path().extension().is_some_and(|it| it == "keep");
+            if named(&file, "tmp_") || named(&file, ".tmp-") || is_mark {
                 if abandoned(&file) {
                     disk::remove_file(&file.path())?;
                 }

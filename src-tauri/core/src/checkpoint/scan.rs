@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs::{File, Metadata};
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Read};
 use std::path::Path;
 
 use super::Progress;
@@ -13,7 +13,7 @@ use crate::git::path::{self, Paths, RepoPath};
 use crate::git::repository::Repository;
 use crate::model::Result;
 use crate::store::TreeLock;
-use crate::sys::side_by_side;
+use crate::sys::{disk, side_by_side};
 
 pub const FILE_BYTES: u64 = 10 * 1024 * 1024;
 
@@ -42,6 +42,12 @@ pub struct Survey {
     unsure: Vec<(RepoPath, bool)>,
     unwanted: Vec<RepoPath>,
     skipped: Skipped,
+}
+
+impl Survey {
+    pub fn found_any(&self) -> bool {
+        !self.unsure.is_empty() || !self.unwanted.is_empty()
+    }
 }
 
 pub struct Scan<'a> {
@@ -116,30 +122,49 @@ impl Scan<'_> {
         if !fresh.is_empty() {
             self.hash(&fresh, hashed, progress)?;
         }
-        Ok(Files { tree: self.storing("write-tree", false).text()?, skipped, hashed })
+        Ok(Files { tree: self.storing("write-tree").text()?, skipped, hashed })
     }
 
     fn hash(&self, paths: &[RepoPath], bytes: u64, progress: Progress) -> Result<()> {
-        let how = ["-z", "--add", "--remove", "--replace", "--stdin"];
-        let many = paths.len() >= MANY;
-        let git = self.storing("update-index", many).args(how).input(path::joined(paths));
-        let slow = many || bytes > 5 * FILE_BYTES;
-        let mut told = None;
-        self.locked(git)?.run_telling(&mut |percent| {
-            if slow && told.replace(percent) != Some(percent) {
-                let (files, mib) = (paths.len(), bytes.div_ceil(1024 * 1024));
+        if (paths.len() >= MANY || bytes > 5 * FILE_BYTES) && !self.objects.has_filled_pool() {
+            let (files, mib) = (paths.len(), bytes.div_ceil(1024 * 1024));
+            self.pack(paths, &mut |percent| {
                 progress(&format!("Checkpointing {files} files ({mib} MiB): {percent}%"));
+            })?;
+        }
+        let how = ["-z", "--add", "--remove", "--replace", "--stdin"];
+        let git = self.storing("update-index").args(how).input(path::joined(paths));
+        self.locked(git)?.run().map(drop)
+    }
+
+    /// Stores the bytes of `paths` in one pack, so that `update-index` finds them there. Its own
+    /// way to a pack takes time by the square of their number. It still reads every file, so one
+    /// that is missed here, or changes meanwhile, is stored all the same.
+    fn pack(&self, paths: &[RepoPath], done: &mut dyn FnMut(usize)) -> Result<()> {
+        let git = self.locked(self.storing("fast-import").args(["--quiet", "--depth=0"]))?;
+        let (mut bytes, mut told) = (Vec::new(), None);
+        git.run_fed(|input| {
+            for (index, path) in paths.iter().enumerate() {
+                let percent = index * 100 / paths.len();
+                if told.replace(percent) != Some(percent) {
+                    done(percent);
+                }
+                bytes.clear();
+                let file = disk::open_for_reading(&path.under(&self.repository.root));
+                if file.and_then(|file| file.take(FILE_BYTES).read_to_end(&mut bytes)).is_ok() {
+                    writeln!(input, "blob\ndata {}", bytes.len())?;
+                    input.write_all(&bytes)?;
+                }
             }
-        })?;
-        Ok(())
+            Ok(())
+        })
+        .map(drop)
     }
 
     /// A command that stores objects. It only hands them to the disk: sealing the checkpoint
     /// flushes the disk's cache, once for all of them.
-    fn storing(&self, verb: &'static str, in_one_pack: bool) -> Git {
-        let mut config = vec!["core.fsyncMethod=writeout-only"];
-        config.extend(in_one_pack.then_some("core.bigFileThreshold=1"));
-        self.objects.on_files(&config, verb)
+    fn storing(&self, verb: &'static str) -> Git {
+        self.objects.on_files(&["core.fsyncMethod=writeout-only"], verb)
     }
 
     fn locked(&self, git: Git) -> Result<Git> {

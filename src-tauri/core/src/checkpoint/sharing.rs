@@ -3,9 +3,21 @@
 use std::path::Path;
 
 use super::Recorder;
+use super::objects::ObjectStore;
 use crate::model::Result;
 use crate::store::TreeLock;
-use crate::sys::disk;
+use crate::sys::{disk, files};
+
+const ALTERNATES: &str = "objects/info/alternates";
+
+impl ObjectStore {
+    /// Whether it reads through to a pool that an earlier task filled, and so has most bytes.
+    pub(super) fn has_filled_pool(&self) -> bool {
+        let pool = disk::read(&self.dir.join(ALTERNATES)).ok().flatten();
+        let packs = pool.and_then(|it| files::path_from_bytes(&it).join("pack").read_dir().ok());
+        packs.is_some_and(|mut packs| packs.next().is_some())
+    }
+}
 
 impl Recorder {
     /// Gives a run that has not begun an object store which reads through to `pool`, and puts its
@@ -15,7 +27,7 @@ impl Recorder {
         self.objects.create()?;
         let own = self.objects.dir.join("objects");
         disk::ensure_private_dir(&pool.join("pack"))?;
-        disk::write(&own.join("info/alternates"), pool.as_os_str().as_encoded_bytes())?;
+        disk::write(&self.objects.dir.join(ALTERNATES), pool.as_os_str().as_encoded_bytes())?;
         self.capture(lock, None, &mut |_| {})?;
         for folder in fs_err::read_dir(&own)? {
             let folder = folder?;

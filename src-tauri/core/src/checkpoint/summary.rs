@@ -88,7 +88,8 @@ impl RunChanges {
         let from = run.review_base(repository, Some(&tip))?;
         let range = from.map_or(tip.clone(), |from| format!("{from}..{tip}"));
         let log = |how: &[&str]| {
-            repository.git("rev-list").args(how).args(["--end-of-options", &range, "--"]).text()
+            let git = repository.git("rev-list").args(how).lasting(true);
+            git.args(["--end-of-options", &range, "--"]).text()
         };
         self.commit_count = log(&["--count"])?.parse().unwrap_or(0);
         let lines = log(&["--no-commit-header", "--format=%H %ct %s", &format!("-{LISTED}")])?;

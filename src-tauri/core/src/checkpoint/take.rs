@@ -37,11 +37,12 @@ impl Recorder {
         (self.committer, self.swept) = (self.objects.committer(), false);
         let run = self.store.try_read::<GitState>()?;
         if run.first.is_none() && !run.first_is_late {
+            let mut own = self.uncommitted_or_overlooked()?;
             let first = match self.store.try_read::<History>()?.first(&run) {
                 Some(first) => first,
-                None => self.start(lock, progress)?,
+                None => self.start(lock, &mut own, progress)?,
             };
-            self.note_own_work(None)?;
+            self.note_as_own(own, None)?;
             self.change_run(|run| run.first = Some(first))?;
         }
         self.change_run(|run| run.commits = settings.commit)?;
@@ -60,11 +61,12 @@ impl Recorder {
         Ok(notices)
     }
 
-    fn start(&mut self, lock: &TreeLock, progress: Progress) -> Result<Snapshot> {
-        // A capture is slow, and git's status is not.
-        let known = self.well_known_among(self.repository.uncommitted()?.iter())?;
+    /// Takes the packages and caches out of `own`, and leaves them out before a capture reads them.
+    fn start(&mut self, lock: &TreeLock, own: &mut Paths, progress: Progress) -> Result<Snapshot> {
+        let known = self.well_known_among(own.iter())?;
         if !known.is_empty() {
             self.repository.leave_out(&known)?;
+            own.retain(|path| !path.overlaps(&known));
         }
         let capture = self.capture(lock, None, progress)?;
         self.changed_nested(&capture)?;
@@ -131,11 +133,17 @@ impl Recorder {
     /// Takes what is uncommitted for the user's, except what the team left so and nobody has
     /// touched since.
     pub(super) fn note_own_work(&self, now: Option<&Capture>) -> Result<()> {
+        self.note_as_own(self.uncommitted_or_overlooked()?, now)
+    }
+
+    fn uncommitted_or_overlooked(&self) -> Result<Paths> {
         let repository = &self.repository;
         let (uncommitted, overlooked) =
             side_by_side(|| repository.uncommitted(), || repository.overlooked(true));
-        let mut own = uncommitted?;
-        own.extend(overlooked?);
+        Ok(uncommitted?.into_iter().chain(overlooked?).collect())
+    }
+
+    fn note_as_own(&self, mut own: Paths, now: Option<&Capture>) -> Result<()> {
         let mut deferred: Paths =
             self.store.try_read::<GitState>()?.deferred.intersection(&own).cloned().collect();
         if let Some(now) = now.filter(|_| !deferred.is_empty()) {

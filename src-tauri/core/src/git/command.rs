@@ -1,11 +1,12 @@
 //! Running one git command, and turning its failure into an error that says why.
 
 use std::ffi::OsStr;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::process::{Child, Command, Output, Stdio};
 
+use super::recent::{self, Answer};
 use crate::model::{Error, ErrorKind, Result, text};
 use crate::store::TreeLock;
 use crate::sys::side_by_side;
@@ -33,6 +34,7 @@ pub struct Git {
     command: Command,
     verb: &'static str,
     input: Vec<u8>,
+    lasting: bool,
 }
 
 impl Git {
@@ -47,7 +49,7 @@ impl Git {
         }
         command.current_dir(folder).stdout(Stdio::piped()).stderr(Stdio::piped());
         command.args(config.iter().flat_map(|setting| ["-c", setting])).arg(verb);
-        let git = Self { command, verb, input: Vec::new() };
+        let git = Self { command, verb, input: Vec::new(), lasting: false };
         if cfg!(test) { git.unconfigured().env("XDG_CONFIG_HOME", NOWHERE) } else { git }
     }
 
@@ -83,6 +85,11 @@ impl Git {
         Self { input: input.into(), ..self }
     }
 
+    /// With `lasting`, an answer that this command gave a moment ago will do.
+    pub fn lasting(self, lasting: bool) -> Self {
+        Self { lasting, ..self }
+    }
+
     /// Makes a command that prints nothing hold the working tree's lock. If AutoDev is killed,
     /// nobody gets the lock while the command is still writing.
     pub fn holding(mut self, lock: &TreeLock) -> Result<Self> {
@@ -91,14 +98,26 @@ impl Git {
     }
 
     pub fn run(self) -> Result<Vec<u8>> {
-        self.run_telling(&mut |_| {})
+        let verb = self.verb;
+        Ok(self.ask(|git| Ok((true, success(verb, git.finish()?)?)))?.1)
     }
 
-    /// Like [`Self::run`]; `fed` hears how many percent of a long input git has taken.
-    pub fn run_telling(self, fed: &mut dyn FnMut(usize)) -> Result<Vec<u8>> {
-        let verb = self.verb;
-        let output = self.finish(fed)?;
-        if output.status.success() { Ok(output.stdout) } else { Err(failure(verb, &output)) }
+    /// Like [`Self::run`], with an input that is too large to hold.
+    pub fn run_fed(
+        mut self,
+        feed: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<Vec<u8>> {
+        let mut child = self.spawn(Stdio::piped())?;
+        let stdin = child.stdin.take().map(BufWriter::new);
+        // A write fails only once git has ended, and then its own complaint says more.
+        let feed = || stdin.map(|mut stdin| feed(&mut stdin).and_then(|()| stdin.flush()));
+        success(self.verb, side_by_side(feed, || child.wait_with_output()).1?)
+    }
+
+    /// Starts a command that takes its orders from its input, before those are known. Starting
+    /// is most of what a small command costs, and another core can do that meanwhile.
+    pub fn start(mut self) -> Result<Started> {
+        Ok(Started { child: Some(self.spawn(Stdio::piped())?), verb: self.verb })
     }
 
     /// The output as text, without the newline that ends it.
@@ -107,12 +126,21 @@ impl Git {
     }
 
     /// For a command whose exit code 1 means no: whether it said yes, and its output.
-    pub fn answer(self) -> Result<(bool, Vec<u8>)> {
+    pub fn answer(self) -> Result<Answer> {
         let verb = self.verb;
-        let output = self.finish(&mut |_| {})?;
-        match output.status.code() {
-            Some(code @ (0 | 1)) => Ok((code == 0, output.stdout)),
-            _ => Err(failure(verb, &output)),
+        self.ask(|git| {
+            let output = git.finish()?;
+            match output.status.code() {
+                Some(code @ (0 | 1)) => Ok((code == 0, output.stdout)),
+                _ => Err(failure(verb, &output)),
+            }
+        })
+    }
+
+    fn ask(self, run: impl FnOnce(Self) -> Result<Answer>) -> Result<Answer> {
+        match self.lasting {
+            true => recent::answer(format!("{:?}", self.command), || run(self)),
+            false => run(self),
         }
     }
 
@@ -124,7 +152,7 @@ impl Git {
     /// Whether the command exits 0. One that cannot start, or is killed, has given no answer.
     pub fn succeeds(self) -> Result<bool> {
         let verb = self.verb;
-        let output = self.finish(&mut |_| {})?;
+        let output = self.finish()?;
         output.status.code().map(|code| code == 0).ok_or_else(|| failure(verb, &output))
     }
 
@@ -153,7 +181,7 @@ impl Git {
             "no space left",
         ];
         let verb = self.verb;
-        let output = self.finish(&mut |_| {})?;
+        let output = self.finish()?;
         let said = (trimmed(&output.stdout) + &trimmed(&output.stderr)).to_lowercase();
         let says = |words: &[&str]| words.iter().any(|word| said.contains(word));
         match output.status.code() {
@@ -168,7 +196,7 @@ impl Git {
         mut self,
         take: &mut dyn FnMut(&[u8]) -> ControlFlow<()>,
     ) -> Result<ControlFlow<()>> {
-        let mut child = self.spawn()?;
+        let mut child = self.spawn(Stdio::null())?;
         let stdout = child.stdout.take();
         let read = || -> io::Result<ControlFlow<()>> {
             let Some(mut reader) = stdout.map(BufReader::new) else {
@@ -191,9 +219,8 @@ impl Git {
         Err(failure(self.verb, &output))
     }
 
-    fn spawn(&mut self) -> Result<Child> {
-        self.command.stdin(if self.input.is_empty() { Stdio::null() } else { Stdio::piped() });
-        self.command.spawn().map_err(|cause| {
+    fn spawn(&mut self, stdin: Stdio) -> Result<Child> {
+        self.command.stdin(stdin).spawn().map_err(|cause| {
             Error::system(
                 format!("Git cannot be started: {cause}."),
                 "Check that git 2.38 or later is on PATH, and that the project's folder exists.",
@@ -201,23 +228,43 @@ impl Git {
         })
     }
 
-    fn finish(mut self, fed: &mut dyn FnMut(usize)) -> Result<Output> {
-        let mut child = self.spawn()?;
-        let (stdin, total) = (child.stdin.take(), self.input.len());
-        let feed = || {
-            let mut stdin = stdin?;
-            // A write fails only once git has ended, and then its own complaint says more.
-            self.input.chunks(PIPE_BYTES).enumerate().try_for_each(|(index, chunk)| {
-                fed(index * PIPE_BYTES * 100 / total);
-                stdin.write_all(chunk).ok()
-            })
-        };
-        if total <= PIPE_BYTES {
+    fn finish(mut self) -> Result<Output> {
+        let mut child =
+            self.spawn(if self.input.is_empty() { Stdio::null() } else { Stdio::piped() })?;
+        let stdin = child.stdin.take();
+        // As in `run_fed`, a failed write needs no word of its own.
+        let feed = || stdin.map(|mut stdin| stdin.write_all(&self.input));
+        if self.input.len() <= PIPE_BYTES {
             feed();
             return Ok(child.wait_with_output()?);
         }
         Ok(side_by_side(feed, || child.wait_with_output()).1?)
     }
+}
+
+/// A command that waits for its input. Dropped, it ends with nothing done.
+pub struct Started {
+    child: Option<Child>,
+    verb: &'static str,
+}
+
+impl Started {
+    /// `input` is short, since the output is only read after it.
+    pub fn run(mut self, input: &str) -> Result<Vec<u8>> {
+        let Some(mut child) = self.child.take() else { return Ok(Vec::new()) };
+        child.stdin.take().map(|mut stdin| stdin.write_all(input.as_bytes()));
+        success(self.verb, child.wait_with_output()?)
+    }
+}
+
+impl Drop for Started {
+    fn drop(&mut self) {
+        self.child.take().map(Child::wait_with_output);
+    }
+}
+
+fn success(verb: &str, output: Output) -> Result<Vec<u8>> {
+    if output.status.success() { Ok(output.stdout) } else { Err(failure(verb, &output)) }
 }
 
 fn trimmed(output: &[u8]) -> String {

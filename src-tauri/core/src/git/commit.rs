@@ -85,17 +85,22 @@ impl Committer {
         repository.await_index()?;
         // The user's index follows first. Were the branch to move without it, their next commit
         // would take this one back.
+        let reason = format!("autodev: {}", message.lines().next().unwrap_or_default());
         let (built, followed) = side_by_side(
             || self.build(repository, head, staging, message),
-            || staging.apply(|| repository.git("update-index")),
+            || {
+                staging.apply(|| repository.git("update-index"))?;
+                repository.git("update-ref").args(["-m", &reason, "--stdin"]).start()
+            },
         );
-        followed?;
+        let update_ref = followed?;
         let Some(commit) = built? else { return Ok(None) };
-        let reason = format!("autodev: {}", message.lines().next().unwrap_or_default());
         let reference =
             head.branch.as_ref().map_or("HEAD".into(), |name| format!("refs/heads/{name}"));
-        let old = head.commit.as_deref().unwrap_or_default();
-        repository.git("update-ref").args(["-m", &reason, &reference, &commit, old]).run()?;
+        update_ref.run(&match &head.commit {
+            Some(old) => format!("update {reference} {commit} {old}\n"),
+            None => format!("create {reference} {commit}\n"),
+        })?;
         Ok(Some(commit))
     }
 
@@ -145,5 +150,7 @@ impl Committer {
 /// Whether the user has told git who they are. A guess from the host's name does not count.
 pub fn has_identity(repository: &Repository) -> Result<bool> {
     let knows = |who| repository.git_with(&["user.useConfigOnly=true"], "var").arg(who).succeeds();
-    Ok(knows("GIT_AUTHOR_IDENT")? && knows("GIT_COMMITTER_IDENT")?)
+    let (author, committer) =
+        side_by_side(|| knows("GIT_AUTHOR_IDENT"), || knows("GIT_COMMITTER_IDENT"));
+    Ok(author? && committer?)
 }

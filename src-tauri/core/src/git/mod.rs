@@ -12,6 +12,7 @@ mod left_out;
 mod merge;
 mod nested;
 pub mod path;
+mod recent;
 pub mod repository;
 pub mod state;
 pub mod stray;

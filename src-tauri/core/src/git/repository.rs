@@ -46,7 +46,7 @@ impl Repository {
         store.require_git()?;
         let root = store.root().to_owned();
         let asked = ["--git-dir", "--git-common-dir", "--show-cdup", "--show-prefix"];
-        let answer = Git::new(&root, &QUIET, "rev-parse").args(asked).run()?;
+        let answer = Git::new(&root, &QUIET, "rev-parse").args(asked).lasting(true).run()?;
         let mut lines = answer.splitn(4, |byte| *byte == b'\n');
         let mut folder = || {
             dunce::canonicalize(root.join(files::path_from_bytes(lines.next().unwrap_or_default())))
@@ -88,6 +88,7 @@ impl Repository {
     pub fn tree_of(&self, commit: &str) -> Result<String> {
         self.git("rev-parse")
             .args(["--verify", "--end-of-options", &format!("{commit}^{{tree}}")])
+            .lasting(is_hash(commit))
             .text()
     }
 
@@ -120,11 +121,9 @@ impl Repository {
 
     pub fn head(&self) -> Result<Head> {
         // Asked every turn, so the usual case of a branch in a file of its own starts no process.
-        let read = |path: PathBuf| Some(disk::read_text(&path).ok()??.trim_end().to_owned());
-        let plain = read(self.git_dir.join("HEAD")).and_then(|head| {
+        let plain = line_of(&self.git_dir.join("HEAD")).and_then(|head| {
             let branch = head.strip_prefix("ref: refs/heads/")?.to_owned();
-            let commit = read(self.common_dir.join("refs/heads").join(&branch));
-            Some(Head { branch: Some(branch), commit: Some(commit.filter(|id| is_hash(id))?) })
+            Some(Head { commit: Some(self.tip_in_its_file(&branch)?), branch: Some(branch) })
         });
         if let Some(head) = plain {
             return Ok(head);
@@ -135,16 +134,32 @@ impl Repository {
     }
 
     pub fn resolve(&self, revision: &str) -> Result<Option<String>> {
-        self.git("rev-parse").args(["-q", "--verify", "--end-of-options", revision]).text_if_any()
+        let git = self.git("rev-parse").args(["-q", "--verify", "--end-of-options", revision]);
+        let is_fixed = revision.split_once(':').is_some_and(|(commit, _)| is_hash(commit));
+        git.lasting(is_fixed).text_if_any()
     }
 
     /// The commit at the end of a branch, if there is such a branch.
     pub fn tip(&self, branch: &str) -> Result<Option<String>> {
-        self.resolve(&format!("refs/heads/{branch}"))
+        match self.tip_in_its_file(branch) {
+            None => self.resolve(&format!("refs/heads/{branch}")),
+            tip => Ok(tip),
+        }
+    }
+
+    fn tip_in_its_file(&self, branch: &str) -> Option<String> {
+        line_of(&self.common_dir.join("refs/heads").join(branch)).filter(|id| is_hash(id))
+    }
+
+    /// The newest commit that two share, if they share any.
+    pub fn merge_base(&self, one: &str, other: &str) -> Result<Option<String>> {
+        let git = self.git("merge-base").args([one, other]);
+        git.lasting(is_hash(one) && is_hash(other)).text_if_any()
     }
 
     pub fn is_ancestor(&self, older: &str, newer: &str) -> Result<bool> {
-        Ok(self.git("merge-base").args(["--is-ancestor", older, newer]).answer()?.0)
+        let git = self.git("merge-base").args(["--is-ancestor", older, newer]);
+        Ok(git.lasting(is_hash(older) && is_hash(newer)).answer()?.0)
     }
 
     /// What the user is in the middle of, in words.
@@ -226,6 +241,10 @@ impl Repository {
             .filter_map(|path| Some(path.strip_prefix(&*lead)?.into()))
             .collect())
     }
+}
+
+fn line_of(file: &Path) -> Option<String> {
+    Some(disk::read_text(file).ok()??.trim_end().to_owned())
 }
 
 /// Whether `text` is the full name of an object.

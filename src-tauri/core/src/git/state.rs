@@ -134,8 +134,7 @@ impl GitState {
             return Ok(branch.landed_from.clone());
         }
         let base_tip = branch.base.as_ref().map(|base| repository.tip(base)).transpose()?.flatten();
-        let fork =
-            base_tip.map(|base| repository.git("merge-base").args([&base, tip]).text_if_any());
+        let fork = base_tip.map(|base| repository.merge_base(&base, tip));
         Ok(match (fork.transpose()?.flatten().filter(|fork| fork != tip), &self.builds_on) {
             (Some(fork), Some(proved)) if repository.is_ancestor(&fork, proved)? => {
                 Some(proved.clone())

@@ -89,6 +89,11 @@ pub fn append(path: &Path, lines: &[u8], durability: Durability) -> io::Result<(
     Ok(())
 }
 
+/// Fails for a link.
+pub fn open_for_reading(path: &Path) -> io::Result<fs::File> {
+    options(0).read(true).open(path)
+}
+
 pub fn open_for_appending(path: &Path) -> io::Result<fs::File> {
     options(0o600).read(true).append(true).create(true).open(path)
 }
@@ -138,7 +143,7 @@ pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
 
 /// Copies a file of any size to a new one, which takes the place of whatever is at `to`.
 pub fn copy(from: &Path, to: &Path) -> io::Result<()> {
-    let mut source = options(0).read(true).open(from)?;
+    let mut source = open_for_reading(from)?;
     remove_file(to)?;
     let mut copy = options(0o600).write(true).create_new(true).open(to)?;
     fault::point()?;

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::io::Write;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use autodev_core::api::Project;
 use autodev_core::api::backlog::{self, BacklogReport, BacklogStart, TaskStatus};
@@ -17,6 +18,8 @@ use crate::{Context, output, wording};
 
 /// The backlog ended, and not every task completed.
 pub const UNFINISHED: u8 = 3;
+
+const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
 
 #[derive(Default, clap::Args)]
 pub struct Args {
@@ -101,6 +104,8 @@ pub fn live(context: &Context, project: &Project, args: Args) -> Result<ExitCode
         if !report.summary.status.is_active() {
             break;
         }
+        // Busy lanes write all the time, and each report runs git.
+        std::thread::sleep(BETWEEN_LOOKS);
         changes.next(std::slice::from_ref(project));
     }
     backlog::retire(project, ())?;
