@@ -36,6 +36,17 @@ jobs:
           path: target/e2e
           if-no-files-found: ignore
 
+  cross:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal -c clippy
+      - run: make check-cross
+
   bundle:
     name: ${{ matrix.name }}
     if: github.event_name == 'push'

@@ -126,6 +126,7 @@ pub fn require_room(folder: &Path, bytes: usize) -> io::Result<()> {
 }
 
 /// The free bytes of the disk of `folder`, and its size, where the system says.
+#[cfg_attr(windows, expect(unused_variables))]
 pub fn room(folder: &Path) -> Option<(u64, u64)> {
     #[cfg(unix)]
     return rustix::fs::statvfs(folder).ok().map(|disk| {
@@ -173,6 +174,7 @@ pub fn require_writable(folder: &Path) -> io::Result<()> {
 
 /// Leaves a folder to its owner alone, where the system allows that. One that is meant to be
 /// shared, as its sticky bit says, stays so.
+#[cfg_attr(windows, expect(unused_variables))]
 pub fn close_to_others(folder: &Path) {
     #[cfg(unix)]
     {
@@ -206,6 +208,7 @@ pub fn ensure_private_dir(path: &Path) -> io::Result<()> {
     make_dir(path, 0o700)
 }
 
+#[cfg_attr(windows, expect(unused_variables))]
 fn make_dir(path: &Path, mode: u32) -> io::Result<()> {
     refuse_link(path)?;
     if path.is_dir() {
@@ -231,6 +234,7 @@ pub fn refuse_link(path: &Path) -> io::Result<()> {
     Ok(())
 }
 
+#[cfg_attr(windows, expect(unused_variables, unused_mut))]
 fn options(mode: u32) -> fs::OpenOptions {
     let mut options = fs::OpenOptions::new();
     #[cfg(unix)]

@@ -44,6 +44,7 @@ pub fn untouched_since(metadata: &Metadata, moment: Timestamp) -> bool {
 
 /// Gives a file that was replaced the access that `before` allowed, so that a private file stays
 /// private. Whether it is executable stays as it is now.
+#[cfg_attr(windows, expect(unused_variables))]
 pub fn keep_access(path: &Path, before: &Metadata) -> io::Result<()> {
     #[cfg(unix)]
     {

@@ -89,6 +89,7 @@ pub fn exit_with_group(code: i32) -> ! {
 pub struct Group(u32);
 
 /// Makes the child of `command` lead a process group from its start.
+#[cfg_attr(windows, expect(unused_variables))]
 pub fn lead_group(command: &mut Command) {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);
@@ -132,6 +133,7 @@ impl Group {
 }
 
 /// Makes this process print to the file that is at `log` now.
+#[cfg_attr(windows, expect(unused_variables))]
 pub fn send_output_to(log: &Path) {
     #[cfg(unix)]
     if let Ok(log) = super::disk::open_for_appending(log) {

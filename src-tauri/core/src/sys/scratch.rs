@@ -43,6 +43,7 @@ fn clear_if_left(folder: &Path) -> io::Result<()> {
 
 /// Calls `use_it` with an address for the socket at `path`. An address holds only about a hundred
 /// bytes, so on Linux it goes through the open folder.
+#[cfg(unix)]
 pub fn with_address<T>(path: &Path, use_it: impl FnOnce(&Path) -> io::Result<T>) -> io::Result<T> {
     #[cfg(target_os = "linux")]
     if let (Some(folder), Some(name)) = (path.parent(), path.file_name()) {

@@ -90,7 +90,9 @@ pub fn keep(argv: &[OsString]) -> io::Result<i32> {
         sandbox::shut_out_abstract_sockets();
     }
     let mut command = Command::new(program);
-    end_with_parent(command.args(arguments).process_group(0));
+    command.args(arguments).process_group(0);
+    #[cfg(target_os = "linux")]
+    end_with_parent(&mut command);
     let child = Pid::from_child(&command.spawn().map_err(|error| {
         io::Error::new(error.kind(), format!("cannot start {}: {error}", program.display()))
     })?);
@@ -139,10 +141,10 @@ pub fn keep(argv: &[OsString]) -> io::Result<i32> {
 }
 
 /// The last resort, for when the keeper and its owner are killed together.
+#[cfg(target_os = "linux")]
 #[allow(unsafe_code)]
 fn end_with_parent(command: &mut Command) {
     // SAFETY: the closure makes one system call, and neither allocates nor takes a lock.
-    #[cfg(target_os = "linux")]
     unsafe {
         command.pre_exec(|| Ok(process::set_parent_process_death_signal(Some(Signal::TERM))?));
     }

@@ -91,6 +91,7 @@ pub fn locate(distrusted: Option<&Path>) -> Result<PathBuf> {
 
 /// How many processes of `argv` only hold the walls, each the parent of the next and the last of the
 /// program. A signal to one of them would take all within down at once.
+#[cfg(unix)]
 pub fn holders(argv: &[OsString]) -> usize {
     let is_ours = |name| argv.first().is_some_and(|program| Path::new(program).ends_with(name));
     let bridges = usize::from(argv.windows(2).any(|words| words == ["internal", "bridge"]));
@@ -108,6 +109,7 @@ pub fn complaint(stderr: &str) -> Option<&str> {
 
 /// Keeps what this thread starts from the sockets that have no file, such as the display's.
 /// With an open network no mount hides those. Linux before 6.12 cannot, and does nothing.
+#[cfg(unix)]
 pub fn shut_out_abstract_sockets() {
     #[cfg(target_os = "linux")]
     {
