@@ -14,7 +14,7 @@ PROGRAMS = target/$(if $(filter dev,$(PROFILE)),debug,$(PROFILE))
 
 .NOTPARALLEL:
 .PHONY: help run dev test lint test-ui test-rust test-app generate icons screenshots bench soak \
-	package test-install programs test-tools
+	check-cross package test-install programs test-tools
 
 help:
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-13s %s\n", $$1, $$2 }' Makefile
@@ -40,11 +40,16 @@ lint: test-tools $(UI) ## rustfmt, clippy, Biome and tsc
 	$(CARGO) fmt --all --check
 	npm --prefix ui run lint
 	npm --prefix ui run typecheck
-	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
+	$(CARGO) clippy --locked --workspace --all-targets --features empty-window -- -D warnings
+
+check-cross: $(UI) ## Clippy, as for macOS and for Windows
+	scripts/check-cross
 
 test-ui: ui/$(INSTALLED) ## The web app's unit tests
 	npm --prefix ui test
 
+# Most tests wait for a process now and then, so one more than the cores keeps those busy.
+test-rust: export RUST_TEST_THREADS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
 test-rust: test-tools $(UI) tests/agents/$(INSTALLED) tests/e2e/$(INSTALLED) ## The Rust tests
 	@scripts/forge-clis
 	$(CARGO) test --locked --workspace --no-fail-fast
@@ -65,6 +70,7 @@ screenshots: test-tools programs tests/e2e/$(INSTALLED) ## Picture every screen,
 
 # A missed target fails it, but only after every figure is out.
 bench: test-tools $(UI) benches/peer/$(INSTALLED) tests/e2e/$(INSTALLED) ## Measure the release build
+	$(CARGO) build --locked --profile $(PROFILE) --features empty-window --example empty-window
 	$(CARGO) bench --locked --profile $(PROFILE) --bench bench; met=$$?; \
 	AUTODEV_PROGRAMS=$(PROGRAMS) node tests/e2e/bench.js && exit $$met
 

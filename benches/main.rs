@@ -13,6 +13,7 @@ mod phone;
 mod proof;
 mod reading;
 mod sandbox;
+mod start;
 mod turns;
 // The benchmarks use a part of what the tests do.
 #[allow(dead_code, unused_imports)]
@@ -34,6 +35,8 @@ const BENCHMARKS: &[Benchmark] = &[
     ("sandbox", "What confinement adds to the start of a turn", sandbox::run),
     ("checkpoints", "A checkpoint and a restore of 10 edited files, against `git status`", checkpoints::run),
     ("proof", "A replay with an instant check, against `git worktree add` on 20,000 files", proof::run),
+    ("start", "The way to a first turn, against `git worktree add` on 20,000 files", start::run),
+    ("parallel", "Eight tasks of 3 s on four lanes, landed, beside ralph-tui's parallel mode", peer::parallel),
     ("backlog", "Four lanes against one, and a list of 1,000 tasks against 100", backlog::run),
     ("phone", "The phone server's memory, with 20 clients following a run", phone::run),
 ];

@@ -32,3 +32,18 @@ pub fn peak_mib(sandbox: &Sandbox, args: &[&str]) -> f64 {
     assert_eq!(output.code, Some(0), "{}", output.stderr);
     output.stderr.lines().last().unwrap().parse::<f64>().unwrap() / 1024.0
 }
+
+/// The milliseconds that plain git takes to give the project a second checkout.
+pub fn worktree_add(sandbox: &Sandbox) -> f64 {
+    let folder = sandbox.scratch.join("worktree");
+    let folder = folder.to_str().unwrap();
+    let time = milliseconds(|| sandbox.git(&["worktree", "add", "-q", "--detach", folder]));
+    sandbox.git(&["worktree", "remove", "--force", folder]);
+    time
+}
+
+/// When an event happened, in milliseconds since 1970.
+pub fn time_of(event: &serde_json::Value) -> f64 {
+    let time = event["ts"].as_str().unwrap().parse::<chrono::DateTime<chrono::Utc>>().unwrap();
+    time.timestamp_millis() as f64
+}

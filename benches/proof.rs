@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::checkpoints::repository;
 use crate::figures::Figures;
-use crate::measure::{median, milliseconds};
+use crate::measure::{median, time_of, worktree_add};
 
 const FILES: usize = 20_000;
 const ROUNDS: usize = 5;
@@ -18,19 +18,11 @@ pub fn run(figures: &mut Figures) {
     sandbox.configure(json!({"checks": ["true"]}));
     let (mut worktrees, mut replays) = (Vec::new(), Vec::new());
     for round in 0..ROUNDS {
-        let folder = sandbox.scratch.join(format!("worktree-{round}"));
-        let folder = folder.to_str().unwrap();
-        worktrees
-            .push(milliseconds(|| sandbox.git(&["worktree", "add", "-q", "--detach", folder])));
-        sandbox.git(&["worktree", "remove", "--force", folder]);
-
+        worktrees.push(worktree_add(&sandbox));
         sandbox.ok(&["run", "Work."]);
         // From the end of the checks to the replay's result: the whole job, with its cleaning up.
-        let at = |kind| {
-            let ts = sandbox.events(kind).pop().unwrap()["ts"].take();
-            ts.as_str().unwrap().parse::<chrono::DateTime<chrono::Utc>>().unwrap()
-        };
-        replays.push((at("proof.clean_checkout") - at("check.passed")).num_milliseconds() as f64);
+        let at = |kind| time_of(&sandbox.events(kind).pop().unwrap());
+        replays.push(at("proof.clean_checkout") - at("check.passed"));
         assert_eq!(sandbox.events("proof.clean_checkout").len(), round + 1);
     }
     let (worktree, replay) = (median(worktrees), median(replays));

@@ -2,10 +2,13 @@
 // It prints each figure beside its target, and fails if one is missed.
 
 import fs from "node:fs";
+import path from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { line, ready } from "./support/night.js";
+import { PROGRAMS } from "./support/sandbox.js";
 import { scene } from "./support/scene.js";
 
+const EMPTY_WINDOW = path.join(PROGRAMS, "examples/empty-window");
 const POSTS = 100_000;
 const LOG_BYTES = 10 << 20;
 const OPENINGS = 15;
@@ -79,9 +82,10 @@ function watchFor(text, selector = "article") {
 
 const painted = (app) => app.evaluate(() => window.painted);
 
+/** With no project, it opens the empty window. */
 async function opening(launch, project) {
-  const app = await launch(project);
-  await app.evaluate(watchFor, LAST_WORDS);
+  const app = await launch(project, project ? {} : { program: EMPTY_WINDOW });
+  if (project) await app.evaluate(watchFor, LAST_WORDS);
   const time = (await painted(app)) - app.startedAt;
   await pause(2000);
   const memory = memoryMiB(app);
@@ -98,8 +102,16 @@ await scene("bench", async ({ sandbox, launch }) => {
 
   await opening(launch, empty);
   const rounds = [];
-  while (rounds.length < OPENINGS)
-    rounds.push([await opening(launch, empty), await opening(launch, long)]);
+  while (rounds.length < OPENINGS) {
+    rounds.push([
+      await opening(launch, empty),
+      await opening(launch, long),
+      await opening(launch),
+    ]);
+  }
+  const [own, least] = [0, 2].map((side) => median(rounds.map((round) => round[side].time)));
+  report("start to first paint, an empty Tauri window", least, "ms");
+  report("start to last post on screen, against that", own / least, "×", 1.3);
   for (const [key, what, unit] of [
     ["time", "start to last post on screen", "ms"],
     ["memory", "memory (PSS)", "MiB"],
