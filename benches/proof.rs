@@ -20,7 +20,7 @@ pub fn run(figures: &mut Figures) {
     for round in 0..ROUNDS {
         worktrees.push(worktree_add(&sandbox));
         sandbox.ok(&["run", "Work."]);
-        // From the end of the checks to the replay's result: the whole job, with its cleaning up.
+        // From the end of the checks to the replay's result: the whole job. Its files are removed after it.
         let at = |kind| time_of(&sandbox.events(kind).pop().unwrap());
         replays.push(at("proof.clean_checkout") - at("check.passed"));
         assert_eq!(sandbox.events("proof.clean_checkout").len(), round + 1);

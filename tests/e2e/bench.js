@@ -103,11 +103,7 @@ await scene("bench", async ({ sandbox, launch }) => {
   await opening(launch, empty);
   const rounds = [];
   while (rounds.length < OPENINGS) {
-    rounds.push([
-      await opening(launch, empty),
-      await opening(launch, long),
-      await opening(launch),
-    ]);
+    rounds.push([await opening(launch, empty), await opening(launch, long), await opening(launch)]);
   }
   const [own, least] = [0, 2].map((side) => median(rounds.map((round) => round[side].time)));
   report("start to first paint, an empty Tauri window", least, "ms");

@@ -1,6 +1,8 @@
 //! A checkout that lasts for one run of the checks. The holder of the tree's lock makes it.
 
 use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread::JoinHandle;
 
 use super::{Checkout, write};
 use crate::checks::Runner;
@@ -25,8 +27,19 @@ fn folder_of(store: &Store) -> PathBuf {
     store.machine().file("checkouts").join(&name[..8])
 }
 
+/// The thread that removes the last checkout. That takes as long as writing it, so the run goes on.
+static REMOVAL: Mutex<Option<JoinHandle<()>>> = Mutex::new(None);
+
+/// Waits for it, and holds back any other.
+fn await_removal() -> MutexGuard<'static, Option<JoinHandle<()>>> {
+    let mut removal = REMOVAL.lock().unwrap_or_else(PoisonError::into_inner);
+    removal.take().map(JoinHandle::join);
+    removal
+}
+
 /// Removes whatever scratch checkouts of the project have left, as after a kill.
 pub fn clear(store: &Store) {
+    drop(await_removal());
     let folder = folder_of(store);
     if folder.exists()
         && let Err(cause) = copy::remove(&folder)
@@ -44,6 +57,7 @@ impl<'a> Scratch<'a> {
         runner: Runner<'a>,
     ) -> Result<Self> {
         let folder = folder_of(runner.store).join("files");
+        drop(await_removal());
         copy::remove(&folder)?;
         disk::ensure_private_dir(&folder)?;
         // Under the repository's own name, which some builds go by.
@@ -74,7 +88,9 @@ impl<'a> Scratch<'a> {
 
 impl Drop for Scratch<'_> {
     fn drop(&mut self) {
+        let folder = folder_of(self.runner.store).join("files");
         // What stays is removed by `clear`.
-        let _ = copy::remove(&folder_of(self.runner.store).join("files"));
+        let mut removal = await_removal();
+        *removal = Some(std::thread::spawn(move || drop(copy::remove(&folder))));
     }
 }

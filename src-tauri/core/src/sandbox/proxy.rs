@@ -8,7 +8,6 @@ use std::io::{BufRead, BufReader, Write};
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::Path;
 use std::process::Command;
-use std::thread::JoinHandle;
 
 use super::domains::Domain;
 use super::{notices, places};
@@ -24,7 +23,6 @@ const NOTICES_PER_JOB: usize = 5;
 
 pub struct Proxy {
     process: Option<Kept>,
-    judge: Option<JoinHandle<()>>,
 }
 
 struct Judge {
@@ -59,20 +57,23 @@ impl Proxy {
         }
         lead_through(walls, &autodev, folder, &allowed)?;
         let mut judge = Judge { store: store.clone(), caller, allowed, noticed: Vec::new() };
-        let judge = std::thread::spawn(move || {
+        std::thread::spawn(move || {
             for question in questions {
                 let Some(call) = question.strip_prefix("call ") else { continue };
                 let _ = writeln!(answers, "{}", judge.answer(call));
             }
         });
-        Ok(Self { process: Some(process), judge: Some(judge) })
+        Ok(Self { process: Some(process) })
     }
 }
 
 impl Drop for Proxy {
+    /// The next job does not wait for its end: nothing is left inside that could call it.
     fn drop(&mut self) {
-        self.process = None;
-        self.judge.take().map(JoinHandle::join);
+        if let Some(process) = self.process.take() {
+            process.leash().cut();
+            std::thread::spawn(move || drop(process));
+        }
     }
 }
 

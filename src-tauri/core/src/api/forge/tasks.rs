@@ -10,10 +10,12 @@ use super::plan::{self, PullRequestOptions, PullRequestPreview};
 use super::publish::{self, Published};
 use crate::api::{Project, backlog};
 use crate::backlog::{appraisal, file};
+use crate::forge::record::Record;
 use crate::model::backlog::{NewTask, TaskStatus};
 use crate::model::{Error, Result, issue};
 use crate::rules::backlog::{Overview, edits};
 use crate::store::Store;
+use crate::store::io::document::Document;
 use crate::sys::lock::Lock;
 
 #[derive(Debug, Default, Deserialize, TS)]
@@ -140,9 +142,10 @@ pub fn publish_tasks(project: &Project, request: PublishTasks) -> Result<Vec<Tas
 }
 
 /// The runs of a project's tasks that have begun and are not closed. A task has none.
+/// Where no task has had to do with a forge, it gives none either, and spares reading the list.
 pub(super) fn runs(store: &Store) -> Vec<Project> {
-    let backlog =
-        store.task().is_none().then(|| file::read(store).ok()).flatten().unwrap_or_default();
+    let any = store.task().is_none() && store.task_places().any_has(Record::NAME);
+    let backlog = any.then(|| file::read(store).ok()).flatten().unwrap_or_default();
     let open = backlog.tasks.iter().filter(|task| task.run.is_some() && task.closed.is_none());
     open.map(|task| Project { store: store.task_places().store(&task.id) }).collect()
 }

@@ -58,6 +58,12 @@ impl TaskPlaces {
         self.states.join(id)
     }
 
+    /// Whether the state folder of any task has the file `name`.
+    pub fn any_has(&self, name: &str) -> bool {
+        let mut folders = self.states.read_dir().into_iter().flatten().flatten();
+        folders.any(|folder| folder.path().join(name).exists())
+    }
+
     pub fn store(&self, id: &str) -> Store {
         let task = Some(TaskOf { id: id.to_owned(), project: self.project.root.clone() });
         Store { root: self.root(id), state_dir: self.state_dir(id), task, ..self.project.clone() }
