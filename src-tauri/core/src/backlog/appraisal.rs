@@ -21,12 +21,12 @@ pub fn current(store: &Store) -> Result<Backlog> {
         return Ok(backlog);
     }
     let (repository, places) = (Repository::open(&store.project())?, store.task_places());
-    let tips = branches(&repository, None)?;
+    let tips = tips(&repository, runs().flat_map(|(_, run)| [&run.start.branch, &run.start.base]))?;
     let completed = runs().filter(|(_, run)| run.phase == Phase::Completed);
     let bases: HashSet<&str> = completed.map(|(_, run)| &*run.start.base).collect();
     let mut merged = HashSet::new();
-    for base in bases.into_iter().filter(|base| tips.contains_key(*base)) {
-        merged.extend(branches(&repository, Some(base))?.into_keys().map(|name| (base, name)));
+    for (base, tip) in bases.into_iter().filter_map(|base| Some((base, tips.get(base)?))) {
+        merged.extend(branches(&repository, Some(tip))?.into_values().map(|tip| (base, tip)));
     }
     let mut news = Vec::new();
     for (task, run) in runs() {
@@ -41,7 +41,7 @@ pub fn current(store: &Store) -> Result<Backlog> {
         let in_base = match tip {
             // The user merged the branch by hand, and then deleted it.
             "" => is_in_base(&repository, &work, run),
-            _ => merged.contains(&(&*run.start.base, run.start.branch.clone())),
+            _ => merged.contains(&(&*run.start.base, tip.to_owned())),
         };
         let by_hand = in_base && run.phase == Phase::Completed && tip != run.start.commit;
         if fresh.is_none() || by_hand || work.landed {
@@ -76,11 +76,21 @@ fn is_in_base(repository: &Repository, work: &Appraisal, run: &Seen) -> bool {
     proved.is_some_and(|proved| repository.is_ancestor(proved, &base).unwrap_or(false))
 }
 
-/// Each branch with its last commit; with `within`, only those whose commits that branch has.
+/// The last commits of at least the branches `names`. A live view asks many times a second, so
+/// the usual case of each in a file of its own starts no process.
+fn tips<'a>(
+    repository: &Repository,
+    names: impl Iterator<Item = &'a String>,
+) -> Result<HashMap<String, String>> {
+    let plain = names.map(|name| Some((name.clone(), repository.tip_in_its_file(name)?)));
+    plain.collect::<Option<_>>().map_or_else(|| branches(repository, None), Ok)
+}
+
+/// Each branch with its last commit; with `within`, only those whose commits that commit has.
 fn branches(repository: &Repository, within: Option<&str>) -> Result<HashMap<String, String>> {
     let listing = repository.git("for-each-ref").arg("--format=%(objectname) %(refname:lstrip=2)");
-    let merged = within.map(|base| format!("--merged=refs/heads/{base}"));
-    let lines = listing.args(merged).arg("refs/heads").text()?;
+    let merged = within.map(|base| format!("--merged={base}"));
+    let lines = listing.args(merged).arg("refs/heads").lasting(within.is_some()).text()?;
     let pairs = lines.lines().filter_map(|line| line.split_once(' '));
     Ok(pairs.map(|(tip, name)| (name.to_owned(), tip.to_owned())).collect())
 }
@@ -98,7 +108,7 @@ pub fn appraise(store: &Store, run: &Seen) -> Result<Appraisal> {
         ..Appraisal::default()
     };
     if run.phase == Phase::Completed {
-        let report = crate::report::build(store);
+        let report = crate::report::without_changes(store);
         (work.verified, work.doubts) = (report.verified, report.doubts);
         (work.proof, work.proved_commit) = (Some(report.badge.label), report.proved_commit);
     }
@@ -107,11 +117,18 @@ pub fn appraise(store: &Store, run: &Seen) -> Result<Appraisal> {
 
 /// The task's own changes: neither those that it was built on, nor those merged in from the base.
 fn size(repository: &Repository, run: &Seen, tip: &str) -> Result<DiffStat> {
-    let base = format!("refs/heads/{}", run.start.base);
-    let shared = repository.git("merge-base").args([tip, &base]).text()?;
-    let synced = shared != tip && repository.is_ancestor(&run.start.commit, &shared)?;
-    let from = if synced { &shared } else { &run.start.commit };
-    let lines = repository.git("diff-tree").args(["-r", "--numstat", "-M", from, tip]).text()?;
+    let (start, base) = (&run.start.commit, repository.tip(&run.start.base)?);
+    if tip == start {
+        return Ok(DiffStat::default());
+    }
+    let moved = base.filter(|base| base != start);
+    let shared = moved.map(|base| repository.merge_base(&base, tip)).transpose()?.flatten();
+    let from = match &shared {
+        Some(shared) if shared != tip && repository.is_ancestor(start, shared)? => shared,
+        _ => start,
+    };
+    let diff = repository.git("diff-tree").args(["-r", "--numstat", "-M", from, tip]);
+    let lines = diff.lasting(true).text()?;
     let mut size = DiffStat::default();
     for line in lines.lines() {
         let mut counts = line.split('\t').map(|count| count.parse::<u64>().unwrap_or(0));

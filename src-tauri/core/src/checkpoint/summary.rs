@@ -64,6 +64,16 @@ pub fn summary(store: &Store) -> RunChanges {
     changes
 }
 
+/// [`RunChanges::shortfall`], with no git process for a run that has left nothing out.
+pub fn shortfall(store: &Store) -> Option<String> {
+    leaves_some_out(&store.read()).then(|| summary(store).shortfall())?
+}
+
+/// Whether there is any reason for which a change could be in no commit.
+fn leaves_some_out(run: &GitState) -> bool {
+    !run.commits || [&run.own, &run.deferred, &run.nested_edited].iter().any(|it| !it.is_empty())
+}
+
 impl RunChanges {
     /// What the branch lacks of the files that the checks and the auditor saw, if anything.
     pub(crate) fn shortfall(&self) -> Option<String> {
@@ -133,12 +143,14 @@ impl RunChanges {
             Some(last) => review.files(&last.snapshot())?,
             None => review::peek(repository, &review.objects, &Paths::new())?,
         };
+        self.skipped = LeftOut::skipped(&last.skipped);
+        if !leaves_some_out(run) {
+            return Ok(());
+        }
         let diff = review.compare(&review.files(&first)?, &last)?;
         if landing.is_none() {
             self.count(&diff);
         }
-        self.skipped = LeftOut::skipped(&last.skipped);
-
         let mut uncommitted = repository.uncommitted()?;
         if !run.own.is_empty() {
             uncommitted.extend(repository.overlooked(true)?);

@@ -111,8 +111,11 @@ pub fn land(
     }
     let landed_from = state.review_base(&repository, Some(&tip))?;
     let mut warnings = Vec::new();
-    if let Some(merge) = landing.check()? {
-        warnings = verify(&repository, &merge)?;
+    landing.require_idle()?;
+    let merge = landing.merge_ahead()?;
+    landing.require_room(merge.as_deref())?;
+    if let Some(merge) = &merge {
+        warnings = verify(&repository, merge)?;
         // The checks may have taken an hour.
         if (repository.tip(branch)?.as_ref(), &repository.tip(base)?) != (Some(&tip), &base_tip) {
             let message = format!(
@@ -120,7 +123,8 @@ pub fn land(
             );
             return Err(Error::new(ErrorKind::Busy, message, "Land again."));
         }
-        landing.check()?;
+        landing.require_idle()?;
+        landing.require_room(Some(merge))?;
     }
     landing.merge()?;
 
@@ -239,46 +243,50 @@ impl Landing<'_> {
         if self.identified { git } else { git.by_autodev() }
     }
 
-    /// Finds, before anything changes, what would stop the merge halfway or lose a file.
-    /// Gives the merge as a commit, if its files differ from the branch's.
-    fn check(&self) -> Result<Option<String>> {
+    fn require_idle(&self) -> Result<()> {
+        self.repository.require_finished()?;
+        self.repository.await_index()
+    }
+
+    fn is_forward(&self) -> Result<bool> {
+        self.base_tip.map_or(Ok(true), |old| self.repository.is_ancestor(old, self.tip))
+    }
+
+    /// The merge as a commit that no branch has, if its files differ from the branch's.
+    fn merge_ahead(&self) -> Result<Option<String>> {
         let Self { repository, branch, base, tip, .. } = self;
-        repository.require_finished()?;
-        repository.await_index()?;
-        let forward = self.base_tip.map_or(Ok(true), |old| repository.is_ancestor(old, tip))?;
-        let mut merge = None;
-        if let Some(base_tip) = self.base_tip.filter(|_| !forward) {
-            let merged = repository.merge_trees(base_tip, tip)?;
-            if !merged.conflicts.is_empty() {
-                let message = format!(
-                    "{branch} conflicts with {base} in {}. Nothing was changed.",
-                    some_of(&merged.conflicts)
-                );
-                let hint = "Run `autodev sync` to have the team resolve it, then land again.";
-                return Err(Error::new(ErrorKind::Conflict, message, hint).action(ActionKind::Sync));
-            }
-            if merged.tree != repository.tree_of(tip)? {
-                merge = Some(repository.commit_tree(
-                    &merged.tree,
-                    &[base_tip, tip],
-                    "The merge that would land",
-                )?);
-            }
+        let (Some(base_tip), false) = (self.base_tip, self.is_forward()?) else { return Ok(None) };
+        let merged = repository.merge_trees(base_tip, tip)?;
+        if !merged.conflicts.is_empty() {
+            let message = format!(
+                "{branch} conflicts with {base} in {}. Nothing was changed.",
+                some_of(&merged.conflicts)
+            );
+            let hint = "Run `autodev sync` to have the team resolve it, then land again.";
+            return Err(Error::new(ErrorKind::Conflict, message, hint).action(ActionKind::Sync));
         }
+        let commit =
+            || repository.commit_tree(&merged.tree, &[base_tip, tip], "The merge that would land");
+        (merged.tree != repository.tree_of(tip)?).then(commit).transpose()
+    }
+
+    /// Finds, before anything changes, what would stop the merge halfway or lose a file.
+    fn require_room(&self, merge: Option<&str>) -> Result<()> {
+        let repository = self.repository;
         if let Some(here) = repository.head()?.commit {
-            let mut ends = self.base_tip.into_iter().chain([merge.as_deref().unwrap_or(tip)]);
+            let mut ends = self.base_tip.into_iter().chain([merge.unwrap_or(self.tip)]);
             ends.try_for_each(|end| repository.require_free(&here, end))?;
         }
         let staged =
             self.git("diff").args(["--cached", "--no-relative", "--name-only", "-z"]).run()?;
-        if !staged.is_empty() && (self.squash.is_some() || !forward) {
+        if !staged.is_empty() && (self.squash.is_some() || !self.is_forward()?) {
             let files = some_of(path::fields(&staged).map(RepoPath::from));
             return Err(Error::refused(
                 format!("You have staged changes in {files}, which the new commit would take in."),
                 "Commit or unstage them, then land again. Nothing was changed.",
             ));
         }
-        Ok(merge)
+        Ok(())
     }
 
     fn merge(&self) -> Result<()> {

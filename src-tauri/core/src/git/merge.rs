@@ -2,7 +2,7 @@
 
 use super::commit::has_identity;
 use super::path::{self, Paths, RepoPath};
-use super::repository::Repository;
+use super::repository::{Repository, is_hash};
 use crate::model::text::some_of;
 use crate::model::{Error, Result};
 use crate::sys::copy;
@@ -53,23 +53,14 @@ impl Repository {
     /// Fails if going from `from` to `to` would write over something that git does not track.
     /// Git itself takes ignored files for expendable, and in a real merge no flag stops it.
     pub fn require_free(&self, from: &str, to: &str) -> Result<()> {
-        let paths = |filter: &str| -> Result<Paths> {
-            let how = [
-                "-r",
-                "-z",
-                "--no-renames",
-                "--name-only",
-                "--ignore-submodules",
-                filter,
-                from,
-                to,
-            ];
-            Ok(path::fields(&self.git_at_top("diff-tree").args(how).run()?)
-                .map(RepoPath::from)
-                .collect())
-        };
+        if from == to {
+            return Ok(());
+        }
+        let how = ["-r", "-z", "--no-renames", "--name-only", "--ignore-submodules"];
+        let git = self.git_at_top("diff-tree").args(how).args(["--diff-filter=A", from, to]);
+        let added = git.lasting(is_hash(from) && is_hash(to)).run()?;
         let mut in_the_way = Paths::new();
-        for added in paths("--diff-filter=A")? {
+        for added in path::fields(&added).map(RepoPath::from) {
             let is_file = |folder: &RepoPath| {
                 folder.under(&self.top).symlink_metadata().is_ok_and(|it| !it.is_dir())
             };

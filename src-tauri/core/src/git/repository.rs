@@ -9,7 +9,7 @@ use super::path::{self, Paths, RepoPath};
 use crate::model::{Error, ErrorKind, Result};
 use crate::store::Store;
 use crate::store::project::layout::LEFT_OUT;
-use crate::sys::{clock, disk, files};
+use crate::sys::{clock, disk, files, side_by_side};
 
 /// Keeps plumbing from starting hooks or a file monitor, whatever the user has configured.
 pub const QUIET: [&str; 2] = ["core.fsmonitor=", "core.hooksPath=/dev/null"];
@@ -147,7 +147,7 @@ impl Repository {
         }
     }
 
-    fn tip_in_its_file(&self, branch: &str) -> Option<String> {
+    pub fn tip_in_its_file(&self, branch: &str) -> Option<String> {
         line_of(&self.common_dir.join("refs/heads").join(branch)).filter(|id| is_hash(id))
     }
 
@@ -158,6 +158,9 @@ impl Repository {
     }
 
     pub fn is_ancestor(&self, older: &str, newer: &str) -> Result<bool> {
+        if older == newer && is_hash(older) {
+            return Ok(true);
+        }
         let git = self.git("merge-base").args(["--is-ancestor", older, newer]);
         Ok(git.lasting(is_hash(older) && is_hash(newer)).answer()?.0)
     }
@@ -219,6 +222,12 @@ impl Repository {
         });
         let exists = |path: &RepoPath| path.under(&self.root).symlink_metadata().is_ok();
         Ok(marked.filter(|path| exists(path) == on_disk).collect())
+    }
+
+    pub fn uncommitted_or_overlooked(&self) -> Result<Paths> {
+        let (uncommitted, overlooked) =
+            side_by_side(|| self.uncommitted(), || self.overlooked(true));
+        Ok(uncommitted?.into_iter().chain(overlooked?).collect())
     }
 
     pub fn is_sparse(&self) -> bool {

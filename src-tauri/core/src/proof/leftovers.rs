@@ -8,7 +8,7 @@ use crate::checkout;
 use crate::git::path::{Paths, RepoPath};
 use crate::git::well_known::{self, Known};
 use crate::model::{Result, Timestamp};
-use crate::sys::{copy, files};
+use crate::sys::{copy, files, side_by_side};
 
 /// A larger ignored folder is data or a build, and is only copied if `copy` asks for it.
 const MOST_FILES: usize = 50_000;
@@ -50,8 +50,9 @@ impl Leftovers {
         let Subject { repository, run, store, .. } = subject;
         let (notes, mut all) = (store.read::<Notes>(), Self::default());
         let began = notes.began_at.unwrap_or_default();
-        let mut uncommitted = repository.uncommitted()?;
-        uncommitted.extend(repository.overlooked(true)?);
+        let (uncommitted, ignored) =
+            side_by_side(|| repository.uncommitted_or_overlooked(), || repository.ignored());
+        let mut uncommitted = uncommitted?;
         uncommitted.extend(run.nested_edited.iter().cloned());
         for path in uncommitted.into_iter().filter(|path| !run.deferred.contains(path)) {
             let contents = Contents::of(&repository.root, &path, began);
@@ -70,7 +71,7 @@ impl Leftovers {
 
         let asked = checkout::asked_for(repository, subject.settings)?;
         let mut reused = Paths::new();
-        for path in repository.ignored()? {
+        for path in ignored? {
             match well_known::classify(&path, &repository.root) {
                 Some((folder, Known::Packages)) => all.add_packages(subject, &folder, began),
                 Some((cache, Known::Cache))

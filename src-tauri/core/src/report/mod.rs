@@ -77,11 +77,20 @@ pub struct Report {
 }
 
 pub fn build(store: &Store) -> Report {
+    assemble(store, summary::summary)
+}
+
+/// For whoever asks only how much was proved. Reading the changes takes a dozen git processes.
+pub fn without_changes(store: &Store) -> Report {
+    assemble(store, |_| RunChanges::default())
+}
+
+fn assemble(store: &Store, changes: fn(&Store) -> RunChanges) -> Report {
     let still = store.hold_still();
     let (state, setup, inbox) = (store.run(), config::setup(store), store.read::<Inbox>());
     drop(still);
     let reason = state.reason.clone().or_else(|| lost_reason(store, &state));
-    let changes = summary::summary(store);
+    let changes = changes(store);
     let voided = state.evidence.as_ref().and_then(|evidence| voided(store, &state, evidence));
     let mut caveats = Vec::from_iter(voided.map(str::to_owned));
     caveats.extend(weaknesses(store, &state));

@@ -3,11 +3,10 @@
 use serde::Deserialize;
 use ts_rs::TS;
 
-use super::changes::RunChanges;
-use super::{checkpoints, report};
+use super::checkpoints;
 use crate::api::run::check;
 use crate::api::{Project, backlog};
-use crate::checkpoint::deferred;
+use crate::checkpoint::{deferred, summary};
 use crate::git;
 pub use crate::git::land::Landed;
 use crate::git::repository::Repository;
@@ -15,7 +14,7 @@ use crate::model::{
     ActionKind, Error, ErrorKind, Level, Result, Status, StepName, StepResult, text,
 };
 use crate::proof::merged::{self, Outcome};
-use crate::report::Report;
+use crate::report::{self, Report};
 use crate::store::TreeLock;
 
 #[derive(Debug, Default, Deserialize, TS)]
@@ -60,7 +59,8 @@ pub fn land_with(
     backlog::before_landing(&project.store)?;
     let lock = checkpoints::lock_tree(project)?;
     deferred::catch_up(&project.store, Some(&lock))?;
-    let report = report::report(project, ())?;
+    let report = report::without_changes(&project.store);
+    let shortfall = summary::shortfall(&project.store);
     let subject = request.squash.then(|| {
         // A claim that was refused does not say what the commit holds.
         let claim = report.evidence.as_ref().and_then(|evidence| evidence.claim.as_ref());
@@ -76,7 +76,6 @@ pub fn land_with(
     let mut landed = git::land::land(&project.store, &lock, subject.as_deref(), &verify)?;
     let unproved = "This work is not verified. The report says how far it got.";
     let unproved = (!report.verified).then(|| unproved.to_owned());
-    let shortfall = report.changes.as_ref().and_then(RunChanges::shortfall);
     drop(lock);
     Ok(Landed {
         warnings: unproved
