@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::ahead::ReadIndex;
 use super::diff::{self, Change};
 use super::history::History;
 use super::manifest::{Checkpoint, CheckpointKind, Manifest};
@@ -75,14 +76,15 @@ impl Recorder {
     ) -> Result<Capture> {
         self.store.require_readable()?;
         let unswept = !std::mem::replace(&mut self.swept, true);
-        let survey = self.survey(lock, also);
+        let (read, differ) = (self.ahead.index.take(), self.ahead.differ.take());
+        let survey = self.survey(lock, also, read);
         // Beside the storing, which leaves a core free where the survey does not.
         let compares = from.is_some() && survey.as_ref().is_ok_and(Survey::found_any);
         let (files, (holed, differ)) = side_by_side(
             || self.scan(lock).update(survey?, progress),
             || {
                 let holed = unswept.then(|| self.objects.sweep()).transpose();
-                (holed, compares.then(|| self.objects.start_differ().ok()).flatten())
+                (holed, differ.or_else(|| compares.then(|| self.objects.start_differ().ok())?))
             },
         );
         let first = files.and_then(|files| self.compare_by(differ, from.clone(), files));
@@ -108,18 +110,21 @@ impl Recorder {
         also: &Paths,
         progress: Progress,
     ) -> Result<Capture> {
-        self.compare(from, self.scan(lock).update(self.survey(lock, also)?, progress)?)
+        self.compare(from, self.scan(lock).update(self.survey(lock, also, None)?, progress)?)
     }
 
-    fn survey(&self, lock: &TreeLock, also: &Paths) -> Result<Survey> {
+    fn survey(&self, lock: &TreeLock, also: &Paths, read: Option<ReadIndex>) -> Result<Survey> {
+        let read = read.filter(|read| read.is_current(&self.objects));
         disk::refuse_link(&self.objects.dir)?;
         if !self.objects.exists() {
             self.forget_checkpoints()?;
             self.objects.create()?;
         }
-        // Only the holder of the working tree's lock writes this index, so its lock is stale.
-        disk::remove_file(&disk::suffixed(&self.objects.index, ".lock"))?;
-        self.scan(lock).survey(also)
+        if read.is_none() {
+            // Only the holder of the working tree's lock writes this index, so its lock is stale.
+            disk::remove_file(&disk::suffixed(&self.objects.index, ".lock"))?;
+        }
+        self.scan(lock).survey(also, read)
     }
 
     pub(super) fn scan<'a>(&'a self, lock: &'a TreeLock) -> Scan<'a> {
@@ -152,7 +157,7 @@ impl Recorder {
     pub(super) fn keep(&self, capture: &Capture, draft: Checkpoint) -> Result<Checkpoint> {
         let head = self.repository.head()?.commit;
         let manifest = capture.manifest(Checkpoint { head, ..draft });
-        let id = self.objects.seal(&manifest).map_err(|error| self.failed(error))?;
+        let id = self.objects.seal(&manifest, None).map_err(|error| self.failed(error))?;
         let checkpoint = Checkpoint { id, ..manifest.checkpoint };
         self.list(capture, &checkpoint)?;
         Ok(checkpoint)

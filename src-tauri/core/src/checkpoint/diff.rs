@@ -83,7 +83,7 @@ impl Trees {
     /// Like [`Self::changes`], by a command that was started ahead.
     pub fn changes_by(&self, differ: Started, from: &str, to: &str) -> Result<Vec<Change>> {
         let asked = format!("{from} {to}\n");
-        let output = differ.run(&asked).unwrap_or_default();
+        let output = differ.run(asked.as_bytes()).unwrap_or_default();
         // Asked like this, git passes over a missing tree and still exits 0.
         match output.strip_prefix(asked.as_bytes()) {
             Some(output) => Ok(parse(output)),

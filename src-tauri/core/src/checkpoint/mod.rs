@@ -3,6 +3,7 @@
 //! The user's repository is asked which files count. Their bytes are kept in a repository of
 //! AutoDev's own, the object store, so a checkpoint or a restore only ever reads the user's.
 
+mod ahead;
 mod audit;
 mod capture;
 pub mod deferred;
@@ -11,6 +12,7 @@ pub mod history;
 mod ignore;
 pub mod manifest;
 pub mod objects;
+mod pack;
 mod plan;
 mod prune;
 mod record;

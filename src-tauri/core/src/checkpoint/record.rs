@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::ahead::Ahead;
 use super::capture::Capture;
 use super::history::History;
 use super::manifest::{Checkpoint, CheckpointKind};
@@ -42,6 +43,17 @@ impl Recorder {
     /// Checkpoints and commits what changed since `work.from`. Doing so twice does no harm.
     /// A commit that fails is a notice, and a checkpoint that fails is an error.
     pub fn record(
+        &mut self,
+        lock: &TreeLock,
+        settings: &GitSettings,
+        work: EndedWork,
+    ) -> Result<Recorded> {
+        let recorded = self.tidy_and_record(lock, settings, work);
+        self.ahead = Ahead::default();
+        recorded
+    }
+
+    fn tidy_and_record(
         &mut self,
         lock: &TreeLock,
         settings: &GitSettings,
@@ -96,13 +108,13 @@ impl Recorder {
             head: head.commit.clone(),
             ..Checkpoint::default()
         });
-        let objects = self.objects.clone();
+        let (objects, sealer) = (self.objects.clone(), self.ahead.sealer.take());
         let (committed, sealed) = side_by_side(
             || match commits {
                 true => self.commit_work(kind, capture, opening, &head, work),
                 false => Ok((None, None)),
             },
-            || known.is_none().then(|| objects.seal(&manifest)).transpose(),
+            || known.is_none().then(|| objects.seal(&manifest, sealer)).transpose(),
         );
         let sealed = sealed.map_err(|error| self.failed(error))?;
         let (commit, notice) = committed?;
@@ -172,9 +184,8 @@ impl Recorder {
         };
         if moved && !run.own.is_empty() {
             // Whoever moved HEAD may have committed the user's work, which then needs no shield.
-            let still = [self.repository.uncommitted(), self.repository.overlooked(true)];
-            if let [Ok(uncommitted), Ok(overlooked)] = still {
-                run.own.retain(|path| uncommitted.contains(path) || overlooked.contains(path));
+            if let Ok(still) = self.repository.uncommitted_or_overlooked() {
+                run.own.retain(|path| still.contains(path));
             }
         }
         if blocker.is_none() {

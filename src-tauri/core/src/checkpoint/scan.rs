@@ -2,23 +2,24 @@
 
 use std::collections::HashMap;
 use std::fs::{File, Metadata};
-use std::io::{ErrorKind, Read};
+use std::io::ErrorKind;
 use std::path::Path;
 
 use super::Progress;
+use super::ahead::ReadIndex;
 use super::manifest::{SkipReason, Skipped};
 use super::objects::ObjectStore;
-use crate::git::command::Git;
+use crate::git::command::{Git, Started};
 use crate::git::path::{self, Paths, RepoPath};
 use crate::git::repository::Repository;
 use crate::model::Result;
 use crate::store::TreeLock;
-use crate::sys::{disk, side_by_side};
+use crate::sys::side_by_side;
 
 pub const FILE_BYTES: u64 = 10 * 1024 * 1024;
 
 /// From this many files on, one pack is quicker than a file for each, and progress is shown.
-const MANY: usize = 1000;
+pub const MANY: usize = 1000;
 
 impl From<Skipped> for Vec<(RepoPath, SkipReason)> {
     fn from(skipped: Skipped) -> Self {
@@ -42,6 +43,7 @@ pub struct Survey {
     unsure: Vec<(RepoPath, bool)>,
     unwanted: Vec<RepoPath>,
     skipped: Skipped,
+    indexer: Option<Started>,
 }
 
 impl Survey {
@@ -60,13 +62,17 @@ pub struct Scan<'a> {
 impl Scan<'_> {
     /// Reads every file that counts, and those of `also`.
     pub fn all(&self, also: &Paths, progress: Progress) -> Result<Files> {
-        self.update(self.survey(also)?, progress)
+        self.update(self.survey(also, None)?, progress)
     }
 
-    pub fn survey(&self, also: &Paths) -> Result<Survey> {
+    pub fn survey(&self, also: &Paths, read: Option<ReadIndex>) -> Result<Survey> {
+        let (known, indexer) = read.map(|read| (read.paths, read.indexer)).unzip();
         let (wanted, (indexed, touched)) = side_by_side(
             || self.repository.listed(),
-            || side_by_side(|| self.objects.indexed(), || self.objects.touched([])),
+            || match known {
+                Some(paths) => (Ok(paths), self.objects.touched([])),
+                None => side_by_side(|| self.objects.indexed(), || self.objects.touched([])),
+            },
         );
         let (wanted, indexed, touched) = (wanted?, indexed?, touched?);
         let mut wanted: Vec<&[u8]> = path::fields(&wanted).collect();
@@ -88,7 +94,7 @@ impl Scan<'_> {
             }
         }
         unwanted.extend(indexed.map(RepoPath::from));
-        Ok(Survey { unsure, unwanted, ..Survey::default() })
+        Ok(Survey { unsure, unwanted, indexer, ..Survey::default() })
     }
 
     /// Reads `paths` alone: for the caller that has just changed them, and nothing else.
@@ -101,7 +107,7 @@ impl Scan<'_> {
     }
 
     pub fn update(&self, survey: Survey, progress: Progress) -> Result<Files> {
-        let Survey { unsure, mut unwanted, mut skipped } = survey;
+        let Survey { unsure, mut unwanted, mut skipped, indexer } = survey;
         let mut disk = Disk::new(&self.repository.root);
         let (mut fresh, mut hashed) = (Vec::new(), 0);
         for (path, known) in unsure {
@@ -116,58 +122,43 @@ impl Scan<'_> {
             }
             unwanted.extend(known.then_some(path));
         }
+        let many = fresh.len() >= MANY || hashed > 5 * FILE_BYTES;
+        // Any other command on the index needs the lock that this one holds.
+        let indexer = indexer.filter(|_| unwanted.is_empty() && !fresh.is_empty() && !many);
         if !unwanted.is_empty() {
             self.locked(self.objects.unindex(&unwanted))?.run()?;
         }
-        if !fresh.is_empty() {
-            self.hash(&fresh, hashed, progress)?;
+        if many
+            && !self.objects.has_filled_pool()
+            && let Some(tree) = self.pack(&fresh, hashed, progress)?
+        {
+            return Ok(Files { tree, skipped, hashed });
         }
-        Ok(Files { tree: self.storing("write-tree").text()?, skipped, hashed })
+        match indexer {
+            Some(indexer) => drop(indexer.run(&path::joined(&fresh))?),
+            None if fresh.is_empty() => {}
+            None => drop(self.indexer(&[])?.input(path::joined(&fresh)).run()?),
+        }
+        Ok(Files { tree: self.write_tree()?, skipped, hashed })
     }
 
-    fn hash(&self, paths: &[RepoPath], bytes: u64, progress: Progress) -> Result<()> {
-        if (paths.len() >= MANY || bytes > 5 * FILE_BYTES) && !self.objects.has_filled_pool() {
-            let (files, mib) = (paths.len(), bytes.div_ceil(1024 * 1024));
-            self.pack(paths, &mut |percent| {
-                progress(&format!("Checkpointing {files} files ({mib} MiB): {percent}%"));
-            })?;
-        }
+    /// The command that brings the paths of its input up to date in the index.
+    pub(super) fn indexer(&self, more: &[&str]) -> Result<Git> {
         let how = ["-z", "--add", "--remove", "--replace", "--stdin"];
-        let git = self.storing("update-index").args(how).input(path::joined(paths));
-        self.locked(git)?.run().map(drop)
+        self.locked(self.storing("update-index").args(more).args(how))
     }
 
-    /// Stores the bytes of `paths` in one pack, so that `update-index` finds them there. Its own
-    /// way to a pack takes time by the square of their number. It still reads every file, so one
-    /// that is missed here, or changes meanwhile, is stored all the same.
-    fn pack(&self, paths: &[RepoPath], done: &mut dyn FnMut(usize)) -> Result<()> {
-        let git = self.locked(self.storing("fast-import").args(["--quiet", "--depth=0"]))?;
-        let (mut bytes, mut told) = (Vec::new(), None);
-        git.run_fed(|input| {
-            for (index, path) in paths.iter().enumerate() {
-                let percent = index * 100 / paths.len();
-                if told.replace(percent) != Some(percent) {
-                    done(percent);
-                }
-                bytes.clear();
-                let file = disk::open_for_reading(&path.under(&self.repository.root));
-                if file.and_then(|file| file.take(FILE_BYTES).read_to_end(&mut bytes)).is_ok() {
-                    writeln!(input, "blob\ndata {}", bytes.len())?;
-                    input.write_all(&bytes)?;
-                }
-            }
-            Ok(())
-        })
-        .map(drop)
+    pub(super) fn write_tree(&self) -> Result<String> {
+        self.storing("write-tree").text()
     }
 
     /// A command that stores objects. It only hands them to the disk: sealing the checkpoint
     /// flushes the disk's cache, once for all of them.
-    fn storing(&self, verb: &'static str) -> Git {
+    pub(super) fn storing(&self, verb: &'static str) -> Git {
         self.objects.on_files(&["core.fsyncMethod=writeout-only"], verb)
     }
 
-    fn locked(&self, git: Git) -> Result<Git> {
+    pub(super) fn locked(&self, git: Git) -> Result<Git> {
         match self.lock {
             Some(lock) => git.holding(lock),
             None => Ok(git),

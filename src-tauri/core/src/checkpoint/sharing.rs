@@ -1,12 +1,17 @@
 //! Letting the tasks of one project share the bytes that they all start with.
 
 use std::path::Path;
+use std::time::{Duration, SystemTime};
 
 use super::Recorder;
 use super::objects::ObjectStore;
+use super::scan::MANY;
+use crate::git::command::Git;
+use crate::git::path::{self, RepoPath};
+use crate::git::repository::Repository;
 use crate::model::Result;
 use crate::store::TreeLock;
-use crate::sys::{disk, files};
+use crate::sys::{disk, files, side_by_side};
 
 const ALTERNATES: &str = "objects/info/alternates";
 
@@ -28,7 +33,12 @@ impl Recorder {
         let own = self.objects.dir.join("objects");
         disk::ensure_private_dir(&pool.join("pack"))?;
         disk::write(&self.objects.dir.join(ALTERNATES), pool.as_os_str().as_encoded_bytes())?;
-        self.capture(lock, None, &mut |_| {})?;
+        let (repository, index) = (&self.repository, self.repository.git("ls-files").arg("-z"));
+        let refresh = backdate(repository, &index.run()?)
+            .then(|| repository.git("update-index").args(["-q", "--refresh"]));
+        let capture = || self.capture(lock, None, &mut |_| {});
+        // Stale times in the worktree's index cost time, and nothing else.
+        side_by_side(capture, || refresh.map(Git::succeeds)).0?;
         for folder in fs_err::read_dir(&own)? {
             let folder = folder?;
             if folder.file_name() == "info" || !folder.path().is_dir() {
@@ -46,4 +56,15 @@ impl Recorder {
         }
         Ok(())
     }
+}
+
+/// Dates the `tracked` files of a new checkout back if they are many, and says whether it did.
+/// Git reads a file at every look, as long as an index is no newer than it by a whole second.
+fn backdate(repository: &Repository, tracked: &[u8]) -> bool {
+    let many = path::fields(tracked).count() >= MANY;
+    let then = SystemTime::now() - Duration::from_secs(2);
+    for path in path::fields(tracked).filter(|_| many) {
+        let _ = files::set_modified(&RepoPath::from(path).under(&repository.root), then);
+    }
+    many
 }

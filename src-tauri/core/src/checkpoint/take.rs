@@ -12,7 +12,6 @@ use crate::git::path::Paths;
 use crate::git::state::GitState;
 use crate::model::{ErrorKind, GitSettings, Result, Snapshot, text};
 use crate::store::TreeLock;
-use crate::sys::side_by_side;
 
 /// A checkpoint that the user asked for.
 #[derive(Debug, Serialize, TS)]
@@ -24,23 +23,31 @@ pub struct Taken {
     pub left_out: Vec<LeftOut>,
 }
 
+pub struct Begun {
+    /// For the user.
+    pub notices: Vec<String>,
+    /// The run's first checkpoint, if that was taken only now and stands for the files as they are.
+    pub just_taken: Option<Snapshot>,
+}
+
 impl Recorder {
     /// Gives the run its first checkpoint and its branch, unless it has them. Call it whenever
-    /// the lock is taken anew. Gives notices for the user.
+    /// the lock is taken anew.
     pub fn begin_run(
         &mut self,
         lock: &TreeLock,
         settings: &GitSettings,
         progress: Progress,
-    ) -> Result<Vec<String>> {
+    ) -> Result<Begun> {
         // Others have had the repository and the object store since the lock was last held.
         (self.committer, self.swept) = (self.objects.committer(), false);
         let run = self.store.try_read::<GitState>()?;
+        let (found, mut just_taken) = (self.repository.head()?, None);
         if run.first.is_none() && !run.first_is_late {
-            let mut own = self.uncommitted_or_overlooked()?;
+            let mut own = self.repository.uncommitted_or_overlooked()?;
             let first = match self.store.try_read::<History>()?.first(&run) {
                 Some(first) => first,
-                None => self.start(lock, &mut own, progress)?,
+                None => just_taken.insert(self.start(lock, &mut own, progress)?).clone(),
             };
             self.note_as_own(own, None)?;
             self.change_run(|run| run.first = Some(first))?;
@@ -58,7 +65,8 @@ impl Recorder {
         let head = self.repository.head()?;
         self.change_run(|run| run.on_branch = run.obstacle(&self.repository, &head).is_none())?;
         notices.extend(self.store.read::<History>().restore.and_then(|last| last.interruption()));
-        Ok(notices)
+        // Leaving a squashed branch moves the files.
+        Ok(Begun { notices, just_taken: just_taken.filter(|_| head.commit == found.commit) })
     }
 
     /// Takes the packages and caches out of `own`, and leaves them out before a capture reads them.
@@ -133,14 +141,7 @@ impl Recorder {
     /// Takes what is uncommitted for the user's, except what the team left so and nobody has
     /// touched since.
     pub(super) fn note_own_work(&self, now: Option<&Capture>) -> Result<()> {
-        self.note_as_own(self.uncommitted_or_overlooked()?, now)
-    }
-
-    fn uncommitted_or_overlooked(&self) -> Result<Paths> {
-        let repository = &self.repository;
-        let (uncommitted, overlooked) =
-            side_by_side(|| repository.uncommitted(), || repository.overlooked(true));
-        Ok(uncommitted?.into_iter().chain(overlooked?).collect())
+        self.note_as_own(self.repository.uncommitted_or_overlooked()?, now)
     }
 
     fn note_as_own(&self, mut own: Paths, now: Option<&Capture>) -> Result<()> {

@@ -9,6 +9,7 @@ use crate::store::project::events;
 use crate::store::project::files::{Cursors, Inbox};
 use crate::store::project::meter::Meter;
 use crate::sys::disk::{self, Durability};
+use crate::sys::side_by_side;
 
 /// With less than this free in the repository, a turn would be paid for and could save nothing.
 const WORKING_ROOM: usize = 256 * 1024;
@@ -79,8 +80,12 @@ impl Committer {
         if replaying {
             forget_what_is_done(locked, state)?;
         }
-        carry_out(locked, &state.pending_effects)?;
-        align_turn_record(locked, state, setup)?;
+        // Most of their time is waiting for the disk, and they share no file.
+        let (carried_out, turns_kept) = side_by_side(
+            || carry_out(locked, &state.pending_effects),
+            || record_spans(locked, state).and_then(|()| align_turn_record(locked, state, setup)),
+        );
+        carried_out.and(turns_kept)?;
         acknowledge(locked, state)?;
         let is_side_effect =
             |effect: &Effect| matches!(effect, Effect::Notify { .. } | Effect::Suspend);
@@ -117,11 +122,10 @@ fn forget_what_is_done(locked: &LockedStore, state: &mut RunState) -> Result<()>
 }
 
 fn carry_out(locked: &LockedStore, effects: &[Effect]) -> Result<()> {
-    let (mut events, mut spans): (Vec<Event>, Vec<&Span>) = (Vec::new(), Vec::new());
+    let mut events = Vec::new();
     for effect in effects {
         match effect {
             Effect::Event(event) => events.push(event.clone()),
-            Effect::Span(span) => spans.push(span),
             Effect::Post(post) => drop(locked.post(post.clone())?),
             Effect::Notice(notice) => drop(locked.add_notice(notice)?),
             Effect::Cursor { participant, post } => {
@@ -138,16 +142,22 @@ fn carry_out(locked: &LockedStore, effects: &[Effect]) -> Result<()> {
                 }
                 changed => changed?,
             },
-            Effect::Notify { .. } | Effect::Suspend => {}
+            Effect::Span(_) | Effect::Notify { .. } | Effect::Suspend => {}
         }
-    }
-    if !spans.is_empty() {
-        locked.record_spans(&spans)?;
     }
     if !events.is_empty() {
         locked.log_events(&events, Durability::Synced)?;
     }
     Ok(())
+}
+
+fn record_spans(locked: &LockedStore, state: &RunState) -> Result<()> {
+    let spans = state.pending_effects.iter().filter_map(|effect| match effect {
+        Effect::Span(span) => Some(&**span),
+        _ => None,
+    });
+    let spans: Vec<&Span> = spans.collect();
+    if spans.is_empty() { Ok(()) } else { locked.record_spans(&spans) }
 }
 
 /// Makes `turn.json` say what the state says: which turn is open, or that none is.

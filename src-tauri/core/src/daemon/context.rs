@@ -1,6 +1,7 @@
 //! What a job's thread is given.
 
 use std::sync::mpsc::Sender;
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::Wake;
@@ -20,7 +21,7 @@ pub(super) struct JobContext {
     pub wake: Sender<Wake>,
     pub lock: Result<TreeLock>,
     pub left_over: bool,
-    pub last_shown: std::cell::Cell<Option<Instant>>,
+    pub last_shown: Mutex<Option<Instant>>,
 }
 
 impl JobContext {
@@ -35,8 +36,9 @@ impl JobContext {
     }
 
     pub fn show_progress(&self, text: &str) {
-        if self.last_shown.get().is_none_or(|at| at.elapsed() > Duration::from_millis(250)) {
-            self.last_shown.set(Some(Instant::now()));
+        let mut last_shown = self.last_shown.lock().unwrap_or_else(PoisonError::into_inner);
+        if last_shown.is_none_or(|at| at.elapsed() > Duration::from_millis(250)) {
+            *last_shown = Some(Instant::now());
             self.show(text);
         }
     }

@@ -1,6 +1,7 @@
 //! One job from its start to its closing checkpoint and commit.
 
 use std::collections::HashSet;
+use std::thread::{self, Scope};
 
 use super::context::JobContext;
 use super::turn;
@@ -11,7 +12,7 @@ use crate::model::{AUTODEV, Changes, Notice, Request, Result, Snapshot, Unrecord
 use crate::proof::notes;
 use crate::rules::run::{JobEnd, JobResult};
 use crate::store::{Store, TreeLock};
-use crate::sys::{clock, shell};
+use crate::sys::{clock, shell, side_by_side};
 
 /// What lasts from one job to the next.
 #[derive(Default)]
@@ -38,6 +39,10 @@ impl JobCache {
 
 impl JobContext {
     pub fn carry_out(&self, cache: &mut JobCache) -> JobEnd {
+        thread::scope(|meanwhile| self.work_and_close(cache, meanwhile))
+    }
+
+    fn work_and_close<'a>(&'a self, cache: &mut JobCache, meanwhile: &'a Scope<'a, '_>) -> JobEnd {
         let mut unrecorded = self.job.work.unrecorded().or_else(|| self.state.unrecorded.clone());
         // Trust can be revoked at any moment, and then not even git runs.
         let allowed = self.store.require_trust().and_then(|()| self.lock.clone());
@@ -54,7 +59,9 @@ impl JobContext {
                 let end = if self.left_over {
                     turn::settle(self)
                 } else {
-                    turn::take(self, open, allowed.is_ok())
+                    let ready = cache.recorder.as_mut().zip(allowed.as_ref().ok());
+                    let get_ready = || ready.map(|(recorder, lock)| recorder.get_ready(lock));
+                    side_by_side(|| turn::take(self, open, allowed.is_ok(), meanwhile), get_ready).0
                 };
                 if let (Some(work), Some(headline)) = (&mut unrecorded, &end.record.headline) {
                     work.subject = turn::commit_message(self, headline);
@@ -137,9 +144,12 @@ impl JobContext {
         if let Some(before) = ignored {
             notes::after_check(&self.store, &recorder.repository, &before)?;
         }
+        let mut just_taken = None;
         if !prepared {
             scratch::clear(&self.store);
-            self.raise(recorder.begin_run(lock, settings, &mut progress)?)?;
+            let begun = recorder.begin_run(lock, settings, &mut progress)?;
+            just_taken = begun.just_taken;
+            self.raise(begun.notices)?;
             notes::begin(
                 &self.store,
                 &recorder.repository,
@@ -152,6 +162,7 @@ impl JobContext {
         let closed = match (recorded, &self.job.work) {
             (Some(recorded), _) => recorded,
             (None, Work::Proof { from, .. }) => unchanged(recorder.confirm(lock, from)?),
+            (None, _) if let Some(first) = just_taken => unchanged(first),
             (None, _) => unchanged(recorder.record_edits(lock, &mut progress)?),
         };
         cache.prepared = true;

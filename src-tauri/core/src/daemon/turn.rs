@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::thread::Scope;
 
 use super::Wake;
 use super::context::JobContext;
@@ -29,12 +30,18 @@ pub(super) fn settle(context: &JobContext) -> TurnEnd {
     failed(context, "AutoDev was interrupted in the middle of it.".into())
 }
 
-pub(super) fn take(context: &JobContext, open: &OpenTurn, allowed: bool) -> TurnEnd {
+/// The session and the quota are stored `meanwhile`, since the checkpoint needs neither.
+pub(super) fn take<'a>(
+    context: &'a JobContext,
+    open: &'a OpenTurn,
+    allowed: bool,
+    meanwhile: &'a Scope<'a, '_>,
+) -> TurnEnd {
     if !allowed {
         return never_began(context, "It was not allowed to begin.".into());
     }
     Turn { context, open, session: KeptSession::of(context, open) }
-        .run()
+        .run(meanwhile)
         .unwrap_or_else(|error| never_began(context, error.to_string()))
 }
 
@@ -79,8 +86,8 @@ fn record(context: &JobContext) -> TurnRecord {
         .unwrap_or_default()
 }
 
-impl Turn<'_> {
-    fn run(&self) -> Result<TurnEnd> {
+impl<'a> Turn<'a> {
+    fn run(self, meanwhile: &'a Scope<'a, '_>) -> Result<TurnEnd> {
         let JobContext { store, setup, state, .. } = self.context;
         let mut me = setup
             .team
@@ -132,18 +139,24 @@ impl Turn<'_> {
                 Ok(finished) => finished,
                 Err(error) => return Ok(failed(self.context, error.to_string())),
             };
-        self.account_for(&finished);
+        // Stored while the checkpoint is made, so that a crash there loses no spend.
+        finished.usage.inspect(|usage| self.hear(Progress::Usage(*usage)));
         // Before the record is read, so that no call lands after that.
         drop((tools, inside));
 
-        let Finished { mut outcome, usage, session: ended_in, .. } = finished;
-        self.session.ended(ended_in, &outcome, &setup.goal, prompt.told);
-        // A fresh session that overflows at once would do so for ever.
-        if let (Outcome::SessionLost { message }, None) = (&outcome, session) {
-            outcome = Outcome::Failed { message: message.clone() };
-        }
+        let outcome = match (finished.outcome.clone(), session) {
+            // A fresh session that overflows at once would do so for ever.
+            (Outcome::SessionLost { message }, None) => Outcome::Failed { message },
+            (outcome, _) => outcome,
+        };
         let read_up_to = posts.last().map(|post| post.id).filter(|_| !self.open.audit);
-        Ok(TurnEnd { outcome, usage, record: record(self.context), read_up_to })
+        let end =
+            TurnEnd { outcome, usage: finished.usage, record: record(self.context), read_up_to };
+        meanwhile.spawn(move || {
+            self.note_quota(&finished);
+            self.session.ended(finished.session, &finished.outcome, &setup.goal, prompt.told);
+        });
+        Ok(end)
     }
 
     /// The posts that it has not seen, or the recent ones for a new session; and whether there are more.
@@ -248,10 +261,8 @@ impl Turn<'_> {
         }
     }
 
-    fn account_for(&self, Finished { outcome, usage, quota, .. }: &Finished) {
+    fn note_quota(&self, Finished { outcome, usage, quota, .. }: &Finished) {
         let store = &self.context.store;
-        // Stored while the checkpoint is made, so that a crash there loses no spend.
-        usage.inspect(|usage| self.hear(Progress::Usage(*usage)));
         if let Err(error) = store.machine().record_quota(
             &self.open.provider,
             store.root(),

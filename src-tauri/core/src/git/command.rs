@@ -152,8 +152,12 @@ impl Git {
     /// Whether the command exits 0. One that cannot start, or is killed, has given no answer.
     pub fn succeeds(self) -> Result<bool> {
         let verb = self.verb;
-        let output = self.finish()?;
-        output.status.code().map(|code| code == 0).ok_or_else(|| failure(verb, &output))
+        let answer = self.ask(|git| {
+            let output = git.finish()?;
+            let code = output.status.code().ok_or_else(|| failure(verb, &output))?;
+            Ok((code == 0, output.stdout))
+        });
+        Ok(answer?.0)
     }
 
     /// For a command that examines files: whether they are sound. It fails if the command names
@@ -229,17 +233,20 @@ impl Git {
     }
 
     fn finish(mut self) -> Result<Output> {
-        let mut child =
-            self.spawn(if self.input.is_empty() { Stdio::null() } else { Stdio::piped() })?;
-        let stdin = child.stdin.take();
-        // As in `run_fed`, a failed write needs no word of its own.
-        let feed = || stdin.map(|mut stdin| stdin.write_all(&self.input));
-        if self.input.len() <= PIPE_BYTES {
-            feed();
-            return Ok(child.wait_with_output()?);
-        }
-        Ok(side_by_side(feed, || child.wait_with_output()).1?)
+        let stdin = if self.input.is_empty() { Stdio::null() } else { Stdio::piped() };
+        Ok(output_of(self.spawn(stdin)?, &self.input)?)
     }
+}
+
+fn output_of(mut child: Child, input: &[u8]) -> io::Result<Output> {
+    let stdin = child.stdin.take();
+    // As in `run_fed`, a failed write needs no word of its own.
+    let feed = || stdin.map(|mut stdin| stdin.write_all(input));
+    if input.len() <= PIPE_BYTES {
+        feed();
+        return child.wait_with_output();
+    }
+    side_by_side(feed, || child.wait_with_output()).1
 }
 
 /// A command that waits for its input. Dropped, it ends with nothing done.
@@ -249,11 +256,9 @@ pub struct Started {
 }
 
 impl Started {
-    /// `input` is short, since the output is only read after it.
-    pub fn run(mut self, input: &str) -> Result<Vec<u8>> {
-        let Some(mut child) = self.child.take() else { return Ok(Vec::new()) };
-        child.stdin.take().map(|mut stdin| stdin.write_all(input.as_bytes()));
-        success(self.verb, child.wait_with_output()?)
+    pub fn run(mut self, input: &[u8]) -> Result<Vec<u8>> {
+        let Some(child) = self.child.take() else { return Ok(Vec::new()) };
+        success(self.verb, output_of(child, input)?)
     }
 }
 

@@ -97,10 +97,11 @@ impl Committer {
         let Some(commit) = built? else { return Ok(None) };
         let reference =
             head.branch.as_ref().map_or("HEAD".into(), |name| format!("refs/heads/{name}"));
-        update_ref.run(&match &head.commit {
+        let order = match &head.commit {
             Some(old) => format!("update {reference} {commit} {old}\n"),
             None => format!("create {reference} {commit}\n"),
-        })?;
+        };
+        update_ref.run(order.as_bytes())?;
         Ok(Some(commit))
     }
 
@@ -149,7 +150,8 @@ impl Committer {
 
 /// Whether the user has told git who they are. A guess from the host's name does not count.
 pub fn has_identity(repository: &Repository) -> Result<bool> {
-    let knows = |who| repository.git_with(&["user.useConfigOnly=true"], "var").arg(who).succeeds();
+    let var = || repository.git_with(&["user.useConfigOnly=true"], "var").lasting(true);
+    let knows = |who| var().arg(who).succeeds();
     let (author, committer) =
         side_by_side(|| knows("GIT_AUTHOR_IDENT"), || knows("GIT_COMMITTER_IDENT"));
     Ok(author? && committer?)

@@ -71,6 +71,12 @@ pub fn copy_dated(from: &Path, to: &Path) -> io::Result<()> {
     copy.file().set_modified(source.metadata()?.modified()?)
 }
 
+/// Of a link, it dates the link.
+pub fn set_modified(path: &Path, time: std::time::SystemTime) -> io::Result<()> {
+    let time = filetime::FileTime::from_system_time(time);
+    filetime::set_symlink_file_times(path, time, time)
+}
+
 /// Removes a folder if there is nothing in it, and tells whether it did.
 pub fn remove_if_empty(folder: &Path) -> bool {
     fs::remove_dir(folder).is_ok()

@@ -6,6 +6,7 @@ mod pruning;
 mod random;
 mod restores;
 mod reviews;
+mod shortcuts;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -80,9 +81,10 @@ impl Project {
 
     /// What the daemon does each time that it takes the lock. Gives the notices.
     fn resume(&mut self) -> Vec<String> {
-        let notices = self.recorder.begin_run(&self.lock, &self.settings, &mut |_| {}).unwrap();
-        self.at = self.recorder.record_edits(&self.lock, &mut |_| {}).unwrap();
-        notices
+        let begun = self.recorder.begin_run(&self.lock, &self.settings, &mut |_| {}).unwrap();
+        let edits = || self.recorder.record_edits(&self.lock, &mut |_| {}).unwrap();
+        self.at = begun.just_taken.unwrap_or_else(edits);
+        begun.notices
     }
 
     /// Forgets all that a process would lose by dying.
@@ -92,6 +94,7 @@ impl Project {
 
     #[track_caller]
     fn turn(&mut self, script: &str) -> Recorded {
+        self.recorder.get_ready(&self.lock);
         self.sh(script);
         let work = EndedWork {
             from: &self.at,
