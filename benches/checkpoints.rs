@@ -3,7 +3,7 @@
 
 use crate::figures::Figures;
 use crate::measure::{median, milliseconds};
-use crate::support::Sandbox;
+use crate::support::{Sandbox, until};
 
 const EDITED: usize = 10;
 const ROUNDS: usize = 11;
@@ -44,6 +44,11 @@ pub fn repository(files: usize) -> Sandbox {
     }
     sandbox.git(&["-c", "core.bigFileThreshold=1", "add", "src"]);
     sandbox.git(&["-c", "gc.auto=0", "commit", "-qm", "Fill"]);
+    // Git reads each file again that is as new as its index, which in a real project few are.
+    let second = || chrono::Utc::now().timestamp();
+    let filled = second();
+    until("the next second", || second() > filled + 1);
+    sandbox.git(&["update-index", "--really-refresh", "--force-write-index"]);
     sandbox
 }
 
