@@ -21,6 +21,17 @@ pub const FILE_BYTES: u64 = 10 * 1024 * 1024;
 /// From this many files on, one pack is quicker than a file for each, and progress is shown.
 pub const MANY: usize = 1000;
 
+/// What `work` makes of `files`, in their order. Many are shared between two cores.
+pub fn in_halves<T: Sync, R: Send>(files: &[T], work: impl Fn(&[T]) -> Vec<R> + Sync) -> Vec<R> {
+    if files.len() < MANY {
+        return work(files);
+    }
+    let (first, second) = files.split_at(files.len() / 2);
+    let (mut first, second) = side_by_side(|| work(first), || work(second));
+    first.extend(second);
+    first
+}
+
 impl From<Skipped> for Vec<(RepoPath, SkipReason)> {
     fn from(skipped: Skipped) -> Self {
         skipped.0.into_iter().collect()
@@ -108,10 +119,13 @@ impl Scan<'_> {
 
     pub fn update(&self, survey: Survey, progress: Progress) -> Result<Files> {
         let Survey { unsure, mut unwanted, mut skipped, indexer } = survey;
-        let mut disk = Disk::new(&self.repository.root);
+        let weights = in_halves(&unsure, |some| {
+            let mut disk = Disk::new(&self.repository.root);
+            some.iter().map(|(path, _)| disk.weigh(path)).collect()
+        });
         let (mut fresh, mut hashed) = (Vec::new(), 0);
-        for (path, known) in unsure {
-            match disk.weigh(&path) {
+        for ((path, known), weight) in unsure.into_iter().zip(weights) {
+            match weight {
                 Ok(Some(bytes)) => {
                     hashed += bytes;
                     fresh.push(path);

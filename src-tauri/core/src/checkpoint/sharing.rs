@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use super::Recorder;
 use super::objects::ObjectStore;
-use super::scan::MANY;
+use super::scan::{MANY, in_halves};
 use crate::git::command::Git;
 use crate::git::path::{self, RepoPath};
 use crate::git::repository::Repository;
@@ -61,10 +61,13 @@ impl Recorder {
 /// Dates the `tracked` files of a new checkout back if they are many, and says whether it did.
 /// Git reads a file at every look, as long as an index is no newer than it by a whole second.
 fn backdate(repository: &Repository, tracked: &[u8]) -> bool {
-    let many = path::fields(tracked).count() >= MANY;
-    let then = SystemTime::now() - Duration::from_secs(2);
-    for path in path::fields(tracked).filter(|_| many) {
-        let _ = files::set_modified(&RepoPath::from(path).under(&repository.root), then);
+    let tracked: Vec<&[u8]> = path::fields(tracked).collect();
+    if tracked.len() < MANY {
+        return false;
     }
-    many
+    let then = SystemTime::now() - Duration::from_secs(2);
+    let date =
+        |path: &&[u8]| files::set_modified(&RepoPath::from(*path).under(&repository.root), then);
+    in_halves(&tracked, |some| some.iter().map(date).collect());
+    true
 }
