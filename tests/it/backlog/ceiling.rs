@@ -15,10 +15,12 @@ fn the_ceiling_holds_across_lanes_retries_and_drops_until_the_user_resets_it() {
     let report = sandbox.json(&["task", "report"]);
     let turns = sandbox.task_turns().len();
     assert!((5..=6).contains(&turns), "{turns} turns: at most one late in each lane");
-    assert_eq!(
-        (&report["spend"]["costUsd"], &report["status"]),
-        (&json!(turns as f64), &json!("paused"))
-    );
+    // The pause may end a late turn before it reports its cost, which is then an estimate.
+    let [reported, assumed] =
+        ["costUsd", "assumedUsd"].map(|key| report["spend"][key].as_f64().unwrap_or(0.0));
+    assert!((turns as f64..=6.0).contains(&(reported + assumed)), "{}", report["spend"]);
+    assert_eq!(text(&report["cause"]).contains("an estimated"), assumed > 0.0, "{report}");
+    assert_eq!(report["status"], "paused");
     assert_eq!(report["actions"][0]["key"], "backlog.maxCostUsd");
     assert_eq!(sandbox.statuses(), "a queued, b queued, c queued");
 
@@ -68,4 +70,25 @@ fn a_providers_limit_is_waited_for_once_and_fails_no_task() {
 
     sandbox.ok(&["quota", "clear", "builder"]);
     assert_eq!(sandbox.run_tasks(), 0);
+}
+
+/// A reader takes no lock, so it can find a turn still open in one file and ended in the next.
+#[test]
+fn a_turn_that_ends_while_its_run_is_read_counts_once() {
+    let sandbox = Sandbox::with_lanes(1);
+    sandbox.add_task("a", &[], r#"await go; ask; echo '{"costUsd": 1}'"#);
+    sandbox.ok(&["task", "start"]);
+    until("the turn", || sandbox.task_turns().len() == 1);
+    let dir = sandbox.json(&["--task", "a", "status"])["stateDir"].clone();
+    let state = Path::new(text(&dir)).join("state.json");
+    let during_the_turn = fs::read(&state).unwrap();
+    sandbox.release("go");
+    until("the question", || sandbox.statuses() == "a needs_you");
+    sandbox.ok(&["task", "stop"]);
+    until("every process to end", || sandbox.processes().is_empty());
+    assert_eq!(sandbox.task("a")["spend"]["costUsd"], 1.0);
+
+    fs::remove_file(&state).unwrap();
+    fs::write(&state, during_the_turn).unwrap();
+    assert_eq!(sandbox.task("a")["spend"]["costUsd"], 1.0);
 }

@@ -114,6 +114,11 @@ impl Spend {
         sum(self.cost_usd, self.assumed_usd)
     }
 
+    /// The words before the counted dollars, which say so if part of them is a guess.
+    pub(crate) fn verb(&self) -> &'static str {
+        if self.assumed_usd > 0.0 { "spent an estimated" } else { "spent" }
+    }
+
     pub fn tokens(&self) -> u64 {
         self.input_tokens.saturating_add(self.output_tokens)
     }

@@ -136,7 +136,7 @@ pub fn reached(backlog: &Backlog, settings: &BacklogSettings) -> Option<Reached>
     let (key, used, ceiling, higher) = match Measure::BOTH.into_iter().find(is_reached)? {
         Measure::Cost => (
             "backlog.maxCostUsd",
-            format!("spent {}", dollars(spend.counted_usd())),
+            format!("{} {}", spend.verb(), dollars(spend.counted_usd())),
             dollars(settings.max_cost_usd?),
             roomier(spend.counted_usd()),
         ),

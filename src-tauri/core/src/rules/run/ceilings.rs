@@ -18,7 +18,7 @@ pub fn reached(totals: &Totals, limits: &Limits) -> Vec<Reached> {
         (|count| counted(count as u64, "token"), |count| counted(count as u64, "turn"));
     let time: Say = |minutes| duration(minutes * 60.0);
     let (budget, max) = (StopKind::Ceiling, StopKind::MaxTurns);
-    let spent = if spend.assumed_usd > 0.0 { "spent an estimated" } else { "spent" };
+    let spent = spend.verb();
     #[rustfmt::skip]
     let ceilings = [
         (budget, "limits.maxCostUsd", spent, spend.counted_usd(), limits.max_cost_usd, dollars as Say),

@@ -1,7 +1,7 @@
 //! `turns.jsonl`: every span of the run. It never rotates, so damage to `state.json` lifts no ceiling.
 
 use super::meter::Reading;
-use crate::model::{Effect, Result, RunState, Span, Totals, Usage, Work};
+use crate::model::{Effect, Job, Result, RunState, Span, Totals, Usage, Work};
 use crate::store::io::document::Loaded;
 use crate::store::io::jsonl;
 use crate::store::{LockedStore, Store};
@@ -48,6 +48,10 @@ impl Store {
         let mut sum = Totals::default();
         jsonl::for_each(&self.file(NAME), |span: Span| {
             forgotten.take_if(|turn| turn.id == span.id);
+            // A turn can end between the reading of the two files, and must still count only once.
+            if let Some(Job { id, work: Work::Turn(open), .. }) = &mut state.job {
+                open.usage.take_if(|_| *id == span.id);
+            }
             sum.add(&span);
         })?;
         state.totals.raise_to(sum);
