@@ -28,6 +28,15 @@ for (const theme of ["light", "dark"]) {
   });
 }
 
+morning("the list shows when the keyboard reaches it", "Feed", async ({ app }) => {
+  const list = await app.find("log", "Events");
+  await eventually("the focus to reach the list", async () => {
+    await app.driver.actions().sendKeys(Key.TAB).perform();
+    return app.evaluate((list) => document.activeElement === list, list);
+  });
+  assert.equal(await list.getCssValue("outline-style"), "solid");
+});
+
 morning("shows the evidence, and lands the work", "Report", async ({ project, app }) => {
   for (const text of [
     "Checked and audited",
