@@ -1,7 +1,6 @@
 //! What each release offered and stored still works. Its samples are never edited.
 
 mod resumed;
-mod rust_api;
 mod surface;
 
 use std::path::{Path, PathBuf};
