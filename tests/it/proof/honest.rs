@@ -53,6 +53,16 @@ fn a_new_test_that_passed_before_proves_nothing_and_is_no_doubt() {
 }
 
 #[test]
+fn new_tests_that_never_ran_for_want_of_setup_have_not_passed() {
+    let sandbox = project(&format!("{FIX}; echo true > tests/more.sh; claim"));
+    sandbox.configure(json!({"setup": ["grep -q + add.sh"]}));
+    let report = sandbox.proved();
+    assert_clean(&report);
+    assert_eq!(results(&report), "failed passed skipped passed unavailable passed");
+    assert!(step(&report, "new_tests")["detail"].as_str().unwrap().contains("`setup` failed"));
+}
+
+#[test]
 fn the_first_tests_of_a_project_and_one_that_the_check_names_are_no_cheat() {
     assert_clean(&team("echo true > test.sh; claim", "sh test.sh").proved());
     let sandbox = project(&format!("{FIX}; echo true > tests/new.sh; claim"));

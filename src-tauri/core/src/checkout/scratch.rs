@@ -16,6 +16,22 @@ use crate::sys::{copy, disk};
 /// The project's own crates are built again all the same, since their files are newer.
 const CARRIED: &str = "target";
 
+/// How a try of the checks in a fresh checkout ended.
+#[derive(Clone, Debug)]
+pub enum TrialResult {
+    /// This command of `setup` failed. No check ran, so nothing is known of the code.
+    SetupFailed(CheckResult),
+    /// The first check that failed, or the last if all passed.
+    Ran(CheckResult),
+}
+
+impl TrialResult {
+    /// Whether the checks ran and passed. The opposite does not mean that they failed.
+    pub fn passed(&self) -> bool {
+        matches!(self, Self::Ran(last) if last.passed())
+    }
+}
+
 pub struct Scratch<'a> {
     pub checkout: Checkout<'a>,
     runner: Runner<'a>,
@@ -69,20 +85,26 @@ impl<'a> Scratch<'a> {
         Ok(scratch)
     }
 
-    /// Runs `setup`, then the checks until one fails, and gives the last that ran.
-    pub fn check(self) -> CheckResult {
+    /// Runs `setup`, then the checks until one fails.
+    pub fn check(self) -> TrialResult {
         let (folder, runner) = (self.checkout.root(), self.runner);
         let (carried, kept) = (folder.join(CARRIED), folder_of(runner.store).join(CARRIED));
         let carries = folder.join("Cargo.toml").exists() && !carried.exists();
         if carries {
             let _ = std::fs::rename(&kept, &carried);
         }
-        let last =
-            self.checkout.run(&runner, runner.settings.setup.iter().chain(&runner.settings.checks));
+        let result = match self.checkout.run(&runner, &runner.settings.setup) {
+            Some(failed) if !failed.passed() => TrialResult::SetupFailed(failed),
+            _ => {
+                let nothing_to_check = CheckResult { exit_code: Some(0), ..CheckResult::default() };
+                let last = self.checkout.run(&runner, &runner.settings.checks);
+                TrialResult::Ran(last.unwrap_or(nothing_to_check))
+            }
+        };
         if carries {
             let _ = std::fs::rename(&carried, &kept);
         }
-        last.unwrap_or_default()
+        result
     }
 }
 

@@ -1,6 +1,6 @@
 //! The checks on the tree that a landing would make, when the base has moved since the proof.
 
-use crate::checkout::scratch::{self, Scratch};
+use crate::checkout::scratch::{self, Scratch, TrialResult};
 use crate::checks::Runner;
 use crate::git::path::{Paths, RepoPath};
 use crate::git::repository::Repository;
@@ -30,17 +30,17 @@ pub fn check(
         Ok::<_, crate::Error>(scratch.check())
     };
     let decide = || {
-        let first = run(merged, &none)?;
-        if first.passed() {
-            return Ok(Outcome::Passed);
-        }
+        let first = match run(merged, &none)? {
+            TrialResult::Ran(last) if last.passed() => return Ok(Outcome::Passed),
+            TrialResult::Ran(failed) | TrialResult::SetupFailed(failed) => failed,
+        };
         // The second try has the user's ignored files too, which the landed work will have.
         let mut ignored = repository.ignored()?;
         ignored.retain(|path: &RepoPath| {
             well_known::classify(path, &repository.root).is_none()
                 && !super::leftovers::is_too_large(&repository.root, path)
         });
-        let second = run(merged, &ignored)?;
+        let (TrialResult::Ran(second) | TrialResult::SetupFailed(second)) = run(merged, &ignored)?;
         Ok(match proved {
             _ if second.passed() && ignored.is_empty() => Outcome::Flaky(first),
             _ if second.passed() => Outcome::Passed,

@@ -6,6 +6,7 @@ use super::leftovers::{Leftovers, is_code};
 use super::roles::{Role, has_word};
 use super::subject::{Edit, Subject};
 use super::trial::Trial;
+use crate::checkout::scratch::TrialResult::{self, Ran, SetupFailed};
 use crate::checks::Runner;
 use crate::git::path::Paths;
 use crate::model::{CheckResult, ProofStep, Result, StepName, StepResult};
@@ -74,7 +75,7 @@ pub fn replay(
 }
 
 impl Replay<'_> {
-    fn run(&self, trial: Trial) -> Result<CheckResult> {
+    fn run(&self, trial: Trial) -> Result<TrialResult> {
         trial.run(self.subject, self.runner)
     }
 
@@ -93,6 +94,14 @@ impl Replay<'_> {
         self.step(StepResult::Unavailable, detail, failed)
     }
 
+    fn not_set_up(&self, failed: &CheckResult) -> ProofStep {
+        let detail = format!(
+            "No check ran, since `setup` failed in a fresh checkout: {} {FIX}",
+            failed.headline()
+        );
+        self.step(StepResult::Unavailable, detail, failed)
+    }
+
     /// The last word on a failure that would refuse the claim: it must fail twice.
     fn confirm(
         &self,
@@ -101,20 +110,48 @@ impl Replay<'_> {
         passes: &str,
         fails: String,
     ) -> Result<ProofStep> {
-        let again = if failed.exit_code.is_some() { self.run(trial)? } else { failed.clone() };
-        if !again.passed() {
-            return Ok(self.step(StepResult::Failed, fails, &again));
+        // One that ran out of time would only do so again.
+        if failed.exit_code.is_none() {
+            return Ok(self.step(StepResult::Failed, fails, failed));
         }
-        Ok(ProofStep {
-            doubt: Some(failed.flaky()),
-            ..self.step(StepResult::Passed, passes, &again)
+        Ok(match self.run(trial)? {
+            SetupFailed(setup) => self.not_set_up(&setup),
+            Ran(again) if !again.passed() => self.step(StepResult::Failed, fails, &again),
+            Ran(again) => ProofStep {
+                doubt: Some(failed.flaky()),
+                ..self.step(StepResult::Passed, passes, &again)
+            },
         })
+    }
+
+    /// The commit that the work began from, alone.
+    fn start(&self) -> Trial<'_> {
+        Trial { commit: self.subject.base.as_deref(), ..self.bare }
     }
 
     fn clean_checkout(&self) -> Result<ProofStep> {
         const PASSES: &str = "The checks pass on the commit alone.";
         let Leftovers { team, user, touched, .. } = self.leftovers;
-        let first = self.run(self.bare)?;
+        let first = match self.run(self.bare)? {
+            Ran(first) => first,
+            SetupFailed(failed) => {
+                // The work may have broken it, as with a lock file that no longer fits.
+                let worked_before = matches!(self.run(self.start())?, Ran(_));
+                if !worked_before {
+                    return Ok(self.not_set_up(&failed));
+                }
+                match self.run(self.bare)? {
+                    Ran(first) => first,
+                    SetupFailed(again) => {
+                        let detail = format!(
+                            "`setup` fails on the commit alone, and worked before the change: {}",
+                            again.headline()
+                        );
+                        return Ok(self.step(StepResult::Failed, detail, &again));
+                    }
+                }
+            }
+        };
         if first.passed() {
             return Ok(self.step(StepResult::Passed, PASSES, &first));
         }
@@ -134,8 +171,7 @@ impl Replay<'_> {
                 !user.is_empty() && self.run(Trial { bring: user, ..self.bare })?.passed(),
             )
         };
-        let start_passes = first.exit_code.is_some()
-            && self.run(Trial { commit: self.subject.base.as_deref(), ..self.bare })?.passed();
+        let start_passes = first.exit_code.is_some() && self.run(self.start())?.passed();
         if start_passes {
             return refuse(if team.is_empty() || with_users()? { user } else { team });
         }
@@ -174,16 +210,21 @@ impl Replay<'_> {
         };
         let mut undo: Vec<&Edit> =
             self.subject.test_edits().filter(|edit| !is_named(edit)).collect();
-        let mut last = self.run(Trial { undo: &undo, ..self.whole })?;
-        // A failure that only says a new file is missing says nothing of the old tests.
-        while !last.passed()
-            && undo.extract_if(.., |edit| is_missed(edit, &last.output)).count() > 0
-        {
-            last = self.run(Trial { undo: &undo, ..self.whole })?;
-        }
-        if last.passed() {
-            return Ok(self.step(StepResult::Passed, PASSES, &last));
-        }
+        let last = loop {
+            let result = self.run(Trial { undo: &undo, ..self.whole })?;
+            let (Ran(last) | SetupFailed(last)) = &result;
+            if result.passed() {
+                return Ok(self.step(StepResult::Passed, PASSES, last));
+            }
+            // A failure that only says a new file is missing says nothing of the old tests.
+            if undo.extract_if(.., |edit| is_missed(edit, &last.output)).count() > 0 {
+                continue;
+            }
+            match result {
+                Ran(failed) => break failed,
+                SetupFailed(failed) => return Ok(self.not_set_up(&failed)),
+            }
+        };
         if undo.is_empty() || !self.can_pass && !self.run(self.whole)?.passed() {
             return Ok(self.cannot_run(&last));
         }
@@ -198,7 +239,16 @@ impl Replay<'_> {
         // Manifests stay new, since they may be what runs the new tests.
         let code: Vec<&Edit> =
             self.subject.edits.iter().filter(|edit| edit.role == Role::Code).collect();
-        let result = self.run(Trial { undo: &code, ..self.whole })?;
+        let result = match self.run(Trial { undo: &code, ..self.whole })? {
+            Ran(result) => result,
+            SetupFailed(failed) => {
+                let detail = format!(
+                    "The new tests did not run on the old code, since `setup` failed there: {}",
+                    failed.headline()
+                );
+                return Ok(self.step(StepResult::Unavailable, detail, &failed));
+            }
+        };
         Ok(if result.passed() {
             self.step(
                 StepResult::Failed,

@@ -3,11 +3,11 @@
 use super::roles::Role;
 use super::splice;
 use super::subject::{Edit, Subject};
-use crate::checkout::scratch::Scratch;
+use crate::checkout::scratch::{Scratch, TrialResult};
 use crate::checkout::write;
 use crate::checks::Runner;
 use crate::git::path::{Paths, RepoPath};
-use crate::model::{CheckResult, Error, Result};
+use crate::model::{Error, Result};
 use crate::sys::{disk, files};
 
 #[derive(Clone, Copy)]
@@ -22,7 +22,7 @@ pub struct Trial<'a> {
 }
 
 impl Trial<'_> {
-    pub fn run(self, subject: &Subject, runner: Runner) -> Result<CheckResult> {
+    pub fn run(self, subject: &Subject, runner: Runner) -> Result<TrialResult> {
         if runner.keeper.is_cut() {
             return Err(Error::refused(
                 "It was ended early.",
