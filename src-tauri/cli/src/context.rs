@@ -57,6 +57,10 @@ impl Context {
         std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
     }
 
+    pub fn can_confirm(&self) -> bool {
+        self.yes || self.interactive()
+    }
+
     /// Asks a question. `--yes` answers it, and with no terminal it is an error.
     pub fn confirm(&self, question: &str, default: bool) -> Result<bool> {
         if self.yes {
@@ -102,9 +106,11 @@ pub fn stop_on_interrupt(stop: impl FnOnce() + Send + 'static) -> Result<()> {
 }
 
 /// Lets Ctrl-C end running checks in good order, so that the user's next edit is not taken for theirs.
+/// A landing that is writing files is first finished or undone.
 pub fn end_checks_on_interrupt() {
     let _ = ctrlc::set_handler(|| {
         if !autodev_core::api::check::interrupt() {
+            let _whole = autodev_core::api::land::hold_landings();
             std::process::exit(130);
         }
     });

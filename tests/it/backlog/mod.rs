@@ -2,6 +2,7 @@
 
 mod ceiling;
 mod editing;
+mod history;
 mod landing;
 mod night;
 mod planning;

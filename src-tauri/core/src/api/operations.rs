@@ -86,7 +86,7 @@ pub(super) fn table() -> Vec<Operation> {
         project("restorePreview", Desktop, checkpoints::preview),
         project("restore", Desktop, |project, target| checkpoints::restore(project, target, &mut |_| {})),
         project("restoreShown", Desktop, |project, shown| checkpoints::restore_shown(project, shown, &mut |_| {})),
-        project("land", Desktop, |project, options| land::land_with(project, options, &|_| {})),
+        project("land", Desktop, |project, options| land::land(project, options, &|_| {})),
         project("sync", Phone, sync::sync),
         project("checkLog", Phone, report::check_log),
         project("pullRequestPreview", Desktop, forge::preview),

@@ -13,9 +13,11 @@ pub struct Project {
 
 impl Project {
     /// The project that `folder` belongs to. Opening one runs nothing in it, and moves any state
-    /// that is still in `.autodev/` to the machine's side.
+    /// that is still in `.autodev/` to the machine's side. A landing that was killed is undone.
     pub fn open(folder: &Path) -> Result<Self> {
-        Ok(Self { store: Store::open(folder)? })
+        let store = Store::open(folder)?;
+        crate::git::land::recover(store.machine());
+        Ok(Self { store })
     }
 
     /// The canonical folder of the project that `folder` belongs to. It moves nothing.

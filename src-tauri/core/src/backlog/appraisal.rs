@@ -1,79 +1,188 @@
-//! What git and a task's report say of its branch. That takes processes, so the answer is stored
-//! and is worked out again only when the branch or the run has changed.
+//! What git and a task's verdict say of its branch, and whether the base has its change. That takes
+//! processes, so the answer is stored with the commits that it is true of.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use super::file;
+use super::{file, foundation};
+use crate::checkpoint::deferred;
+use crate::git::change::{Change, Presence};
+use crate::git::path::{Paths, RepoPath};
 use crate::git::repository::Repository;
 use crate::git::state::GitState;
-use crate::model::backlog::{Appraisal, Backlog, Closed, Phase, Seen, Task, TaskStatus};
-use crate::model::{DiffStat, Result};
-use crate::rules::backlog::Overview;
+use crate::model::backlog::{Appraisal, Backlog, Closed, InBase, Phase, Seen, Task};
+use crate::model::{DiffStat, Result, Standing, StopKind};
+use crate::report::verdict;
+use crate::rules::backlog::edits;
 use crate::store::Store;
 
-/// The backlog, with what each task's branch holds now. A task whose work the base has is landed,
-/// however it got there.
+/// A larger change is looked for again whenever the base moves.
+const NOTED_PATHS: usize = 50;
+
+/// The backlog, with what each task's branch holds now. A task is landed exactly when the base has
+/// its change, however that got there.
 pub fn current(store: &Store) -> Result<Backlog> {
-    let backlog = file::read(store)?;
-    let open = || backlog.tasks.iter().filter(|task| task.closed.is_none() && !task.planner);
-    let runs = || open().filter_map(|task| Some((task, task.run.as_deref()?)));
-    if runs().next().is_none() || !store.is_trusted() {
+    let mut backlog = file::read(store)?;
+    let counts = |task: &&Task| task.closed != Some(Closed::Dropped) && !task.planner;
+    if !backlog.tasks.iter().filter(counts).any(|task| task.run.is_some()) || !store.is_trusted() {
         return Ok(backlog);
     }
-    let (repository, places) = (Repository::open(&store.project())?, store.task_places());
-    let tips = tips(&repository, runs().flat_map(|(_, run)| [&run.start.branch, &run.start.base]))?;
-    let completed = runs().filter(|(_, run)| run.phase == Phase::Completed);
-    let bases: HashSet<&str> = completed.map(|(_, run)| &*run.start.base).collect();
-    let mut merged = HashSet::new();
-    for (base, tip) in bases.into_iter().filter_map(|base| Some((base, tips.get(base)?))) {
-        merged.extend(branches(&repository, Some(tip))?.into_values().map(|tip| (base, tip)));
+    if commit_what_is_owed(store, &backlog) {
+        backlog = file::read(store)?;
     }
+    let repository = Repository::open(&store.project())?;
+    let runs = backlog.tasks.iter().filter(counts);
+    let runs: Vec<_> = runs.filter_map(|task| Some((task, task.run.as_deref()?))).collect();
+    let open = runs.iter().filter(|(task, _)| task.closed.is_none());
+    let bases = runs.iter().map(|(_, run)| &run.start.base);
+    let tips = tips(&repository, open.map(|(_, run)| &run.start.branch).chain(bases))?;
+    let mut search =
+        Search { store, repository: &repository, backlog: &backlog, touched: [].into() };
     let mut news = Vec::new();
-    for (task, run) in runs() {
+    for (task, run) in runs {
         let tip = tips.get(&run.start.branch).map_or("", String::as_str);
-        let fresh = run.work.as_ref().filter(|work| {
-            work.tip == tip && (task.lane.is_some() || work.changed_at == run.changed_at)
-        });
-        let work = match fresh {
+        let stands = |work: &&Appraisal| {
+            task.closed.is_some()
+                || work.tip == tip && (task.lane.is_some() || work.changed_at == run.changed_at)
+        };
+        let mut work = match run.work.as_ref().filter(stands) {
             Some(work) => work.clone(),
-            None => appraise(&places.store(&task.id), run)?,
+            None => appraise(&store.task_places().store(&task.id), run)?,
         };
-        let in_base = match tip {
-            // The user merged the branch by hand, and then deleted it.
-            "" => is_in_base(&repository, &work, run),
-            _ => merged.contains(&(&*run.start.base, tip.to_owned())),
-        };
-        let by_hand = in_base && run.phase == Phase::Completed && tip != run.start.commit;
-        if fresh.is_none() || by_hand || work.landed {
-            news.push((task.id.clone(), by_hand || work.landed, work));
+        // A base that was merged and deleted says nothing, and a task at work has no change yet.
+        if let (Some(base_tip), None) = (tips.get(&run.start.base), &task.lane) {
+            search.update(task, run, &mut work, base_tip)?;
+        }
+        if edits::is_news(task, &work) {
+            news.push((task.id.clone(), work));
         }
     }
-    if news.is_empty() {
+    let is_over = |task: &Task| task.left.as_ref().is_some_and(|left| left.by_unfinished);
+    let finished = backlog.tasks.iter().any(is_over) && repository.unfinished().is_none();
+    if news.is_empty() && !finished {
         return Ok(backlog);
     }
     let note_all = |backlog: &mut Backlog| {
-        news.iter().for_each(|(id, landed, work)| note(backlog, id, work.clone(), *landed));
+        news.iter().for_each(|(id, work)| edits::appraised(backlog, id, work.clone()));
+        for task in backlog.tasks.iter_mut().filter(|task| finished && is_over(task)) {
+            task.left = None;
+        }
         backlog.clone()
     };
     // A list must still be shown on a full disk.
-    Ok(file::edit(store, |stored| Ok(note_all(stored)))
-        .unwrap_or_else(|_| note_all(&mut backlog.clone())))
+    Ok(file::edit(store, |stored| Ok(note_all(stored))).unwrap_or_else(|_| note_all(&mut backlog)))
 }
 
-pub fn note(backlog: &mut Backlog, id: &str, work: Appraisal, landed: bool) {
-    let at_rest = |status| matches!(status, TaskStatus::Completed | TaskStatus::NeedsYou);
-    let landed = landed && Overview::of(backlog).status(id).is_some_and(at_rest);
-    let Some(Task { run: Some(run), closed, left, .. }) = backlog.task_mut(id) else { return };
-    run.work = Some(work);
-    if landed {
-        (*closed, *left) = (Some(Closed::Landed), None);
+/// For the tasks that lack nothing but their commit. Says whether there were any.
+fn commit_what_is_owed(store: &Store, backlog: &Backlog) -> bool {
+    let owes = |task: &&Task| {
+        let Some(run) = task.run.as_ref().filter(|run| run.phase == Phase::NeedsUser) else {
+            return false;
+        };
+        let stop = run.reason.as_ref().and_then(|reason| reason.stop);
+        task.closed.is_none() && task.lane.is_none() && stop == Some(StopKind::Completed)
+    };
+    let owing: Vec<&Task> = backlog.tasks.iter().filter(owes).collect();
+    for task in &owing {
+        if let Err(error) = deferred::catch_up(&store.task_places().store(&task.id), None) {
+            tracing::warn!("{}: {error}", task.id);
+        }
     }
+    !owing.is_empty()
 }
 
-fn is_in_base(repository: &Repository, work: &Appraisal, run: &Seen) -> bool {
-    let proved = work.proved_commit.as_ref().filter(|proved| **proved != run.start.commit);
-    let base = format!("refs/heads/{}", run.start.base);
-    proved.is_some_and(|proved| repository.is_ancestor(proved, &base).unwrap_or(false))
+struct Search<'a> {
+    store: &'a Store,
+    repository: &'a Repository,
+    backlog: &'a Backlog,
+    /// By an earlier commit of a base and its present one, what was touched in between.
+    touched: HashMap<(String, String), Option<Paths>>,
+}
+
+impl Search<'_> {
+    /// Makes `work` say whether the base at `base_tip` has the task's change.
+    fn update(
+        &mut self,
+        task: &Task,
+        run: &Seen,
+        work: &mut Appraisal,
+        base_tip: &str,
+    ) -> Result<()> {
+        if work.base_tip == base_tip {
+            return Ok(());
+        }
+        if self.may_differ(work, base_tip)? {
+            work.in_base = self.look(task, run, work, base_tip)?;
+        }
+        base_tip.clone_into(&mut work.base_tip);
+        Ok(())
+    }
+
+    fn may_differ(&mut self, work: &Appraisal, base_tip: &str) -> Result<bool> {
+        if work.base_tip.is_empty() || work.paths.is_empty() {
+            return Ok(true);
+        }
+        let between = (work.base_tip.clone(), base_tip.to_owned());
+        if !self.touched.contains_key(&between) {
+            let touched = self.repository.paths_touched_since(&work.base_tip, base_tip)?;
+            self.touched.insert(between.clone(), touched);
+        }
+        let Some(touched) = &self.touched[&between] else { return Ok(true) };
+        Ok(work.paths.iter().any(|path| touched.contains(path.as_bytes())))
+    }
+
+    fn look(
+        &self,
+        task: &Task,
+        run: &Seen,
+        work: &mut Appraisal,
+        base_tip: &str,
+    ) -> Result<InBase> {
+        let repository = self.repository;
+        let state = self.store.task_places().store(&task.id).try_read::<GitState>()?;
+        let commit = if work.tip.is_empty() { work.commit() } else { &work.tip }.to_owned();
+        let Some(branch) = &state.branch else { return Ok(InBase::Unknown) };
+        if commit.is_empty() || !repository.has(&commit)? {
+            return Ok(InBase::Unknown);
+        }
+        // Half a task is not the task, whatever the base has of it.
+        if run.phase != Phase::Completed && branch.landed.as_ref() != Some(&commit) {
+            return Ok(InBase::No);
+        }
+        let change = state.change(repository, &commit)?;
+        let paths = change.paths(repository)?;
+        if paths.is_empty() {
+            return Ok(InBase::Unknown);
+        }
+        let texts: Option<Vec<String>> = paths.iter().map(RepoPath::as_text).collect();
+        work.paths = texts.filter(|texts| texts.len() <= NOTED_PATHS).unwrap_or_default();
+        Ok(match branch.presence(repository, &change, Some(base_tip))? {
+            Presence::Absent => InBase::No,
+            Presence::Undone if !self.is_superseded(task, &change, &paths)? => InBase::Undone,
+            _ => InBase::Yes,
+        })
+    }
+
+    /// Whether it was another task's job to take the change back.
+    fn is_superseded(&self, task: &Task, change: &Change, paths: &Paths) -> Result<bool> {
+        let repository = self.repository;
+        for other in self.backlog.tasks.iter().filter(|other| other.id != task.id) {
+            let Some(work) = other.work().filter(|_| other.closed != Some(Closed::Dropped)) else {
+                continue;
+            };
+            let overlaps = work.paths.iter().any(|path| paths.contains(path.as_bytes()));
+            if !(overlaps || work.paths.is_empty()) || !repository.has(work.commit())? {
+                continue;
+            }
+            let theirs = foundation::change_of(self.store, repository, other, work.commit())?;
+            if let Some(from) = &theirs.from
+                && change.is_undone_in(repository, &theirs.to)?
+                && !change.is_undone_in(repository, from)?
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
 }
 
 /// The last commits of at least the branches `names`. A live view asks many times a second, so
@@ -83,14 +192,11 @@ fn tips<'a>(
     names: impl Iterator<Item = &'a String>,
 ) -> Result<HashMap<String, String>> {
     let plain = names.map(|name| Some((name.clone(), repository.tip_in_its_file(name)?)));
-    plain.collect::<Option<_>>().map_or_else(|| branches(repository, None), Ok)
-}
-
-/// Each branch with its last commit; with `within`, only those whose commits that commit has.
-fn branches(repository: &Repository, within: Option<&str>) -> Result<HashMap<String, String>> {
+    if let Some(tips) = plain.collect() {
+        return Ok(tips);
+    }
     let listing = repository.git("for-each-ref").arg("--format=%(objectname) %(refname:lstrip=2)");
-    let merged = within.map(|base| format!("--merged={base}"));
-    let lines = listing.args(merged).arg("refs/heads").lasting(within.is_some()).text()?;
+    let lines = listing.arg("refs/heads").text()?;
     let pairs = lines.lines().filter_map(|line| line.split_once(' '));
     Ok(pairs.map(|(tip, name)| (name.to_owned(), tip.to_owned())).collect())
 }
@@ -99,36 +205,29 @@ fn branches(repository: &Repository, within: Option<&str>) -> Result<HashMap<Str
 pub fn appraise(store: &Store, run: &Seen) -> Result<Appraisal> {
     let repository = Repository::open(&store.project())?;
     let tip = repository.tip(&run.start.branch)?;
-    let landed = store.read::<GitState>().branch.and_then(|branch| branch.landed);
     let mut work = Appraisal {
-        landed: landed.is_some() && (landed == tip || tip.is_none()),
-        size: tip.as_ref().and_then(|tip| size(&repository, run, tip).ok()).unwrap_or_default(),
+        size: tip.as_ref().and_then(|tip| size(store, &repository, tip).ok()).unwrap_or_default(),
         tip: tip.unwrap_or_default(),
         changed_at: run.changed_at,
         ..Appraisal::default()
     };
     if run.phase == Phase::Completed {
-        let report = crate::report::without_changes(store);
-        (work.verified, work.doubts) = (report.verified, report.doubts);
-        (work.proof, work.proved_commit) = (Some(report.badge.label), report.proved_commit);
+        let verdict = verdict::of(store)?;
+        let inspection = store.run().evidence.and_then(|evidence| evidence.inspection);
+        work.proved_commit = inspection.and_then(|inspection| inspection.commit);
+        if let Standing::Unproved(why) = verdict.standing {
+            work.unproved = Some(why);
+        }
+        work.verified = verdict.is_verified();
+        (work.proof, work.doubts) = (Some(verdict.badge.label), verdict.doubts);
     }
     Ok(work)
 }
 
-/// The task's own changes: neither those that it was built on, nor those merged in from the base.
-fn size(repository: &Repository, run: &Seen, tip: &str) -> Result<DiffStat> {
-    let (start, base) = (&run.start.commit, repository.tip(&run.start.base)?);
-    if tip == start {
-        return Ok(DiffStat::default());
-    }
-    let moved = base.filter(|base| base != start);
-    let shared = moved.map(|base| repository.merge_base(&base, tip)).transpose()?.flatten();
-    let from = match &shared {
-        Some(shared) if shared != tip && repository.is_ancestor(start, shared)? => shared,
-        _ => start,
-    };
-    let diff = repository.git("diff-tree").args(["-r", "--numstat", "-M", from, tip]);
-    let lines = diff.lasting(true).text()?;
+fn size(store: &Store, repository: &Repository, tip: &str) -> Result<DiffStat> {
+    let from = store.try_read::<GitState>()?.review_base(repository, Some(tip))?;
+    let Some(from) = from.filter(|from| from != tip) else { return Ok(DiffStat::default()) };
+    let lines = repository.git("diff-tree").args(["-r", "--numstat", "-M", &from, tip]).text()?;
     let mut size = DiffStat::default();
     for line in lines.lines() {
         let mut counts = line.split('\t').map(|count| count.parse::<u64>().unwrap_or(0));

@@ -5,6 +5,7 @@
 
 pub mod appraisal;
 pub mod file;
+pub mod foundation;
 pub mod lanes;
 pub mod list;
 pub mod plan;

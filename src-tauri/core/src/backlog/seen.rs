@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
+use crate::git::state::GitState;
 use crate::model::backlog::{Assignment, Backlog, Phase, Seen};
 use crate::model::{NoticeStatus, Request, Result, RunState, SpanKind, StopKind, Timestamp};
 use crate::rules;
@@ -51,7 +52,7 @@ pub fn read(store: &Store) -> Result<Option<Seen>> {
     let proof = ["state.json", "checkpoints.json", "git.json"];
     let changed_at = proof.iter().filter_map(|name| modified(&store.file(name))).max();
     let inbox: Inbox = store.try_read()?;
-    let state = store.try_state()?;
+    let mut state = store.try_state()?;
     let answered = inbox.operations.iter().any(|operation| {
         use Request::{Approve, Deny, Message, Start, Synced};
         matches!(
@@ -60,8 +61,17 @@ pub fn read(store: &Store) -> Result<Option<Seen>> {
         )
     });
     let notices = store.read::<Notices>().notices;
+    let mut phase = phase(store, &state);
+    if let (Phase::Completed, Some(reason)) = (phase, &mut state.reason) {
+        let git: GitState = store.try_read()?;
+        if !git.deferred.is_empty() {
+            phase = Phase::NeedsUser;
+            reason.cause =
+                format!("Its work is not committed. {}", git.blocker.unwrap_or_default());
+        }
+    }
     Ok(Some(Seen {
-        phase: phase(store, &state),
+        phase,
         answered,
         spend: state.running_totals().spend,
         open_notices: notices.iter().filter(|it| it.status == NoticeStatus::Open).count(),

@@ -3,13 +3,14 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::{appraisal, file, seen};
+use super::foundation::{self, Stack};
+use super::{appraisal, file};
 use crate::checkpoint::Recorder;
 use crate::config::{self, sources};
 use crate::git::repository::Repository;
 use crate::git::state::GitState;
 use crate::git::{self, branch};
-use crate::model::backlog::{Assignment, Backlog, Closed, Start, Task};
+use crate::model::backlog::{Assignment, Backlog, Start, Task};
 use crate::model::{Error, Level, Message, Request, Result, text};
 use crate::rules::backlog::edits;
 use crate::store::Store;
@@ -46,9 +47,12 @@ pub fn make(store: &Store, id: &str) -> Result<()> {
         return note(store, |it| it.whole = true);
     }
 
-    let backlog = file::read(store)?;
+    let backlog = appraisal::current(store)?;
     let task = backlog.task(id).ok_or_else(|| edits::unknown(id))?;
-    let (mut start, others) = starting_point(store, &repository, &backlog, task)?;
+    let base = backlog.base.clone().unwrap_or_default();
+    let Stack { foundation, built_on } = foundation::of(store, &backlog, task, &base)?;
+    let (commit, foundations) = (foundation.commit, foundation.parts);
+    let mut start = Start { base, commit, built_on, foundations, branch: String::new() };
     let naming = branch::lock_names(store, &repository)?;
     start.branch = match assignment.start {
         Some(half_made) => half_made.branch,
@@ -59,63 +63,28 @@ pub fn make(store: &Store, id: &str) -> Result<()> {
     git::worktree::check_out(&repository, &top, &start.branch, commit, &start.base)?;
     drop(naming);
     let tree = store.lock_tree(TREE_WITHIN)?;
-    store.lock()?.write(&GitState::default())?;
-    let mut conflicts = Vec::new();
-    for commit in others {
-        conflicts.extend(git::sync::merge(store, &tree, &commit)?.into_iter().flatten());
-    }
-    start.commit = repository.tip(&start.branch)?.unwrap_or(start.commit);
+    let conflicts: Vec<String> = foundation.conflicts.iter().map(ToString::to_string).collect();
+    store.lock()?.write(&GitState { conflicts: foundation.conflicts, ..GitState::default() })?;
     furnish(store, "")?;
     Recorder::open(store, &tree)?.share_bytes(&tree, &store.backlog().file("objects"))?;
     drop((tree, one));
     begin(store, id, start, &conflicts)
 }
 
-/// Where the task starts, and the further commits that are merged into that.
-fn starting_point(
-    store: &Store,
-    repository: &Repository,
-    backlog: &Backlog,
-    task: &Task,
-) -> Result<(Start, Vec<String>)> {
-    let base = backlog.base.clone().unwrap_or_default();
-    let base_tip = repository.tip(&base)?.ok_or_else(|| {
-        Error::not_found(
-            format!("The branch that tasks start from, {base}, is gone."),
-            "Switch to the branch that you want, run `autodev task start`, and retry the task.",
-        )
-    })?;
-    let (mut start, mut commits) = (Start { base, ..Start::default() }, Vec::new());
-    for earlier in task.after.iter().filter_map(|id| backlog.task(id)) {
-        let run = store.task_places().store(&earlier.id);
-        let landed = earlier.closed == Some(Closed::Landed);
-        let work = match seen::read(&run)?.filter(|_| !landed) {
-            Some(seen) => appraisal::appraise(&run, &seen)?,
-            None => earlier.work().cloned().unwrap_or_default(),
-        };
-        let proved = work.proved_commit.unwrap_or(work.tip);
-        if proved.is_empty() && !landed {
-            let message = format!("The branch of {}, which it comes after, is gone.", earlier.id);
-            return Err(Error::not_found(message, "Retry that task, or edit this one."));
-        }
-        let landed = landed && !awaits_pull(&run, repository, &base_tip, &proved);
-        commits.extend((!landed).then(|| proved.clone()));
-        start.built_on.insert(earlier.id.clone(), proved);
-    }
-    // The base has the work of those that landed.
-    let from_base = commits.len() < start.built_on.len() || commits.is_empty();
-    start.commit = if from_base { base_tip } else { commits.remove(0) };
-    Ok((start, commits))
-}
-
-/// Whether a task landed by its pull request, and the local base does not have that work yet.
-/// The forge may have squashed it, so it is the files that tell.
-fn awaits_pull(run: &Store, repository: &Repository, base: &str, proved: &str) -> bool {
-    let adds = || -> Result<bool> {
-        let merged = repository.merge_trees(base, proved)?;
-        Ok(merged.conflicts.is_empty() && merged.tree != repository.tree_of(base)?)
+/// Makes the worktree again for a task that had landed or been dropped, and is open once more.
+pub fn bring_back(store: &Store, task: &Task) -> Result<()> {
+    let (Some(run), None, true) = (&task.run, task.closed, store.lacks_worktree()) else {
+        return Ok(());
     };
-    run.read::<crate::forge::record::Record>().is_merged() && adds().unwrap_or(false)
+    // The user may have deleted its branch, once that had landed.
+    let (repository, branch) = (Repository::open(store)?, &run.start.branch);
+    if let Some(work) = &run.work
+        && repository.tip(branch)?.is_none()
+        && repository.has(work.commit())?
+    {
+        repository.move_branch(branch, "", work.commit(), "the task's branch")?;
+    }
+    make(store, &task.id)
 }
 
 /// Fills the worktree's `.autodev/`. Scripts that the config names may lie there, untracked.

@@ -7,7 +7,7 @@ use super::manifest::Skipped;
 use crate::git::commit::{self, Staging};
 use crate::git::repository::{Head, Repository};
 use crate::git::state::GitState;
-use crate::model::{AUTODEV, Level, Result, text};
+use crate::model::{AUTODEV, Level, Result, Timestamp, text};
 use crate::store::{Store, TreeLock};
 
 pub(super) const SUBJECT: &str = "Commit the work of earlier turns";
@@ -65,10 +65,21 @@ fn is_possible(repository: &Repository, run: &GitState) -> Result<bool> {
 /// With nothing deferred it reads one file.
 pub fn catch_up(store: &Store, held: Option<&TreeLock>) -> Result<()> {
     let run = store.read::<GitState>();
-    if run.deferred.is_empty() || !is_possible(&Repository::open(store)?, &run)? {
+    if run.deferred.is_empty() {
+        return Ok(());
+    }
+    let (repository, is_task) = (Repository::open(store)?, store.task().is_some());
+    if !is_task && !is_possible(&repository, &run)? {
         return Ok(());
     }
     let lock = held.cloned().map_or_else(|| store.lock_tree(Duration::ZERO), Ok)?;
+    if is_task {
+        let branch = run.branch.as_ref().and_then(|branch| branch.name.as_deref());
+        repository.clear_dead_locks(branch, Timestamp::UNIX_EPOCH)?;
+        if !is_possible(&repository, &run)? {
+            return Ok(());
+        }
+    }
     let state = store.run();
     // The files of a job that was cut short are not yet told apart from the user's.
     if state.job.is_none() && state.unrecorded.is_none() {

@@ -110,7 +110,7 @@ impl RunChanges {
             Some(Commit { id, ts, subject: parts.next().unwrap_or_default().to_owned() })
         }));
         if let Some(base) = branch.base.as_ref().filter(|_| self.commit_count > 0) {
-            self.landed = branch.is_landed(repository, &tip, repository.tip(base)?.as_deref())?;
+            self.landed = run.is_landed(repository, &tip, repository.tip(base)?.as_deref())?;
             self.can_land = !self.landed;
             let moved = repository
                 .tip(base)?

@@ -8,7 +8,9 @@ use super::turn;
 use crate::checkout::scratch;
 use crate::checkpoint::{self, Recorder};
 use crate::git::path::Paths;
-use crate::model::{AUTODEV, Changes, Notice, Request, Result, Snapshot, Unrecorded, Work};
+use crate::model::{
+    AUTODEV, Changes, Notice, Request, Result, Snapshot, Timestamp, Unrecorded, Work,
+};
 use crate::proof::notes;
 use crate::rules::run::{JobEnd, JobResult};
 use crate::store::{Store, TreeLock};
@@ -130,6 +132,15 @@ impl JobContext {
         let (settings, prepared) = (&self.setup.settings.git, cache.prepared);
         let mut progress = |text: &str| self.show_progress(text);
         let recorder = cache.recorder(&self.store, lock)?;
+        // A task's worktree is AutoDev's alone. In the user's checkout, only a crash makes a lock ours.
+        if self.left_over || self.store.task().is_some() {
+            let since = match self.store.task() {
+                Some(_) => Timestamp::UNIX_EPOCH,
+                None => self.job.started_at,
+            };
+            let repository = &recorder.repository;
+            repository.clear_dead_locks(repository.head()?.branch.as_deref(), since)?;
+        }
         let mut recorded = None;
         if let Some(Unrecorded { from, author, subject, observes }) = &work {
             let turn = self.state.open_turn().map(|_| self.job.id.as_str());

@@ -44,8 +44,20 @@ pub fn settle(store: &Store, repository: &Repository, mode: BranchMode) -> Resul
         )?,
     };
     let base = base_for(store, repository, &head)?;
-    let branch =
-        RunBranch { name: Some(name.clone()), made: true, base, start, ..Default::default() };
+    // Work that goes on from an earlier run's branch lands together with that run's.
+    let foundations = match head.branch.as_deref().and_then(|name| made_as(store, name)) {
+        Some(earlier) => earlier.foundations,
+        None if head.branch == base => Vec::from_iter(start.clone()),
+        None => Vec::new(),
+    };
+    let branch = RunBranch {
+        name: Some(name.clone()),
+        made: true,
+        base,
+        start,
+        foundations,
+        ..Default::default()
+    };
     save(&branch)?;
     enter(repository, &name, &head)?;
     save(&RunBranch { entered: true, ..branch })?;
@@ -61,21 +73,26 @@ pub fn kept(
 ) -> Result<Option<RunBranch>> {
     match &run.branch {
         Some(branch) if branch.made == (mode == BranchMode::New) => {
-            Ok(serves(repository, branch, head)?.then(|| branch.clone()))
+            Ok(serves(repository, run, branch, head)?.then(|| branch.clone()))
         }
         _ => Ok(None),
     }
 }
 
 /// Whether the run goes on with `branch`, which it does not once that is landed or deleted.
-fn serves(repository: &Repository, branch: &RunBranch, head: &Head) -> Result<bool> {
+fn serves(
+    repository: &Repository,
+    run: &GitState,
+    branch: &RunBranch,
+    head: &Head,
+) -> Result<bool> {
     let Some(name) = branch.name.as_ref().filter(|_| head.branch != branch.name) else {
         return Ok(true);
     };
     let Some(tip) = repository.tip(name)?.filter(|_| branch.entered) else { return Ok(false) };
     let back_on_base = head.branch == branch.base && branch.start.as_ref() != Some(&tip);
     let base_tip = head.commit.as_deref().filter(|_| branch.base.is_some() && back_on_base);
-    Ok(!branch.is_landed(repository, &tip, base_tip)?)
+    Ok(!run.is_landed(repository, &tip, base_tip)?)
 }
 
 /// The branch that work begun at `head` lands in. Work that builds on a branch of AutoDev's
@@ -111,8 +128,11 @@ pub fn leave_squashed(store: &Store, repository: &Repository, name: Option<&str>
     else {
         return Ok(());
     };
-    let still_landed = old.is_landed(repository, landed, repository.tip(base)?.as_deref())?;
-    if !still_landed
+    let Some(base_tip) = repository.tip(base)? else { return Ok(()) };
+    // A task keeps its branch, which is how the backlog finds its work.
+    if store.task().is_some()
+        || !repository.has(squash)?
+        || !repository.is_ancestor(squash, &base_tip)?
         || repository.is_ancestor(landed, squash)?
         || repository.is_ancestor(squash, &tip)?
     {
@@ -120,7 +140,7 @@ pub fn leave_squashed(store: &Store, repository: &Repository, name: Option<&str>
     }
     let mut start = squash.clone();
     if tip != *landed {
-        let later = repository.carry_over(landed, &tip, squash)?;
+        let later = repository.carry_over(Some(landed), &tip, squash)?;
         super::sync::note_conflicts(store, &later.conflicts)?;
         start = repository.commit_tree(
             &later.tree,
@@ -144,6 +164,7 @@ pub fn leave_squashed(store: &Store, repository: &Repository, name: Option<&str>
         entered: true,
         base: old.base.clone(),
         start: Some(squash.clone()),
+        foundations: vec![squash.clone()],
         ..Default::default()
     };
     let locked = store.lock()?;

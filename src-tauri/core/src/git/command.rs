@@ -34,6 +34,7 @@ pub struct Git {
     command: Command,
     verb: &'static str,
     input: Vec<u8>,
+    stdin: Option<std::fs::File>,
     lasting: bool,
 }
 
@@ -49,7 +50,7 @@ impl Git {
         }
         command.current_dir(folder).stdout(Stdio::piped()).stderr(Stdio::piped());
         command.args(config.iter().flat_map(|setting| ["-c", setting])).arg(verb);
-        let git = Self { command, verb, input: Vec::new(), lasting: false };
+        let git = Self { command, verb, input: Vec::new(), stdin: None, lasting: false };
         if cfg!(test) { git.unconfigured().env("XDG_CONFIG_HOME", NOWHERE) } else { git }
     }
 
@@ -83,6 +84,10 @@ impl Git {
 
     pub fn input(self, input: impl Into<Vec<u8>>) -> Self {
         Self { input: input.into(), ..self }
+    }
+
+    pub fn reading(self, file: std::fs::File) -> Self {
+        Self { stdin: Some(file), ..self }
     }
 
     /// With `lasting`, an answer that this command gave a moment ago will do.
@@ -224,6 +229,7 @@ impl Git {
     }
 
     fn spawn(&mut self, stdin: Stdio) -> Result<Child> {
+        crate::sys::fault::git_point()?;
         self.command.stdin(stdin).spawn().map_err(|cause| {
             Error::system(
                 format!("Git cannot be started: {cause}."),
@@ -233,7 +239,11 @@ impl Git {
     }
 
     fn finish(mut self) -> Result<Output> {
-        let stdin = if self.input.is_empty() { Stdio::null() } else { Stdio::piped() };
+        let stdin = match self.stdin.take() {
+            Some(file) => file.into(),
+            None if self.input.is_empty() => Stdio::null(),
+            None => Stdio::piped(),
+        };
         Ok(output_of(self.spawn(stdin)?, &self.input)?)
     }
 }

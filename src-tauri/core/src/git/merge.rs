@@ -7,6 +7,8 @@ use crate::model::text::some_of;
 use crate::model::{Error, Result};
 use crate::sys::copy;
 
+const LONG_AGO: &str = "2000-01-01T00:00:00Z";
+
 pub struct Merged {
     /// It holds conflict markers where there are conflicts.
     pub tree: String,
@@ -25,13 +27,16 @@ impl Repository {
     }
 
     /// What `onto` would hold with the change from `from` to `to`, whatever their history.
-    pub fn carry_over(&self, from: &str, to: &str, onto: &str) -> Result<Merged> {
-        // `merge-tree --merge-base` needs git 2.40, so the three get a history that says the same.
-        let copy = |commit: &str, parents: &[&str]| {
-            self.commit_tree(&format!("{commit}^{{tree}}"), parents, "A side of a merge")
+    pub fn carry_over(&self, from: Option<&str>, to: &str, onto: &str) -> Result<Merged> {
+        // `merge-tree --merge-base` needs git 2.40, so both get a history that says the same.
+        let side = |commit: &str| {
+            let git = self.git("commit-tree").args(["--no-gpg-sign", "-m", "A side of a merge"]);
+            let git = git.args(from.iter().flat_map(|parent| ["-p", parent])).by_autodev();
+            // With a fixed date, asking again leaves no more garbage.
+            let git = git.env("GIT_AUTHOR_DATE", LONG_AGO).env("GIT_COMMITTER_DATE", LONG_AGO);
+            git.arg(format!("{commit}^{{tree}}")).text()
         };
-        let base = copy(from, &[])?;
-        self.merge_trees(&copy(onto, &[&base])?, &copy(to, &[&base])?)
+        self.merge_trees(&side(onto)?, &side(to)?)
     }
 
     /// A commit that no branch has yet. No hook runs, and it is not signed.

@@ -2,17 +2,21 @@
 //!
 //! Nothing here knows of checkpoints.
 
+mod as_user;
 pub mod branch;
 mod cautions;
+pub mod change;
 pub mod command;
 pub mod commit;
 pub mod first_commit;
 pub mod land;
 mod left_out;
+mod locks;
 mod merge;
 mod nested;
 pub mod path;
 mod recent;
+pub mod replay;
 pub mod repository;
 pub mod state;
 pub mod stray;

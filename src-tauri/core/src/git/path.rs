@@ -32,6 +32,10 @@ impl RepoPath {
         Self(parts.join(&b'/'))
     }
 
+    pub fn as_text(&self) -> Option<String> {
+        String::from_utf8(self.0.clone()).ok()
+    }
+
     pub fn under(&self, root: &Path) -> PathBuf {
         root.join(files::path_from_bytes(self))
     }

@@ -26,9 +26,11 @@ pub struct Repository {
     /// Pathspecs for the project's files, less AutoDev's own.
     pub(super) scope: Vec<OsString>,
     pub(super) left_out_file: PathBuf,
+    /// The project's folder in the user's own checkout, which is not `root` for a task.
+    pub(super) users_folder: PathBuf,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Head {
     /// `None` when HEAD is detached.
     pub branch: Option<String>,
@@ -66,6 +68,7 @@ impl Repository {
             common_dir,
             scope,
             left_out_file: store.file(LEFT_OUT),
+            users_folder: store.project_root().to_owned(),
         })
     }
 
@@ -82,7 +85,16 @@ impl Repository {
 
     /// For a command whose paths are from the top of the repository.
     pub fn git_at_top(&self, verb: &'static str) -> Git {
-        Git::new(&self.top, &QUIET, verb).env("LANGUAGE", "en")
+        self.git_at_top_with(&[], verb)
+    }
+
+    pub fn git_at_top_with(&self, config: &[&str], verb: &'static str) -> Git {
+        Git::new(&self.top, &[&QUIET, config].concat(), verb).env("LANGUAGE", "en")
+    }
+
+    /// Whether `commit` is still here. One that no branch has may have been collected.
+    pub fn has(&self, commit: &str) -> Result<bool> {
+        Ok(self.resolve(&format!("{commit}^{{commit}}"))?.is_some())
     }
 
     pub fn tree_of(&self, commit: &str) -> Result<String> {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::change::{Change, Presence};
 use super::path::Paths;
 use super::repository::{Head, Repository};
 use crate::model::backlog::Start;
@@ -46,8 +47,18 @@ pub struct GitState {
     pub left_out_names: Paths,
     /// From the top of the repository, the files in which a merge left conflict markers.
     pub conflicts: Paths,
-    /// A commit of other runs' work that is proved already and lands first. The review starts there.
+    /// The files that the run's own change starts from, if those are other tasks' work.
     pub builds_on: Option<String>,
+    /// Oldest first. The last one that the branch holds takes the place of `builds_on`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rebuilt: Vec<Rebuild>,
+}
+
+/// A merge commit that put the run's change onto other files.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Rebuild {
+    pub merge: String,
+    pub onto: String,
 }
 
 impl Document for GitState {
@@ -68,6 +79,9 @@ pub struct RunBranch {
     pub base: Option<String>,
     /// The commit that it started from.
     pub start: Option<String>,
+    /// The commits of the base and of other tasks that it started from or has merged in.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub foundations: Vec<String>,
     /// Its last commit at the time it was landed.
     pub landed: Option<String>,
     /// The base's commit just after that.
@@ -77,21 +91,34 @@ pub struct RunBranch {
 }
 
 impl RunBranch {
-    /// Whether its commits up to `tip` are in the base, which ends at `base_tip`.
-    pub fn is_landed(
+    /// Whether the base, which ends at `base_tip`, has `change`.
+    pub fn presence(
         &self,
         repository: &Repository,
-        tip: &str,
+        change: &Change,
         base_tip: Option<&str>,
-    ) -> Result<bool> {
-        let Some(base_tip) = base_tip else { return Ok(self.landed.as_deref() == Some(tip)) };
-        let squashed = || match &self.landed_as {
-            // A commit that was reset away may be gone altogether.
-            Some(commit) => repository.is_ancestor(commit, base_tip).unwrap_or(false),
-            None => true,
+    ) -> Result<Presence> {
+        let was_landed = self.landed.as_ref() == Some(&change.to);
+        // With no commit to show for it, the forge merged it, and the local base may lag behind.
+        if was_landed && (base_tip.is_none() || self.landed_as.is_none()) {
+            return Ok(Presence::Present);
+        }
+        let Some(base_tip) = base_tip else { return Ok(Presence::Absent) };
+        let witness = if was_landed { self.landed_as.as_deref() } else { None };
+        change.presence(repository, base_tip, witness)
+    }
+
+    /// Earlier formats do not have `foundations`. The base's reflog knows where it once was.
+    fn first_foundation(&self, repository: &Repository) -> Result<Option<String>> {
+        let (Some(base), Some(start)) = (&self.base, &self.start) else {
+            return Ok(self.start.clone());
         };
-        Ok(repository.is_ancestor(tip, base_tip)?
-            || self.landed.as_deref() == Some(tip) && squashed())
+        let Some(base_tip) = repository.tip(base)? else { return Ok(self.start.clone()) };
+        let asked = ["--fork-point", &format!("refs/heads/{base}"), start];
+        match repository.git("merge-base").args(asked).text_if_any()? {
+            None => repository.merge_base(&base_tip, start),
+            found => Ok(found),
+        }
     }
 }
 
@@ -104,8 +131,10 @@ impl GitState {
             entered: true,
             base: Some(start.base.clone()),
             start: Some(start.commit.clone()),
+            foundations: start.foundations.clone(),
             ..RunBranch::default()
         });
+        self.rebuilt.clear();
         self.builds_on = (!start.built_on.is_empty()).then(|| start.commit.clone());
     }
 
@@ -120,27 +149,82 @@ impl GitState {
         })
     }
 
-    /// The commit from which all that `tip` would bring to the base is counted. That may be
-    /// before this run began, if it builds on work that never landed.
+    /// What the branch at `tip` would bring to its base. That may begin before this run did, if it
+    /// builds on a run that never landed.
+    pub fn change(&self, repository: &Repository, tip: &str) -> Result<Change> {
+        let to = tip.to_owned();
+        let Some(branch) = &self.branch else {
+            return Ok(Change { from: Some(to.clone()), to, foundations: Vec::new() });
+        };
+        let base_tip = branch.base.as_ref().map(|base| repository.tip(base)).transpose()?.flatten();
+        let fork = base_tip.as_ref().map(|base| repository.merge_base(base, tip));
+        let fork = fork.transpose()?.flatten();
+        let mut noted = branch.foundations.clone();
+        if noted.is_empty() {
+            noted.extend(match &self.builds_on {
+                Some(commit) => Some(commit.clone()),
+                None => branch.first_foundation(repository)?,
+            });
+        }
+        // The user may have rebased the branch since.
+        let holds = |commit: &String| -> Result<bool> {
+            Ok(fork.as_ref() == Some(commit)
+                || repository.has(commit)? && repository.is_ancestor(commit, tip)?)
+        };
+        let mut foundations = Vec::new();
+        for commit in noted {
+            foundations.extend(holds(&commit)?.then_some(commit));
+        }
+        let mut rebuilt_on = None;
+        for rebuild in self.rebuilt.iter().rev() {
+            if holds(&rebuild.merge)? {
+                rebuilt_on = Some(rebuild.onto.clone());
+                break;
+            }
+        }
+        let from = match &self.builds_on {
+            _ if rebuilt_on.is_some() => rebuilt_on,
+            _ if branch.landed.as_deref() == Some(tip) && branch.landed_from.is_some() => {
+                branch.landed_from.clone()
+            }
+            Some(commit) if holds(commit)? => Some(commit.clone()),
+            _ => foundations.first().cloned(),
+        };
+        let mut change = Change { from, to, foundations };
+        // What the base has of the branch is no part of the change, unless it was taken back.
+        if let (Some(fork), Some(base_tip)) = (fork, &base_tip)
+            && fork != tip
+            && change.from.as_ref().map_or(Ok(true), |from| repository.is_ancestor(from, &fork))?
+        {
+            let shared = Change { to: fork.clone(), ..change.clone() };
+            if branch.landed.as_ref() != Some(&fork)
+                || !shared.is_undone_in(repository, base_tip)?
+            {
+                change.from = Some(fork);
+            }
+        }
+        Ok(change)
+    }
+
+    /// Where [`Self::change`] starts.
     pub fn review_base(
         &self,
         repository: &Repository,
         tip: Option<&str>,
     ) -> Result<Option<String>> {
-        let (Some(branch), Some(tip)) = (&self.branch, tip) else {
-            return Ok(tip.map(str::to_owned));
-        };
-        if branch.landed.as_deref() == Some(tip) && branch.landed_from.is_some() {
-            return Ok(branch.landed_from.clone());
-        }
-        let base_tip = branch.base.as_ref().map(|base| repository.tip(base)).transpose()?.flatten();
-        let fork = base_tip.map(|base| repository.merge_base(&base, tip));
-        Ok(match (fork.transpose()?.flatten().filter(|fork| fork != tip), &self.builds_on) {
-            (Some(fork), Some(proved)) if repository.is_ancestor(&fork, proved)? => {
-                Some(proved.clone())
-            }
-            (fork, _) => fork.or(branch.start.clone()),
-        })
+        Ok(tip.map(|tip| self.change(repository, tip)).transpose()?.and_then(|change| change.from))
+    }
+
+    /// Whether the base, which ends at `base_tip`, has all that the branch at `tip` changes.
+    pub fn is_landed(
+        &self,
+        repository: &Repository,
+        tip: &str,
+        base_tip: Option<&str>,
+    ) -> Result<bool> {
+        let Some(branch) = &self.branch else { return Ok(false) };
+        let change = self.change(repository, tip)?;
+        Ok(branch.presence(repository, &change, base_tip)? == Presence::Present)
     }
 
     /// Whether the run's branch began with commits that `review_base` lacks.

@@ -29,7 +29,7 @@ pub fn bring_back(
             let work = work.unwrap_or_else(|| there.clone());
             // Only what the turn did comes along, and not all that the other branch has.
             let began = began_at(repository)?.unwrap_or_else(|| there.clone());
-            let merged = repository.carry_over(&began, &work, &tip)?;
+            let merged = repository.carry_over(Some(&began), &work, &tip)?;
             repository.await_index()?;
             uncommitted.apply(|| repository.git("update-index"))?;
             repository.move_files(&work, &merged.tree)?;

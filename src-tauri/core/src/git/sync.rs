@@ -1,38 +1,82 @@
 //! Merging another commit into the run's branch, and leaving its conflicts to the team.
 
+use super::change::Change;
 use super::path::{Paths, RepoPath};
-use super::repository::Repository;
-use super::state::GitState;
+use super::repository::{Head, Repository};
+use super::state::{GitState, Rebuild};
 use crate::model::{Error, Result};
 use crate::store::{Store, TreeLock};
 
-/// Merges `revision` into the branch that HEAD is on, and commits the result, conflict markers
-/// included: the run then goes on as after any commit. Gives the files that have conflicts, or
-/// `None` if the branch had that commit already.
-pub fn merge(store: &Store, _lock: &TreeLock, revision: &str) -> Result<Option<Vec<String>>> {
+/// What a run's change is to stand on.
+#[derive(Default)]
+pub struct Foundation {
+    pub commit: String,
+    /// The commits of the base and of other tasks that it was made from.
+    pub parts: Vec<String>,
+    /// The files in which those conflict. It holds their markers.
+    pub conflicts: Paths,
+}
+
+impl Foundation {
+    pub fn at(commit: String) -> Self {
+        Self { parts: vec![commit.clone()], commit, conflicts: Paths::new() }
+    }
+
+    /// Adds another run's change, and nothing else of that run's history.
+    pub fn add(&mut self, repository: &Repository, change: &Change, name: &str) -> Result<()> {
+        if change.from.as_ref() == Some(&self.commit) {
+            self.commit.clone_from(&change.to);
+        } else {
+            let merged = change.onto(repository, &self.commit)?;
+            let parents = [self.commit.as_str(), &change.to];
+            self.commit =
+                repository.commit_tree(&merged.tree, &parents, &format!("Merge {name}\n"))?;
+            self.conflicts.extend(merged.conflicts);
+        }
+        self.parts.push(change.to.clone());
+        Ok(())
+    }
+}
+
+/// Puts the change of the branch that HEAD is on onto `onto`, which goes by `name`, with a merge
+/// commit. Conflict markers are committed too: the run then goes on as after any commit. Gives the
+/// files that have conflicts, or `None` if the change stood there already.
+pub fn rebuild(
+    store: &Store,
+    _lock: &TreeLock,
+    onto: &Foundation,
+    name: &str,
+) -> Result<Option<Vec<String>>> {
     let repository = Repository::open(store)?;
     repository.require_finished()?;
-    let (head, theirs) =
-        (repository.head()?, repository.resolve(&format!("{revision}^{{commit}}"))?);
-    let (Some(branch), Some(ours), Some(theirs)) = (head.branch, head.commit, theirs) else {
-        let message =
-            format!("{revision} cannot be merged here, for want of a branch with a commit.");
+    let Head { branch: Some(branch), commit: Some(ours) } = repository.head()? else {
+        let message = format!("{name} cannot be merged here, for want of a branch with a commit.");
         return Err(Error::refused(message, "Switch to the run's branch, then try again."));
     };
-    if repository.is_ancestor(&theirs, &ours)? {
+    let (change, theirs) =
+        (store.try_read::<GitState>()?.change(&repository, &ours)?, &onto.commit);
+    let stands_there = match &change.from {
+        Some(from) => repository.tree_of(from)? == repository.tree_of(theirs)?,
+        None => false,
+    };
+    if stands_there {
         return Ok(None);
     }
-    let name = revision.strip_prefix("refs/heads/").unwrap_or(revision);
-    let merged = repository.merge_trees(&ours, name_or(&repository, name, &theirs)?)?;
-    let subject = format!("Merge {name} into {branch}");
-    let commit = match repository.is_ancestor(&ours, &theirs)? {
-        true => theirs,
-        false => {
-            repository.commit_tree(&merged.tree, &[&ours, &theirs], &format!("{subject}\n"))?
-        }
+    let mut merged = match repository.merge_base(&ours, theirs)? == change.from {
+        true => repository.merge_trees(&ours, name_or(&repository, name, theirs)?)?,
+        false => change.onto(&repository, theirs)?,
     };
-    // First, so that no crash leaves markers that nothing knows of.
-    note_conflicts(store, &merged.conflicts)?;
+    merged.conflicts.extend(onto.conflicts.iter().cloned());
+    let subject = format!("Merge {name} into {branch}");
+    let commit = repository.commit_tree(&merged.tree, &[&ours, theirs], &format!("{subject}\n"))?;
+    // First, so that no crash leaves markers or a merge that nothing knows of.
+    let foundations = change.foundations.into_iter().chain(onto.parts.iter().cloned());
+    let note = |run: &mut GitState| {
+        run.conflicts.extend(merged.conflicts.iter().cloned());
+        run.rebuilt.push(Rebuild { merge: commit.clone(), onto: theirs.clone() });
+        run.branch.get_or_insert_default().foundations = foundations.collect();
+    };
+    store.lock()?.update(note)?;
     repository.move_files(&ours, &commit).map_err(|cause| Error {
         message: format!("{name} was not merged. {}", cause.message),
         ..cause

@@ -121,11 +121,14 @@ pub enum Closed {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Left {
     pub cause: String,
     /// Merging the base into its branch is the way on.
     pub conflict: bool,
+    /// The user was in the middle of a rebase or the like, and the cause ends with that.
+    #[serde(skip_serializing_if = "is_default")]
+    pub by_unfinished: bool,
 }
 
 /// The right to run. It is given up only once the task's processes are gone.
@@ -196,6 +199,9 @@ pub struct Start {
     pub commit: String,
     /// The proved commit of each task that it was built on.
     pub built_on: BTreeMap<String, String>,
+    /// The commits of the base and of other tasks that `commit` was made from.
+    #[serde(skip_serializing_if = "is_default")]
+    pub foundations: Vec<String>,
 }
 
 /// What a task's branch holds, and how much of that was proved.
@@ -211,8 +217,33 @@ pub struct Appraisal {
     pub proof: Option<String>,
     pub doubts: Vec<String>,
     pub proved_commit: Option<String>,
-    /// The base has it, by `autodev land`.
-    pub landed: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub unproved: Option<super::Unproved>,
+    /// Whether the base had the change when it ended at `base_tip`.
+    pub in_base: InBase,
+    pub base_tip: String,
+    /// What the change touches, unless that is much. No other commit of the base can matter.
+    #[serde(skip_serializing_if = "is_default")]
+    pub paths: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum InBase {
+    /// It has not been looked for, it is empty, or its commits are gone.
+    #[default]
+    Unknown,
+    No,
+    Yes,
+    /// It was there, and a later commit took it out.
+    Undone,
+}
+
+impl Appraisal {
+    /// What other tasks build on.
+    pub fn commit(&self) -> &str {
+        self.proved_commit.as_ref().unwrap_or(&self.tip)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]

@@ -26,7 +26,7 @@ pub struct Evidence {
     /// The files as the last check left them, which is what the auditors saw.
     pub files: Snapshot,
     pub checks: Vec<CheckResult>,
-    pub verdicts: Vec<Verdict>,
+    pub verdicts: Vec<Ruling>,
     /// The claim that it was gathered for, unless a ceiling asked for it.
     pub claim: Option<Claim>,
     /// The checks were run a second time, because files were edited during the first.
@@ -137,8 +137,9 @@ impl CheckResult {
     }
 }
 
+/// One auditor's word on a claim.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
-pub struct Verdict {
+pub struct Ruling {
     pub auditor: String,
     pub provider: String,
     pub accept: bool,

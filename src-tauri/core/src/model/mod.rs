@@ -26,6 +26,7 @@ mod status;
 mod stop;
 pub mod text;
 mod turn;
+mod verdict;
 mod wait;
 
 pub use action::*;
@@ -50,6 +51,7 @@ pub use spend::*;
 pub use status::*;
 pub use stop::*;
 pub use turn::*;
+pub use verdict::*;
 pub(crate) use wait::*;
 
 pub type Timestamp = chrono::DateTime<chrono::Utc>;

@@ -11,6 +11,8 @@ pub enum Outcome {
     Passed,
     /// It failed once and then passed.
     Flaky(CheckResult),
+    /// It failed once, and passed with these ignored files of the user's. It may be flaky.
+    PassedWith(CheckResult, String),
     Failed(CheckResult),
     /// The branch alone passed where it was proved, and fails in a scratch checkout too.
     CannotRun(CheckResult),
@@ -43,7 +45,7 @@ pub fn check(
         let (TrialResult::Ran(second) | TrialResult::SetupFailed(second)) = run(merged, &ignored)?;
         Ok(match proved {
             _ if second.passed() && ignored.is_empty() => Outcome::Flaky(first),
-            _ if second.passed() => Outcome::Passed,
+            _ if second.passed() => Outcome::PassedWith(first, super::inspect::named(&ignored)),
             Some(proved) if !run(proved, &ignored)?.passed() => Outcome::CannotRun(second),
             _ => Outcome::Failed(second),
         })

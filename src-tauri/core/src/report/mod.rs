@@ -2,29 +2,24 @@
 
 pub mod page;
 pub mod proof;
+pub mod verdict;
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::checkpoint::history::History;
 use crate::checkpoint::summary::{self, RunChanges};
 use crate::config;
 use crate::forge::record::Record;
-use crate::git::repository::Repository;
-use crate::git::state::GitState;
 use crate::model::{
-    Event, Evidence, Gate, Limits, Notice, ProofStep, Proposal, PullRequest, Reason, RunState,
-    Seconds, Share, Span, SpanKind, Spend, Status, Timestamp, text,
+    AUTODEV, Badge, Event, Evidence, Gate, Limits, Notice, ProofStep, Proposal, PullRequest,
+    Reason, Result, RunState, Seconds, Share, Span, SpanKind, Spend, Status, Timestamp, Unproved,
+    text,
 };
+use crate::rules::verdict::judge;
 use crate::store::Store;
 use crate::store::project::files::{Inbox, Notices};
-use proof::Badge;
-
-const MOVED: &str =
-    "The run's branch no longer holds what was proved, so the run is no longer verified.";
-const RESTORED: &str = "A restore has changed the files since this evidence was gathered, so the run is no longer verified.";
 
 const RECENT_WORK: usize = 12;
 
@@ -76,34 +71,32 @@ pub struct Report {
     pub pull_request_note: Option<String>,
 }
 
+/// What the team has asked and nobody has answered, a sentence each.
+pub fn open_questions(store: &Store) -> Result<Vec<String>> {
+    let notices = store.try_read::<Notices>()?.notices.into_iter();
+    let asked = notices.filter(|notice| notice.is_pending() && notice.from != AUTODEV);
+    Ok(asked
+        .map(|it| format!("{} has an open question: {}", it.from, text::sentence(&it.text)))
+        .collect())
+}
+
 pub fn build(store: &Store) -> Report {
-    assemble(store, summary::summary)
-}
-
-/// For whoever asks only how much was proved. Reading the changes takes a dozen git processes.
-pub fn without_changes(store: &Store) -> Report {
-    assemble(store, |_| RunChanges::default())
-}
-
-fn assemble(store: &Store, changes: fn(&Store) -> RunChanges) -> Report {
     let still = store.hold_still();
     let (state, setup, inbox) = (store.run(), config::setup(store), store.read::<Inbox>());
     drop(still);
     let reason = state.reason.clone().or_else(|| lost_reason(store, &state));
-    let changes = changes(store);
-    let voided = state.evidence.as_ref().and_then(|evidence| voided(store, &state, evidence));
-    let mut caveats = Vec::from_iter(voided.map(str::to_owned));
+    let changes = summary::summary(store);
+    let proof = proof::steps(&state, &setup);
+    let mut caveats = Vec::new();
+    let facts = verdict::facts(store, &state, &setup, &proof).unwrap_or_else(|error| {
+        caveats.push(format!("What the branch holds cannot be read. {error}"));
+        let voided = Some(Unproved::Unreadable);
+        crate::rules::verdict::Facts { voided, ..verdict::unread(&state, &setup, &proof) }
+    });
+    let (voided, verdict) = (facts.voided.map(Unproved::sentence), judge(&facts));
+    caveats.extend(voided.map(str::to_owned));
     caveats.extend(weaknesses(store, &state));
     caveats.extend(changes.shortfall());
-    let doubts = state.evidence.as_ref().map(Evidence::doubts).unwrap_or_default();
-    let stands = |evidence: &Evidence| {
-        evidence.has_proof() && (doubts.is_empty() || !evidence.verdicts.is_empty())
-    };
-    let verified = state.status == Status::Completed
-        && voided.is_none()
-        && state.evidence.as_ref().is_some_and(stands);
-    let proof = proof::steps(&state, &setup);
-
     let mut notices = store.read::<Notices>().notices;
     notices.retain(Notice::is_pending);
     let changed_files = |span: &Span| {
@@ -118,7 +111,8 @@ fn assemble(store: &Store, changes: fn(&Store) -> RunChanges) -> Report {
         sandbox: crate::sandbox::wording::for_report(&totals),
         title: text::title_of_goal(&setup.goal),
         goal: text::abridged(setup.goal.trim(), 16 * 1024, "the rest is in the goal's file"),
-        badge: proof::badge(verified, &proof, &doubts),
+        verified: verdict.is_verified(),
+        badge: verdict.badge,
         proved_commit: state
             .evidence
             .as_ref()
@@ -126,8 +120,7 @@ fn assemble(store: &Store, changes: fn(&Store) -> RunChanges) -> Report {
         headline: outcome(&state, reason.as_ref(), &changes, voided),
         status: state.status,
         reason,
-        verified,
-        doubts,
+        doubts: verdict.doubts,
         proof,
         evidence: state.evidence,
         pull_request_note: forge.job_note(),
@@ -146,34 +139,6 @@ fn assemble(store: &Store, changes: fn(&Store) -> RunChanges) -> Report {
         participants: totals.participants,
         limits: setup.settings.limits,
     }
-}
-
-/// Why the evidence no longer speaks for what would land.
-fn voided(store: &Store, state: &RunState, evidence: &Evidence) -> Option<&'static str> {
-    let (history, run) = (store.read::<History>(), store.read::<GitState>());
-    if history.is_restored_since(&evidence.files) {
-        return Some(RESTORED);
-    }
-    // In a folder that is not trusted git does not run, and nothing can land either.
-    let repository = Repository::open(store)
-        .ok()
-        .filter(|_| run.commits && state.status == Status::Completed)?;
-    let proved = match &evidence.inspection {
-        Some(inspection) => inspection.tree.clone(),
-        // Release 9a89d18 noted no commit with its evidence, but its checkpoint knows.
-        None => {
-            let checkpoint =
-                history.checkpoints.iter().rfind(|it| it.id == evidence.files.checkpoint)?;
-            Some(repository.tree_of(checkpoint.head.as_ref()?).ok()?)
-        }
-    };
-    let tip = run.tip(&repository).ok().flatten();
-    // A branch that was deleted has nothing to land.
-    let now = tip.and_then(|tip| repository.tree_of(&tip).ok());
-    (now != proved && (now.is_some() || !run.deferred.is_empty())).then_some(match run.deferred.is_empty() {
-        true => MOVED,
-        false => "The work that was proved could not be committed yet, so the run is not verified until it is.",
-    })
 }
 
 /// A completed run's first line says what has become of it since.

@@ -1,57 +1,8 @@
-//! The proof as a reader meets it: its six steps, and a badge for how much they come to.
-
-use serde::Serialize;
-use ts_rs::TS;
+//! The proof as a reader meets it: a row for each of its steps.
 
 use crate::config::Setup;
-use crate::model::text::{self, counted};
+use crate::model::text;
 use crate::model::{CheckResult, Evidence, ProofStep, RunState, Status, StepName, StepResult};
-
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
-pub struct Badge {
-    pub level: BadgeLevel,
-    pub label: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum BadgeLevel {
-    Unverified,
-    /// Verified, with something that a reviewer should look at.
-    Doubts,
-    /// By an auditor alone.
-    Audited,
-    /// By the checks alone.
-    Checked,
-    /// By the checks and an auditor, though a step could not run.
-    Partial,
-    /// By the checks and an auditor.
-    Proved,
-}
-
-pub fn badge(verified: bool, steps: &[ProofStep], doubts: &[String]) -> Badge {
-    let passed =
-        |name| steps.iter().any(|step| (step.name, step.result) == (name, StepResult::Passed));
-    let (level, what) = match (passed(StepName::Checks), passed(StepName::Audit)) {
-        _ if !verified => {
-            return Badge { level: BadgeLevel::Unverified, label: "Not verified".into() };
-        }
-        (true, true) => (BadgeLevel::Proved, "Checked and audited"),
-        (true, false) => (BadgeLevel::Checked, "Checked, not audited"),
-        (false, _) => (BadgeLevel::Audited, "Audited, with no checks"),
-    };
-    let unavailable = steps.iter().filter(|step| step.result == StepResult::Unavailable).count();
-    let (level, label) = match (doubts.len(), unavailable) {
-        (0, 0) => (level, what.to_owned()),
-        (0, steps) => {
-            let level = if level == BadgeLevel::Proved { BadgeLevel::Partial } else { level };
-            (level, format!("{what}; {} could not run", counted(steps, "step")))
-        }
-        (doubts, _) => (BadgeLevel::Doubts, format!("{what}; {}", counted(doubts, "doubt"))),
-    };
-    Badge { level, label }
-}
 
 /// None for a run that has not begun.
 pub fn steps(state: &RunState, setup: &Setup) -> Vec<ProofStep> {

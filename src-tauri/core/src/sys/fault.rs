@@ -2,6 +2,7 @@
 //!
 //! `AUTODEV_TEST_FAULT=fail:N` fails the process's Nth disk operation and `kill:N` ends the
 //! process there, with exit code 137. `full:PATH` is a full disk for as long as `PATH` exists.
+//! `git-fail:N` and `git-kill:N` count git commands in place of disk operations.
 
 use std::io;
 use std::sync::LazyLock;
@@ -13,7 +14,16 @@ static OPERATIONS: AtomicU64 = AtomicU64::new(0);
 
 /// Stands before each step that changes the disk.
 pub(super) fn point() -> io::Result<()> {
-    let Some((mode, argument)) = PLAN.as_deref().and_then(|plan| plan.split_once(':')) else {
+    strike(PLAN.as_deref().filter(|plan| !plan.starts_with("git-")))
+}
+
+/// Stands before each git command.
+pub fn git_point() -> io::Result<()> {
+    strike(PLAN.as_deref().and_then(|plan| plan.strip_prefix("git-")))
+}
+
+fn strike(plan: Option<&str>) -> io::Result<()> {
+    let Some((mode, argument)) = plan.and_then(|plan| plan.split_once(':')) else {
         return Ok(());
     };
     let due = argument.parse() == Ok(OPERATIONS.fetch_add(1, Ordering::Relaxed) + 1);

@@ -4,7 +4,7 @@ pub mod chromium;
 pub mod clock;
 pub mod copy;
 pub mod disk;
-mod fault;
+pub mod fault;
 pub mod files;
 pub mod keeper;
 pub mod lock;

@@ -151,3 +151,12 @@ pub fn exit_on_panic(log: PathBuf) {
         std::process::exit(101);
     }));
 }
+
+/// Whether a program of that name is at work in `folder`. Only Linux says.
+pub fn is_running_in(program: &str, folder: &Path) -> bool {
+    std::fs::read_dir("/proc").into_iter().flatten().flatten().any(|process| {
+        let name = std::fs::read_to_string(process.path().join("comm")).unwrap_or_default();
+        name.trim_end() == program
+            && process.path().join("cwd").read_link().is_ok_and(|cwd| cwd.starts_with(folder))
+    })
+}

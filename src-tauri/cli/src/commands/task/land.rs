@@ -14,14 +14,29 @@ use crate::{Context, output, wording};
 pub struct Args {
     #[arg(value_name = "ID", required_unless_present = "all")]
     ids: Vec<String>,
-    /// Land every task that is complete
+    /// Land every task that is complete and verified, and has no open question
     #[arg(long, conflicts_with = "ids")]
     all: bool,
+    /// Land these tasks though they are not verified, and do not run the checks on the merges
+    #[arg(long, conflicts_with = "all")]
+    anyway: bool,
 }
 
-pub fn run(context: &Context, Args { ids, .. }: Args) -> Result<ExitCode> {
+pub fn run(context: &Context, Args { ids, all, anyway }: Args) -> Result<ExitCode> {
     let project = context.project_as_user()?;
-    let landings = backlog::land(&project, LandTasks { ids }, &mut |landing| {
+    let mut unproved = Vec::new();
+    if !ids.is_empty() && !anyway && context.can_confirm() {
+        for (id, why) in backlog::unproved(&project, &ids)? {
+            if context
+                .confirm(&format!("{id} is not verified. {why} Land it all the same?"), false)?
+            {
+                unproved.push(id);
+            }
+        }
+    }
+    crate::context::end_checks_on_interrupt();
+    let request = LandTasks { ids, all, unproved, anyway };
+    let landings = backlog::land(&project, request, &mut |landing| {
         // A reader that has gone must not end the queue halfway.
         if !context.json {
             let _ = writeln!(std::io::stdout(), "{}", lines(landing));

@@ -7,9 +7,12 @@ use ts_rs::TS;
 
 use crate::api::Project;
 use crate::api::land::{self, LandRequest};
-use crate::backlog::{appraisal, file, worktree};
-use crate::model::backlog::{Backlog, Closed, Landing, Left, TaskStatus};
-use crate::model::{Error, ErrorKind, Level, Result};
+use crate::api::run::check;
+use crate::backlog::{appraisal, file, foundation, worktree};
+use crate::git::repository::Repository;
+use crate::model::backlog::{Backlog, Closed, InBase, Landing, Left, Task, TaskStatus};
+use crate::model::{Error, ErrorKind, Level, Result, text};
+use crate::report;
 use crate::rules::backlog::{Overview, edits};
 use crate::store::Store;
 use crate::sys::lock::Lock;
@@ -17,9 +20,19 @@ use crate::sys::lock::Lock;
 const LOCK: &str = "landing";
 
 #[derive(Debug, Default, Deserialize, TS)]
+#[serde(default)]
 pub struct LandTasks {
     /// With none, every task that is complete.
     pub ids: Vec<String>,
+    /// They were not picked one by one, so any that the user should look at first is left.
+    #[ts(as = "Option<bool>", optional)]
+    pub all: bool,
+    /// Those that may land although they are not verified.
+    #[ts(as = "Option<Vec<String>>", optional)]
+    pub unproved: Vec<String>,
+    /// Land what is not verified, and do not check the merges.
+    #[ts(as = "Option<bool>", optional)]
+    pub anyway: bool,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -32,6 +45,8 @@ pub struct TaskLanding {
     pub reason: Option<String>,
     /// The next step for one that was left, in a terminal.
     pub hint: Option<String>,
+    /// It is not verified, and lands once the user has agreed to that.
+    pub needs_confirmation: bool,
     /// Its doubts, and whatever else is worth knowing of one that landed.
     pub warnings: Vec<String>,
 }
@@ -40,11 +55,18 @@ pub(super) fn is_under_way(store: &Store) -> bool {
     store.backlog().lock_file(LOCK).is_ok_and(|lock| Lock::is_held(&lock))
 }
 
+/// Those of the tasks `ids` that are complete and not verified, each with the reason.
+pub fn unproved(project: &Project, ids: &[String]) -> Result<Vec<(String, &'static str)>> {
+    let backlog = appraisal::current(&project.store)?;
+    let open = backlog.tasks.iter().filter(|task| task.closed.is_none() && ids.contains(&task.id));
+    Ok(open.filter_map(|task| Some((task.id.clone(), task.work()?.unproved?.sentence()))).collect())
+}
+
 /// Lands the tasks in the backlog's order. One that is left changes nothing, and the rest go on.
 /// `each` hears of every task as soon as it is settled.
 pub fn land(
     project: &Project,
-    LandTasks { ids }: LandTasks,
+    mut request: LandTasks,
     each: &mut dyn FnMut(&TaskLanding),
 ) -> Result<Vec<TaskLanding>> {
     let store = project.store.project();
@@ -54,37 +76,41 @@ pub fn land(
         Error::new(ErrorKind::Busy, "Tasks are being landed already.", "Wait until that has ended.")
     })?;
     let backlog = appraisal::current(&store)?;
-    let overview = Overview::of(&backlog);
+    let ids = &request.ids;
     if let Some(id) = ids.iter().find(|id| backlog.task(id).is_none_or(|task| task.planner)) {
         return Err(edits::unknown(id));
     }
+    let overview = Overview::of(&backlog);
     let queue = overview.ordered().filter(|(task, status)| match ids.is_empty() {
         true => *status == TaskStatus::Completed && !task.planner,
         false => ids.contains(&task.id),
     });
     let queue: Vec<_> = queue.map(|(task, _)| task).collect();
+    request.all |= request.ids.is_empty();
     let mut landings = Vec::new();
-    for (done, task) in queue.iter().enumerate() {
+    for (done, task) in queue.iter().enumerate().take_while(|_| !check::is_interrupted()) {
         let id = task.id.clone();
         let progress = Some(Landing { task: id.clone(), done, total: queue.len() });
         file::edit(&store, |backlog| Ok(std::mem::replace(&mut backlog.landing, progress)))?;
-        let landed = land_one(&store, &id);
+        let landed = land_one(&store, &id, &request);
         let mut landing = TaskLanding {
             title: task.title(),
             landed: landed.is_ok(),
             reason: None,
             hint: None,
+            needs_confirmation: false,
             warnings: Vec::new(),
             id,
         };
         match landed {
             Ok(warnings) => landing.warnings = warnings,
-            Err(error) => leave(&store, &mut landing, error)?,
+            Err(error) => leave(&store, &mut landing, error),
         }
         each(&landing);
         landings.push(landing);
     }
-    file::edit(&store, |backlog| Ok(backlog.landing.take()))?;
+    // What follows is tidying, whose failure must not hide what has landed.
+    let _ = file::edit(&store, |backlog| Ok(backlog.landing.take()));
     // Those that were merged by hand, or whose landing was cut short, have their worktrees still.
     let places = store.task_places();
     let earlier = backlog.tasks.iter().filter(|task| task.closed == Some(Closed::Landed));
@@ -95,69 +121,143 @@ pub fn land(
 }
 
 /// Gives the warnings.
-fn land_one(store: &Store, id: &str) -> Result<Vec<String>> {
+fn land_one(store: &Store, id: &str, request: &LandTasks) -> Result<Vec<String>> {
     let backlog = appraisal::current(store)?;
     let task = backlog.task(id).ok_or_else(|| edits::unknown(id))?;
     match Overview::of(&backlog).status(id) {
         Some(TaskStatus::Landed) => return Ok(Vec::new()),
-        Some(TaskStatus::Completed) => require_in_order(&backlog, id)?,
+        Some(TaskStatus::Completed) => require_in_order(store, &backlog, task)?,
+        Some(TaskStatus::Dropped) => return Err(dropped(id)),
         status => {
             let status = status.map_or("gone", TaskStatus::label);
-            let hint = format!("To land its work as it is, run `autodev --task {id} land`.");
             return Err(Error::refused(
                 format!("It is not complete: its status is {status}."),
-                hint,
+                format!("To land its work as it is, run `autodev --task {id} land --anyway`."),
             ));
         }
     }
     let run = store.task_places().store(id);
-    let unchanged =
-        task.run.as_ref().zip(task.work()).filter(|(run, it)| it.tip == run.start.commit);
-    if let Some((_, work)) = unchanged {
-        file::edit(store, |backlog| {
-            appraisal::note(backlog, id, work.clone(), true);
-            Ok(())
-        })?;
+    if request.all {
+        require_unremarkable(&run, task)?;
+    }
+    let unproved = request.unproved.iter().any(|agreed| agreed == id);
+    let request = LandRequest { anyway: request.anyway, unproved, ..LandRequest::default() };
+    if !changes_anything(store, task)? {
+        let verdict = report::verdict::of(&run)?;
+        verdict.clearance(request.anyway || unproved)?;
+        file::edit(store, |backlog| edits::close_unchanged(backlog, id))?;
         let nothing = "It changed nothing, so there was nothing to merge.".to_owned();
-        return Ok([nothing].into_iter().chain(after_landing(&run)).collect());
+        return Ok([nothing]
+            .into_iter()
+            .chain(verdict.doubts)
+            .chain(after_landing(&run))
+            .collect());
     }
-    if run.lacks_worktree() {
-        worktree::make(&run, id)?;
-    }
-    Ok(land::land(&Project { store: run }, LandRequest::default())?.warnings)
+    Ok(land::land(&Project { store: run }, request, &|_| {})?.warnings)
 }
 
-fn leave(store: &Store, landing: &mut TaskLanding, error: Error) -> Result<()> {
+fn changes_anything(store: &Store, task: &Task) -> Result<bool> {
+    let repository = Repository::open(store)?;
+    let Some(tip) = task.work().map(|work| &work.tip).filter(|tip| !tip.is_empty()) else {
+        return Ok(true);
+    };
+    Ok(!foundation::change_of(store, &repository, task, tip)?.paths(&repository)?.is_empty())
+}
+
+/// Refuses a task that is to land only when it is asked for by name.
+fn require_unremarkable(run: &Store, task: &Task) -> Result<()> {
+    let id = &task.id;
+    if task.work().is_some_and(|work| work.in_base == InBase::Undone) {
+        let hint = format!("To land it again, run `autodev task land {id}`.");
+        return Err(Error::refused("It had landed, and was taken out of the base again.", hint));
+    }
+    let questions = report::open_questions(run)?;
+    if questions.is_empty() {
+        return Ok(());
+    }
+    let hint = format!(
+        "Answer or dismiss that with `autodev --task {id} notices`, or land it as it is with `autodev task land {id}`."
+    );
+    Err(Error::refused(questions.join(" "), hint))
+}
+
+fn leave(store: &Store, landing: &mut TaskLanding, error: Error) {
     let (id, conflict) = (&landing.id, error.kind == ErrorKind::Conflict);
-    let left = Left { cause: error.message.clone(), conflict };
-    file::edit(store, |backlog| Ok(backlog.task_mut(id).map(|task| task.left = Some(left))))?;
+    let by_unfinished = Repository::open(store).is_ok_and(|it| it.unfinished().is_some());
+    // Any other cause is either worked out anew with each look, or soon out of date.
+    let left = (conflict || by_unfinished || error.kind == ErrorKind::System).then(|| Left {
+        cause: error.message.clone(),
+        conflict,
+        by_unfinished,
+    });
+    if let Err(error) = file::edit(store, |it| Ok(it.task_mut(id).map(|task| task.left = left))) {
+        tracing::warn!("{error}");
+    }
     store.note(Level::Warn, "task.left", format!("{id} did not land. {}", error.message));
-    let sync = format!("Give that to its team with `autodev --task {id} sync`.");
-    landing.hint = Some(if conflict { sync } else { error.hint });
+    landing.needs_confirmation = error.kind == ErrorKind::NeedsConfirmation;
+    landing.hint = Some(match error.kind {
+        ErrorKind::Conflict => format!("Give that to its team with `autodev --task {id} sync`."),
+        _ => ["sync", "report"]
+            .iter()
+            .fold(error.hint, |hint, verb| {
+                hint.replace(&format!("`autodev {verb}`"), &format!("`autodev --task {id} {verb}`"))
+            })
+            .replace("`--anyway`", &format!("`autodev task land {id} --anyway`")),
+    });
     landing.reason = Some(error.message);
-    Ok(())
 }
 
-fn require_in_order(backlog: &Backlog, id: &str) -> Result<()> {
-    let overview = Overview::of(backlog);
-    let first = backlog.task(id).and_then(|task| overview.lands_first(task));
-    let Some((earlier, status)) = first else { return Ok(()) };
-    let message = format!("It comes after {}, which has not landed.", earlier.id);
-    Err(Error::refused(
-        message,
-        match status {
+fn dropped(id: &str) -> Error {
+    Error::refused("It was dropped.", format!("Bring it back with `autodev task retry {id}`."))
+}
+
+/// A task's change was proved together with the tasks below it, so those land first.
+fn require_in_order(store: &Store, backlog: &Backlog, task: &Task) -> Result<()> {
+    let (id, overview) = (&task.id, Overview::of(backlog));
+    if let Some((earlier, status)) = overview.lands_first(task) {
+        let message = format!("It comes after {}, which has not landed.", earlier.id);
+        let hint = match status {
             TaskStatus::Dropped => format!(
-                "Its branch holds that task's work too. To land it all the same, run `autodev task edit {id} --no-after`."
+                "To go without that, run `autodev task edit {id} --no-after` and `autodev --task {id} sync`."
             ),
             _ => format!("Land {} first.", earlier.id),
-        },
-    ))
+        };
+        return Err(Error::refused(message, hint));
+    }
+    let strays: Vec<&String> = overview.no_longer_after(task).collect();
+    if !strays.is_empty() {
+        let message = format!(
+            "It was proved together with the work of {}, which is not to land with it.",
+            text::some_of(strays)
+        );
+        let hint = "Have it rebuilt without that, with `autodev sync`.";
+        return Err(Error::new(ErrorKind::Conflict, message, hint));
+    }
+    let (repository, base) = (Repository::open(store)?, task.run.as_ref().map(|it| &it.start.base));
+    let Some((base, base_tip)) = base.and_then(|base| Some((base, repository.tip(base).ok()??)))
+    else {
+        return Ok(());
+    };
+    for (earlier, _) in overview.before(task) {
+        if foundation::awaits_pull(store, earlier, &base_tip)? {
+            let message =
+                format!("It comes after {}, which only the remote {base} has.", earlier.id);
+            return Err(Error::refused(message, format!("Pull {base}, then land again.")));
+        }
+    }
+    Ok(())
 }
 
 /// Stands before the landing of any run, which may be a task's.
 pub(crate) fn before_landing(store: &Store) -> Result<()> {
-    let Some(task) = store.task() else { return Ok(()) };
-    require_in_order(&appraisal::current(store)?, &task.id)
+    let Some(id) = store.task().map(|task| &task.id) else { return Ok(()) };
+    let backlog = appraisal::current(store)?;
+    let task = backlog.task(id).ok_or_else(|| edits::unknown(id))?;
+    if task.closed == Some(Closed::Dropped) {
+        return Err(dropped(id));
+    }
+    require_in_order(&store.project(), &backlog, task)?;
+    worktree::bring_back(store, task)
 }
 
 /// Closes a task whose run has landed, and removes its worktree. The work is in the base by now,

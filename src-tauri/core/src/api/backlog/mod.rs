@@ -15,7 +15,7 @@ pub use edit::{
     AddedTasks, DroppedTask, RetryTask, TaskEdit, TaskId, TaskList, TaskMove, add, add_file,
     add_list, add_markdown, drop_task, edit, move_task, retry, split,
 };
-pub use landing::{LandTasks, TaskLanding, land};
+pub use landing::{LandTasks, TaskLanding, land, unproved};
 pub(crate) use landing::{after_landing, before_landing};
 pub use plan::{Plan, PlanApproval, PlanGoal, approve_plan, discard_plan, plan};
 pub(crate) use view::summary_of;

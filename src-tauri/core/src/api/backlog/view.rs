@@ -61,7 +61,7 @@ pub struct TaskRun {
     pub proof: Option<String>,
     pub size: DiffStat,
     pub open_notices: usize,
-    /// It did not land, and `sync` would give that to its team.
+    /// It cannot land as it is, and `sync` would mend that.
     pub needs_sync: bool,
 }
 
@@ -202,7 +202,11 @@ fn rows(store: &Store, overview: &Overview, wanted: impl Fn(&Task) -> bool) -> V
                     size: task.work().map(|work| work.size).unwrap_or_default(),
                     open_notices: open_notices(task),
                     needs_sync: status == TaskStatus::Completed
-                        && task.left.as_ref().is_some_and(|left| left.conflict),
+                        && (task.left.as_ref().is_some_and(|left| left.conflict)
+                            || overview.no_longer_after(task).next().is_some()
+                            || work
+                                .and_then(|it| it.unproved)
+                                .is_some_and(|it| it.needs_new_proof())),
                 })
             }),
         }

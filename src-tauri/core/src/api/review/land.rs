@@ -8,85 +8,77 @@ use crate::api::run::check;
 use crate::api::{Project, backlog};
 use crate::checkpoint::{deferred, summary};
 use crate::git;
-pub use crate::git::land::Landed;
+use crate::git::land::Order;
+pub use crate::git::land::{Landed, hold_landings};
 use crate::git::repository::Repository;
+use crate::model::backlog::Assignment;
 use crate::model::{
-    ActionKind, Error, ErrorKind, Level, Result, Status, StepName, StepResult, text,
+    ActionKind, Clearance, Error, ErrorKind, Level, Prospect, Result, Status, text,
 };
 use crate::proof::merged::{self, Outcome};
-use crate::report::{self, Report};
-use crate::store::TreeLock;
+use crate::store::{Store, TreeLock};
+use crate::{config, report};
 
 #[derive(Debug, Default, Deserialize, TS)]
+#[serde(default)]
 #[ts(optional_fields)]
 pub struct LandRequest {
     /// Make one commit of the whole run.
-    #[serde(default)]
     pub squash: bool,
     /// The subject of that commit. Unless given, it is the first line of a completed run's claim.
     pub subject: Option<String>,
-}
-
-#[derive(Debug, Default, Deserialize, TS)]
-#[non_exhaustive]
-pub struct LandOptions {
-    #[serde(flatten)]
-    pub request: LandRequest,
-    /// Land without running the checks on the merge.
-    #[serde(default)]
+    /// The user agrees to land work that is not verified.
+    #[ts(as = "Option<bool>", optional)]
+    pub unproved: bool,
+    /// That, and without running the checks on the merge.
     #[ts(as = "Option<bool>", optional)]
     pub anyway: bool,
 }
 
-impl LandRequest {
-    pub fn anyway(self, anyway: bool) -> LandOptions {
-        LandOptions { request: self, anyway }
-    }
-}
-
-/// Merges the run's branch into its base, and leaves the base checked out.
-/// A conflict, or a merge that fails the checks, is an error of the kind `conflict`, and changes nothing.
-pub fn land(project: &Project, request: LandRequest) -> Result<Landed> {
-    land_with(project, request.anyway(false), &|_| {})
-}
-
-/// [`land`], with more options. `show` hears what is being done while the merge is checked.
-pub fn land_with(
-    project: &Project,
-    LandOptions { request, anyway }: LandOptions,
-    show: &dyn Fn(&str),
-) -> Result<Landed> {
-    backlog::before_landing(&project.store)?;
+/// Gives the base the run's change, and leaves the base checked out. `show` hears what is being
+/// done while the merge is checked. Work that is not verified is an error of the kind
+/// `needs_confirmation`; a conflict or a merge that fails the checks is one of the kind `conflict`.
+pub fn land(project: &Project, request: LandRequest, show: &dyn Fn(&str)) -> Result<Landed> {
+    let store = &project.store;
+    backlog::before_landing(store)?;
     let lock = checkpoints::lock_tree(project)?;
-    deferred::catch_up(&project.store, Some(&lock))?;
-    let report = report::without_changes(&project.store);
-    let shortfall = summary::shortfall(&project.store);
-    let subject = request.squash.then(|| {
-        // A claim that was refused does not say what the commit holds.
-        let claim = report.evidence.as_ref().and_then(|evidence| evidence.claim.as_ref());
-        let claim = claim.filter(|_| report.status == Status::Completed);
-        let lines = [request.subject, claim.map(|claim| text::headline(&claim.summary, 72))];
-        let given = lines.into_iter().flatten().find(|line| !line.trim().is_empty());
-        given.unwrap_or_else(|| "Land the work of an AutoDev run".into())
-    });
-    let verify = |repository: &Repository, merge: &str| match anyway {
-        true => Ok(vec!["The base had moved, and the merge was not checked.".to_owned()]),
-        false => check_merge(project, &lock, repository, merge, &report, show),
-    };
-    let mut landed = git::land::land(&project.store, &lock, subject.as_deref(), &verify)?;
+    deferred::catch_up(store, Some(&lock))?;
+    let verdict = report::verdict::of(store)?;
+    // With nothing to land, there is nothing to agree to either.
+    let idle = !verdict.is_verified() && git::land::prospect(store)? == Prospect::Nothing;
+    let clearance = verdict.clearance(request.anyway || request.unproved || idle)?;
     let unproved = "This work is not verified. The report says how far it got.";
-    let unproved = (!report.verified).then(|| unproved.to_owned());
+    let mut warnings = Vec::from_iter((!verdict.is_verified()).then(|| unproved.to_owned()));
+    warnings.extend(verdict.doubts);
+    warnings.extend(report::open_questions(store)?);
+    warnings.extend(summary::shortfall(store));
+    let verify = |repository: &Repository, merge: &str| match request.anyway {
+        true => Ok(vec!["The base had moved, and the merge was not checked.".to_owned()]),
+        false => check_merge(project, &lock, repository, merge, &clearance, show),
+    };
+    let subject = subject(store, request.subject.as_deref());
+    let order =
+        Order { clearance: &clearance, subject: &subject, squash: request.squash, verify: &verify };
+    let landed = git::land::land(store, &lock, &order)?;
     drop(lock);
-    Ok(Landed {
-        warnings: unproved
-            .into_iter()
-            .chain(report.doubts)
-            .chain(shortfall)
-            .chain(landed.warnings.drain(..))
-            .chain(backlog::after_landing(&project.store))
-            .collect(),
-        ..landed
-    })
+    warnings.extend(landed.warnings);
+    warnings.extend(backlog::after_landing(store));
+    Ok(Landed { warnings, ..landed })
+}
+
+fn subject(store: &Store, given: Option<&str>) -> String {
+    if let Some(given) = given.filter(|line| !line.trim().is_empty()) {
+        return given.to_owned();
+    }
+    if store.task().is_some() {
+        return store.read::<Assignment>().title;
+    }
+    let state = store.run();
+    match state.evidence.and_then(|evidence| evidence.claim) {
+        // A claim that was refused does not say what the commit holds.
+        Some(claim) if state.status == Status::Completed => text::headline(&claim.summary, 72),
+        _ => "Land the work of an AutoDev run".into(),
+    }
 }
 
 fn check_merge(
@@ -94,26 +86,34 @@ fn check_merge(
     lock: &TreeLock,
     repository: &Repository,
     merge: &str,
-    report: &Report,
+    clearance: &Clearance,
     show: &dyn Fn(&str),
 ) -> Result<Vec<String>> {
-    let checked = report
-        .proof
-        .iter()
-        .any(|it| (it.name, it.result) == (StepName::Checks, StepResult::Passed));
-    let proved = report.proved_commit.as_deref().filter(|_| checked);
-    let outcome =
-        check::as_job(project, lock, show, |runner| match runner.settings.checks.is_empty() {
-            true => Ok(Outcome::Passed),
-            false => merged::check(repository, merge, proved, runner),
-        })?;
+    if config::setup(&project.store).settings.checks.is_empty() {
+        return Ok(Vec::new());
+    }
+    let proved = match clearance {
+        Clearance::Proved { commit, .. } => Some(commit.as_str()),
+        Clearance::Unproved => None,
+    };
+    let outcome = check::as_job(project, lock, show, |runner| {
+        merged::check(repository, merge, proved, runner)
+    })?;
     match outcome {
         Outcome::Passed => Ok(Vec::new()),
         Outcome::Flaky(first) => Ok(vec![first.flaky()]),
-        Outcome::CannotRun(failed) => Ok(vec![format!(
-            "The base had moved, and the merge was not checked, since the checks cannot run in a fresh checkout: {} Say what one needs in the `setup` or `copy` setting.",
-            failed.headline()
+        Outcome::PassedWith(first, files) => Ok(vec![format!(
+            "On the merge, {} It passed on a second try, with your ignored files: {files}.",
+            first.headline()
         )]),
+        Outcome::CannotRun(failed) => {
+            let message = format!(
+                "The base has moved, and the merge could not be checked in a fresh checkout. Nothing was changed. {}",
+                failed.report()
+            );
+            let hint = "Fix that, or say what a fresh checkout needs in the `setup` or `copy` setting, then land again.";
+            Err(Error::system(message, hint).action(ActionKind::OpenSettings))
+        }
         Outcome::Failed(failed) => {
             let message = format!(
                 "The base has moved, and the checks fail on the merged files. Nothing was changed. {}",

@@ -8,7 +8,6 @@ use crate::checkpoint::deferred;
 use crate::model::{Result, Span};
 pub use crate::report::Report;
 pub use crate::report::page::{Format, Line, Mark, Section};
-pub use crate::report::proof::{Badge, BadgeLevel};
 
 const TIMELINE_SPANS: usize = 2_000;
 /// The run's latest spans, oldest first.

@@ -1,21 +1,32 @@
 //! Merging the base into the run's branch, and having the result proved again.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::checkpoints;
 use crate::api::Project;
 use crate::api::run::control::{self, StartRequest};
+use crate::backlog::foundation::{self, Stack};
+use crate::backlog::{appraisal, worktree};
 use crate::checkpoint::deferred;
-use crate::git;
-use crate::model::{ActionKind, Error, Level, Request, Result, text};
+use crate::git::repository::Repository;
+use crate::git::sync::Foundation;
+use crate::model::backlog::Assignment;
+use crate::model::{ActionKind, Error, Level, Request, Result, Standing, text};
+use crate::store::Store;
+use crate::{git, report};
 
 #[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct Synced {
     pub branch: String,
     pub base: String,
-    /// The branch lacked commits of the base. If not, nothing was done.
+    /// The branch lacked commits of the base.
     pub merged: bool,
+    /// That, or the branch no longer held what was proved. If neither, nothing was done.
+    pub proved_again: bool,
     /// The files whose conflicts the team now resolves.
     pub conflicts: Vec<String>,
 }
@@ -24,6 +35,7 @@ impl Synced {
     pub fn describe(&self) -> String {
         let Self { branch, base, conflicts, .. } = self;
         match (self.merged, conflicts.is_empty()) {
+            (false, _) if self.proved_again => format!("{branch} is proved again, as it is now."),
             (false, _) => format!("{branch} has all of {base} already."),
             (true, true) => format!("Merged {base} into {branch}. The result is proved again."),
             (true, false) => format!(
@@ -41,19 +53,44 @@ pub fn sync(project: &Project, (): ()) -> Result<Synced> {
         let hint = "Run `autodev pause` and let the turn end, then try again.";
         return Err(Error::refused("The run is still going on.", hint).action(ActionKind::Pause));
     }
+    let stack = stack_of_task(store)?;
     // First, so that no conflict is merged in which the team could not be started on.
     control::check_start(project, &request, false)?;
     let lock = checkpoints::lock_tree(project)?;
     deferred::catch_up(store, Some(&lock))?;
     let (branch, base) = git::land::enter_branch(store, &lock)?;
-    let merged = git::sync::merge(store, &lock, &format!("refs/heads/{base}"))?;
-    let synced =
-        Synced { branch, base, merged: merged.is_some(), conflicts: merged.unwrap_or_default() };
-    if !synced.merged {
+    let Stack { foundation, built_on } = match stack {
+        Some(stack) => stack,
+        None => {
+            let tip = Repository::open(store)?.tip(&base)?.ok_or_else(|| {
+                Error::not_found(format!("The run's base, {base}, is gone."), "Make it again.")
+            })?;
+            Stack { foundation: Foundation::at(tip), built_on: BTreeMap::new() }
+        }
+    };
+    let merged = git::sync::rebuild(store, &lock, &foundation, &base)?;
+    if store.task().is_some() {
+        store
+            .lock()?
+            .update(|it: &mut Assignment| it.start.as_mut().map(|it| it.built_on = built_on))?;
+    }
+    let outdated = match report::verdict::of(store)?.standing {
+        Standing::Unproved(why) => why.needs_new_proof(),
+        _ => false,
+    };
+    let synced = Synced {
+        branch,
+        base,
+        merged: merged.is_some(),
+        proved_again: merged.is_some() || outdated,
+        conflicts: merged.unwrap_or_default(),
+    };
+    if !synced.proved_again {
         return Ok(synced);
     }
     let (base, clean) = (&synced.base, synced.conflicts.is_empty());
     let text = match clean {
+        true if !synced.merged => "The run's branch has changed since it was proved. It has to pass the checks as it is now.".to_owned(),
         true => format!(
             "`{base}` has moved on, and was merged into the run's branch. The work has to pass the checks together with it."
         ),
@@ -70,4 +107,16 @@ pub fn sync(project: &Project, (): ()) -> Result<Synced> {
     drop((locked, lock));
     control::start(project, request)?;
     Ok(synced)
+}
+
+/// What a task is to stand on now. `None` for a run that is no task's, or one that has not begun.
+fn stack_of_task(store: &Store) -> Result<Option<Stack>> {
+    let Some(id) = store.task().map(|task| &task.id) else { return Ok(None) };
+    let backlog = appraisal::current(store)?;
+    let Some((task, run)) = backlog.task(id).and_then(|task| Some((task, task.run.as_ref()?)))
+    else {
+        return Ok(None);
+    };
+    worktree::bring_back(store, task)?;
+    foundation::of(store, &backlog, task, &run.start.base).map(Some)
 }

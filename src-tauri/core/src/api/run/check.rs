@@ -1,6 +1,7 @@
 //! Running the project's checks now.
 
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use crate::api::Project;
@@ -41,8 +42,16 @@ pub(crate) fn quietly(project: &Project, (): ()) -> Result<Vec<CheckResult>> {
 /// The keepers of the checks that this process is running.
 static RUNNING: Mutex<Vec<Keeper>> = Mutex::new(Vec::new());
 
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Whether the user has pressed Ctrl-C, after which nothing more should begin.
+pub(crate) fn is_interrupted() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}
+
 /// Ends the checks that this process is running, as for Ctrl-C. Says whether there were any.
 pub fn interrupt() -> bool {
+    INTERRUPTED.store(true, Ordering::Relaxed);
     RUNNING.lock().is_ok_and(|running| running.iter().inspect(|keeper| keeper.cut()).count() > 0)
 }
 

@@ -5,9 +5,9 @@ use std::time::Duration;
 use super::Project;
 use crate::checkpoint::Recorder;
 use crate::checkpoint::summary::summary;
-use crate::git::land::{Landed, land};
+use crate::git::land::{Landed, Order, land};
 use crate::git::worktree;
-use crate::model::{ErrorKind, Result};
+use crate::model::{Clearance, ErrorKind, Result};
 use crate::store::Store;
 
 /// Moves `main` on behind the run's back.
@@ -24,7 +24,13 @@ fn night() -> Project {
 
 impl Project {
     fn land(&self, squash: Option<&str>) -> Result<Landed> {
-        land(&self.store, &self.lock, squash, &|_, _| Ok(Vec::new()))
+        let order = Order {
+            clearance: &Clearance::Unproved,
+            subject: squash.unwrap_or("The run"),
+            squash: squash.is_some(),
+            verify: &|_, _| Ok(Vec::new()),
+        };
+        land(&self.store, &self.lock, &order)
     }
 
     /// The message of a landing that fails, which must leave everything as it was.

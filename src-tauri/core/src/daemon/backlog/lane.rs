@@ -177,7 +177,7 @@ impl Run {
         let Some(seen) = seen::read(&self.store)? else { return Ok(()) };
         let work = appraisal::appraise(&self.store, &seen)?;
         file::edit(&self.store, |backlog| {
-            appraisal::note(backlog, &self.id, work, false);
+            crate::rules::backlog::edits::appraised(backlog, &self.id, work);
             Ok(())
         })
     }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::{Overview, ids};
 use crate::model::backlog::{
-    Backlog, Closed, Mode, NewTask, OPEN_TASKS, Task, TaskStatus, title_of,
+    Appraisal, Backlog, Closed, InBase, Mode, NewTask, OPEN_TASKS, Task, TaskStatus, title_of,
 };
 use crate::model::{Error, Halt, Result, Timestamp, limits, text};
 
@@ -252,4 +252,38 @@ pub fn halt(backlog: &mut Backlog, halt: Halt) {
 /// Lets the ceiling count from nothing again.
 pub fn reset_spend(backlog: &mut Backlog) {
     backlog.spent_before = backlog.spent_ever();
+}
+
+/// Whether [`appraised`] would change anything.
+pub fn is_news(task: &Task, work: &Appraisal) -> bool {
+    task.work() != Some(work) || task.closed != closed_by(task, work)
+}
+
+/// Takes in what git says of a task's branch. It is landed for as long as the base has its change.
+pub fn appraised(backlog: &mut Backlog, id: &str, work: Appraisal) {
+    let Some(task) = backlog.task_mut(id) else { return };
+    task.closed = closed_by(task, &work);
+    if task.closed.is_some() {
+        task.left = None;
+    }
+    if let Some(run) = &mut task.run {
+        run.work = Some(work);
+    }
+}
+
+fn closed_by(task: &Task, work: &Appraisal) -> Option<Closed> {
+    let goes_on =
+        task.lane.is_some() || task.requeued || task.run.as_ref().is_none_or(|run| run.answered);
+    match (task.closed, work.in_base) {
+        (None, InBase::Yes) if !goes_on => Some(Closed::Landed),
+        (Some(Closed::Landed), InBase::No | InBase::Undone) => None,
+        (closed, _) => closed,
+    }
+}
+
+/// A task that changed nothing has no change for the base to have.
+pub fn close_unchanged(backlog: &mut Backlog, id: &str) -> Result<()> {
+    let task = open(backlog, id)?;
+    (task.closed, task.left) = (Some(Closed::Landed), None);
+    Ok(())
 }

@@ -1,6 +1,6 @@
 //! Where each task stands, which follows from its run and from the tasks before it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 use ts_rs::TS;
@@ -40,7 +40,9 @@ pub struct Overview<'a> {
 impl<'a> Overview<'a> {
     pub fn of(backlog: &'a Backlog) -> Self {
         let tasks = &backlog.tasks[..];
-        let named = tasks.iter().flat_map(|task| &task.after);
+        let built_on =
+            tasks.iter().flat_map(|task| &task.run).flat_map(|it| it.start.built_on.keys());
+        let named = tasks.iter().flat_map(|task| &task.after).chain(built_on);
         let mut places: HashMap<&str, usize> = named.map(|id| (&**id, usize::MAX)).collect();
         for (place, task) in tasks.iter().enumerate() {
             places.get_mut(&*task.id).into_iter().for_each(|known| *known = place);
@@ -89,6 +91,31 @@ impl<'a> Overview<'a> {
         places.map(|place| (&self.tasks[*place], self.statuses[*place]))
     }
 
+    /// Those, and the ones that each of them comes after, the earliest first.
+    pub fn all_before(&self, task: &'a Task) -> Vec<(&'a Task, TaskStatus)> {
+        let (mut found, mut unread) = (HashSet::new(), vec![task]);
+        while let Some(later) = unread.pop() {
+            for (earlier, status) in self.before(later) {
+                if found.insert(&earlier.id) && status != TaskStatus::Dropped {
+                    unread.push(earlier);
+                }
+            }
+        }
+        let mut all: Vec<_> = self.ordered().filter(|(it, _)| found.contains(&it.id)).collect();
+        // One that was dropped further down is a matter for the task just above it.
+        all.retain(|(it, status)| *status != TaskStatus::Dropped || task.after.contains(&it.id));
+        all
+    }
+
+    /// The unlanded tasks whose work `task` holds, though it no longer comes after them.
+    pub fn no_longer_after(&self, task: &'a Task) -> impl Iterator<Item = &'a String> {
+        let built_on = task.run.iter().flat_map(|run| run.start.built_on.keys());
+        built_on.filter(|id| {
+            let status = self.places.get(id.as_str()).map(|place| self.statuses[*place]);
+            !task.after.contains(id) && status.is_some_and(|it| it != TaskStatus::Landed)
+        })
+    }
+
     /// The tasks that must complete before `task` can begin.
     pub fn awaited(&self, task: &'a Task) -> impl Iterator<Item = (&'a Task, TaskStatus)> {
         self.before(task).filter(|(_, status)| task.run.is_none() && !status.is_done())
@@ -105,7 +132,7 @@ impl<'a> Overview<'a> {
         let run = task.run.as_ref().filter(|_| task.closed.is_none());
         self.before(task).filter_map(move |(earlier, status)| {
             let built_on = run?.start.built_on.get(&earlier.id)?;
-            let proved = earlier.work().map(|it| it.proved_commit.as_ref().unwrap_or(&it.tip));
+            let proved = earlier.work().map(|it| it.commit());
             let moved = proved.is_some_and(|proved| proved != built_on);
             (status != TaskStatus::Dropped && (!status.is_done() || moved)).then_some(earlier)
         })

@@ -1,7 +1,7 @@
 //! What the backlog says of itself and of a task.
 
 use super::{Counts, Overview, budget};
-use crate::model::backlog::{Backlog, Hold, Phase, Task, TaskStatus};
+use crate::model::backlog::{Backlog, Hold, InBase, Phase, Task, TaskStatus};
 use crate::model::text::{counted, some_of};
 use crate::model::{BacklogSettings, Halt};
 
@@ -76,10 +76,27 @@ pub fn reason<'a>(overview: &Overview<'a>, task: &'a Task, status: TaskStatus) -
                 run.and_then(|run| run.reason.as_ref()).is_some_and(|it| it.stop.is_none())
             }),
         },
-        TaskStatus::Completed => task.left.as_ref().map(|left| left.cause.clone()),
+        TaskStatus::Completed => why_not_landed(overview, task),
         TaskStatus::Landed | TaskStatus::Dropped => None,
     };
     own.into_iter().chain(reopened(overview, task)).reduce(|own, more| format!("{own} {more}"))
+}
+
+fn why_not_landed<'a>(overview: &Overview<'a>, task: &'a Task) -> Option<String> {
+    if let Some(left) = &task.left {
+        return Some(left.cause.clone());
+    }
+    if let Some(stray) = overview.no_longer_after(task).next() {
+        return Some(format!("It holds the work of {stray}, and has to be rebuilt without that."));
+    }
+    let work = task.work()?;
+    match work.unproved {
+        Some(why) => Some(why.sentence().to_owned()),
+        None if work.in_base == InBase::Undone => {
+            Some("It had landed, and was taken out of the base again.".to_owned())
+        }
+        None => None,
+    }
 }
 
 /// A sentence for each task that `task` was built on, and that has changed since.

@@ -3,7 +3,7 @@
 use super::step::Step;
 use crate::model::text::{self, counted};
 use crate::model::{
-    Claim, Cut, Level, OpenTurn, Participant, PostKind, Stop, StopKind, Verdict, Work,
+    Claim, Cut, Level, OpenTurn, Participant, PostKind, Ruling, Stop, StopKind, Work,
 };
 
 impl<'a> Step<'a> {
@@ -81,12 +81,7 @@ impl<'a> Step<'a> {
             self.refuse_claim(&format!("{auditor} rejects it: {said}"));
         }
         if let Some(evidence) = &mut self.state.evidence {
-            evidence.verdicts.push(Verdict {
-                auditor,
-                provider,
-                accept,
-                reason: reason.to_owned(),
-            });
+            evidence.verdicts.push(Ruling { auditor, provider, accept, reason: reason.to_owned() });
         }
     }
 

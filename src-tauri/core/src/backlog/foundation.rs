@@ -1,0 +1,77 @@
+//! What a task's change stands on: the base, and the unlanded tasks that it comes after.
+
+use std::collections::BTreeMap;
+
+use crate::forge::record::Record;
+use crate::git::change::{Change, Presence};
+use crate::git::repository::Repository;
+use crate::git::state::GitState;
+use crate::git::sync::Foundation;
+use crate::model::backlog::{Backlog, Task, TaskStatus};
+use crate::model::{Error, Result};
+use crate::rules::backlog::Overview;
+use crate::store::Store;
+
+pub struct Stack {
+    pub foundation: Foundation,
+    /// The proved commit of each task that it comes after.
+    pub built_on: BTreeMap<String, String>,
+}
+
+/// `backlog` must be freshly appraised. A task that has yet to begin, and comes after just one
+/// unlanded task, takes that task's commit as it was proved.
+pub fn of(store: &Store, backlog: &Backlog, task: &Task, base: &str) -> Result<Stack> {
+    let repository = Repository::open(&store.project())?;
+    let base_tip = repository.tip(base)?.ok_or_else(|| {
+        Error::not_found(
+            format!("The branch that tasks start from, {base}, is gone."),
+            "Switch to the branch that you want, run `autodev task start`, and retry the task.",
+        )
+    })?;
+    let (mut built_on, mut unlanded) = (BTreeMap::new(), Vec::new());
+    for (earlier, status) in Overview::of(backlog).all_before(task) {
+        if status == TaskStatus::Dropped {
+            let message = format!("It comes after {}, which was dropped.", earlier.id);
+            let hint = "Bring that back with `autodev task retry`, or edit what comes first.";
+            return Err(Error::refused(message, hint));
+        }
+        let proved = earlier.work().map(|work| work.commit()).unwrap_or_default();
+        if task.after.contains(&earlier.id) {
+            built_on.insert(earlier.id.clone(), proved.to_owned());
+        }
+        if status == TaskStatus::Landed && !awaits_pull(store, earlier, &base_tip)? {
+            continue;
+        }
+        if proved.is_empty() || !repository.has(proved)? {
+            let message = format!("The branch of {}, which it comes after, is gone.", earlier.id);
+            return Err(Error::not_found(message, "Retry that task, or edit this one."));
+        }
+        unlanded.push((earlier, change_of(store, &repository, earlier, proved)?));
+    }
+    if let ([only], None, Some((last, change))) = (&task.after[..], &task.run, unlanded.last())
+        && last.id == *only
+    {
+        return Ok(Stack { foundation: Foundation::at(change.to.clone()), built_on });
+    }
+    let mut foundation = Foundation::at(base_tip);
+    for (earlier, change) in &unlanded {
+        foundation.add(&repository, change, &earlier.id)?;
+    }
+    Ok(Stack { foundation, built_on })
+}
+
+pub fn change_of(store: &Store, repository: &Repository, task: &Task, tip: &str) -> Result<Change> {
+    store.task_places().store(&task.id).try_read::<GitState>()?.change(repository, tip)
+}
+
+/// Whether a task landed by its pull request, and the local base does not have that work yet.
+pub fn awaits_pull(store: &Store, task: &Task, base_tip: &str) -> Result<bool> {
+    let merged = store.task_places().store(&task.id).try_read::<Record>()?.is_merged();
+    let Some(work) = task.work() else { return Ok(false) };
+    let repository = Repository::open(&store.project())?;
+    if !merged || !repository.has(work.commit())? {
+        return Ok(false);
+    }
+    let change = change_of(store, &repository, task, work.commit())?;
+    Ok(change.presence(&repository, base_tip, None)? == Presence::Absent)
+}
