@@ -32,12 +32,13 @@ fn a_restore_takes_the_proof_away_until_it_is_undone() {
 }
 
 #[test]
-fn a_refused_claim_lands_with_a_warning_and_is_not_the_subject() {
+fn a_refused_claim_lands_only_when_forced_and_is_not_the_subject() {
     let sandbox = Sandbox::new();
     sandbox.agent("builder", "", "echo $N > a.txt; claim");
     sandbox.configure(json!({"checks": ["false"], "limits": {"auditRounds": 1}}));
     assert_eq!(sandbox.night("Work.")["status"], "paused");
-    assert!(sandbox.run(&["land", "--squash"]).stderr.contains("not verified"));
+    assert!(sandbox.fails(&["land", "--squash"]).contains("--anyway"));
+    assert!(sandbox.run(&["land", "--squash", "--anyway"]).stderr.contains("not verified"));
     assert_eq!(
         sandbox.git(&["log", "-1", "--format=%s", "main"]),
         "Land the work of an AutoDev run"

@@ -83,7 +83,7 @@ fn more_work_after_a_squash_goes_on_a_new_branch() {
             true => sandbox.sh("echo 2 > work; git commit -qam More"),
             false => assert_clean(&sandbox.proved()),
         }
-        assert_ne!(sandbox.json(&["land"])["branch"], old);
+        assert_ne!(sandbox.json(&["land", "--yes"])["branch"], old);
         assert_eq!(sandbox.git(&["show", "main:work"]), "2");
     }
 }

@@ -39,7 +39,7 @@ fn team(builder: &str, check: &str) -> Sandbox {
 impl Sandbox {
     /// Runs a script in the project, as the user.
     #[track_caller]
-    fn sh(&self, script: &str) {
+    pub fn sh(&self, script: &str) {
         let mut shell = self.command("sh");
         shell.args(["-ec", script]);
         let output = finish(shell, b"");

@@ -54,7 +54,7 @@ export type ProjectOperations = {
   restorePreview: { argument: RestoreTarget; result: Restore };
   restore: { argument: RestoreTarget; result: Restore };
   restoreShown: { argument: ShownRestore; result: Restore };
-  land: { argument: LandOptions; result: Landed };
+  land: { argument: LandRequest; result: Landed };
   sync: { argument: null; result: Synced };
   checkLog: { argument: LogQuery; result: string };
   pullRequestPreview: { argument: PullRequestOptions; result: PullRequestPreview };
@@ -514,7 +514,7 @@ export type Evidence = {
 /**
  * The files as the last check left them, which is what the auditors saw.
  */
-files: Snapshot, checks: Array<CheckResult>, verdicts: Array<Verdict>,
+files: Snapshot, checks: Array<CheckResult>, verdicts: Array<Ruling>,
 /**
  * The claim that it was gathered for, unless a ceiling asked for it.
  */
@@ -809,11 +809,7 @@ activity: Activity | null, };
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
-export type LandOptions = {
-/**
- * Land without running the checks on the merge.
- */
-anyway?: boolean,
+export type LandRequest = {
 /**
  * Make one commit of the whole run.
  */
@@ -821,13 +817,33 @@ squash: boolean,
 /**
  * The subject of that commit. Unless given, it is the first line of a completed run's claim.
  */
-subject?: string, };
+subject?: string,
+/**
+ * The user agrees to land work that is not verified.
+ */
+unproved?: boolean,
+/**
+ * That, and without running the checks on the merge.
+ */
+anyway?: boolean, };
 
 export type LandTasks = {
 /**
  * With none, every task that is complete.
  */
-ids: Array<string>, };
+ids: Array<string>,
+/**
+ * They were not picked one by one, so any that the user should look at first is left.
+ */
+all?: boolean,
+/**
+ * Those that may land although they are not verified.
+ */
+unproved?: Array<string>,
+/**
+ * Land what is not verified, and do not check the merges.
+ */
+anyway?: boolean, };
 
 export type Landed = { branch: string, base: string,
 /**
@@ -1631,6 +1647,11 @@ removed: boolean,
 stillTrustedBy: string | null, };
 
 /**
+ * One auditor's word on a claim.
+ */
+export type Ruling = { auditor: string, provider: string, accept: boolean, reason: string, };
+
+/**
  * What a run has done to the repository. Each list holds at most 200 entries.
  */
 export type RunChanges = {
@@ -2004,9 +2025,13 @@ export type StopKind = "completed" | "stopped" | "paused" | "interrupted" | "cra
 
 export type Synced = { branch: string, base: string,
 /**
- * The branch lacked commits of the base. If not, nothing was done.
+ * The branch lacked commits of the base.
  */
 merged: boolean,
+/**
+ * That, or the branch no longer held what was proved. If neither, nothing was done.
+ */
+provedAgain: boolean,
 /**
  * The files whose conflicts the team now resolves.
  */
@@ -2097,6 +2122,10 @@ reason: string | null,
  */
 hint: string | null,
 /**
+ * It is not verified, and lands once the user has agreed to that.
+ */
+needsConfirmation: boolean,
+/**
  * Its doubts, and whatever else is worth knowing of one that landed.
  */
 warnings: Array<string>, };
@@ -2171,7 +2200,7 @@ stop: StopKind | null,
  */
 proof: string | null, size: DiffStat, openNotices: number,
 /**
- * It did not land, and `sync` would give that to its team.
+ * It cannot land as it is, and `sync` would mend that.
  */
 needsSync: boolean, };
 
@@ -2288,8 +2317,6 @@ covered: boolean,
  * Cached tokens included.
  */
 inputTokens: number, outputTokens: number, };
-
-export type Verdict = { auditor: string, provider: string, accept: boolean, reason: string, };
 
 export type WorkspacePath = { path: string, };
 

@@ -113,7 +113,9 @@ impl RunBranch {
         let (Some(base), Some(start)) = (&self.base, &self.start) else {
             return Ok(self.start.clone());
         };
-        let Some(base_tip) = repository.tip(base)? else { return Ok(self.start.clone()) };
+        let (Some(base_tip), true) = (repository.tip(base)?, repository.has(start)?) else {
+            return Ok(self.start.clone());
+        };
         let asked = ["--fork-point", &format!("refs/heads/{base}"), start];
         match repository.git("merge-base").args(asked).text_if_any()? {
             None => repository.merge_base(&base_tip, start),

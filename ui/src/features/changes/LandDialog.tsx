@@ -38,6 +38,7 @@ export function LandDialog({ onClose }: { onClose(): void }) {
     },
   });
   const anyway = land.error?.action?.kind === "sync_or_land_anyway";
+  const unproved = report?.verified === false;
   return (
     <Dialog
       size="medium"
@@ -47,15 +48,20 @@ export function LandDialog({ onClose }: { onClose(): void }) {
       draft={{ changed, discard }}
       error={land.error ?? error}
       confirm={{
-        label: anyway ? "Land anyway" : "Land",
-        variant: anyway ? "danger" : "primary",
-        disabled: !changes?.canLand,
+        label: anyway || unproved ? "Land anyway" : "Land",
+        variant: anyway || unproved ? "danger" : "primary",
+        disabled: !changes?.canLand || !report,
         busy: land.isPending,
         run: () =>
-          land.mutate({ squash, subject: (squash && subject.trim()) || undefined, anyway }),
+          land.mutate({
+            squash,
+            subject: (squash && subject.trim()) || undefined,
+            unproved,
+            anyway,
+          }),
       }}
     >
-      {report?.verified === false && (
+      {unproved && (
         <Callout tone="warn" icon={ShieldOff} title="This work is not verified">
           The report says how far it got.
         </Callout>

@@ -1,6 +1,6 @@
 import { Box, Play, TriangleAlert } from "lucide-react";
 import { onDesktop } from "@/api/desktop";
-import type { Evidence, ProofStep, Report, Verdict } from "@/api/generated";
+import type { Evidence, ProofStep, Report, Ruling } from "@/api/generated";
 import { useAction } from "@/api/queries";
 import { Button } from "@/components/Button";
 import { Row, Rows, Section } from "@/components/Layout";
@@ -12,7 +12,7 @@ import { LogButton } from "./CheckLog";
 import { Check } from "./Checks";
 import { stepNames } from "./steps";
 
-function Audit({ verdict: { auditor, provider, accept, reason } }: { verdict: Verdict }) {
+function Audit({ verdict: { auditor, provider, accept, reason } }: { verdict: Ruling }) {
   const nameOf = useNames();
   return (
     <div className="text-soft">

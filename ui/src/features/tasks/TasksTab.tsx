@@ -3,6 +3,7 @@ import { useState } from "react";
 import { onDesktop } from "@/api/desktop";
 import type { BacklogReport, RunStatus } from "@/api/generated";
 import { useAction, useRead } from "@/api/queries";
+import { Dialog } from "@/components/Dialog";
 import { Page } from "@/components/Layout";
 import { Loaded } from "@/components/States";
 import { FromIssues } from "@/features/forge/IssuePicker";
@@ -58,11 +59,15 @@ function Tasks({ run, backlog }: { run: RunStatus; backlog: BacklogReport }) {
   const queue = useAction("landTasks", { refreshes: ["backlog"] });
   const { needs, ready, running, queue: queued, closed } = grouped(tasks);
   const handlers = { edit: setEditing, land: (ids: string[]) => queue.mutate({ ids }) };
+  const landEach = (ids: string[]) => queue.mutate({ ids, all: true });
+  const unproved = queue.variables?.all
+    ? undefined
+    : queue.data?.find((landing) => landing.needsConfirmation);
   useForgeWatch(tasks.some((task) => task.pullRequest?.state === "open" || task.pullRequestNote));
   const landAll = onDesktop && (
     <Editable>
       <OpenAllPullRequests ready={ready} />
-      <LandAll ready={ready} progress={landing} busy={queue.isPending} land={handlers.land} />
+      <LandAll ready={ready} progress={landing} busy={queue.isPending} land={landEach} />
     </Editable>
   );
   return (
@@ -76,7 +81,21 @@ function Tasks({ run, backlog }: { run: RunStatus; backlog: BacklogReport }) {
           </h2>
         )}
         <HoldUp run={run} backlog={backlog} />
-        {queue.data && <LandingOutcome landings={queue.data} base={base} onClose={queue.reset} />}
+        {unproved && (
+          <Dialog
+            title={`Land “${unproved.title}” anyway?`}
+            description={unproved.reason}
+            onClose={queue.reset}
+            confirm={{
+              label: "Land anyway",
+              variant: "danger",
+              run: () => queue.mutate({ ids: [unproved.id], unproved: [unproved.id] }),
+            }}
+          />
+        )}
+        {queue.data && !unproved && (
+          <LandingOutcome landings={queue.data} base={base} onClose={queue.reset} />
+        )}
         <Editable className="">
           <AddTasks mayPlan={onDesktop && !plan} />
           <FromIssues />
