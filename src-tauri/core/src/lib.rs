@@ -9,6 +9,7 @@ mod checkpoint;
 mod checks;
 mod config;
 mod daemon;
+mod evening;
 mod forge;
 mod git;
 pub mod model;

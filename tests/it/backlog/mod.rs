@@ -2,6 +2,7 @@
 
 mod ceiling;
 mod editing;
+mod evening;
 mod history;
 mod landing;
 mod night;

@@ -41,7 +41,7 @@ export type ProjectOperations = {
   thread: { argument: ThreadQuery; result: ThreadPage };
   feed: { argument: FeedQuery; result: FeedPage };
   payers: { argument: null; result: Array<Payer> };
-  rehearse: { argument: null; result: Rehearsal };
+  rehearse: { argument: RehearsalRequest | null; result: Rehearsal };
   doctor: { argument: null; result: Array<ActionableFinding> };
   attach: { argument: NewAttachment; result: Attachment };
   attachment: { argument: AttachmentQuery; result: AttachedImage };
@@ -76,6 +76,7 @@ export type ProjectOperations = {
   retryTask: { argument: RetryTask; result: null };
   dropTask: { argument: TaskId; result: DroppedTask };
   startBacklog: { argument: BacklogStart; result: Started };
+  applyTrialFix: { argument: AddToKey; result: null };
   pauseBacklog: { argument: null; result: Heard };
   stopBacklog: { argument: null; result: Heard };
   resetBacklogSpend: { argument: null; result: null };
@@ -124,7 +125,7 @@ export type Action = {
 /**
  * A few words, fit for a button.
  */
-label: string, } & ({ "kind": "start" } | { "kind": "resume" } | { "kind": "pause" } | { "kind": "stop" } | { "kind": "stay_awake" } | { "kind": "raise", key: string, value: number, } | { "kind": "approve", id: string, } | { "kind": "deny", id: string, } | { "kind": "reply" } | { "kind": "write_goal" } | { "kind": "set_up" } | { "kind": "trust" } | { "kind": "log_in", provider: string, command: string, } | { "kind": "install", provider: string, command: string, } | { "kind": "land" } | { "kind": "sync" } | { "kind": "sync_or_land_anyway" } | { "kind": "review_edits" } | { "kind": "open_team" } | { "kind": "open_report" } | { "kind": "open_thread" } | { "kind": "open_notices" } | { "kind": "open_checkpoints" } | { "kind": "open_settings" } | { "kind": "open_doctor" });
+label: string, } & ({ "kind": "start" } | { "kind": "resume" } | { "kind": "pause" } | { "kind": "stop" } | { "kind": "stay_awake" } | { "kind": "raise", key: string, value: number, } | { "kind": "add_to_setting", key: string, values: Array<string>, } | { "kind": "start_anyway" } | { "kind": "approve", id: string, } | { "kind": "deny", id: string, } | { "kind": "reply" } | { "kind": "write_goal" } | { "kind": "set_up" } | { "kind": "trust" } | { "kind": "log_in", provider: string, command: string, } | { "kind": "install", provider: string, command: string, } | { "kind": "land" } | { "kind": "sync" } | { "kind": "sync_or_land_anyway" } | { "kind": "review_edits" } | { "kind": "open_team" } | { "kind": "open_report" } | { "kind": "open_thread" } | { "kind": "open_notices" } | { "kind": "open_checkpoints" } | { "kind": "open_settings" } | { "kind": "open_doctor" });
 
 /**
  * A finding as a window shows it.
@@ -151,6 +152,12 @@ export type Activity = {
  * The id of the job that it belongs to.
  */
 job: string, text: string, since: string, };
+
+export type AddToKey = {
+/**
+ * A key that holds a list, such as `copy`.
+ */
+key: string, values: Array<string>, };
 
 export type AddedTasks = {
 /**
@@ -238,7 +245,11 @@ spend: Spend, settings: BacklogSettings,
 /**
  * The branch that tasks land in.
  */
-base: string | null, at: string | null, until: string | null, suspendAt: string | null, landing: LandingProgress | null, };
+base: string | null, at: string | null, until: string | null, suspendAt: string | null, landing: LandingProgress | null,
+/**
+ * The trial of a fresh checkout, which comes before the first turn.
+ */
+trial: TrialStatus | null, };
 
 /**
  * How a project's tasks run together. `limits` bound each of them.
@@ -269,7 +280,15 @@ until?: string | null,
 /**
  * The user agrees to start although `config.json` does not parse.
  */
-confirm?: boolean, };
+confirm?: boolean,
+/**
+ * Begin without a trial of a fresh checkout, whatever the last one found.
+ */
+anyway?: boolean,
+/**
+ * Unless `at` is given, begin at the time that the last start asked for.
+ */
+keepTime?: boolean, };
 
 export type BacklogSummary = { status: Status,
 /**
@@ -295,7 +314,11 @@ spend: Spend, settings: BacklogSettings,
 /**
  * The branch that tasks land in.
  */
-base: string | null, at: string | null, until: string | null, suspendAt: string | null, landing: LandingProgress | null, };
+base: string | null, at: string | null, until: string | null, suspendAt: string | null, landing: LandingProgress | null,
+/**
+ * The trial of a fresh checkout, which comes before the first turn.
+ */
+trial: TrialStatus | null, };
 
 export type Badge = { level: BadgeLevel, label: string, };
 
@@ -1481,9 +1504,19 @@ subject: string | null, };
 
 export type Rehearsal = {
 /**
- * No step of any provider failed.
+ * A fresh checkout can work, and no step of any provider failed.
  */
-ok: boolean, providers: Array<Rehearsed>, };
+ok: boolean,
+/**
+ * `setup` and the checks in a fresh checkout. If that is broken, no provider is called.
+ */
+trial: TrialReport | null, providers: Array<Rehearsed>, };
+
+export type RehearsalRequest = {
+/**
+ * Rehearse the providers without trying a fresh checkout first.
+ */
+anyway: boolean, };
 
 export type RehearsalResult = "passed" | "failed" | "skipped";
 
@@ -2249,6 +2282,43 @@ before?: number,
 limit?: number, };
 
 export type Topic = "status" | "thread" | "feed" | "notices" | "checkpoints" | "setup" | "machine";
+
+export type TrialOutcome = "passed" | "fails_already" | "broken";
+
+export type TrialReport = { outcome: TrialOutcome,
+/**
+ * What was found, and what differs from the user's checkout.
+ */
+message: string,
+/**
+ * The failure of the command that decided it, as Markdown.
+ */
+output: string | null,
+/**
+ * The likeliest first.
+ */
+fixes: Array<Action>, };
+
+/**
+ * Where a backlog's trial stands.
+ */
+export type TrialStatus = {
+/**
+ * No task begins until it has ended.
+ */
+running: boolean,
+/**
+ * What it is doing now.
+ */
+activity: string | null,
+/**
+ * `setup` has failed for so long that nobody should wait for it. It is tried again then.
+ */
+retryAt: string | null,
+/**
+ * While it runs, the failure of `setup` that is being tried again.
+ */
+report: TrialReport | null, };
 
 export type TrustPreview = {
 /**

@@ -2,8 +2,8 @@
 
 use std::process::ExitCode;
 
-use autodev_core::Result;
-use autodev_core::api::settings::{self, Config, SchemaRequest, Scope, SetKey, UnsetKey};
+use autodev_core::api::settings::{self, AddToKey, Config, SchemaRequest, Scope, SetKey, UnsetKey};
+use autodev_core::{Error, Result};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -30,6 +30,12 @@ enum Action {
         /// JSON, or a string without its quotes
         #[arg(allow_negative_numbers = true)]
         value: String,
+    },
+    /// Add to a list of the project's, such as `copy` or `setup`
+    Add {
+        key: String,
+        #[arg(required = true, value_name = "VALUE")]
+        values: Vec<String>,
     },
     /// Remove a key, so that its default applies
     Unset { key: String },
@@ -63,6 +69,15 @@ pub fn run(context: &Context, Args { action, machine }: Args) -> Result<ExitCode
                     .and_then(|()| settings::set_machine(request))
                     .map(values)?,
             };
+            confirm(context, scope, &values, &key);
+        }
+        Action::Add { .. } if machine => {
+            let hint = "Give the whole list to `autodev config set --machine`.";
+            return Err(Error::invalid("`config add` is for a project's lists.", hint));
+        }
+        Action::Add { key, values: added } => {
+            let request = AddToKey { key: key.clone(), values: added };
+            let values = values(settings::add(&context.project_as_user()?, request)?);
             confirm(context, scope, &values, &key);
         }
         Action::Unset { key } => {

@@ -75,7 +75,7 @@ pub enum Command {
     /// Look for what would stop a run, and show how to fix it
     Doctor,
     /// Give each provider a tiny real turn, to find a broken login or setting before the night
-    Rehearse,
+    Rehearse(rehearse::Args),
     /// Put this run away, and begin again with an empty goal
     NewRun(new_run::Args),
     /// List the projects on this machine
@@ -157,7 +157,7 @@ impl Command {
             Self::Providers(args) => providers::run(context, args),
             Self::Quota(args) => quota::run(context, args),
             Self::Doctor => doctor::run(context),
-            Self::Rehearse => rehearse::run(context),
+            Self::Rehearse(args) => rehearse::run(context, args),
             Self::NewRun(args) => new_run::run(context, args),
             Self::Workspaces(args) => workspaces::run(context, args),
             Self::Trust(args) => trust::run(context, args),

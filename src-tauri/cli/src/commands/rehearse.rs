@@ -3,20 +3,40 @@
 use std::process::ExitCode;
 
 use autodev_core::Result;
-use autodev_core::api::rehearse::{self, RehearsalResult, Rehearsed};
+use autodev_core::api::rehearse::{self, RehearsalRequest, RehearsalResult, Rehearsed};
 use autodev_core::model::text;
 use console::style;
 
+use super::task::trial;
 use crate::{Context, output, wording};
 
-pub fn run(context: &Context) -> Result<ExitCode> {
+#[derive(clap::Args)]
+pub struct Args {
+    /// Rehearse the providers without trying a fresh checkout first
+    #[arg(long)]
+    anyway: bool,
+}
+
+pub fn run(context: &Context, Args { anyway }: Args) -> Result<ExitCode> {
     context.refuse_agents()?;
     let project = context.project()?;
-    if context.interactive() {
-        eprintln!("Giving each provider a tiny turn. This can take a minute.");
-    }
-    let rehearsal = rehearse::rehearse(&project, ())?;
+    crate::context::end_checks_on_interrupt();
+    let show = |text: &str| trial::progress(context, text);
+    let rehearsal = loop {
+        let rehearsal = rehearse::rehearse(&project, Some(RehearsalRequest { anyway }), &show)?;
+        match &rehearsal.trial {
+            Some(report) if report.is_broken() && trial::offer_fix(context, &project, report)? => {}
+            _ => break rehearsal,
+        }
+    };
     context.show(&rehearsal, |rehearsal| {
+        if let Some(report) = &rehearsal.trial {
+            if report.is_broken() {
+                let error = trial::refusal(context, report, "autodev rehearse");
+                return output::line(output::plain(&format!("{}\n{}", error.message, error.hint)));
+            }
+            output::line(format_args!("{}\n", wording::inline(&trial::summary(report))));
+        }
         rehearsal.providers.iter().for_each(print);
         let failed = rehearsal.providers.iter().filter(|provider| !provider.ok).count();
         output::line(match failed {

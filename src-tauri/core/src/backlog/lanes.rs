@@ -52,3 +52,11 @@ pub fn environment(store: &Store, id: &str, lane: u32) -> [(&'static str, String
         ("AUTODEV_PORT_BASE", (FIRST_PORT + slot * PORTS_OF_A_LANE).to_string()),
     ]
 }
+
+/// The same for `setup` and checks that run outside the lanes, with a number that no task has.
+pub fn spare_environment(store: &Store, id: &str) -> [(&'static str, String); 3] {
+    let backlog = store.backlog().read::<Backlog>();
+    let lanes = config::setup(store).settings.backlog.lanes;
+    let highest = backlog.in_lanes().map(|(_, lane)| lane.number.max(lanes)).max();
+    environment(store, id, highest.unwrap_or(0) + 1)
+}

@@ -1,6 +1,5 @@
 //! Making and removing a task's worktree. Every step can be repeated after a crash.
 
-use std::path::Path;
 use std::time::Duration;
 
 use super::foundation::{self, Stack};
@@ -14,8 +13,8 @@ use crate::model::backlog::{Assignment, Backlog, Start, Task};
 use crate::model::{Error, Level, Message, Request, Result, text};
 use crate::rules::backlog::edits;
 use crate::store::Store;
-use crate::sys::disk;
 use crate::sys::lock::Lock;
+use crate::sys::{copy, disk};
 
 /// Long enough for the keeper of a dead daemon to end what it kept.
 const TREE_WITHIN: Duration = Duration::from_secs(30);
@@ -96,20 +95,8 @@ fn furnish(store: &Store, goal: &str) -> Result<()> {
         disk::write(&ignore, b"*\n")?;
     }
     let project = store.project();
-    let copy =
-        |name: String| copy_missing(&project.repo_dir().join(&name), &store.repo_dir().join(name));
-    project.peoples_files().into_iter().try_for_each(copy)
-}
-
-fn copy_missing(from: &Path, to: &Path) -> Result<()> {
-    if from.is_dir() && !from.is_symlink() && !to.is_symlink() {
-        disk::ensure_dir(to)?;
-        for entry in fs_err::read_dir(from)? {
-            let name = entry?.file_name();
-            copy_missing(&from.join(&name), &to.join(name))?;
-        }
-    } else if from.is_file() && to.symlink_metadata().is_err() {
-        fs_err::copy(from, to)?;
+    for name in project.peoples_files() {
+        copy::missing(&project.repo_dir().join(&name), &store.repo_dir().join(name))?;
     }
     Ok(())
 }

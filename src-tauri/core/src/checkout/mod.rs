@@ -2,6 +2,7 @@
 
 mod packages;
 mod relocate;
+pub mod retry;
 pub mod scratch;
 pub mod write;
 
@@ -14,7 +15,7 @@ use crate::checks::{Place, Runner};
 use crate::git::path::{Paths, RepoPath};
 use crate::git::repository::Repository;
 use crate::git::well_known::{self, Known};
-use crate::model::{ActionKind, CheckResult, Error, Result, Settings};
+use crate::model::{CheckResult, Result, Settings};
 use crate::sys::copy::Copy;
 use crate::sys::disk;
 
@@ -26,18 +27,12 @@ pub struct Checkout<'a> {
 }
 
 /// Makes a new worktree of `source` able to run. `runner` has the settings that it goes by.
-pub fn prepare(source: &Repository, top: &Path, runner: &Runner) -> Result<()> {
+/// Gives the command of `setup` that failed, if one did.
+pub fn prepare(source: &Repository, top: &Path, runner: &Runner) -> Result<Option<CheckResult>> {
     let checkout = Checkout { source, top: top.to_owned() };
     write::submodules(&source.top, top, "HEAD")?;
     checkout.furnish(runner, &Paths::new())?;
-    match checkout.run(runner, &runner.settings.setup).filter(|last| !last.passed()) {
-        None => Ok(()),
-        Some(failed) => Err(Error::system(
-            format!("The fresh checkout could not be set up: {}", failed.report()),
-            "Fix `setup` in .autodev/config.json, then try again.",
-        )
-        .action(ActionKind::OpenSettings)),
-    }
+    Ok(checkout.set_up(runner))
 }
 
 /// The ignored paths that `copy` and `.worktreeinclude` ask for.
@@ -107,6 +102,11 @@ impl Checkout<'_> {
             relocate::packages(&path.under(&to), &self.source.top, &self.top)?;
         }
         Ok(())
+    }
+
+    /// Runs `setup`, and gives the command that failed, if one did.
+    fn set_up(&self, runner: &Runner) -> Option<CheckResult> {
+        self.run(runner, &runner.settings.setup).filter(|last| !last.passed())
     }
 
     /// Runs `commands` until one fails, and gives the last that ran.

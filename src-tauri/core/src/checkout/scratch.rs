@@ -1,6 +1,6 @@
 //! A checkout that lasts for one run of the checks. The holder of the tree's lock makes it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 
@@ -18,11 +18,11 @@ const CARRIED: &str = "target";
 
 /// How a try of the checks in a fresh checkout ended.
 #[derive(Clone, Debug)]
-pub enum TrialResult {
+pub enum TrialResult<T = CheckResult> {
     /// This command of `setup` failed. No check ran, so nothing is known of the code.
     SetupFailed(CheckResult),
     /// The first check that failed, or the last if all passed.
-    Ran(CheckResult),
+    Ran(T),
 }
 
 impl TrialResult {
@@ -39,7 +39,7 @@ pub struct Scratch<'a> {
 
 /// Outside the project, whose own packages and workspace a tool would find above it.
 fn folder_of(store: &Store) -> PathBuf {
-    let name = fingerprint(store.root().as_os_str().as_encoded_bytes());
+    let name = fingerprint(store.state_dir().as_os_str().as_encoded_bytes());
     store.machine().file("checkouts").join(&name[..8])
 }
 
@@ -81,31 +81,60 @@ impl<'a> Scratch<'a> {
         let scratch = Self { checkout: Checkout { source, top }, runner };
         write::commit(&source.top, &scratch.checkout.top, commit)?;
         disk::ensure_dir(&scratch.checkout.root())?;
+        copy_config_files(runner.store, &scratch.checkout.root())?;
         scratch.checkout.furnish(&runner, without)?;
         Ok(scratch)
     }
 
     /// Runs `setup`, then the checks until one fails.
     pub fn check(self) -> TrialResult {
+        self.after_setup(|| {
+            let nothing_to_check = CheckResult { exit_code: Some(0), ..CheckResult::default() };
+            let last = self.checkout.run(&self.runner, &self.runner.settings.checks);
+            last.unwrap_or(nothing_to_check)
+        })
+    }
+
+    /// Runs `setup`, then every one of `checks`.
+    pub fn check_each(self, checks: &[String]) -> TrialResult<Vec<CheckResult>> {
+        self.after_setup(|| {
+            checks.iter().filter_map(|line| self.checkout.run(&self.runner, [line])).collect()
+        })
+    }
+
+    fn after_setup<T>(&self, run_checks: impl FnOnce() -> T) -> TrialResult<T> {
         let (folder, runner) = (self.checkout.root(), self.runner);
         let (carried, kept) = (folder.join(CARRIED), folder_of(runner.store).join(CARRIED));
         let carries = folder.join("Cargo.toml").exists() && !carried.exists();
         if carries {
             let _ = std::fs::rename(&kept, &carried);
         }
-        let result = match self.checkout.run(&runner, &runner.settings.setup) {
-            Some(failed) if !failed.passed() => TrialResult::SetupFailed(failed),
-            _ => {
-                let nothing_to_check = CheckResult { exit_code: Some(0), ..CheckResult::default() };
-                let last = self.checkout.run(&runner, &runner.settings.checks);
-                TrialResult::Ran(last.unwrap_or(nothing_to_check))
-            }
+        let result = match self.checkout.set_up(&runner) {
+            Some(failed) => TrialResult::SetupFailed(failed),
+            None => TrialResult::Ran(run_checks()),
         };
         if carries {
             let _ = std::fs::rename(&carried, &kept);
         }
         result
     }
+}
+
+/// Scripts that the config names may lie in the project's `.autodev/`, untracked.
+fn copy_config_files(store: &Store, root: &Path) -> Result<()> {
+    let project = store.project();
+    let (from, to) = (project.repo_dir(), root.join(".autodev"));
+    if to.is_symlink() {
+        return Ok(());
+    }
+    for name in project.peoples_files() {
+        copy::missing(&from.join(&name), &to.join(&name))?;
+    }
+    let ignore = to.join(".gitignore");
+    if to.is_dir() && ignore.symlink_metadata().is_err() {
+        fs_err::write(ignore, "*\n")?;
+    }
+    Ok(())
 }
 
 impl Drop for Scratch<'_> {

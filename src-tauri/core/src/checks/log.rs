@@ -65,6 +65,14 @@ pub(super) fn keep(store: &Store, command: &str, output: &str) -> Result<String>
     Ok(path.to_string_lossy().into_owned())
 }
 
+/// Gives the run `to` a log of `from`'s, and gives its path there.
+pub fn copy(from: &Store, path: &str, to: &Store) -> Result<String> {
+    let copy = to.file(FOLDER).join(Path::new(path).file_name().unwrap_or_default());
+    disk::ensure_private_dir(&to.file(FOLDER))?;
+    disk::write_private(&copy, read(from, path)?.as_bytes(), Durability::Unsynced)?;
+    Ok(copy.to_string_lossy().into_owned())
+}
+
 /// Only the name of `path` counts, so that a phone can read no other file of the machine.
 pub fn read(store: &Store, path: &str) -> Result<String> {
     let log = store.file(FOLDER).join(Path::new(path).file_name().unwrap_or_default());

@@ -22,6 +22,8 @@ pub struct Runner<'a> {
     pub keeper: &'a Keeper,
     /// The job that the commands belong to.
     pub job: &'a str,
+    /// The variables of the commands' lane, unless this process has them itself.
+    pub lane: &'a [(&'static str, String)],
     /// Hears what is being done.
     pub show: &'a dyn Fn(&str),
 }
@@ -62,6 +64,7 @@ impl Runner<'_> {
     fn execute(&self, line: &str, place: Place, output: &mut log::Output) -> Result<Option<i32>> {
         let mut command = shell::command(line);
         command.current_dir(place.folder).envs(place.env.iter().cloned());
+        command.envs(self.lane.iter().cloned());
         // A check runs the team's code, which may no more give the user's commands than the team.
         command.env("AUTODEV_PROJECT", self.store.root()).env("AUTODEV_TURN", self.job);
         let inside =

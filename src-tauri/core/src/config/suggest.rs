@@ -62,6 +62,26 @@ pub fn setup(root: &Path) -> Vec<String> {
     node.into_iter().chain(python).chain(others).map(str::to_owned).collect()
 }
 
+/// The commands that fill the build folder of a fresh checkout whose `setup` is `present`.
+pub fn build(root: &Path, present: &[String]) -> Vec<String> {
+    let repository = Repository(root);
+    let package: Value = serde_json::from_str(&repository.text("package.json")).unwrap_or_default();
+    if package["scripts"]["build"].is_string() {
+        let tool = repository.node_tool(&package);
+        // With a `setup`, installed packages are no longer copied.
+        let mut commands = if present.is_empty() { setup(root) } else { Vec::new() };
+        if present.is_empty() && commands.iter().all(|command| !command.starts_with(tool)) {
+            commands.push(format!("{tool} install"));
+        }
+        commands.push(format!("{tool} run build"));
+        return commands;
+    }
+    if repository.has("build/CMakeCache.txt") {
+        return vec!["cmake -S . -B build".into(), "cmake --build build".into()];
+    }
+    Vec::new()
+}
+
 /// The local files that the checks are likely to read. With a `setup`, packages are only copied
 /// if they are named, so a virtualenv that no lock file describes is named too.
 pub fn copy(root: &Path) -> Vec<String> {
@@ -110,8 +130,7 @@ impl Repository<'_> {
         self.has("Cargo.toml").then(|| format!("cargo test{whole}"))
     }
 
-    fn node(&self) -> Vec<String> {
-        let package: Value = serde_json::from_str(&self.text("package.json")).unwrap_or_default();
+    fn node_tool(&self, package: &Value) -> &'static str {
         let declared = package["packageManager"].as_str().unwrap_or_default();
         let locks = [
             ("pnpm-lock.yaml", "pnpm"),
@@ -120,7 +139,12 @@ impl Repository<'_> {
             ("bun.lockb", "bun"),
         ];
         let declared = locks.iter().map(|(_, tool)| *tool).find(|tool| declared.starts_with(tool));
-        let tool = declared.or_else(|| self.first(&locks)).unwrap_or("npm");
+        declared.or_else(|| self.first(&locks)).unwrap_or("npm")
+    }
+
+    fn node(&self) -> Vec<String> {
+        let package: Value = serde_json::from_str(&self.text("package.json")).unwrap_or_default();
+        let tool = self.node_tool(&package);
         // `npm init` leaves a test script that only fails, and the other two never end or edit files.
         let unfit = |script: &str| {
             let words = || script.split_whitespace();

@@ -3,9 +3,10 @@
 use super::context::JobContext;
 use crate::checkpoint::Recorder;
 use crate::checks::{Runner, words};
+use crate::evening;
 use crate::git::repository::Repository;
 use crate::git::state::GitState;
-use crate::model::{Result, Snapshot, StepName};
+use crate::model::{Result, Snapshot, StepName, Work};
 use crate::proof::{self, Subject};
 use crate::rules::run::JobResult;
 
@@ -15,10 +16,16 @@ const NOT_FOUND: i32 = 127;
 impl JobContext {
     fn with_runner<T>(&self, work: impl FnOnce(Runner) -> T) -> T {
         let (store, settings, keeper) = (&self.store, &self.setup.settings, &self.keeper);
-        work(Runner { store, settings, keeper, job: &self.job.id, show: &|text| self.show(text) })
+        let show = &|text: &str| self.show(text);
+        work(Runner { store, settings, keeper, job: &self.job.id, lane: &[], show })
     }
 
     pub fn check(&self, command: &str) -> JobResult {
+        if matches!(self.job.work, Work::Check { baseline: true, .. })
+            && let Some(result) = evening::record::baseline(&self.store, command)
+        {
+            return JobResult::Checked { result, missing: None };
+        }
         let result = self.with_runner(|runner| runner.in_project(command));
         let missing = (result.exit_code == Some(NOT_FOUND))
             .then(|| words::missing_program(command, self.store.root()));

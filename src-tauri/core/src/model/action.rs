@@ -1,9 +1,9 @@
 //! What the user can do. A terminal shows an action as a command, and a window as a button.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Action {
     #[serde(flatten)]
     pub kind: ActionKind,
@@ -11,7 +11,7 @@ pub struct Action {
     pub label: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ActionKind {
@@ -26,6 +26,13 @@ pub enum ActionKind {
         key: String,
         value: u64,
     },
+    /// Add `values` to the list that the project's config has at `key`.
+    AddToSetting {
+        key: String,
+        values: Vec<String>,
+    },
+    /// Start the tasks, although the checks cannot pass in a fresh checkout.
+    StartAnyway,
     Approve {
         id: String,
     },
@@ -89,6 +96,11 @@ impl ActionKind {
             Self::Stop => ("Stop", "stop"),
             Self::StayAwake => ("Stay awake", "stop"),
             Self::Raise { key, value } => ("Raise", &*format!("config set {key} {value}")),
+            Self::AddToSetting { key, values } => {
+                let words = shlex::try_join(values.iter().map(String::as_str)).unwrap_or_default();
+                ("Add it", &*format!("config add {key} {words}"))
+            }
+            Self::StartAnyway => ("Start anyway", "task start --anyway"),
             Self::Approve { .. } => ("Approve", "approve"),
             Self::Deny { .. } => ("Deny", "deny"),
             Self::Reply => ("Reply", "send"),

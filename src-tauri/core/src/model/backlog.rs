@@ -8,6 +8,8 @@ use ts_rs::TS;
 use super::{DiffStat, Halt, Reason, Spend, Timestamp, text};
 
 pub const OPEN_TASKS: usize = 1_000;
+/// The job that a task's `setup` belongs to, before its run has any.
+pub const SETUP_JOB: &str = "setup";
 const TITLE_CHARS: usize = 120;
 
 /// Most of a long backlog is tasks that have only a text, so nothing else is written for those.
@@ -34,6 +36,8 @@ pub struct Backlog {
     pub calls: u64,
     pub answered: u64,
     pub landing: Option<Landing>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub trial: TrialState,
     /// In the user's order. None is ever removed, so no spend is forgotten.
     pub tasks: Vec<Task>,
 }
@@ -49,6 +53,18 @@ pub enum Mode {
     Stopped,
 }
 
+/// Whether a fresh checkout is to be tried before the next task begins.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TrialState {
+    #[default]
+    Settled,
+    Due,
+    Running,
+    /// The user started the tasks without one, or it would run nothing.
+    Waived,
+}
+
 /// What keeps the whole backlog from going on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -56,6 +72,10 @@ pub enum Hold {
     Ceiling,
     StopTime,
     DiskLow,
+    /// No task could work in a fresh checkout.
+    Setup {
+        cause: String,
+    },
     /// A task met something that every other would meet too.
     Obstacle {
         reason: Reason,

@@ -125,6 +125,16 @@ pub struct Retry {
     pub base_seconds: f64,
 }
 
+impl Retry {
+    /// The failures in a row after which nothing is tried again.
+    pub(crate) const TRIES: u32 = 12;
+
+    /// The pause after that many failures.
+    pub(crate) fn seconds_after(&self, failures: u32) -> f64 {
+        self.base_seconds * 2f64.powf(f64::from(failures.saturating_sub(1))).min(60.0)
+    }
+}
+
 impl Default for Retry {
     fn default() -> Self {
         Self { base_seconds: 5.0 }

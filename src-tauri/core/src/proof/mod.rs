@@ -16,5 +16,7 @@ mod subject;
 mod trial;
 
 pub use inspect::inspect;
+pub use leftovers::is_too_large;
 pub use replay::replay;
+pub use roles::has_word;
 pub use subject::Subject;

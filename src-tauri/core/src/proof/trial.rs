@@ -3,6 +3,7 @@
 use super::roles::Role;
 use super::splice;
 use super::subject::{Edit, Subject};
+use crate::checkout::retry::{self, Retries};
 use crate::checkout::scratch::{Scratch, TrialResult};
 use crate::checkout::write;
 use crate::checks::Runner;
@@ -22,7 +23,22 @@ pub struct Trial<'a> {
 }
 
 impl Trial<'_> {
+    /// A registry that is down is waited for, so that it leaves no gap in the proof.
     pub fn run(self, subject: &Subject, runner: Runner) -> Result<TrialResult> {
+        let mut retries = Retries::new(runner);
+        loop {
+            match self.run_once(subject, runner)? {
+                TrialResult::SetupFailed(failed)
+                    if retry::blames_the_network(&failed) && retries.allow(&failed) =>
+                {
+                    retries.wait(&failed, || false);
+                }
+                result => return Ok(result),
+            }
+        }
+    }
+
+    fn run_once(self, subject: &Subject, runner: Runner) -> Result<TrialResult> {
         if runner.keeper.is_cut() {
             return Err(Error::refused(
                 "It was ended early.",

@@ -61,6 +61,20 @@ impl Copy<'_> {
     }
 }
 
+/// Copies the files of `from` that `to` lacks.
+pub fn missing(from: &Path, to: &Path) -> io::Result<()> {
+    if from.is_dir() && !from.is_symlink() && !to.is_symlink() {
+        for entry in fs::read_dir(from)? {
+            let name = entry?.file_name();
+            missing(&from.join(&name), &to.join(name))?;
+        }
+    } else if from.is_file() && to.symlink_metadata().is_err() {
+        to.parent().map(fs::create_dir_all).transpose()?;
+        fs::copy(from, to)?;
+    }
+    Ok(())
+}
+
 fn link(target: &Path, at: &Path) -> io::Result<()> {
     #[cfg(unix)]
     return fs::os::unix::fs::symlink(target, at);

@@ -74,6 +74,9 @@ const behaviours: Record<Action["kind"], Behaviour> = {
   stop: { icon: CircleStop, phone: true, run: () => call("stop", null) },
   stay_awake: { icon: Sun, phone: true, run: () => call("stop", null) },
   raise: { icon: Play, run: raiseAndResume },
+  // A fresh checkout is fixed on the trial's own card, which says what differs.
+  add_to_setting: { icon: Wrench, phone: true, run: open("Tasks") },
+  start_anyway: { icon: Play, phone: true, run: open("Tasks") },
   // A request is answered on its own card, where it can be read.
   approve: { icon: MessagesSquare, phone: true, run: open("Thread") },
   deny: { icon: MessagesSquare, phone: true, run: open("Thread") },

@@ -70,7 +70,8 @@ export function HoldUp({ run, backlog }: { run: RunStatus; backlog: BacklogSumma
       />
     );
   }
-  if (!cause && !raise) return null;
+  // A fresh checkout that cannot work has a card of its own.
+  if ((!cause && !raise) || offered(backlog, "start_anyway")) return null;
   const { tone, icon } = statusStyles[cause ? status : "paused"];
   const actions = onDesktop && (
     <>

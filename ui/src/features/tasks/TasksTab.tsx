@@ -18,6 +18,7 @@ import { LandAll, LandingOutcome } from "./Landing";
 import { HoldUp, Overview } from "./Overview";
 import { PlanCard } from "./PlanCard";
 import { TaskGroup } from "./TaskGroup";
+import { BacklogTrial } from "./Trial";
 
 const promises: [icon: LucideIcon, title: string, text: string][] = [
   [
@@ -80,6 +81,7 @@ function Tasks({ run, backlog }: { run: RunStatus; backlog: BacklogReport }) {
             What should be done by the morning?
           </h2>
         )}
+        <BacklogTrial backlog={backlog} />
         <HoldUp run={run} backlog={backlog} />
         {unproved && (
           <Dialog

@@ -1,12 +1,13 @@
 import { Drama } from "lucide-react";
 import { call } from "@/api/call";
-import type { Rehearsed } from "@/api/generated";
+import type { RehearsalRequest, Rehearsed } from "@/api/generated";
 import { useTask } from "@/api/queries";
 import { Button } from "@/components/Button";
 import { ErrorNote } from "@/components/Callout";
 import { Rows, Section } from "@/components/Layout";
 import { Prose } from "@/components/Prose";
 import { ResultIcon } from "@/components/ResultIcon";
+import { TrialFinding } from "@/features/tasks/Trial";
 import { Editable } from "@/features/trust/Editable";
 import { billed } from "@/lib/format";
 
@@ -40,15 +41,15 @@ interface Props {
 /** A tiny real turn on each provider, so that a broken login shows before bed. */
 export function Rehearsal({ title, prepare }: Props) {
   const rehearse = useTask(
-    async () => {
-      await prepare?.();
-      return call("rehearse", null);
+    async (again?: RehearsalRequest) => {
+      if (!again) await prepare?.();
+      return call("rehearse", again ?? null);
     },
     { inline: true },
   );
   const button = (
     <Editable>
-      <Button icon={Drama} busy={rehearse.isPending} onClick={() => rehearse.mutate()}>
+      <Button icon={Drama} busy={rehearse.isPending} onClick={() => rehearse.mutate(undefined)}>
         Rehearse
       </Button>
     </Editable>
@@ -56,12 +57,19 @@ export function Rehearsal({ title, prepare }: Props) {
   return (
     <Section
       title={title}
-      hint="A rehearsal gives each provider a tiny real turn, to find a broken login or setting now. It spends a little."
+      hint="A rehearsal tries the checks in a fresh checkout, and gives each provider a tiny real turn, to find what is broken now. It spends a little."
       actions={button}
     >
       <ErrorNote error={rehearse.error} />
-      <div aria-live="polite" className="empty:hidden">
-        {rehearse.data && (
+      <div aria-live="polite" className="space-y-3 empty:hidden">
+        {rehearse.data?.trial && (
+          <TrialFinding
+            report={rehearse.data.trial}
+            goOn={(anyway) => rehearse.mutate({ anyway })}
+            anyway="Rehearse anyway"
+          />
+        )}
+        {rehearse.data && rehearse.data.providers.length > 0 && (
           <Rows>
             {rehearse.data.providers.map((one) => (
               <Result key={one.provider} rehearsed={one} />

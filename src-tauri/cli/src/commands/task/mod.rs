@@ -8,6 +8,7 @@ pub mod plan;
 mod pr;
 pub mod report;
 pub mod run;
+pub mod trial;
 
 use std::process::ExitCode;
 
@@ -52,7 +53,10 @@ enum Action {
         ids: Vec<String>,
     },
     /// Work through the tasks in the background
-    #[command(visible_alias = "resume")]
+    #[command(
+        visible_alias = "resume",
+        after_help = "It first tries `setup` and the checks in a fresh checkout. If they cannot work there, no task begins and the exit code is 1."
+    )]
     Start(run::Args),
     /// Work through the tasks, and watch until nothing more can run
     #[command(

@@ -9,7 +9,8 @@ use autodev_core::api::backlog::{
 };
 use autodev_core::api::report::Format;
 use autodev_core::model::text::{self, counted, dollars};
-use autodev_core::model::{ActionKind, StopKind};
+use autodev_core::model::{ActionKind, StopKind, TrialStatus};
+use chrono::{Local, Utc};
 use console::style;
 
 use crate::{Context, output, wording};
@@ -43,9 +44,27 @@ pub fn headline(summary: &BacklogSummary) -> String {
         }
         _ => None,
     });
+    let step = match &summary.trial {
+        Some(TrialStatus { running: true, activity, .. }) => {
+            let now = activity.as_ref().map(|text| format!(": {text}")).unwrap_or_default();
+            Some(format!("A fresh checkout is tried first{now}."))
+        }
+        Some(TrialStatus { report: Some(report), .. }) if report.is_broken() => {
+            Some(super::trial::way_on(report, &start_command(summary)))
+        }
+        _ => step,
+    };
     let plan = summary.plan_awaits.then(|| "A plan awaits you: `autodev task plan`.".to_owned());
     let parts = [Some(summary.headline.clone()), summary.cause.clone(), step, plan];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+/// What starts the backlog again, at the time that it was to begin.
+pub fn start_command(summary: &BacklogSummary) -> String {
+    match summary.at.filter(|at| *at > Utc::now()) {
+        Some(at) => format!("autodev task start --at {}", at.with_timezone(&Local).format("%H:%M")),
+        None => "autodev task start".to_owned(),
+    }
 }
 
 /// Ends `status`, `report` and `notices`: of a project with what its backlog has waiting, and of a
@@ -68,6 +87,11 @@ pub fn point(project: &Project) {
 pub fn page(report: &BacklogReport, markdown: bool) -> String {
     let (summary, mut page) = (&report.summary, Page { markdown, text: String::new() });
     page.text = style(page.prose(&headline(summary))).bold().to_string();
+    if let Some(TrialStatus { report: Some(report), .. }) = &summary.trial
+        && let (true, Some(output)) = (report.is_broken(), &report.output)
+    {
+        page.text += &format!("\n\n{}", output::plain(output));
+    }
     let having = |status| report.tasks.iter().filter(move |row: &&TaskRow| row.status == status);
     for (title, status, most) in [
         ("Needs you", TaskStatus::NeedsYou, usize::MAX),

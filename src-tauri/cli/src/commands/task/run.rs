@@ -8,11 +8,12 @@ use std::time::Duration;
 use autodev_core::api::Project;
 use autodev_core::api::backlog::{self, BacklogReport, BacklogStart, TaskStatus};
 use autodev_core::api::live::Changes;
+use autodev_core::model::{TrialOutcome, TrialReport, TrialStatus};
 use autodev_core::{Error, ErrorKind, Result};
 use chrono::Utc;
 use console::style;
 
-use super::{list, report};
+use super::{list, report, trial};
 use crate::commands::trust;
 use crate::{Context, output, wording};
 
@@ -29,12 +30,21 @@ pub struct Args {
     /// Pause at this time of day; until then the teams decide without you. `none` clears it
     #[arg(long, value_name = "HH:MM")]
     until: Option<String>,
+    /// Begin without the trial of a fresh checkout, whatever the last one found
+    #[arg(long)]
+    anyway: bool,
 }
 
 /// Starts the backlog, after asking the user what is theirs to say.
-fn begin(context: &Context, project: &Project, Args { at, until }: Args) -> Result<()> {
+/// `started` runs once there is a daemon. Gives the report of a trial that keeps the tasks back.
+fn begin(
+    context: &Context,
+    project: &Project,
+    Args { at, until, anyway }: Args,
+    started: impl FnOnce() -> Result<()>,
+) -> Result<Option<TrialReport>> {
     let mut request = BacklogStart::default();
-    (request.at, request.until) = (at, until);
+    (request.at, request.until, request.anyway) = (at, until, anyway);
     let fails_as = |kind, request: &BacklogStart| {
         backlog::check_start(project, request).err().filter(|error| error.kind == kind)
     };
@@ -49,13 +59,37 @@ fn begin(context: &Context, project: &Project, Args { at, until }: Args) -> Resu
             return Err(Error::refused("The backlog was not started.", doubt.hint));
         }
     }
-    backlog::start(project, request)?.warnings.iter().for_each(|it| output::warning(it));
-    Ok(())
+    backlog::start(project, request.clone())?.warnings.iter().for_each(|it| output::warning(it));
+    started()?;
+    // The start time may pass while the user reads, and would then mean tomorrow.
+    (request.at, request.until, request.keep_time) = (None, None, true);
+    while let Some(TrialStatus { running, report: Some(report), .. }) =
+        trial::follow(context, project)?
+    {
+        match report.outcome {
+            _ if running => output::warning(&format!(
+                "{} It is tried again for a while, and no task begins until it works.",
+                report.message
+            )),
+            TrialOutcome::Passed => trial::progress(context, &report.message),
+            TrialOutcome::FailsAlready => output::warning(&trial::summary(&report)),
+            TrialOutcome::Broken if trial::offer_fix(context, project, &report)? => {
+                backlog::start(project, request.clone())?;
+                continue;
+            }
+            TrialOutcome::Broken => return Ok(Some(report)),
+        }
+        break;
+    }
+    Ok(None)
 }
 
 pub fn start(context: &Context, args: Args) -> Result<ExitCode> {
     let project = context.project_as_user()?.home();
-    begin(context, &project, args)?;
+    if let Some(broken) = begin(context, &project, args, || Ok(()))? {
+        let summary = backlog::report(&project, ())?.summary;
+        return Err(trial::refusal(context, &broken, &report::start_command(&summary)));
+    }
     show(context, &project, "It goes on in the background. `autodev tasks` shows how far it is.")
 }
 
@@ -95,8 +129,7 @@ fn show(context: &Context, project: &Project, while_active: &str) -> Result<Exit
 pub fn live(context: &Context, project: &Project, args: Args) -> Result<ExitCode> {
     let mut view = View { quiet: context.json, shown: HashMap::new() };
     view.note(&backlog::report(project, ())?, false);
-    begin(context, project, args)?;
-    stop_on_interrupt(project.clone())?;
+    begin(context, project, args, || stop_on_interrupt(project.clone()))?;
     let mut changes = Changes::new()?;
     loop {
         let report = backlog::report(project, ())?;

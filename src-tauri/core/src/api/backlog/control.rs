@@ -10,7 +10,7 @@ use crate::api::run::control::{self, Heard, StartRequest, Started};
 use crate::backlog::{file, lanes, worktree};
 use crate::git;
 use crate::git::repository::Repository;
-use crate::model::backlog::{Backlog, Mode, TaskStatus};
+use crate::model::backlog::{Backlog, Hold, Mode, TaskStatus};
 use crate::model::{
     Action, ActionKind, Error, ErrorKind, Halt, Level, Request, Result, Timestamp, text,
 };
@@ -19,7 +19,7 @@ use crate::rules::run::team_gap;
 use crate::store::Store;
 use crate::store::project::files::Inbox;
 use crate::sys::clock;
-use crate::{config, model};
+use crate::{config, evening, model};
 
 /// Long enough for the supervisor to replace a frozen daemon with one that hears the stop.
 const DOWN_WITHIN: Duration = Duration::from_secs(90);
@@ -36,6 +36,13 @@ pub struct BacklogStart {
     /// The user agrees to start although `config.json` does not parse.
     #[ts(as = "Option<bool>", optional)]
     pub confirm: bool,
+    /// Begin without a trial of a fresh checkout, whatever the last one found.
+    #[ts(as = "Option<bool>", optional)]
+    pub anyway: bool,
+    /// Unless `at` is given, begin at the time that the last start asked for.
+    #[serde(rename = "keepTime")]
+    #[ts(as = "Option<bool>", optional)]
+    pub keep_time: bool,
 }
 
 impl BacklogStart {
@@ -102,7 +109,7 @@ pub(super) fn raise(reached: &Reached) -> Action {
 }
 
 /// The checkout's branch. While tasks have unlanded work it stays theirs, wherever the user goes.
-fn base(store: &Store, backlog: &Backlog) -> Result<String> {
+pub(super) fn base(store: &Store, backlog: &Backlog) -> Result<String> {
     let repository = Repository::open(store)?;
     let head = repository.head()?;
     let mut open = backlog.tasks.iter().filter(|task| task.closed.is_none() && !task.planner);
@@ -127,16 +134,23 @@ fn base(store: &Store, backlog: &Backlog) -> Result<String> {
     })
 }
 
-/// Starts or resumes the backlog. It returns once the daemon has filled the lanes.
+/// Starts or resumes the backlog. It returns once the daemon has filled the lanes, or has begun
+/// the trial of a fresh checkout that comes first.
 pub fn start(project: &Project, request: BacklogStart) -> Result<Started> {
     let store = project.store.project();
     check_start(project, &request)?;
     let (at, until) = request.times()?;
+    if request.anyway {
+        evening::record::accept(&store)?;
+    }
     let base = wake(&store, request.confirm, |backlog| {
+        let kept = if request.keep_time { backlog.at } else { None };
+        let at = at.or(kept);
         backlog
             .until
             .take_if(|old| request.clears_until() || *old <= at.unwrap_or_else(clock::now));
         edits::start(backlog, at, until);
+        rules::trial::ask(backlog, request.anyway);
         Ok(())
     })?;
     store.note(Level::Info, "backlog.started", format!("The backlog was started, from {base}."));
@@ -196,7 +210,19 @@ pub(crate) fn start_task(store: &Store, id: &str, request: &StartRequest) -> Res
     let project = store.project();
     let was_running = file::read(store)?.task(id).is_some_and(|task| task.lane.is_some());
     let since = store.run().heartbeat;
-    wake(&project, request.confirm, |backlog| edits::start_one(backlog, id))?;
+    wake(&project, request.confirm, |backlog| {
+        edits::start_one(backlog, id)?;
+        if backlog.task(id).is_some_and(|task| task.run.is_none() && !task.planner) {
+            rules::trial::ask(backlog, false);
+        }
+        Ok(())
+    })?;
+    let is_tried = || {
+        let trial = super::trial::status(&project, &file::read(&project).unwrap_or_default());
+        trial.is_some_and(|it| it.running && it.retry_at.is_none())
+            && project.backlog().daemon_lives()
+    };
+    clock::poll(Duration::MAX, || (was_running || !is_tried()).then_some(()));
     if was_running && store.daemon_lives() {
         // This calls off a pause that waits for the turn to end.
         let call = store.lock()?.enqueue(Request::Start { until: None })?;
@@ -215,6 +241,10 @@ pub(crate) fn start_task(store: &Store, id: &str, request: &StartRequest) -> Res
     let task = backlog.task(id).ok_or_else(|| edits::unknown(id))?;
     if let Some(failure) = &task.failure {
         return Err(Error::system(format!("{id} could not be started."), failure));
+    }
+    if let Some(Hold::Setup { cause }) = &backlog.hold {
+        let hint = "`autodev task report` has the output, and the likeliest fix.";
+        return Err(Error::refused(format!("{id} was not started. {cause}"), hint));
     }
     let overview = Overview::of(&backlog);
     let waits = overview.status(id).filter(|_| !has_begun() && task.lane.is_none());

@@ -6,6 +6,7 @@ mod control;
 mod edit;
 mod landing;
 mod plan;
+mod trial;
 mod view;
 
 pub use control::{BacklogStart, check_start, pause, reset_spend, retire, start, stop};
@@ -18,6 +19,8 @@ pub use edit::{
 pub use landing::{LandTasks, TaskLanding, land, unproved};
 pub(crate) use landing::{after_landing, before_landing};
 pub use plan::{Plan, PlanApproval, PlanGoal, approve_plan, discard_plan, plan};
+pub use trial::apply_fix;
+pub(crate) use trial::try_now;
 pub(crate) use view::summary_of;
 pub use view::{
     BacklogReport, BacklogSummary, TaskDetails, TaskRef, TaskRow, TaskRun, details, list, report,

@@ -9,10 +9,12 @@ use crate::api::Project;
 use crate::backlog::{appraisal, file};
 use crate::config;
 use crate::forge::record::Record;
-use crate::model::backlog::{Assignment, Backlog, Hold, Landing, Mode, Task, TaskStatus};
+use crate::model::backlog::{
+    Assignment, Backlog, Hold, Landing, Mode, SETUP_JOB, Task, TaskStatus,
+};
 use crate::model::{
     Action, ActionKind, Activity, BacklogSettings, DiffStat, Result, RunState, Spend, Status,
-    StopKind, Timestamp, text,
+    StopKind, Timestamp, TrialStatus, text,
 };
 use crate::rules::backlog::{self as rules, Counts, Overview, edits, wording};
 use crate::store::Store;
@@ -88,6 +90,8 @@ pub struct BacklogSummary {
     pub until: Option<Timestamp>,
     pub suspend_at: Option<Timestamp>,
     pub landing: Option<Landing>,
+    /// The trial of a fresh checkout, which comes before the first turn.
+    pub trial: Option<TrialStatus>,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -222,6 +226,10 @@ pub(super) fn activity(places: &TaskPlaces, task: &Task) -> Option<String> {
     let store = task.lane.as_ref().map(|_| places.store(&task.id))?;
     let assignment: Assignment = store.read();
     if !assignment.whole || !(assignment.prepared || assignment.planner) {
+        let now = store.read::<Activity>();
+        if assignment.whole && now.job == SETUP_JOB {
+            return Some(format!("Setting up its worktree: {}", now.text));
+        }
         let step = if assignment.whole { "Setting up" } else { "Making" };
         return Some(format!("{step} its worktree"));
     }
@@ -265,6 +273,9 @@ fn summarise(store: &Store, backlog: &Backlog, overview: &Overview) -> BacklogSu
     };
     let suspend_at = backlog.suspend_at.filter(|_| alive);
     let mut actions = Vec::from_iter(suspend_at.map(|_| ActionKind::StayAwake.into()));
+    let trial = super::trial::status(store, backlog).filter(|trial| alive || !trial.running);
+    let (fixes, anyway) = super::trial::actions(trial.as_ref());
+    actions.extend(fixes);
     let going = backlog.mode == Mode::Going;
     match rules::reached(backlog, &settings) {
         _ if status.is_active() => {
@@ -278,6 +289,7 @@ fn summarise(store: &Store, backlog: &Backlog, overview: &Overview) -> BacklogSu
         }
         None => actions.push(ActionKind::Resume.into()),
     }
+    actions.extend(anyway);
     if let Some(Hold::Obstacle { .. }) = backlog.hold {
         actions.push(ActionKind::OpenDoctor.into());
     }
@@ -298,6 +310,7 @@ fn summarise(store: &Store, backlog: &Backlog, overview: &Overview) -> BacklogSu
         until: backlog.until.filter(|until| *until > clock::now()),
         suspend_at,
         landing,
+        trial,
     }
 }
 

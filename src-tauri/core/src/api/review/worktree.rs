@@ -56,7 +56,14 @@ pub fn create(project: &Project, new: NewWorktree) -> Result<Worktree> {
     let path = root.display().to_string();
     let made = Project { store: copy };
     let (source, top) = (Repository::open(store)?, Repository::open(&made.store)?.top);
-    let prepare = |runner: Runner| checkout::prepare(&source, &top, &runner);
+    let prepare = |runner: Runner| match checkout::prepare(&source, &top, &runner)? {
+        None => Ok(()),
+        Some(failed) => Err(Error::system(
+            format!("`setup` failed: {}", failed.report()),
+            "Fix `setup` in .autodev/config.json, then try again.",
+        )
+        .action(ActionKind::OpenSettings)),
+    };
     check::as_job(&made, &made.store.lock_tree(Duration::from_secs(2))?, &|_| {}, prepare)
         .map_err(|cause| Error {
             message: format!("The worktree at {path} was made, and may not run. {}", cause.message),

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use crate::api::Project;
+use crate::backlog::lanes;
 use crate::checks::Runner;
 use crate::config::{self, pin};
 use crate::model::{CheckResult, Error, Event, Result};
@@ -69,13 +70,22 @@ pub(crate) fn as_job<T>(
         crate::sandbox::probe(&settings.sandbox, Some(store.root()))?;
     }
     let watch = pin::Watch::begin(&store.lock()?)?;
+    let job = &uuid::Uuid::new_v4().simple().to_string();
+    let lane = store.task().map(|task| lanes::spare_environment(store, &task.id));
+    let lane = lane.as_ref().map_or(&[][..], |lane| lane);
+    let runner = Runner { store, settings: &settings, keeper: &keeper, job, lane, show };
+    let result = interruptible(&keeper, || work(runner));
+    watch.end(&store.lock()?)?;
+    result
+}
+
+/// Lets [`interrupt`] end what `work` starts with `keeper`, which is spent afterwards.
+pub(crate) fn interruptible<T>(keeper: &Keeper, work: impl FnOnce() -> Result<T>) -> Result<T> {
     RUNNING.lock().into_iter().for_each(|mut running| running.push(keeper.clone()));
-    let job = uuid::Uuid::new_v4().simple().to_string();
-    let result = work(Runner { store, settings: &settings, keeper: &keeper, job: &job, show });
+    let result = work();
     let interrupted = keeper.is_cut();
     keeper.cut();
     RUNNING.lock().into_iter().for_each(|mut running| running.retain(|keeper| !keeper.is_cut()));
-    watch.end(&store.lock()?)?;
     if interrupted {
         return Err(Error::refused("The checks were interrupted.", "Nothing was changed."));
     }

@@ -34,6 +34,13 @@ pub struct SetKey {
 }
 
 #[derive(Debug, Deserialize, TS)]
+pub struct AddToKey {
+    /// A key that holds a list, such as `copy`.
+    pub key: String,
+    pub values: Vec<String>,
+}
+
+#[derive(Debug, Deserialize, TS)]
 pub struct UnsetKey {
     pub key: String,
 }
@@ -57,6 +64,23 @@ pub fn read(project: &Project, (): ()) -> Result<Config<Settings>> {
 /// Takes effect from the next turn on, also while one is open.
 pub fn set(project: &Project, SetKey { key, value }: SetKey) -> Result<Config<Settings>> {
     change(project, &KeyChange::set(Scope::Project, &key, value)?)
+}
+
+/// Adds to the end of a list those of the values that it lacks.
+pub fn add(project: &Project, AddToKey { key, values }: AddToKey) -> Result<Config<Settings>> {
+    let all = serde_json::json!(config::setup(&project.store.project()).settings);
+    let Value::Array(mut list) = value_at(Scope::Project, &all, &key)? else {
+        return Err(Error::invalid(
+            format!("`{key}` is not a list."),
+            format!("Change it with `autodev config set {key} VALUE`."),
+        ));
+    };
+    for value in values.into_iter().map(Value::from) {
+        if !list.contains(&value) {
+            list.push(value);
+        }
+    }
+    set(project, SetKey { key, value: list.into() })
 }
 
 /// [`set`] for a form, whose refusal stands beside the field and so names no key.

@@ -4,21 +4,26 @@ use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use super::trial;
 use crate::backlog::{appraisal, file, lanes, seen, worktree};
+use crate::checkout::retry::{self, Retries};
 use crate::checks::Runner;
 use crate::daemon::{Wake, supervisor};
+use crate::evening::{self, Occasion};
 use crate::git::repository::Repository;
-use crate::model::backlog::{Allowance, Assignment, Mode, Task};
-use crate::model::{Command, Error, Halt, Request, Result};
+use crate::model::backlog::{Allowance, Assignment, Backlog, Hold, Mode, SETUP_JOB, Task};
+use crate::model::{Command, Error, ErrorKind, Halt, Level, Request, Result};
 use crate::rules::backlog::Vacated;
-use crate::store::Store;
 use crate::store::project::files::Control;
+use crate::store::{Store, TreeLock};
 use crate::sys::clock;
 use crate::sys::keeper::Keeper;
 use crate::{checkout, config};
 
 /// Long enough for the processes of a dead daemon to be gone.
 const FREE_WITHIN: Duration = Duration::from_secs(30);
+/// How long a task whose `setup` failed waits for another's trial of the base.
+const TRIAL_WITHIN: Duration = Duration::from_secs(3600);
 
 pub(super) struct Lane {
     run: Run,
@@ -40,9 +45,11 @@ struct Run {
 struct Shared {
     halted: bool,
     /// Of the project's setup commands, while those run.
-    keeper: Option<Keeper>,
+    keepers: Vec<Keeper>,
     /// Every process is gone; with an error if the run could not be started.
     end: Option<Result<()>>,
+    /// What kept the run from starting, if it would keep every task's.
+    common_cause: Option<String>,
     over: bool,
 }
 
@@ -86,7 +93,9 @@ impl Lane {
         let Some(halt) = halt.filter(|halt| self.obeyed != Some(*halt)) else { return Ok(()) };
         let mut shared = self.run.shared();
         shared.halted = true;
-        shared.keeper.iter().filter(|_| halt == Halt::Stop).for_each(Keeper::cut);
+        if halt == Halt::Stop {
+            shared.keepers.iter().for_each(Keeper::cut);
+        }
         drop(shared);
         let command = if halt == Halt::Stop { Command::Stop } else { Command::Pause };
         self.run.store.lock()?.write(&Control { command })?;
@@ -97,6 +106,10 @@ impl Lane {
     pub fn vacated(&self) -> Option<Vacated> {
         let failure = self.run.shared().end.clone()?.err().map(|error| error.to_string());
         Some(Vacated { id: self.run.id.clone(), failure })
+    }
+
+    pub fn common_cause(&self) -> Option<String> {
+        self.run.shared().common_cause.clone()
     }
 
     pub fn is_over(&self) -> bool {
@@ -122,11 +135,20 @@ impl Run {
 
     fn work(&self, lane: u32) -> Result<()> {
         let store = &self.store;
-        if !self.shared().halted {
-            worktree::make(store, &self.id)?;
-            self.prepare()?;
+        let environment = lanes::environment(store, &self.id, lane);
+        if !self.shared().halted
+            && let Err(error) =
+                worktree::make(store, &self.id).and_then(|()| self.prepare(&environment))
+        {
+            let common_cause = self.try_the_base();
+            let is_own = common_cause.is_none();
+            self.shared().common_cause = common_cause;
+            return if is_own { Err(error) } else { Ok(()) };
         }
         let backlog = file::read(store)?;
+        if self.is_past_stop_time(&backlog) {
+            return Ok(());
+        }
         let assignment: Assignment = store.try_read()?;
         let until = backlog.until.filter(|_| backlog.mode == Mode::Going && !assignment.planner);
         let locked = store.lock()?;
@@ -137,40 +159,101 @@ impl Run {
         locked.write(&Control::default())?;
         locked.enqueue(Request::Start { until })?;
         drop(locked);
-        if supervisor::look_after_task(store, &lanes::environment(store, &self.id, lane))? {
+        if supervisor::look_after_task(store, &environment)? {
             return Ok(());
         }
         let log = store.log_file("daemon.log")?;
         Err(Error::system("Its daemon died again and again.", format!("Read {}.", log.display())))
     }
 
-    fn prepare(&self) -> Result<()> {
+    /// The stop time may pass while `setup` runs, and the run would then begin without one.
+    fn is_past_stop_time(&self, backlog: &Backlog) -> bool {
+        backlog.hold == Some(Hold::StopTime) && backlog.task(&self.id).is_some_and(|it| !it.solo)
+    }
+
+    /// Runs `work` with a keeper that a stop cuts. Gives `None` if the lane is halted already.
+    fn keeping<T>(&self, lock: &TreeLock, work: impl FnOnce(&Keeper) -> T) -> Option<T> {
+        let keeper = lock.keeper();
+        let mut shared = self.shared();
+        if shared.halted {
+            return None;
+        }
+        shared.keepers.push(keeper.clone());
+        drop(shared);
+        let result = work(&keeper);
+        // It holds the lock, which the run needs next.
+        self.shared().keepers.pop();
+        Some(result)
+    }
+
+    fn prepare(&self, lane: &[(&'static str, String)]) -> Result<()> {
         let Assignment { prepared: false, planner: false, .. } = self.store.try_read()? else {
             return Ok(());
         };
         let tree = self.store.lock_tree(FREE_WITHIN)?;
-        let keeper = tree.keeper();
-        let mut shared = self.shared();
-        if shared.halted {
-            return Ok(());
+        let prepared = self.keeping(&tree, |keeper| self.set_up(keeper, lane));
+        if prepared.transpose()? == Some(true) {
+            self.store.lock()?.update(|it: &mut Assignment| it.prepared = true)?;
         }
-        shared.keeper = Some(keeper.clone());
-        drop(shared);
-        let prepared = self.set_up(&keeper);
-        // It holds the working tree's lock, which the run needs next.
-        self.shared().keeper = None;
-        // A stop that cuts it short is no failure, and it runs again.
-        if !keeper.is_cut() {
-            prepared?;
-        }
-        self.store.lock()?.update(|it: &mut Assignment| it.prepared = !keeper.is_cut())
+        Ok(())
     }
 
-    fn set_up(&self, keeper: &Keeper) -> Result<()> {
+    /// Says whether it got to the end. A halt that cuts it short is no failure, and it runs again.
+    fn set_up(&self, keeper: &Keeper, lane: &[(&'static str, String)]) -> Result<bool> {
         let (store, settings) = (&self.store, &config::setup(&self.store).settings);
-        let runner = Runner { store, settings, keeper, job: "setup", show: &|_| {} };
+        let show = &|text: &str| trial::show(store, SETUP_JOB, text);
+        let runner = Runner { store, settings, keeper, job: SETUP_JOB, lane, show };
         let top = store.task_places().worktree(&self.id);
-        checkout::prepare(&Repository::open(&store.project())?, &top, &runner)
+        let source = Repository::open(&store.project())?;
+        let (mut retries, mut works_on_the_base) = (Retries::new(runner), false);
+        while let Some(failed) = checkout::prepare(&source, &top, &runner)? {
+            if self.shared().halted {
+                return Ok(false);
+            }
+            let is_network = retry::blames_the_network(&failed);
+            if !retries.allow(&failed) || works_on_the_base && !is_network {
+                return Err(Error::system(
+                    format!("Its worktree could not be set up: {}", failed.report()),
+                    "Mend that or change `setup`, then retry the task.",
+                ));
+            }
+            store.project().note(
+                Level::Warn,
+                "task.setup_retry",
+                format!("{}: {}", self.id, failed.headline()),
+            );
+            // A fault of this task alone, as in the work that it builds on, will not pass with time.
+            if retries.failures == 2 && !is_network {
+                works_on_the_base = self.try_the_base().is_none();
+            }
+            retries.wait(&failed, || self.shared().halted);
+            if self.shared().halted {
+                return Ok(false);
+            }
+        }
+        Ok(!keeper.is_cut())
+    }
+
+    /// Sets up a fresh checkout of the base, and gives the cause if that fails too.
+    fn try_the_base(&self) -> Option<String> {
+        let project = &self.store.project();
+        let settings = &config::setup(project).settings;
+        let base = &file::read(project).ok()?.base?;
+        let is_halted = || self.shared().halted;
+        let lock = clock::poll(TRIAL_WITHIN, || match evening::lock(project, Duration::ZERO) {
+            Err(error) if error.kind == ErrorKind::Busy && !is_halted() => None,
+            locked => Some(locked),
+        });
+        let lock = lock?.ok()?;
+        let report = self.keeping(&lock, |keeper| {
+            let (occasion, show) = (Occasion::TaskFailed, &|_: &str| {});
+            evening::run(
+                evening::Request { project, settings, base, occasion, keeper, show },
+                &lock,
+            )
+        });
+        let report = report.flatten()?;
+        report.is_broken().then_some(report.message)
     }
 
     fn appraise(&self) -> Result<()> {

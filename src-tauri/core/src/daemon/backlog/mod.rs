@@ -2,6 +2,7 @@
 //! daemon in each lane. Those end when it does, so no task outlives the count of its spend.
 
 mod lane;
+mod trial;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -11,16 +12,17 @@ use std::time::Duration;
 use super::side_effects::SideEffects;
 use super::{HEARTBEAT, SUSPEND_AFTER, Wake};
 use crate::backlog::{file, lanes};
-use crate::config;
-use crate::model::backlog::{Backlog, Mode, Task};
-use crate::model::{Effect, Error, Halt, Result, RunState, Timestamp};
+use crate::model::backlog::{Backlog, Mode, Task, TrialState};
+use crate::model::{Effect, Error, Halt, Result, RunState, Settings, Timestamp};
 use crate::rules::backlog::{self as rules, Facts, Vacated, edits};
 use crate::store::Store;
 use crate::store::io::document::Document;
 use crate::store::io::watch::Watch;
 use crate::sys::clock;
 use crate::sys::disk::{self, Durability};
+use crate::{config, evening};
 use lane::Lane;
+use trial::Trial;
 
 /// With less free, or on a small disk less than a tenth, no new worktree is made.
 const DISK_LOW_BYTES: u64 = 1 << 30;
@@ -32,6 +34,8 @@ struct Daemon {
     lanes: BTreeMap<String, Lane>,
     /// Those that were given up, and whose thread has yet to end.
     closing: Vec<Lane>,
+    /// The trial of a fresh checkout, until its thread has ended and its result is stored.
+    trial: Option<Trial>,
     side_effects: SideEffects,
     /// Logged once, however often it recurs.
     last_failure: Option<Error>,
@@ -62,6 +66,7 @@ pub fn run(root: &Path) -> Result<()> {
         side_effects: SideEffects::new(project.clone(), wake.clone()),
         lanes: left_over.collect(),
         closing: Vec::new(),
+        trial: None,
         last_failure: None,
         project,
         wake,
@@ -100,12 +105,13 @@ impl Daemon {
         // Before the runs and the config are read, so that both are as these lanes left them.
         let vacated: Vec<Vacated> = self.lanes.values().filter_map(Lane::vacated).collect();
         let ended: Vec<String> = vacated.iter().map(|it| it.id.clone()).collect();
-        let settings = lanes::pin(&self.project)?.settings.backlog;
+        let common_cause = ended.iter().find_map(|id| self.lanes.get(id)?.common_cause());
+        let settings = lanes::pin(&self.project)?.settings;
         let machine = self.project.machine();
         let suspend = config::machine_settings(machine).0.suspend_on_completion;
         let facts = Facts {
             now: clock::now(),
-            settings: &settings,
+            settings: &settings.backlog,
             trusted: self.project.is_trusted(),
             disk_low: disk::room(machine.dir())
                 .is_some_and(|(free, size)| free < DISK_LOW_BYTES.min(size / 10)),
@@ -115,8 +121,13 @@ impl Daemon {
             if self.project.backlog().is_asked_to_stop() {
                 edits::halt(backlog, Halt::Stop);
             }
+            if let Some(cause) = common_cause {
+                rules::trial::fail(backlog, cause);
+            }
+            self.take_in_trial(backlog, &settings);
             Ok((rules::step(backlog, vacated, &facts), backlog.clone()))
         })?;
+        self.follow_trial(&backlog, &settings);
         self.closing.extend(ended.iter().filter_map(|id| self.lanes.remove(id)));
         self.closing.retain(|lane| !lane.is_over());
         self.carry_out(effects);
@@ -124,6 +135,35 @@ impl Daemon {
         lanes::publish(&self.project, &backlog)?;
         self.follow(&backlog)?;
         Ok(backlog)
+    }
+
+    fn take_in_trial(&self, backlog: &mut Backlog, settings: &Settings) {
+        if !evening::is_needed(settings) {
+            backlog.trial = TrialState::Waived;
+        }
+        let Some(trial) = &self.trial else { return };
+        if backlog.trial != TrialState::Running || !trial.serves(&self.project, settings, backlog) {
+            return;
+        }
+        match trial.verdict() {
+            Some(Ok(())) => rules::trial::pass(backlog),
+            Some(Err(cause)) => rules::trial::fail(backlog, cause),
+            None => {}
+        }
+    }
+
+    /// Makes the trial's thread match a backlog that is on disk.
+    fn follow_trial(&mut self, backlog: &Backlog, settings: &Settings) {
+        let wanted = backlog.trial == TrialState::Running;
+        if let Some(trial) = &self.trial
+            && !(wanted && trial.serves(&self.project, settings, backlog))
+        {
+            trial.call_off();
+        }
+        self.trial.take_if(|trial| trial.is_gone());
+        if wanted && self.trial.is_none() {
+            self.trial = Some(Trial::begin(&self.project, settings, backlog, &self.wake));
+        }
     }
 
     fn carry_out(&self, effects: Vec<Effect>) {
@@ -180,6 +220,7 @@ impl Daemon {
             && backlog.suspend_at.is_none()
             && !rules::has_work(backlog)
             && self.closing.is_empty()
+            && self.trial.is_none()
             && self.side_effects.are_done()
     }
 }

@@ -12,6 +12,7 @@ mod schedule;
 mod simulation;
 #[cfg(test)]
 mod tests;
+pub mod trial;
 pub mod wording;
 
 use std::time::Duration;

@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::budget::Budget;
-use super::{Facts, Overview, Vacated, release, wording};
-use crate::model::backlog::{Backlog, Hold, Lane, Mode, Phase, Task, TaskStatus};
+use super::{Facts, Overview, Vacated, release, trial, wording};
+use crate::model::backlog::{Backlog, Hold, Lane, Mode, Phase, Task, TaskStatus, TrialState};
 use crate::model::{Effect, Event, Level, NotifyKind, Stop, StopKind, text};
 
 struct Step<'a> {
@@ -21,6 +21,7 @@ pub fn step(backlog: &mut Backlog, vacated: Vec<Vacated>, facts: &Facts) -> Vec<
     let mut step = Step { backlog, facts, effects: Vec::new(), calls: Vec::new() };
     vacated.into_iter().for_each(|vacated| step.vacate(vacated));
     step.mind_the_time();
+    trial::schedule(step.backlog, facts.trusted && !facts.disk_low);
     step.fill_lanes();
     // After the lanes are filled, since a task that begins calls the suspend off.
     step.suspend_when_due();
@@ -40,6 +41,14 @@ pub fn has_work(backlog: &Backlog) -> bool {
     let overview = Overview::of(backlog);
     let wanted = |task: &Task| backlog.mode == Mode::Going || task.solo;
     backlog.in_lanes().next().is_some() || ready(&overview).any(wanted)
+}
+
+/// Starts nothing more until the user says so. Those that run go on.
+pub(super) fn pause(backlog: &mut Backlog, hold: Hold) {
+    backlog.tasks.iter_mut().for_each(|task| task.solo = false);
+    if backlog.mode != Mode::Stopped {
+        (backlog.mode, backlog.hold, backlog.busy) = (Mode::Paused, Some(hold), true);
+    }
 }
 
 /// The tasks that need nothing but a lane, in the user's order.
@@ -68,7 +77,7 @@ impl Step<'_> {
         }
         match (status, reason) {
             (Some(TaskStatus::Queued), Some(reason)) if phase == Phase::Obstructed && !halted => {
-                self.pause(Hold::Obstacle { reason });
+                pause(self.backlog, Hold::Obstacle { reason });
             }
             (Some(TaskStatus::Completed), _) if !planner => {
                 self.log(Level::Info, "task.completed", format!("Completed: {title}"), Some(&id));
@@ -93,24 +102,19 @@ impl Step<'_> {
         }
     }
 
-    /// Starts nothing more until the user says so. Those that run go on.
-    fn pause(&mut self, hold: Hold) {
-        self.backlog.tasks.iter_mut().for_each(|task| task.solo = false);
-        if self.backlog.mode != Mode::Stopped {
-            (self.backlog.mode, self.backlog.hold) = (Mode::Paused, Some(hold));
-            self.backlog.busy = true;
-        }
-    }
-
     fn mind_the_time(&mut self) {
         let now = self.facts.now;
-        self.backlog.at.take_if(|at| *at <= now);
+        // The base may have moved since the trial in the evening.
+        let begins = self.backlog.at.take_if(|at| *at <= now).is_some();
+        if begins && self.backlog.trial == TrialState::Settled {
+            trial::ask(self.backlog, false);
+        }
         // The runs were given the same stop time, and pause by themselves.
         if self.backlog.until.take_if(|until| *until <= now).is_some()
             && self.backlog.mode == Mode::Going
             && has_work(self.backlog)
         {
-            self.pause(Hold::StopTime);
+            pause(self.backlog, Hold::StopTime);
         }
     }
 
@@ -130,6 +134,10 @@ impl Step<'_> {
         let going = self.backlog.mode == Mode::Going && self.backlog.at.is_none();
         let overview = Overview::of(self.backlog);
         let mut wanted: Vec<&Task> = ready(&overview).filter(|task| going || task.solo).collect();
+        if self.backlog.trial == TrialState::Running {
+            // A planner only reads, and runs neither `setup` nor a check.
+            wanted.retain(|task| task.planner);
+        }
         // Work that has begun is finished first, so that the ceiling leaves few tasks half done.
         wanted.sort_by_key(|task| (!task.solo, task.run.is_none()));
         let (mut starts, mut hold) = (Vec::new(), None);
@@ -162,7 +170,7 @@ impl Step<'_> {
                 self.calls.push((NotifyKind::Paused, heading, wording::DISK_LOW.into()));
             }
             Some(Hold::DiskLow) => {}
-            Some(hold) => self.pause(hold),
+            Some(hold) => pause(self.backlog, hold),
             None if self.facts.disk_low && !taken.is_empty() => {}
             None => drop(self.backlog.hold.take_if(|hold| *hold == Hold::DiskLow)),
         }

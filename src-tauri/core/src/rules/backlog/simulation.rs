@@ -139,6 +139,7 @@ impl Night {
                 };
                 let (at, until) = (later(6), later(4));
                 edits::start(&mut self.backlog, at, until);
+                trial::ask(&mut self.backlog, self.rng.u8(..8) == 0);
             }
             12 => drop(self.edit(|backlog| edits::start_one(backlog, &id))),
             13 => self.configure(),
@@ -208,6 +209,13 @@ impl Night {
     fn daemon_steps(&mut self, kindly: bool) {
         self.now += Duration::from_secs(30);
         self.look();
+        if self.backlog.trial == TrialState::Running {
+            match self.rng.u8(..6) {
+                0 if !kindly => trial::fail(&mut self.backlog, "It lacks a file.".into()),
+                1 | 2 if !kindly => {}
+                _ => trial::pass(&mut self.backlog),
+            }
+        }
         let is_dead = |id: &str| self.runs.get(id).is_none_or(|run| run.alive.is_none());
         let dead = self.backlog.in_lanes().map(|(task, _)| task).filter(|task| is_dead(&task.id));
         let vacated: Vec<Vacated> = dead

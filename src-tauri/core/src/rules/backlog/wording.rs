@@ -16,6 +16,7 @@ pub fn hold(hold: &Hold, backlog: &Backlog, settings: &BacklogSettings) -> Strin
         ),
         Hold::StopTime => "The backlog reached its stop time.".to_owned(),
         Hold::DiskLow => DISK_LOW.to_owned(),
+        Hold::Setup { cause } => cause.clone(),
         Hold::Obstacle { reason } => reason.cause.clone(),
     }
 }
@@ -60,7 +61,10 @@ pub fn reason<'a>(overview: &Overview<'a>, task: &'a Task, status: TaskStatus) -
             format!("It comes after {}, which {why}.", earlier.id)
         }),
         TaskStatus::Queued => match run {
-            Some(run) if run.answered => Some("Your answer awaits a lane.".to_owned()),
+            // A run that has not been at rest has only its goal to read.
+            Some(run) if run.answered && run.phase != Phase::Unfinished => {
+                Some("Your answer awaits a lane.".to_owned())
+            }
             Some(run) if run.phase == Phase::Obstructed => cause(),
             Some(_) => Some("It has begun, and goes on where it left off.".to_owned()),
             None => overview.awaited(task).next().map(|_| {

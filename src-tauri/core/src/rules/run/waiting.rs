@@ -3,11 +3,11 @@
 use super::routing::Route;
 use super::step::Step;
 use crate::model::{
-    Cut, Error, ErrorKind, Level, Span, SpanKind, Status, Stop, StopKind, Timestamp, Wait,
+    Cut, Error, ErrorKind, Level, Retry, Span, SpanKind, Status, Stop, StopKind, Timestamp, Wait,
     WaitCause, Work, text,
 };
 
-const FAILURES_IN_A_ROW: u32 = 12;
+const FAILURES_IN_A_ROW: u32 = Retry::TRIES;
 
 impl Step<'_> {
     pub(super) fn tick(&mut self, seconds: f64, slept: bool) {
@@ -46,8 +46,7 @@ impl Step<'_> {
 
     /// The pause before try number `tries + 1`.
     pub(super) fn backoff(&self, tries: u32) -> f64 {
-        let doubled = 2f64.powf(f64::from(tries.saturating_sub(1)));
-        self.facts.settings.retry.base_seconds * doubled.min(60.0)
+        self.facts.settings.retry.seconds_after(tries)
     }
 
     pub(super) fn wait_until(&mut self, cause: WaitCause, until: Timestamp) {

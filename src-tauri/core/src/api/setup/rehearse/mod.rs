@@ -3,7 +3,7 @@
 
 mod stage;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::api::Project;
@@ -11,17 +11,26 @@ use crate::api::machine::providers;
 use crate::config::{self, Setup};
 use crate::model::text::{clock_time, sentence};
 use crate::model::{
-    Access, ActionKind, Error, Outcome, Participant, Payer, PayerKind, Result, Spend,
+    Access, ActionKind, Error, Outcome, Participant, Payer, PayerKind, Result, Spend, TrialReport,
 };
 use crate::provider::{self, Vendor};
 use crate::store::Store;
 use crate::sys::clock;
 use stage::Played;
 
+#[derive(Debug, Default, Deserialize, TS)]
+#[serde(default)]
+pub struct RehearsalRequest {
+    /// Rehearse the providers without trying a fresh checkout first.
+    pub anyway: bool,
+}
+
 #[derive(Debug, Serialize, TS)]
 pub struct Rehearsal {
-    /// No step of any provider failed.
+    /// A fresh checkout can work, and no step of any provider failed.
     pub ok: bool,
+    /// `setup` and the checks in a fresh checkout. If that is broken, no provider is called.
+    pub trial: Option<TrialReport>,
     pub providers: Vec<Rehearsed>,
 }
 
@@ -71,7 +80,11 @@ pub enum RehearsalResult {
 }
 
 /// Calls real models, with the user's own settings. The providers go side by side.
-pub fn rehearse(project: &Project, (): ()) -> Result<Rehearsal> {
+pub fn rehearse(
+    project: &Project,
+    request: Option<RehearsalRequest>,
+    show: &dyn Fn(&str),
+) -> Result<Rehearsal> {
     let store = &project.store;
     store.require_trust()?;
     let setup = config::setup(store);
@@ -85,6 +98,17 @@ pub fn rehearse(project: &Project, (): ()) -> Result<Rehearsal> {
             Error::refused(message, "Run `autodev providers detect`.").action(ActionKind::OpenTeam)
         );
     }
+    let mut trial = None;
+    // A sandbox that does not work is a step of each provider's.
+    let can_confine =
+        sandbox_step(store, &setup).is_none_or(|it| it.result != RehearsalResult::Failed);
+    if can_confine && !request.unwrap_or_default().anyway {
+        trial = crate::api::backlog::try_now(store, show)?;
+    }
+    if trial.as_ref().is_some_and(TrialReport::is_broken) {
+        return Ok(Rehearsal { ok: false, trial, providers: Vec::new() });
+    }
+    show("Giving each provider a tiny turn. This can take a minute");
     let providers = std::thread::scope(|scope| {
         let setup = &setup;
         let begin = |id| scope.spawn(move || one_provider(store, setup, id));
@@ -94,7 +118,7 @@ pub fn rehearse(project: &Project, (): ()) -> Result<Rehearsal> {
             .map(|ended| ended.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
             .collect::<Result<Vec<_>>>()
     })?;
-    Ok(Rehearsal { ok: providers.iter().all(|provider| provider.ok), providers })
+    Ok(Rehearsal { ok: providers.iter().all(|provider| provider.ok), trial, providers })
 }
 
 fn one_provider(store: &Store, setup: &Setup, id: &str) -> Result<Rehearsed> {
