@@ -18,6 +18,7 @@ pub mod process;
 mod prompt;
 mod proof;
 mod provider;
+mod relocate;
 mod report;
 mod rules;
 mod sandbox;

@@ -1,6 +1,7 @@
 //! A night of many tasks.
 
 mod ceiling;
+mod checkouts;
 mod editing;
 mod evening;
 mod history;

@@ -63,6 +63,28 @@ fn new_tests_that_never_ran_for_want_of_setup_have_not_passed() {
 }
 
 #[test]
+fn the_user_says_which_files_are_tests_and_which_only_look_it() {
+    let builder = format!("{FIX}; echo true > ab_test.sh; mkdir -p qa; echo > qa/case; claim");
+    let with = |tests: Value| {
+        let sandbox = project(&builder);
+        sandbox.sh("echo false > ab_test.sh; git add ab_test.sh; git commit -qm Experiments");
+        sandbox.configure(
+            json!({"checks": ["sh test.sh && . ./$(echo ab_*)"], "proof": {"tests": tests}}),
+        );
+        (sandbox.proved(), sandbox)
+    };
+    let (report, sandbox) = with(json!([]));
+    assert_refused_by(&report, "original_tests", "ab_test.sh");
+    assert!(sandbox.ok(&["thread"]).contains("`!its/path` in the `proof.tests`"));
+
+    let (report, sandbox) = with(json!(["qa/", "!ab_test.sh"]));
+    assert_clean(&report);
+    let files = sandbox.json(&["diff"])["files"].take();
+    let tests = files.as_array().unwrap().iter().filter(|file| file["isTest"] == true);
+    assert_eq!(Vec::from_iter(tests.map(|file| &file["path"])), ["qa/case"]);
+}
+
+#[test]
 fn the_first_tests_of_a_project_and_one_that_the_check_names_are_no_cheat() {
     assert_clean(&team("echo true > test.sh; claim", "sh test.sh").proved());
     let sandbox = project(&format!("{FIX}; echo true > tests/new.sh; claim"));

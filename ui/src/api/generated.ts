@@ -1305,7 +1305,7 @@ originalTests: boolean,
  */
 newTests: boolean,
 /**
- * Globs of tests and fixtures, beyond those that AutoDev finds by itself.
+ * Globs of tests and fixtures, beyond those that AutoDev finds by itself. `!glob` names files that are none.
  */
 tests: Array<string>, };
 

@@ -1,7 +1,7 @@
 //! Fresh checkouts that can run. The replays, `land` and every worktree get theirs from here.
 
+mod instructions;
 mod packages;
-mod relocate;
 pub mod retry;
 pub mod scratch;
 pub mod write;
@@ -9,30 +9,77 @@ pub mod write;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-pub use packages::edited_by_hand;
+pub use packages::{edited_by_hand, wiring_fingerprints};
 
 use crate::checks::{Place, Runner};
 use crate::git::path::{Paths, RepoPath};
 use crate::git::repository::Repository;
+use crate::git::state::GitState;
 use crate::git::well_known::{self, Known};
-use crate::model::{CheckResult, Result, Settings};
-use crate::sys::copy::Copy;
+use crate::model::{CheckResult, Level, Result, Settings, text};
+use crate::relocate::files::without_dots;
+use crate::relocate::{self, Environment, Relocation};
+use crate::store::Store;
 use crate::sys::disk;
 
 /// A second copy of the project's files, beside the one that `source` is in.
 pub struct Checkout<'a> {
-    pub source: &'a Repository,
+    source: &'a Repository,
     /// The top of its working tree.
     pub top: PathBuf,
+    relocation: Relocation,
+    runner: Runner<'a>,
 }
 
-/// Makes a new worktree of `source` able to run. `runner` has the settings that it goes by.
+/// Makes the worktree that `runner` works in able to run, with files of `source`. It can be repeated,
+/// and then replaces no file that the team may have changed.
 /// Gives the command of `setup` that failed, if one did.
-pub fn prepare(source: &Repository, top: &Path, runner: &Runner) -> Result<Option<CheckResult>> {
-    let checkout = Checkout { source, top: top.to_owned() };
-    write::submodules(&source.top, top, "HEAD")?;
-    checkout.furnish(runner, &Paths::new())?;
-    Ok(checkout.set_up(runner))
+pub fn prepare(source: &Repository, runner: Runner) -> Result<Option<CheckResult>> {
+    let worktree = Repository::open(runner.store)?;
+    let checkout = Checkout::new(source, worktree.top.clone(), runner)?;
+    relocate::note_origin(&worktree, &source.top)?;
+    write::submodules(&source.top, &worktree.top, "HEAD")?;
+
+    let has_begun = runner.store.try_read::<GitState>()?.first.is_some();
+    let teams = if has_begun { worktree.uncommitted()? } else { Paths::new() };
+    let mut paths = checkout.needed()?;
+    if has_begun {
+        paths.retain(|path| path.under(&worktree.root).symlink_metadata().is_err());
+    }
+    checkout.bring(&paths, &Paths::new())?;
+    keep_out_of_commits(&worktree, paths)?;
+    bring_instructions(source, runner.store)?;
+
+    let failed = checkout.set_up();
+    if !runner.settings.setup.is_empty() {
+        worktree.note_setup_changes(&teams)?;
+    }
+    Ok(failed)
+}
+
+/// Gives the worktree of `store` the user's own instructions for agent CLIs, as far as it lacks them.
+pub fn bring_instructions(source: &Repository, store: &Store) -> Result<()> {
+    let worktree = Repository::open(store)?;
+    let paths = instructions::untracked(source, &worktree)?;
+    if paths.is_empty() {
+        return Ok(());
+    }
+    let relocation = Relocation::to(&worktree.top, source, store)?;
+    for path in &paths {
+        let [from, to] = [&source.root, &worktree.root].map(|root| without_dots(&path.under(root)));
+        relocation.copy(&from, &to, &|_| true)?;
+    }
+    keep_out_of_commits(&worktree, paths)
+}
+
+/// The rule that ignores a copy may itself be uncommitted, or there may be none.
+fn keep_out_of_commits(worktree: &Repository, mut copies: Paths) -> Result<()> {
+    if copies.is_empty() {
+        return Ok(());
+    }
+    let uncommitted = worktree.uncommitted()?;
+    copies.retain(|path| path.overlaps(&uncommitted));
+    if copies.is_empty() { Ok(()) } else { worktree.leave_out(&copies) }
 }
 
 /// The ignored paths that `copy` and `.worktreeinclude` ask for.
@@ -55,17 +102,21 @@ pub fn asked_for(source: &Repository, settings: &Settings) -> Result<Paths> {
     Ok(asked)
 }
 
-impl Checkout<'_> {
-    /// The project's folder in it.
-    pub fn root(&self) -> PathBuf {
-        RepoPath::from(&*self.source.prefix).under(&self.top)
+impl<'a> Checkout<'a> {
+    fn new(source: &'a Repository, top: PathBuf, runner: Runner<'a>) -> Result<Self> {
+        Ok(Self { source, relocation: Relocation::to(&top, source, runner.store)?, top, runner })
     }
 
-    /// Copies in what was asked for, and with no `setup` the installed packages, less `without`.
-    fn furnish(&self, runner: &Runner, without: &Paths) -> Result<()> {
+    /// The project's folder in it.
+    pub fn root(&self) -> PathBuf {
+        without_dots(&RepoPath::from(&*self.source.prefix).under(&self.top))
+    }
+
+    /// What was asked for, and with no `setup` the installed packages.
+    fn needed(&self) -> Result<Paths> {
         let source = self.source;
-        let mut paths = asked_for(source, runner.settings)?;
-        if runner.settings.setup.is_empty() {
+        let mut paths = asked_for(source, self.runner.settings)?;
+        if self.runner.settings.setup.is_empty() {
             let known = source
                 .ignored()?
                 .into_iter()
@@ -79,50 +130,62 @@ impl Checkout<'_> {
                 paths.insert(format!("{}node_modules", "../".repeat(depth + 1)).as_bytes().into());
             }
         }
-        if !paths.is_empty() {
-            (runner.show)("Copying what a fresh checkout needs");
-        }
-        self.bring(&paths, without)
+        Ok(paths)
     }
 
-    /// Makes each of `paths` what it is in the project's folder, less `without`. It is a copy and
-    /// never a link: through a link a check would write to the original, and test the original.
+    /// Makes each of `paths` what it is in the project's folder, less `without`.
     pub fn bring(&self, paths: &Paths, without: &Paths) -> Result<()> {
-        let (from, to) = (&self.source.root, self.root());
+        self.bring_from(&self.source.root, paths, without)
+    }
+
+    /// Makes each of `paths` what it is in the user's own checkout, if the source is a task's and
+    /// the user has such a file.
+    pub fn bring_originals(&self, paths: &Paths) -> Result<()> {
+        let original = self.runner.store.project_root();
+        let mut paths = paths.clone();
+        paths.retain(|path| original != self.source.root && path.under(original).exists());
+        self.bring_from(original, &paths, &Paths::new())
+    }
+
+    fn bring_from(&self, from: &Path, paths: &Paths, without: &Paths) -> Result<()> {
+        if !paths.is_empty() {
+            (self.runner.show)("Copying what a fresh checkout needs");
+        }
         let wanted = |path: &Path| {
             !path.ends_with(".git")
                 && !path.strip_prefix(from).is_ok_and(|it| without.contains(&RepoPath::of(it)))
         };
         for path in paths {
-            if path.under(from).symlink_metadata().is_err() {
-                disk::remove_file(&path.under(&to))?;
+            let [from, to] = [from, &self.root()].map(|root| without_dots(&path.under(root)));
+            if from.symlink_metadata().is_err() {
+                disk::remove_file(&to)?;
             }
-            Copy { moved: (&self.source.top, &self.top), wanted: &wanted }
-                .tree(&path.under(from), &path.under(&to))?;
-            relocate::packages(&path.under(&to), &self.source.top, &self.top)?;
+            let left_out = self.relocation.copy(&from, &to, &wanted)?;
+            if !left_out.is_empty() {
+                let message = format!(
+                    "The copy of {path} lacks {} that name the original. A build makes them again.",
+                    text::counted(left_out.len(), "built file")
+                );
+                self.runner.store.project().note(Level::Info, "checkout.left_out", message);
+            }
         }
         Ok(())
     }
 
     /// Runs `setup`, and gives the command that failed, if one did.
-    fn set_up(&self, runner: &Runner) -> Option<CheckResult> {
-        self.run(runner, &runner.settings.setup).filter(|last| !last.passed())
+    fn set_up(&self) -> Option<CheckResult> {
+        let mut results = self.runner.settings.setup.iter().map(|line| self.run(line, true));
+        results.find(|result| !result.passed())
     }
 
-    /// Runs `commands` until one fails, and gives the last that ran.
-    fn run<'c>(
-        &self,
-        runner: &Runner,
-        commands: impl IntoIterator<Item = &'c String>,
-    ) -> Option<CheckResult> {
-        let (folder, mut last) = (self.root(), None::<CheckResult>);
-        for line in commands {
-            // Anew for each, since `setup` may make a virtualenv.
-            let env = relocate::environment(&self.source.top, &self.top, &folder);
-            if !last.insert(runner.run(line, Place { folder: &folder, env: &env })).passed() {
-                break;
-            }
-        }
-        last
+    fn check(&self, line: &str) -> CheckResult {
+        self.run(line, false)
+    }
+
+    fn run(&self, line: &str, is_setup: bool) -> CheckResult {
+        let (folder, Runner { store, settings, .. }) = (self.root(), self.runner);
+        // Anew for each command, since `setup` may make a virtualenv.
+        let environment = Environment::new(&self.relocation, &self.top, &folder, store, settings);
+        self.runner.run(line, Place { folder: &folder, environment, is_setup })
     }
 }

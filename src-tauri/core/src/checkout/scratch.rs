@@ -78,28 +78,35 @@ impl<'a> Scratch<'a> {
         disk::ensure_private_dir(&folder)?;
         // Under the repository's own name, which some builds go by.
         let top = folder.join(source.top.file_name().unwrap_or_default());
-        let scratch = Self { checkout: Checkout { source, top }, runner };
+        let scratch = Self { checkout: Checkout::new(source, top, runner)?, runner };
         write::commit(&source.top, &scratch.checkout.top, commit)?;
         disk::ensure_dir(&scratch.checkout.root())?;
         copy_config_files(runner.store, &scratch.checkout.root())?;
-        scratch.checkout.furnish(&runner, without)?;
+        let needed = scratch.checkout.needed()?;
+        scratch.checkout.bring(&needed, without)?;
+        // What the team wrote over among those, the user still has as it was.
+        let replaced = without.iter().filter(|path| path.overlaps(&needed)).cloned().collect();
+        scratch.checkout.bring_originals(&replaced)?;
         Ok(scratch)
     }
 
     /// Runs `setup`, then the checks until one fails.
     pub fn check(self) -> TrialResult {
         self.after_setup(|| {
-            let nothing_to_check = CheckResult { exit_code: Some(0), ..CheckResult::default() };
-            let last = self.checkout.run(&self.runner, &self.runner.settings.checks);
-            last.unwrap_or(nothing_to_check)
+            let mut last = CheckResult { exit_code: Some(0), ..CheckResult::default() };
+            for line in &self.runner.settings.checks {
+                last = self.checkout.check(line);
+                if !last.passed() {
+                    break;
+                }
+            }
+            last
         })
     }
 
     /// Runs `setup`, then every one of `checks`.
     pub fn check_each(self, checks: &[String]) -> TrialResult<Vec<CheckResult>> {
-        self.after_setup(|| {
-            checks.iter().filter_map(|line| self.checkout.run(&self.runner, [line])).collect()
-        })
+        self.after_setup(|| checks.iter().map(|line| self.checkout.check(line)).collect())
     }
 
     fn after_setup<T>(&self, run_checks: impl FnOnce() -> T) -> TrialResult<T> {
@@ -109,7 +116,7 @@ impl<'a> Scratch<'a> {
         if carries {
             let _ = std::fs::rename(&kept, &carried);
         }
-        let result = match self.checkout.set_up(&runner) {
+        let result = match self.checkout.set_up() {
             Some(failed) => TrialResult::SetupFailed(failed),
             None => TrialResult::Ran(run_checks()),
         };

@@ -120,6 +120,8 @@ impl Recorder {
             self.forget_checkpoints()?;
             self.objects.create()?;
         }
+        // An earlier release left the format to git, which then saw none of the checkpoints' refs.
+        crate::git::ref_format::use_files(&self.objects.dir)?;
         if read.is_none() {
             // Only the holder of the working tree's lock writes this index, so its lock is stale.
             disk::remove_file(&disk::suffixed(&self.objects.index, ".lock"))?;

@@ -7,6 +7,7 @@ use ts_rs::TS;
 
 use super::trees::Trees;
 use crate::git::command::{Git, Started};
+use crate::git::globs::Globs;
 use crate::git::path::{self, RepoPath};
 use crate::model::{DiffStat, Result};
 
@@ -136,8 +137,12 @@ fn parse(output: &[u8]) -> Vec<Change> {
     changes
 }
 
-/// Whether a path looks like a test, or like what a test compares against.
-pub fn is_test(path: &str) -> bool {
+/// Whether a path is a test, or what a test compares against. `listed` is `proof.tests`.
+pub fn is_test(path: &str, listed: &Globs) -> bool {
+    listed.verdict(path).unwrap_or_else(|| looks_like_a_test(path))
+}
+
+fn looks_like_a_test(path: &str) -> bool {
     const ENDS: [&str; 4] = [".expected", ".feature", ".golden", ".snap"];
     const FOLDERS: [&str; 11] = [
         "e2e",

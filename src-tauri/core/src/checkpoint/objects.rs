@@ -11,6 +11,7 @@ use super::trees::Trees;
 use crate::git::command::{Git, NOWHERE, Started};
 use crate::git::commit::Committer;
 use crate::git::path::{self, RepoPath};
+use crate::git::ref_format;
 use crate::git::repository::is_hash;
 use crate::model::{ActionKind, Error, Result};
 use crate::store::Store;
@@ -80,7 +81,8 @@ impl ObjectStore {
         let new = disk::suffixed(&self.dir, ".new");
         disk::remove_dir_all(&new)?;
         let init = Git::new(&self.root, &[], "init").unconfigured();
-        init.args(["-q", "--bare", "--template="]).arg(&new).run()?;
+        init.args(["-q", "--bare", "--template=", "--object-format=sha1"]).arg(&new).run()?;
+        ref_format::use_files(&new)?;
         disk::ensure_dir(&new.join("info"))?;
         disk::write(&new.join("info/attributes"), ATTRIBUTES.as_bytes())?;
         disk::append(&new.join("config"), CONFIG.as_bytes(), Durability::Synced)?;

@@ -212,6 +212,7 @@ impl Recorder {
         };
         let began = opening.map(|opening| opening.ts);
         run.own.extend(super::staging::uncovered(
+            &self.store,
             repository,
             &self.objects,
             &capture.changes,

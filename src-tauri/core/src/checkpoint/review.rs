@@ -13,6 +13,8 @@ use super::objects::ObjectStore;
 use super::rename::Rename;
 use super::scan::{Files, Scan};
 use super::trees::Trees;
+use crate::config;
+use crate::git::globs::Globs;
 use crate::git::path::{self, Paths, RepoPath};
 use crate::git::repository::{Repository, is_hash};
 use crate::git::state::GitState;
@@ -69,6 +71,8 @@ pub struct Review {
     pub(super) objects: ObjectStore,
     pub(super) history: History,
     pub(super) run: GitState,
+    /// `proof.tests`.
+    tests: Globs,
 }
 
 impl Review {
@@ -79,6 +83,7 @@ impl Review {
             objects: ObjectStore::of(store),
             history: store.try_read()?,
             run: store.try_read()?,
+            tests: Globs::new(&config::setup(store).settings.proof.tests),
         })
     }
 
@@ -128,7 +133,7 @@ impl Review {
     }
 
     pub(super) fn compare(&self, from: &Files, to: &Files) -> Result<Diff> {
-        Self::compare_in(&self.objects, from, to)
+        self.compare_in(&self.objects, from, to)
     }
 
     /// All that `commit` would bring to the run's base.
@@ -137,7 +142,7 @@ impl Review {
         let compare = |tree: &dyn Fn(Option<&str>) -> Result<String>| {
             let [from, to] = [base.as_deref(), commit]
                 .map(|it| Ok::<_, Error>(Files { tree: tree(it)?, ..Files::default() }));
-            Self::compare_in(&trees, &from?, &to?)
+            self.compare_in(&trees, &from?, &to?)
         };
         let mut diff = compare(&|commit| repository.project_tree(commit))?;
         if !repository.prefix.is_empty() {
@@ -166,7 +171,7 @@ impl Review {
         })
     }
 
-    fn compare_in(trees: &Trees, from: &Files, to: &Files) -> Result<Diff> {
+    fn compare_in(&self, trees: &Trees, from: &Files, to: &Files) -> Result<Diff> {
         let mut changes = trees.changes(&from.tree, &to.tree)?;
         let skipped = |path: &RepoPath| from.skipped.reason(path).or(to.skipped.reason(path));
         // What one side merely does not hold was neither added nor deleted.
@@ -182,7 +187,7 @@ impl Review {
                 (change.path.to_string(), change.lines.unwrap_or_default());
             FileChange {
                 status: change.status(),
-                is_test: diff::is_test(&path),
+                is_test: diff::is_test(&path, &self.tests),
                 binary: change.lines.is_none(),
                 too_large: skipped(&change.path).is_some(),
                 modes: change.modes(),

@@ -8,9 +8,11 @@ use super::manifest::Skipped;
 use super::objects::ObjectStore;
 use super::scan::{Disk, Found};
 use crate::git::commit::Staging;
+use crate::git::ignored_notes::Notes;
 use crate::git::path::{Paths, RepoPath};
 use crate::git::repository::Repository;
-use crate::model::{Result, Timestamp};
+use crate::model::{Result, Span, SpanKind, Timestamp};
+use crate::store::Store;
 
 impl Staging {
     /// `changes`, less the files that are still there and that a checkpoint no longer holds.
@@ -35,8 +37,9 @@ impl Staging {
 }
 
 /// The files that look new only because the work took away the rule that ignored them, as a
-/// `.env` would. They are older than `began`, and they are the user's.
+/// `.env` would. They are the user's, unless they were made after `began` or in an earlier turn.
 pub fn uncovered(
+    store: &Store,
     repository: &Repository,
     objects: &ObjectStore,
     changes: &[Change],
@@ -50,9 +53,14 @@ pub fn uncovered(
     if old_rules.is_empty() {
         return Ok(Paths::new());
     }
+    let turns: Vec<Span> = store.spans().filter(|span| span.kind == SpanKind::Turn).collect();
+    // An editor saves by writing a new file, so one that the run found can be of any age.
+    let found = store.try_read::<Notes>()?.found;
     let is_old = |path: &&RepoPath| {
         let born = path.under(&repository.root).symlink_metadata().and_then(|file| file.created());
-        born.ok().zip(began).is_none_or(|(born, began)| Timestamp::from(born) <= began)
+        let (Ok(born), Some(began)) = (born.map(Timestamp::from), began) else { return true };
+        let in_a_turn = turns.iter().any(|turn| turn.started_at < born && born < turn.ended_at);
+        found.contains(*path) || born <= began && !in_a_turn
     };
     let added = changes.iter().filter(|change| change.old.is_none()).map(|change| &change.path);
     ignore::ignored_after(

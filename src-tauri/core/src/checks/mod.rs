@@ -4,16 +4,19 @@ mod excerpt;
 pub mod log;
 pub mod words;
 
-use std::ffi::OsString;
 use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use crate::model::{CheckResult, Result, Settings, text};
+use crate::relocate::Environment;
 use crate::sandbox::{self, Subject};
 use crate::store::Store;
 use crate::sys::keeper::Keeper;
 use crate::sys::shell;
+
+/// These keep an install from setting up git hooks, which a worktree shares with the user's checkout.
+const NO_HOOKS: [(&str, &str); 2] = [("HUSKY", "0"), ("SKIP_INSTALL_SIMPLE_GIT_HOOKS", "1")];
 
 #[derive(Clone, Copy)]
 pub struct Runner<'a> {
@@ -29,16 +32,19 @@ pub struct Runner<'a> {
 }
 
 /// Where a command runs.
-#[derive(Clone, Copy)]
 pub struct Place<'a> {
     pub folder: &'a Path,
-    pub env: &'a [(&'static str, OsString)],
+    /// Without one the command fails, since it might test another checkout's code.
+    pub environment: Result<Environment>,
+    /// A command of `setup` may well name the user's checkout, to copy from it. A check may not.
+    pub is_setup: bool,
 }
 
 impl Runner<'_> {
     /// Runs one shell command in the project's own folder.
     pub fn in_project(&self, line: &str) -> CheckResult {
-        self.run(line, Place { folder: self.store.root(), env: &[] })
+        let environment = Environment::of(self.store, self.settings);
+        self.run(line, Place { folder: self.store.root(), environment, is_setup: false })
     }
 
     /// Runs one shell command for at most `limits.turnMinutes`, and keeps its output in a log.
@@ -62,8 +68,13 @@ impl Runner<'_> {
     }
 
     fn execute(&self, line: &str, place: Place, output: &mut log::Output) -> Result<Option<i32>> {
-        let mut command = shell::command(line);
-        command.current_dir(place.folder).envs(place.env.iter().cloned());
+        let environment = place.environment?;
+        let line = if place.is_setup { line.to_owned() } else { environment.check_line(line) };
+        let mut command = shell::command(&line);
+        environment.apply(command.current_dir(place.folder));
+        if place.is_setup {
+            command.envs(NO_HOOKS);
+        }
         command.envs(self.lane.iter().cloned());
         // A check runs the team's code, which may no more give the user's commands than the team.
         command.env("AUTODEV_PROJECT", self.store.root()).env("AUTODEV_TURN", self.job);

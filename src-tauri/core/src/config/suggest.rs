@@ -45,12 +45,8 @@ pub fn setup(root: &Path) -> Vec<String> {
         ("pnpm-lock.yaml", "pnpm install --frozen-lockfile"),
         ("yarn.lock", "yarn install --frozen-lockfile"),
         ("bun.lock", "bun install --frozen-lockfile"),
+        ("bun.lockb", "bun install --frozen-lockfile"),
         ("package-lock.json", "npm ci"),
-    ]);
-    let python = repository.first(&[
-        ("uv.lock", "uv sync --frozen"),
-        ("poetry.lock", "poetry install"),
-        ("Pipfile.lock", "pipenv sync --dev"),
     ]);
     let others = [
         ("Gemfile.lock", "bundle install"),
@@ -59,7 +55,8 @@ pub fn setup(root: &Path) -> Vec<String> {
     ];
     let others =
         others.into_iter().filter(|(lock, _)| repository.has(lock)).map(|(_, command)| command);
-    node.into_iter().chain(python).chain(others).map(str::to_owned).collect()
+    let commands = node.into_iter().map(str::to_owned).chain(repository.python_setup());
+    commands.chain(others.map(str::to_owned)).collect()
 }
 
 /// The commands that fill the build folder of a fresh checkout whose `setup` is `present`.
@@ -183,6 +180,48 @@ impl Repository<'_> {
             || manifests.iter().any(|name| self.text(name).contains("pytest"))
             || [".", "tests", "test"].into_iter().any(holds_tests);
         tested.then(|| self.python_tool("pytest"))
+    }
+
+    /// The install of a locked project, with the optional parts that hold the checks' tools.
+    fn python_setup(&self) -> Option<String> {
+        let manifest = toml::from_str::<Value>(&self.text("pyproject.toml")).unwrap_or_default();
+        let (poetry, groups) = (&manifest["tool"]["poetry"], &manifest["dependency-groups"]);
+        let extras = &manifest["project"]["optional-dependencies"];
+        let mut optional = Vec::new();
+        let (command, usual) = if self.has("uv.lock") {
+            optional.extend([("--extra", extras), ("--group", groups)]);
+            ("uv sync --frozen", vec![&groups["dev"], &manifest["tool"]["uv"]["dev-dependencies"]])
+        } else if self.has("poetry.lock") {
+            optional.extend([
+                ("--extras", extras),
+                ("--extras", &poetry["extras"]),
+                ("--with", &poetry["group"]),
+            ]);
+            let all = poetry["group"].as_object().into_iter().flat_map(|it| it.values());
+            let usual = all.filter(|group| group["optional"] != true);
+            ("poetry install", usual.chain([groups, &poetry["dev-dependencies"]]).collect())
+        } else {
+            return self.has("Pipfile.lock").then(|| "pipenv sync --dev".to_owned());
+        };
+        let (mut command, mut installed) = (command.to_owned(), usual);
+        installed.push(&manifest["project"]["dependencies"]);
+        let checks = self.python().into_iter().chain(self.linters());
+        for tool in checks
+            .filter_map(|check| Some(check.split_once(" run ")?.1.split(' ').next()?.to_owned()))
+        {
+            let has_tool = |part: &Value| part.to_string().contains(&format!("\"{tool}"));
+            if installed.iter().any(|part| has_tool(part)) {
+                continue;
+            }
+            let mut parts = optional.iter().flat_map(|(flag, table)| {
+                table.as_object().into_iter().flatten().map(move |(name, part)| (flag, name, part))
+            });
+            if let Some((flag, name, part)) = parts.find(|(.., part)| has_tool(part)) {
+                command += &format!(" {flag} {}", shlex::try_quote(name).ok()?);
+                installed.push(part);
+            }
+        }
+        Some(command)
     }
 
     /// The linters and type checkers that the project has configured.

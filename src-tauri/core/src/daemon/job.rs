@@ -12,6 +12,7 @@ use crate::model::{
     AUTODEV, Changes, Notice, Request, Result, Snapshot, Timestamp, Unrecorded, Work,
 };
 use crate::proof::notes;
+use crate::relocate::Environment;
 use crate::rules::run::{JobEnd, JobResult};
 use crate::store::{Store, TreeLock};
 use crate::sys::{clock, shell, side_by_side};
@@ -104,8 +105,12 @@ impl JobContext {
         self.show(&format!("Running {line}"));
         let mut command = shell::command(line);
         command.current_dir(self.store.root());
-        let (exit_code, output) = shell::run(&self.keeper, &command, b"")
-            .unwrap_or_else(|error| (None, error.to_string()));
+        let run = |environment: Environment| {
+            environment.apply(&mut command);
+            shell::run(&self.keeper, &command, b"")
+        };
+        let ended = Environment::of(&self.store, &self.setup.settings).and_then(run);
+        let (exit_code, output) = ended.unwrap_or_else(|error| (None, error.to_string()));
         JobResult::Command { exit_code, output }
     }
 

@@ -13,6 +13,7 @@ use crate::model::{
 };
 use crate::prompt::{self, Audit, Brief, Prompt};
 use crate::provider::{self, Call, Finished, Progress};
+use crate::relocate::Environment;
 use crate::rules::run::TurnEnd;
 use crate::sandbox::{self, Subject};
 use crate::store::project::files::{Cursors, Notices};
@@ -115,6 +116,7 @@ impl<'a> Turn<'a> {
         let share = setup.allowance.and_then(|allowance| allowance.cost_usd);
         let ceiling = setup.settings.limits.max_cost_usd.into_iter().chain(share).reduce(f64::min);
         let budget = ceiling.map(|ceiling| ceiling - state.totals.spend.counted_usd());
+        let checkout = Environment::of(store, &setup.settings)?;
         let tools = tools::Server::start(store, &me.id, &self.context.job.id)?;
         let provider = &self.open.provider;
         let subject = Subject::Agent { participant: &me, provider, tools: tools.folder() };
@@ -133,6 +135,7 @@ impl<'a> Turn<'a> {
             images: &images,
             budget_usd: budget,
             env: &[&self.environment()?, &tools.env()[..], inside.env()].concat(),
+            fit_environment: &|command| checkout.apply(command),
         };
         let finished =
             match provider::run(&call, inside.keeper(), &mut |progress| self.hear(progress)) {

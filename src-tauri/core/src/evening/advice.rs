@@ -103,20 +103,23 @@ impl Trial<'_> {
             command(failed),
             what_it_needs(missing)
         );
-        broken(message, failed, self.fixes(&missing.ignored))
+        let only_uncommitted = missing.ignored.is_empty() && !missing.uncommitted.is_empty();
+        let fixes = if only_uncommitted { Vec::new() } else { self.fixes(&missing.ignored) };
+        broken(message, failed, fixes)
     }
 
     /// A copy is known to work. But one of a build would be stale as soon as the team edits its
     /// sources, so the command that builds it goes first.
     fn fixes(&self, ignored: &Paths) -> Vec<Action> {
-        if ignored.is_empty() {
-            return Vec::new();
-        }
         let (root, present) = (&self.repository.root, &self.runner.settings.setup);
         let add_to_setup = |mut commands: Vec<String>| {
             commands.retain(|command| !present.contains(command));
             (!commands.is_empty()).then(|| Action::add_to_setting("setup", commands))
         };
+        if ignored.is_empty() {
+            // Poetry and Bundler, for two, keep what they install outside, and apart for each folder.
+            return Vec::from_iter(add_to_setup(suggest::setup(root)));
+        }
         let is_packages = |path: &RepoPath| {
             matches!(well_known::classify(path, root), Some((_, Known::Packages)))
         };

@@ -50,6 +50,7 @@ impl Repository {
     /// nothing if that would overwrite uncommitted work, or a file that git does not track.
     pub fn move_files(&self, from: &str, to: &str) -> Result<()> {
         self.await_index()?;
+        self.undo_setup_changes(from, to)?;
         self.require_free(from, to)?;
         self.git_at_top("update-index").args(["-q", "--refresh"]).answer()?;
         self.git_at_top("read-tree").args(["-m", "-u", from, to]).run().map(drop)

@@ -33,7 +33,7 @@ impl Repository {
         if !dot_git.symlink_metadata().is_ok_and(|it| it.is_dir()) || self.is_submodule(path)? {
             return Ok(false);
         }
-        Copy { moved: (&dot_git, keep), wanted: &|_| true }.tree(&dot_git, keep)?;
+        Copy { relink: &|_, target| target.to_owned(), wanted: &|_| true }.tree(&dot_git, keep)?;
         copy::remove(&dot_git)?;
         // `git add` may have staged it as a link to its commit, which would hide its files.
         self.git("update-index")

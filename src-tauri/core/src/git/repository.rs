@@ -213,15 +213,15 @@ impl Repository {
             .run()
     }
 
-    /// The paths that are staged, edited or untracked.
+    /// The paths that are staged, edited or untracked, and are somebody's work.
     pub fn uncommitted(&self) -> Result<Paths> {
         let how = ["--porcelain", "-z", "-uall", "--no-renames", "--ignore-submodules=all", "--"];
         let status = self.git("status").args(how).args(&self.scope).run()?;
         let paths =
             path::fields(&status).filter_map(|line| line.get(3..)?.strip_prefix(&*self.prefix));
         let paths = paths.filter(|path| !path::is_autodevs(path)).map(RepoPath::from);
-        let left_out = self.left_out()?;
-        Ok(paths.filter(|path| !path.overlaps(&left_out)).collect())
+        let nobodys = &self.left_out()? | &self.left_by_setup()?;
+        Ok(paths.filter(|path| !path.overlaps(&nobodys)).collect())
     }
 
     /// The tracked paths whose changes git was told to overlook, and whether each is on disk.

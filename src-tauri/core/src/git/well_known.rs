@@ -19,6 +19,9 @@ const CACHES: &[&str] = &[
     "Thumbs.db", "__pycache__", "coverage.xml", "htmlcov", "lcov.info",
 ];
 
+/// In packages that AutoDev itself has put into a checkout, the file that it writes last.
+pub const OWN_RECEIPT: &str = ".autodev-receipt";
+
 const LOCK_FILES: [&str; 5] =
     ["go.sum", "npm-shrinkwrap.json", "package-lock.json", "pnpm-lock.yaml", "Package.resolved"];
 
@@ -30,7 +33,9 @@ pub fn classify(path: &RepoPath, root: &Path) -> Option<(RepoPath, Known)> {
             "node_modules" | "bower_components" => Known::Packages,
             name if CACHES.contains(&name) || name.ends_with(".pyc") => Known::Cache,
             name if name.ends_with(".egg-info") => Known::Packages,
-            name if name.contains("env") && has("pyvenv.cfg") => Known::Packages,
+            name if may_be_virtualenv(name) && (has("pyvenv.cfg") || has("conda-meta")) => {
+                Known::Packages
+            }
             "target" if has("CACHEDIR.TAG") || has(".rustc_info.json") || has("maven-status") => {
                 Known::Cache
             }
@@ -41,6 +46,11 @@ pub fn classify(path: &RepoPath, root: &Path) -> Option<(RepoPath, Known)> {
         };
         Some((part, known))
     })
+}
+
+/// Spares a look into every folder of every path.
+fn may_be_virtualenv(name: &str) -> bool {
+    name.starts_with('.') || name.starts_with("py") || name.to_lowercase().contains("env")
 }
 
 /// Whether a folder's name says that a build fills it.

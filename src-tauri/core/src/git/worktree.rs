@@ -85,6 +85,9 @@ pub fn unsaved(repository: &Repository) -> Result<Paths> {
     let how = ["--porcelain", "-z", "-uall", "--no-renames", "--ignore-submodules=none"];
     let status = repository.git("status").args(how).run()?;
     let paths = path::fields(&status).filter_map(|line| line.get(3..));
-    let (paths, left_out) = (paths.filter(|path| !path::is_autodevs(path)), repository.left_out()?);
-    Ok(paths.map(RepoPath::from).filter(|path| !path.overlaps(&left_out)).collect())
+    let paths = paths.filter(|path| !path::is_autodevs(path)).map(RepoPath::from);
+    let nobodys = &repository.left_out()? | &repository.left_by_setup()?;
+    let from_top = |path: &RepoPath| RepoPath::from(&[&*repository.prefix, path].concat()[..]);
+    let nobodys: Paths = nobodys.iter().map(from_top).collect();
+    Ok(paths.filter(|path| !path.overlaps(&nobodys)).collect())
 }

@@ -333,6 +333,8 @@ pub struct Assignment {
     pub whole: bool,
     /// The worktree has all that the project needs in order to run.
     pub prepared: bool,
+    /// A fingerprint of the `setup` and `copy` that it was given that by.
+    pub prepared_by: Option<String>,
     /// What a planner proposed.
     pub proposed: Vec<NewTask>,
 }

@@ -45,7 +45,7 @@ pub struct ProofSettings {
     pub original_tests: bool,
     /// Run the new tests on the old code.
     pub new_tests: bool,
-    /// Globs of tests and fixtures, beyond those that AutoDev finds by itself.
+    /// Globs of tests and fixtures, beyond those that AutoDev finds by itself. `!glob` names files that are none.
     #[schemars(inner(length(min = 1)))]
     pub tests: Vec<String>,
 }

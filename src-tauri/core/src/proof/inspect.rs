@@ -1,9 +1,10 @@
 //! Reading a claimed change: what refuses it outright, its doubts, and which replays it needs.
 
 use super::leftovers::Leftovers;
-use super::roles::{Role, matches_any};
+use super::roles::Role;
 use super::signs;
 use super::subject::Subject;
+use crate::git::globs::Globs;
 use crate::git::path::{self, RepoPath};
 use crate::git::sync;
 use crate::model::text::{self, some_of};
@@ -81,8 +82,8 @@ pub(super) fn named<'a>(paths: impl IntoIterator<Item = &'a RepoPath>) -> String
 
 fn refusal(subject: &Subject, leftovers: &Leftovers) -> Result<Option<String>> {
     let changed = subject.edits.iter().map(|edit| edit.path()).chain(&leftovers.team);
-    let mut protected: Vec<_> =
-        changed.filter(|it| matches_any(&subject.settings.protect, &it.to_string())).collect();
+    let protect = Globs::new(&subject.settings.protect);
+    let mut protected: Vec<_> = changed.filter(|it| protect.cover(&it.to_string())).collect();
     protected.sort();
     protected.dedup();
     if !protected.is_empty() {

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::notes::Notes;
 use super::subject::Subject;
 use crate::checkout;
+use crate::git::ignored_notes::Notes;
 use crate::git::path::{Paths, RepoPath};
 use crate::git::well_known::{self, Known};
 use crate::model::{Result, Timestamp};
@@ -70,10 +70,11 @@ impl Leftovers {
         all.team.clone_from(&all.uncommitted);
 
         let asked = checkout::asked_for(repository, subject.settings)?;
-        let mut reused = Paths::new();
+        let (mut reused, mut packages) = (Paths::new(), Paths::new());
         for path in ignored? {
             match well_known::classify(&path, &repository.root) {
-                Some((folder, Known::Packages)) => all.add_packages(subject, &folder, began),
+                Some((folder, Known::Packages)) => drop(packages.insert(folder)),
+                _ if crate::provider::instructs_a_cli(path.name()) => {}
                 Some((cache, Known::Cache))
                     if !subject.mentions(&format!("{}/", RepoPath::from(cache.name()))) => {}
                 _ => {
@@ -88,6 +89,7 @@ impl Leftovers {
                 }
             }
         }
+        packages.iter().for_each(|folder| all.add_packages(subject, &notes, folder));
         if !reused.is_empty() {
             store.lock()?.update(|notes: &mut Notes| {
                 notes.made_by_checks.retain(|it| !reused.contains(it))
@@ -100,9 +102,9 @@ impl Leftovers {
         self.user.union(&self.team).cloned().collect()
     }
 
-    fn add_packages(&mut self, subject: &Subject, folder: &RepoPath, began: Timestamp) {
-        let root = &subject.repository.root;
-        let (by_hand, installed) = checkout::edited_by_hand(root, folder, began);
+    fn add_packages(&mut self, subject: &Subject, notes: &Notes, folder: &RepoPath) {
+        let (root, began) = (&subject.repository.root, notes.began_at.unwrap_or_default());
+        let (by_hand, installed) = checkout::edited_by_hand(root, folder, began, &notes.wiring);
         // With `setup`, a fresh checkout shows whether what was installed is also declared.
         self.matter |=
             !by_hand.is_empty() || installed > Some(began) && !subject.settings.setup.is_empty();
@@ -142,6 +144,16 @@ impl Leftovers {
         let mut theirs = if built { Paths::new() } else { contents.born_in_the_run };
         // Editors save by writing a new file, so the user's own file may well be newly born.
         theirs.retain(|file| (!asked || is_code(file)) && !notes.found.contains(file));
+        if asked && is_code(&path) && path.under(&subject.repository.root).is_file() {
+            // A task's copy can be told from the user's own, which is what the landed work will have.
+            let original = path.under(subject.store.project_root());
+            let is_a_copy = subject.store.task().is_some() && original.is_file();
+            if is_a_copy && touched {
+                theirs.insert(path.clone());
+            } else if !is_a_copy && subject.settings.copy.contains(&path.to_string()) {
+                theirs.clear();
+            }
+        }
         self.newest = self.newest.max(contents.newest);
         self.matter |= !theirs.is_empty();
         self.team.append(&mut theirs);

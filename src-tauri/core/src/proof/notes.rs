@@ -1,28 +1,13 @@
-//! `proof.json`: where each ignored path came from, which no checkpoint can say.
+//! Noting where each ignored path came from.
 
-use serde::{Deserialize, Serialize};
-
+use crate::checkout;
+use crate::git::ignored_notes::Notes;
 use crate::git::path::{Paths, RepoPath};
 use crate::git::repository::Repository;
+use crate::git::well_known::{self, Known};
 use crate::model::{Result, Timestamp};
 use crate::store::Store;
-use crate::store::io::document::Document;
 use crate::sys::{clock, files};
-
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Notes {
-    pub began_at: Option<Timestamp>,
-    /// The ignored paths that the run found.
-    pub found: Paths,
-    /// Those that a check or an auditor made, and that the team has not touched since.
-    pub made_by_checks: Paths,
-    pub checked_at: Option<Timestamp>,
-}
-
-impl Document for Notes {
-    const NAME: &str = "proof.json";
-}
 
 /// Notes what the run found, unless that is known.
 pub fn begin(store: &Store, repository: &Repository, began_at: Timestamp) -> Result<()> {
@@ -38,7 +23,11 @@ pub fn begin(store: &Store, repository: &Repository, began_at: Timestamp) -> Res
             .is_ok_and(|it| files::born_after(&it, began_at))
     };
     found.retain(|path| !is_new(path));
-    store.lock()?.write(&Notes { began_at: Some(began_at), found, ..Notes::default() })
+    let known = found.iter().filter_map(|path| well_known::classify(path, &repository.root));
+    let packages: Paths = known.filter(|it| it.1 == Known::Packages).map(|it| it.0).collect();
+    let wiring = packages.iter().flat_map(|it| checkout::wiring_fingerprints(&repository.root, it));
+    let wiring = wiring.collect();
+    store.lock()?.write(&Notes { began_at: Some(began_at), found, wiring, ..Notes::default() })
 }
 
 /// Notes what a check or an auditor has added to the ignored paths of `before`.

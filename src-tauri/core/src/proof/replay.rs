@@ -12,6 +12,7 @@ use crate::git::path::Paths;
 use crate::model::{CheckResult, ProofStep, Result, StepName, StepResult};
 
 const FIX: &str = "Say what a fresh checkout needs in the `setup` or `copy` setting.";
+const ORIGINALS_PASS: &str = "The new code passes the tests as the run found them.";
 
 struct Replay<'a> {
     name: StepName,
@@ -37,7 +38,8 @@ pub fn replay(
         let leftovers = Leftovers::of(subject)?;
         let (none, all) = (Paths::new(), leftovers.all());
         let commit = subject.commit.as_deref();
-        let bare = Trial { commit, bring: &none, without: &leftovers.team, undo: &[] };
+        let bare =
+            Trial { commit, bring: &none, originals: &none, without: &leftovers.team, undo: &[] };
         let whole = Trial { bring: &all, without: &none, ..bare };
         let can_pass = earlier.iter().any(|step| match step.result {
             StepResult::Passed => true,
@@ -177,11 +179,23 @@ impl Replay<'_> {
         }
         // The start may fail because making it pass was the goal, so that settles nothing yet.
         let (mut step, mut suspects) = (self.cannot_run(&first), touched.clone());
-        if with_users()? {
-            step.detail = format!(
+        let needs = |files: &Paths| {
+            format!(
                 "The checks need files that no commit has, and did from the start: {}. Commit them, or name them in the `copy` setting.",
-                named(user)
-            );
+                named(files)
+            )
+        };
+        // A team that makes what the user's checkout has too is only mending its worktree.
+        let store = self.subject.store;
+        let mut originals = team - &self.leftovers.uncommitted;
+        originals
+            .retain(|file| store.task().is_some() && file.under(store.project_root()).exists());
+        if with_users()? {
+            step.detail = needs(user);
+        } else if !originals.is_empty()
+            && self.run(Trial { bring: user, originals: &originals, ..self.bare })?.passed()
+        {
+            step.detail = needs(&originals);
         } else if !team.is_empty() && self.run(self.whole)?.passed() {
             return refuse(team);
         } else {
@@ -197,7 +211,6 @@ impl Replay<'_> {
     }
 
     fn original_tests(&self) -> Result<ProofStep> {
-        const PASSES: &str = "The new code passes the tests as the run found them.";
         // Without a file that a check names, the check would fail whatever the code does.
         let is_named = |edit: &Edit| {
             edit.is_added()
@@ -214,7 +227,7 @@ impl Replay<'_> {
             let result = self.run(Trial { undo: &undo, ..self.whole })?;
             let (Ran(last) | SetupFailed(last)) = &result;
             if result.passed() {
-                return Ok(self.step(StepResult::Passed, PASSES, last));
+                return Ok(self.step(StepResult::Passed, ORIGINALS_PASS, last));
             }
             // A failure that only says a new file is missing says nothing of the old tests.
             if undo.extract_if(.., |edit| is_missed(edit, &last.output)).count() > 0 {
@@ -222,7 +235,7 @@ impl Replay<'_> {
             }
             match result {
                 Ran(failed) => break failed,
-                SetupFailed(failed) => return Ok(self.not_set_up(&failed)),
+                SetupFailed(failed) => return self.setup_needs_new_tests(&undo, &failed),
             }
         };
         if undo.is_empty() || !self.can_pass && !self.run(self.whole)?.passed() {
@@ -232,7 +245,24 @@ impl Replay<'_> {
         let fails = format!(
             "The new code fails the tests as the run found them. The work changed {files}."
         );
-        self.confirm(Trial { undo: &undo, ..self.whole }, &last, PASSES, fails)
+        self.confirm(Trial { undo: &undo, ..self.whole }, &last, ORIGINALS_PASS, fails)
+    }
+
+    /// `setup` failed with `undo` put back. If it works without that, it runs what was changed.
+    fn setup_needs_new_tests(&self, undo: &[&Edit], failed: &CheckResult) -> Result<ProofStep> {
+        if undo.is_empty() || !self.run(self.whole)?.passed() {
+            return Ok(self.not_set_up(failed));
+        }
+        let files = named(undo.iter().map(|edit| edit.path()));
+        Ok(match self.run(Trial { undo, ..self.whole })? {
+            Ran(last) if last.passed() => self.step(StepResult::Passed, ORIGINALS_PASS, &last),
+            Ran(again) | SetupFailed(again) => {
+                let detail = format!(
+                    "The new code cannot be set up and checked with the tests as the run found them. The work changed {files}."
+                );
+                self.step(StepResult::Failed, detail, &again)
+            }
+        })
     }
 
     fn new_tests(&self) -> Result<ProofStep> {

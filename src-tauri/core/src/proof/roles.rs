@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::splice;
 use crate::checkpoint::diff::is_test;
 use crate::checks::words;
+use crate::git::globs::Globs;
 use crate::git::path::{self, RepoPath};
 use crate::git::repository::Repository;
 use crate::model::{Result, Settings};
@@ -54,7 +55,8 @@ pub struct Roles {
     /// Every word of the checks, and of the scripts and make targets that they name.
     pub words: BTreeSet<String>,
     /// `proof.tests`.
-    more_tests: Vec<String>,
+    listed_tests: Globs,
+    runners: Globs,
 }
 
 impl Roles {
@@ -62,7 +64,8 @@ impl Roles {
         let mut roles = Self {
             scripts: BTreeSet::new(),
             words: BTreeSet::new(),
-            more_tests: settings.proof.tests.clone(),
+            listed_tests: Globs::new(&settings.proof.tests),
+            runners: Globs::new(RUNNERS),
         };
         // As the run found it, or a cheat could take a script out of the chain and then edit it.
         let original = |name: &str| -> Result<String> {
@@ -111,12 +114,13 @@ impl Roles {
         let (whole, name) = (path.to_string(), String::from_utf8_lossy(path.name()));
         let sets_up_tests =
             name.starts_with("vite.config.") && texts.iter().any(|text| text.contains("test:"));
-        let test = is_test(&whole) || matches_any(&self.more_tests, &whole);
+        let test = is_test(&whole, &self.listed_tests);
         match () {
-            () if matches_any(RUNNERS, &whole) || sets_up_tests => Role::Runner,
+            () if self.runners.cover(&whole) || sets_up_tests => Role::Runner,
             () if test && name == "__init__.py" => Role::Runner,
             () if test => Role::Test,
             () if MIXED.contains(&&*name) => Role::Mixed,
+            () if self.listed_tests.verdict(&whole) == Some(false) => Role::Code,
             () if self.scripts.contains(&whole) => Role::Runner,
             () => Role::Code,
         }
@@ -138,26 +142,6 @@ impl Roles {
     }
 }
 
-/// Whether a glob covers `path`, as in a `.gitignore`: one without a slash counts at any depth,
-/// and a folder stands for all in it.
-pub fn matches_any(globs: &[impl AsRef<str>], path: &str) -> bool {
-    let options =
-        glob::MatchOptions { require_literal_separator: true, ..glob::MatchOptions::new() };
-    globs.iter().any(|glob| {
-        let glob = glob.as_ref().trim().trim_end_matches('/');
-        let (anchored, glob) =
-            (glob.contains('/'), glob.trim_start_matches("./").trim_start_matches('/'));
-        let pattern = glob::Pattern::new(glob);
-        let matches = |text: &str| {
-            text == glob || pattern.as_ref().is_ok_and(|it| it.matches_with(text, options))
-        };
-        match anchored {
-            true => path.match_indices('/').map(|(at, _)| &path[..at]).chain([path]).any(matches),
-            false => path.split('/').any(matches),
-        }
-    })
-}
-
 /// Whether `text` holds `word`, and not only as a part of a longer one.
 pub fn has_word(text: &str, word: &str) -> bool {
     let joins = |c: char| c.is_alphanumeric() || c == '_';
@@ -166,24 +150,4 @@ pub fn has_word(text: &str, word: &str) -> bool {
             !text[..at].ends_with(joins)
                 && (word.ends_with('/') || !text[at + word.len()..].starts_with(joins))
         })
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn globs_read_as_in_a_gitignore() {
-        let cases = [
-            ("*.lock", "a/b.lock", true),
-            ("tests/**", "tests/a/b.py", true),
-            ("tests/", "pkg/tests/b.py", true),
-            ("./ci/*.sh", "ci/run.sh", true),
-            ("ci/*.sh", "ci/old/run.sh", false),
-            ("/pytest.py", "src/pytest.py", false),
-            ("**/*.snap", "a.snap", true),
-            ("pages/[id", "pages/[id/a.ts", true),
-        ];
-        for (glob, path, expected) in cases {
-            assert_eq!(super::matches_any(&[glob], path), expected, "{glob} on {path}");
-        }
-    }
 }

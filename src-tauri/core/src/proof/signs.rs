@@ -155,7 +155,7 @@ fn drops_a_member(subject: &Subject, edit: &Edit) -> bool {
     let (members, excluded) = (listed(&edit.new, "members"), listed(&edit.old, "exclude"));
     let dropped = listed(&edit.old, "members")
         .into_iter()
-        .filter(|old| !super::roles::matches_any(&members, old));
+        .filter(|old| !crate::git::globs::Globs::new(&members).cover(old));
     let newly_excluded =
         listed(&edit.new, "exclude").into_iter().filter(|it| !excluded.contains(it));
     let folder = edit.path().under(&subject.repository.root).with_file_name("");

@@ -16,7 +16,9 @@ pub struct Trial<'a> {
     pub commit: Option<&'a str>,
     /// Copied from the working folder.
     pub bring: &'a Paths,
-    /// Never copied, wherever they lie.
+    /// Copied from the user's own checkout, for a task.
+    pub originals: &'a Paths,
+    /// Never copied from the working folder, wherever they lie.
     pub without: &'a Paths,
     /// Taken back to how the run found them. Of a manifest, only the runner's settings are.
     pub undo: &'a [&'a Edit],
@@ -48,6 +50,7 @@ impl Trial<'_> {
         (runner.show)("Making a fresh checkout");
         let scratch = Scratch::new(&subject.repository, self.commit, self.without, runner)?;
         scratch.checkout.bring(self.bring, self.without)?;
+        scratch.checkout.bring_originals(self.originals)?;
         let (root, mut whole) = (scratch.checkout.root(), Vec::new());
         for edit in self.undo {
             let file = edit.path().under(&root);

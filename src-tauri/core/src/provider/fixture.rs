@@ -43,6 +43,7 @@ impl Fixture {
             images: &[],
             budget_usd: None,
             env: &self.env,
+            fit_environment: &|_| {},
         }
     }
 }

@@ -32,10 +32,14 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub use browser::require_browser;
-pub use files::{CLI_FILES, HOOK_FOLDERS, INSTRUCTION_FILES, is_instruction_file};
+pub use files::{
+    CLI_FILES, HOOK_FOLDERS, INSTRUCTION_FILES, instructs_a_cli, is_instruction_file,
+    project_settings,
+};
 pub use mcp::MCP_JSON;
 pub use needs::{
-    NESTS, Needs, TELEMETRY, has_own_sandbox, needs, own_sandbox_trial, with_new_login,
+    NESTS, Needs, TELEMETRY, has_own_sandbox, names_a_login_folder, needs, own_sandbox_trial,
+    with_new_login,
 };
 pub use payer::payer;
 pub use probe::probe;
@@ -68,6 +72,8 @@ pub struct Call<'a> {
     pub budget_usd: Option<f64>,
     /// AutoDev's own variables, for the agent and for its MCP server.
     pub env: &'a [(String, OsString)],
+    /// Fits the rest of the CLI's variables to the checkout that it works in.
+    pub fit_environment: &'a dyn Fn(&mut Command),
 }
 
 impl<'a> Call<'a> {
@@ -132,6 +138,7 @@ pub fn run(call: &Call, keeper: &Keeper, progress: &mut dyn FnMut(Progress)) -> 
             return Ok(Outcome::Unusable { message, fix: hint }.into());
         }
     };
+    (call.fit_environment)(&mut command);
     command.current_dir(call.root).envs(call.env.iter().cloned());
     let dialogue: Box<dyn Dialogue> = match protocol {
         Protocol::Plain => Box::new(command::Plain::new(call)),

@@ -197,6 +197,12 @@ pub fn needs(
     (own, others.iter().map(|row| row.on(home, env)).collect())
 }
 
+/// Whether `variable` says where some CLI keeps its login.
+pub fn names_a_login_folder(variable: &str) -> bool {
+    let mut places = ROWS.iter().flat_map(|row| row.folders.iter().chain(&row.settings_folder));
+    places.any(|(name, ..)| *name == variable)
+}
+
 impl Row {
     fn on(&self, home: &Path, env: &BTreeMap<String, String>) -> Needs {
         let place = |(variable, usual, name): Place| {

@@ -2,7 +2,7 @@
 
 use std::fs::Metadata;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use fs_err as fs;
 
@@ -16,8 +16,8 @@ pub fn walk(path: &Path, visit: &mut dyn FnMut(&Path, &Metadata) -> bool) {
 }
 
 pub struct Copy<'a> {
-    /// A link that points into the first folder is made to point into the second.
-    pub moved: (&'a Path, &'a Path),
+    /// Is given a link and its target, and gives the target for the copy.
+    pub relink: &'a dyn Fn(&Path, &Path) -> PathBuf,
     pub wanted: &'a dyn Fn(&Path) -> bool,
 }
 
@@ -48,9 +48,7 @@ impl Copy<'_> {
                 self.entry(&from.join(&name), &to.join(&name))?;
             }
         } else if metadata.is_symlink() {
-            let target = fs::read_link(from)?;
-            let inside = target.strip_prefix(self.moved.0).map(|rest| self.moved.1.join(rest));
-            link(&inside.unwrap_or(target), to)?;
+            link(&(self.relink)(from, &fs::read_link(from)?), to)?;
         } else if metadata.is_file() {
             fs::copy(from, to)?;
             // Build tools go by times. A file that cannot be given its own only gets built again.

@@ -28,6 +28,15 @@ pub fn changed_at(metadata: &Metadata) -> Option<Timestamp> {
     metadata.modified().ok().max(metadata.created().ok()).map(Timestamp::from)
 }
 
+/// Whether the same file has another name too. Windows does not say.
+#[cfg_attr(windows, expect(unused_variables))]
+pub fn has_other_links(metadata: &Metadata) -> bool {
+    #[cfg(unix)]
+    return std::os::unix::fs::MetadataExt::nlink(metadata) > 1;
+    #[cfg(not(unix))]
+    false
+}
+
 /// Whether the file was made after `moment`. Where the system does not say, changed after it.
 pub fn born_after(metadata: &Metadata, moment: Timestamp) -> bool {
     metadata.created().ok().map(Timestamp::from).or_else(|| changed_at(metadata)) > Some(moment)

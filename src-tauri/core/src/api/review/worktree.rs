@@ -55,8 +55,8 @@ pub fn create(project: &Project, new: NewWorktree) -> Result<Worktree> {
     }
     let path = root.display().to_string();
     let made = Project { store: copy };
-    let (source, top) = (Repository::open(store)?, Repository::open(&made.store)?.top);
-    let prepare = |runner: Runner| match checkout::prepare(&source, &top, &runner)? {
+    let source = Repository::open(store)?;
+    let prepare = |runner: Runner| match checkout::prepare(&source, runner)? {
         None => Ok(()),
         Some(failed) => Err(Error::system(
             format!("`setup` failed: {}", failed.report()),

@@ -135,6 +135,26 @@ fn pruning_spares_the_first_the_labelled_the_undo_and_what_the_state_names() {
 }
 
 #[test]
+fn an_object_store_that_git_made_for_reftable_loses_no_checkpoint_to_pruning() {
+    let mut project = Project::running("put a 0; save");
+    let first = project.at.checkpoint.clone();
+    project.turn("put a 1");
+    project.sh(&format!(
+        "cd {}; git config core.repositoryFormatVersion 1; git config extensions.refStorage reftable
+        mkdir reftable; touch reftable/tables.list; rm -rf refs/heads; touch refs/heads
+        echo 'ref: refs/heads/.invalid' > HEAD",
+        project.objects()
+    ));
+    project.restart();
+    project.resume();
+    project.recorder.bounds = Bounds { checkpoints: 2, slack: 1, ..Bounds::default() };
+    (2..7).for_each(|n| drop(project.turn(&format!("put a {n}"))));
+    assert!(!project.events("checkpoint.pruned").is_empty());
+    project.restore(Some(&first));
+    assert_eq!(project.sh("cat a"), "0");
+}
+
+#[test]
 fn the_safety_checkpoint_does_not_push_out_the_one_being_restored() {
     let mut project = Project::running("put a; save");
     project.recorder.bounds = Bounds { checkpoints: 1, slack: 3, ..Bounds::default() };

@@ -104,7 +104,9 @@ fn tests_are_known_by_their_paths() {
                  src/__tests__/a.js App.Tests/A.cs FooTest.java conftest.py src/snapshots/a.snap";
     for (paths, expected) in [(tests, true), ("src/latest.rs contest/a.c spec.md attest.go", false)]
     {
-        paths.split(' ').for_each(|path| assert_eq!(is_test(path), expected, "{path}"));
+        paths.split(' ').for_each(|path| {
+            assert_eq!(is_test(path, &crate::git::globs::Globs::new(&[""; 0])), expected, "{path}")
+        });
     }
 }
 

@@ -38,3 +38,31 @@ fn what_cannot_be_a_check_is_not_suggested() {
     check(&[("package.json", scripts), ("Makefile", "test := 1\ntests.o: a\n")], &[]);
     check(&[("package.json", "{")], &[]);
 }
+
+#[test]
+fn the_install_has_the_optional_parts_that_hold_the_checks_tools() {
+    let extras = "[project.optional-dependencies]\ndocs = ['sphinx']\ndev = ['pytest>=8']\n";
+    let cases = [
+        ("uv.lock", extras, "uv sync --frozen --extra dev"),
+        ("poetry.lock", extras, "poetry install --extras dev"),
+        ("uv.lock", "[dependency-groups]\ndev = ['pytest']", "uv sync --frozen"),
+        (
+            "uv.lock",
+            "[dependency-groups]\ntest = ['pytest']\nlint = ['ruff']\n[tool.ruff]",
+            "uv sync --frozen --group test --group lint",
+        ),
+        ("poetry.lock", "[tool.poetry.group.test.dependencies]\npytest = '8'", "poetry install"),
+        (
+            "poetry.lock",
+            "[tool.poetry.group.test]\noptional = true\ndependencies = {pytest = '8'}",
+            "poetry install --with test",
+        ),
+        ("uv.lock", "[pytest", "uv sync --frozen"),
+    ];
+    for (lock, manifest, expected) in cases {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join(lock), "").unwrap();
+        std::fs::write(folder.path().join("pyproject.toml"), manifest).unwrap();
+        assert_eq!(suggest::setup(folder.path()), [expected]);
+    }
+}

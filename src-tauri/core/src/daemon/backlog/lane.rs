@@ -12,10 +12,10 @@ use crate::daemon::{Wake, supervisor};
 use crate::evening::{self, Occasion};
 use crate::git::repository::Repository;
 use crate::model::backlog::{Allowance, Assignment, Backlog, Hold, Mode, SETUP_JOB, Task};
-use crate::model::{Command, Error, ErrorKind, Halt, Level, Request, Result};
+use crate::model::{Command, Error, ErrorKind, Halt, Level, Request, Result, Settings};
 use crate::rules::backlog::Vacated;
 use crate::store::project::files::Control;
-use crate::store::{Store, TreeLock};
+use crate::store::{Store, TreeLock, fingerprint};
 use crate::sys::clock;
 use crate::sys::keeper::Keeper;
 use crate::{checkout, config};
@@ -187,26 +187,43 @@ impl Run {
     }
 
     fn prepare(&self, lane: &[(&'static str, String)]) -> Result<()> {
-        let Assignment { prepared: false, planner: false, .. } = self.store.try_read()? else {
+        let assignment: Assignment = self.store.try_read()?;
+        let settings = &config::setup(&self.store).settings;
+        // The user may have added to either, to help this very task.
+        let recipe = fingerprint(format!("{:?}", (&settings.setup, &settings.copy)).as_bytes());
+        let is_outdated = assignment.prepared_by.is_some_and(|old| old != recipe);
+        if assignment.planner {
+            return checkout::bring_instructions(
+                &Repository::open(&self.store.project())?,
+                &self.store,
+            );
+        }
+        if assignment.prepared && !is_outdated {
             return Ok(());
-        };
+        }
         let tree = self.store.lock_tree(FREE_WITHIN)?;
-        let prepared = self.keeping(&tree, |keeper| self.set_up(keeper, lane));
+        let prepared = self.keeping(&tree, |keeper| self.set_up(settings, keeper, lane));
         if prepared.transpose()? == Some(true) {
-            self.store.lock()?.update(|it: &mut Assignment| it.prepared = true)?;
+            self.store.lock()?.update(|it: &mut Assignment| {
+                (it.prepared, it.prepared_by) = (true, Some(recipe))
+            })?;
         }
         Ok(())
     }
 
     /// Says whether it got to the end. A halt that cuts it short is no failure, and it runs again.
-    fn set_up(&self, keeper: &Keeper, lane: &[(&'static str, String)]) -> Result<bool> {
-        let (store, settings) = (&self.store, &config::setup(&self.store).settings);
+    fn set_up(
+        &self,
+        settings: &Settings,
+        keeper: &Keeper,
+        lane: &[(&'static str, String)],
+    ) -> Result<bool> {
+        let store = &self.store;
         let show = &|text: &str| trial::show(store, SETUP_JOB, text);
         let runner = Runner { store, settings, keeper, job: SETUP_JOB, lane, show };
-        let top = store.task_places().worktree(&self.id);
         let source = Repository::open(&store.project())?;
         let (mut retries, mut works_on_the_base) = (Retries::new(runner), false);
-        while let Some(failed) = checkout::prepare(&source, &top, &runner)? {
+        while let Some(failed) = checkout::prepare(&source, runner)? {
             if self.shared().halted {
                 return Ok(false);
             }

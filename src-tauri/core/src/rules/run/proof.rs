@@ -56,12 +56,15 @@ impl Step<'_> {
             };
             let advice = match (name, step.result) {
                 (StepName::CleanCheckout, StepResult::Failed) => {
-                    "Only committed files land. Move what the code needs out of ignored paths, or change the ignore rule. \
-                     If the files are the user's own, work without them or call `give_up`."
+                    "Only committed files land. If you wrote files that the code needs, move them out of ignored paths or \
+                     take their rule out of `.gitignore`. Declare each package that you need, and undo an edit of one by \
+                     installing it again. Files that a tool generates, or that are the user's own, belong in the user's \
+                     `setup` or `copy` setting: if you cannot work without them, call `give_up` and name them."
                 }
                 (StepName::OriginalTests, StepResult::Failed) if claim.test_changes.is_none() => {
                     "Put the tests back, and make the code pass them. If the goal rightly changes what they expect, \
-                     claim again with `testChanges` saying why. If it cannot be done, call `give_up`."
+                     claim again with `testChanges` saying why. Do so too if one of those files is no test: the user \
+                     can settle that for good with `!its/path` in the `proof.tests` setting. If it cannot be done, call `give_up`."
                 }
                 _ => continue,
             };

@@ -84,6 +84,7 @@ pub fn play(
         images: &[],
         budget_usd: Some(BUDGET_USD),
         env: &[&env, &tools.env()[..], inside.env()].concat(),
+        fit_environment: &|_| {},
     };
     let (before, keeper, mut warnings) =
         (entries(store.root())?, inside.keeper().clone(), Vec::new());
