@@ -4,6 +4,7 @@ mod ceiling;
 mod checkouts;
 mod editing;
 mod evening;
+mod faults;
 mod history;
 mod landing;
 mod night;
