@@ -79,7 +79,7 @@ soak: export FAULTS ?= 2000
 soak: export SEED ?= 1
 soak: test-tools $(UI) ## Kill, fill disks and close files at random; takes FAULTS=N and SEED=N
 	$(CARGO) test --locked --workspace --test it --no-run
-	unshare --map-root-user --mount $(CARGO) test --locked --workspace --test it -- --ignored --nocapture soak::long
+	unshare --map-root-user --mount $(CARGO) test --locked --workspace --test it -- --ignored --nocapture ::long
 
 package: programs ## Build the .deb, in target/package
 	packaging/build-deb $(PROGRAMS)

@@ -203,7 +203,10 @@ impl Step {
         if self == Self::RaiseAndResume {
             for action in status::status(project, ())?.actions {
                 if let ActionKind::Raise { key, value } = action.kind {
-                    settings::set(project, settings::SetKey { key, value: value.into() })?;
+                    settings::set(
+                        project,
+                        settings::SetKey { key, value: value.into(), label: None },
+                    )?;
                 }
             }
         }

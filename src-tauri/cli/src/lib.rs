@@ -47,19 +47,10 @@ fn command() -> clap::Command {
     help::arranged(Cli::command())
 }
 
-/// Building every command's parser would cost each turn a millisecond, and each daemon memory.
-fn parse() -> Cli {
-    let mut arguments = std::env::args_os().skip(1).peekable();
-    if arguments.peek().is_some_and(|first| first == "internal") {
-        let command = commands::Command::internal(arguments);
-        return Cli { folder: None, task: None, yes: false, json: false, command };
-    }
-    Cli::from_arg_matches(&command().get_matches()).unwrap_or_else(|usage| usage.exit())
-}
-
 /// Runs the command line. `ui` is the built web app, which `autodev serve` hands to phones.
 pub fn main(ui: &'static Dir<'static>) -> ExitCode {
-    let Cli { folder, task, yes, json, command } = parse();
+    let Cli { folder, task, yes, json, command } =
+        Cli::from_arg_matches(&command().get_matches()).unwrap_or_else(|usage| usage.exit());
     command.run(&Context { folder, task, yes, json, ui }).unwrap_or_else(|error| {
         output::error(&error);
         ExitCode::FAILURE

@@ -12,11 +12,11 @@ fn morning() -> Sandbox {
 }
 
 /// `mode` is what `AUTODEV_TEST_FAULT` has before its number.
-fn lands_whole_or_not_at_all(mode: &str) {
+fn lands_whole_or_not_at_all(mode: &str, step: usize) {
     let sandbox = morning();
     let before = sandbox.git(&["rev-parse", "main"]);
     sandbox.sh(r#"cp -a "$HOME" "$SCRATCH/home"; cp -a "$PWD" "$SCRATCH/kept""#);
-    for n in 1.. {
+    for n in (1..).step_by(step) {
         let mut land = sandbox.autodev(&["task", "land", "a"]);
         land.env("AUTODEV_TEST_FAULT", format!("{mode}:{n}"));
         let output = finish(land, b"");
@@ -33,29 +33,22 @@ fn lands_whole_or_not_at_all(mode: &str) {
         if output.code != Some(137) && !output.stderr.contains("injected fault") {
             return assert!(n > 5 && output.code == Some(0), "{what}");
         }
-        sandbox.sh(
-            r#"find "$HOME" . -mindepth 1 -delete
-            cp -a "$SCRATCH/home/." "$HOME"; cp -a "$SCRATCH/kept/." ."#,
-        );
+        sandbox.sh(r#"find "$HOME" . -mindepth 1 -delete
+            cp -a "$SCRATCH/home/." "$HOME"; cp -a "$SCRATCH/kept/." ."#);
+    }
+}
+
+const MODES: [&str; 4] = ["kill", "fail", "git-kill", "git-fail"];
+
+#[test]
+fn at_a_sample_of_its_steps() {
+    for (mode, step) in MODES.into_iter().zip([5, 7, 13, 17]) {
+        lands_whole_or_not_at_all(mode, step);
     }
 }
 
 #[test]
-fn a_kill_at_each_disk_operation() {
-    lands_whole_or_not_at_all("kill");
-}
-
-#[test]
-fn a_failure_of_each_disk_operation() {
-    lands_whole_or_not_at_all("fail");
-}
-
-#[test]
-fn a_kill_at_each_git_command() {
-    lands_whole_or_not_at_all("git-kill");
-}
-
-#[test]
-fn a_failure_of_each_git_command() {
-    lands_whole_or_not_at_all("git-fail");
+#[ignore = "it takes minutes, so `make soak` runs it"]
+fn long_at_each_of_its_steps() {
+    MODES.into_iter().for_each(|mode| lands_whole_or_not_at_all(mode, 1));
 }

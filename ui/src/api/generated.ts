@@ -42,18 +42,16 @@ export type ProjectOperations = {
   feed: { argument: FeedQuery; result: FeedPage };
   payers: { argument: null; result: Array<Payer> };
   rehearse: { argument: RehearsalRequest | null; result: Rehearsal };
-  doctor: { argument: null; result: Array<ActionableFinding> };
+  doctor: { argument: null; result: Array<Finding> };
   attach: { argument: NewAttachment; result: Attachment };
   attachment: { argument: AttachmentQuery; result: AttachedImage };
   changes: { argument: null; result: RunChanges };
   diff: { argument: DiffQuery; result: Diff };
   patch: { argument: PatchQuery; result: Patch };
-  renamePatch: { argument: RenameQuery; result: Patch };
   checkpoints: { argument: null; result: Checkpoints };
   checkpoint: { argument: NewCheckpoint; result: Taken };
   restorePreview: { argument: RestoreTarget; result: Restore };
-  restore: { argument: RestoreTarget; result: Restore };
-  restoreShown: { argument: ShownRestore; result: Restore };
+  restore: { argument: RestoreRequest; result: Restore };
   land: { argument: LandRequest; result: Landed };
   sync: { argument: null; result: Synced };
   checkLog: { argument: LogQuery; result: string };
@@ -126,23 +124,6 @@ export type Action = {
  * A few words, fit for a button.
  */
 label: string, } & ({ "kind": "start" } | { "kind": "resume" } | { "kind": "pause" } | { "kind": "stop" } | { "kind": "stay_awake" } | { "kind": "raise", key: string, value: number, } | { "kind": "add_to_setting", key: string, values: Array<string>, } | { "kind": "start_anyway" } | { "kind": "approve", id: string, } | { "kind": "deny", id: string, } | { "kind": "reply" } | { "kind": "write_goal" } | { "kind": "set_up" } | { "kind": "trust" } | { "kind": "log_in", provider: string, command: string, } | { "kind": "install", provider: string, command: string, } | { "kind": "land" } | { "kind": "sync" } | { "kind": "sync_or_land_anyway" } | { "kind": "review_edits" } | { "kind": "open_team" } | { "kind": "open_report" } | { "kind": "open_thread" } | { "kind": "open_notices" } | { "kind": "open_checkpoints" } | { "kind": "open_settings" } | { "kind": "open_doctor" });
-
-/**
- * A finding as a window shows it.
- */
-export type ActionableFinding = {
-/**
- * The next step as a control, which is shown in place of the sentence.
- */
-action: Action | null,
-/**
- * `git`, `providers`, a provider's id, `config`, `trust`, `team`, `sandbox` or `checks`.
- */
-subject: string, health: Health, message: string,
-/**
- * The next step, as a sentence with any command in backticks; `null` when all is well.
- */
-mend: string | null, };
 
 /**
  * `activity.json`: what the open job is doing now.
@@ -638,6 +619,20 @@ flag: string | null,
 modes: [string, string] | null, };
 
 export type FileStatus = "added" | "modified" | "deleted";
+
+export type Finding = {
+/**
+ * `git`, `providers`, a provider's id, `config`, `trust`, `team`, `sandbox` or `checks`.
+ */
+subject: string, health: Health, message: string,
+/**
+ * The next step, as a sentence with any command in backticks; `null` when all is well.
+ */
+mend: string | null,
+/**
+ * The next step as a control, which a window shows in place of the sentence.
+ */
+action: Action | null, };
 
 export type Gate = { id: string, from: string, summary: string, command: string | null,
 /**
@@ -1195,7 +1190,11 @@ to: string,
 /**
  * The `path` of one of its files.
  */
-path: string, };
+path: string,
+/**
+ * Its path before, if it is one of the diff's `renames`.
+ */
+oldPath?: string, };
 
 export type Payer = { provider: string, kind: PayerKind,
 /**
@@ -1547,20 +1546,6 @@ export type Rename = { oldPath: string, path: string,
  */
 insertions: number, deletions: number, };
 
-export type RenameQuery = {
-/**
- * The `from` of a diff.
- */
-from: string,
-/**
- * Its `to`.
- */
-to: string,
-/**
- * With `path`, one of its `renames`.
- */
-oldPath: string, path: string, };
-
 export type Report = {
 /**
  * The first line of the goal.
@@ -1654,6 +1639,12 @@ commit: string | null,
  * What went wrong after the files were back.
  */
 warnings: Array<string>, };
+
+export type RestoreRequest = {
+/**
+ * What the preview showed. If the restore would do anything else, it fails with `conflict`.
+ */
+shown?: ShownRestore, } & ({ "type": "checkpoint", id: string, } | { "type": "undo" });
 
 export type RestoreTarget = { "type": "checkpoint", id: string, } | { "type": "undo" };
 
@@ -1906,7 +1897,11 @@ export type SetKey = {
 /**
  * Such as `limits.maxTurns`, `checks` or `providers.local`.
  */
-key: string, value: JsonValue, };
+key: string, value: JsonValue,
+/**
+ * What a form calls the key. A refusal then goes by that, and shows no JSON.
+ */
+label?: string, };
 
 /**
  * The settings of one project.
@@ -1956,11 +1951,7 @@ export type ShownRestore = {
 /**
  * The id of its `target`.
  */
-checkpoint: string,
-/**
- * It was the preview of an undo.
- */
-undo: boolean, written: Array<string>, deleted: Array<string>, };
+checkpoint: string, written: Array<string>, deleted: Array<string>, };
 
 /**
  * The files at one moment.

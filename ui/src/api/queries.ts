@@ -41,7 +41,6 @@ const reads = {
   pullRequestPreview: ["checkpoints", "feed"],
   quota: ["machine"],
   readiness: ["setup"],
-  renamePatch: [],
   report: ["status", "notices", "checkpoints", "feed", "setup", "machine"],
   restorePreview: [],
   splitTasks: [],

@@ -60,8 +60,11 @@ pub fn run(context: &Context, Args { action, machine }: Args) -> Result<ExitCode
             });
         }
         Action::Set { key, value } => {
-            let request =
-                SetKey { value: settings::typed_value(scope, &key, &value), key: key.clone() };
+            let request = SetKey {
+                value: settings::typed_value(scope, &key, &value),
+                key: key.clone(),
+                label: None,
+            };
             let values = match scope {
                 Scope::Project => values(settings::set(&context.project_as_user()?, request)?),
                 Scope::Machine => context

@@ -27,7 +27,7 @@ pub fn run(context: &Context) -> Result<ExitCode> {
     Ok(if faults == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn print(Finding { subject, health, message, mend }: &Finding) {
+fn print(Finding { subject, health, message, mend, .. }: &Finding) {
     let health = match health {
         Health::Ok => style("ok").green(),
         Health::Warning => style("warning").yellow(),

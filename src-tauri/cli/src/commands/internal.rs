@@ -9,7 +9,7 @@ use autodev_core::{Result, process};
 
 use crate::{Context, serve};
 
-#[derive(clap::Parser)]
+#[derive(clap::Subcommand)]
 pub enum Args {
     Supervise {
         project: PathBuf,

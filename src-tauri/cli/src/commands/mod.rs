@@ -138,11 +138,6 @@ pub enum Command {
 }
 
 impl Command {
-    /// `arguments` begin with the word `internal`.
-    pub fn internal(arguments: impl Iterator<Item = std::ffi::OsString>) -> Self {
-        Self::Internal(clap::Parser::parse_from(arguments))
-    }
-
     pub fn run(self, context: &Context) -> Result<ExitCode> {
         match self {
             Self::Run(args) => run::run(context, args),

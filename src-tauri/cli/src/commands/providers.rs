@@ -43,10 +43,7 @@ pub fn run(context: &Context, Args { action }: Args) -> Result<ExitCode> {
         Action::Adopt { id, first } => {
             let adoption = Adoption { id, first };
             // The home folder is no project, and built-in providers need none.
-            let ids = match context.project() {
-                Ok(project) => providers::adopt_in(&project, adoption)?,
-                Err(_) => providers::adopt(adoption)?,
-            };
+            let ids = providers::adopt(context.project().ok().as_ref(), adoption)?;
             context.show(&ids, |ids| adopted(ids));
         }
         Action::Forget { id } => {

@@ -49,12 +49,11 @@ pub fn run(context: &Context, Args { id, dry_run, undo }: Args) -> Result<ExitCo
         {
             return Ok(ExitCode::SUCCESS);
         }
-        shown = Some(preview.shown(undo));
+        shown = Some(preview.shown());
     }
-    let done = changed::with_progress(|progress| match shown {
-        Some(shown) => checkpoints::restore_shown(&project, shown, progress),
-        None => checkpoints::restore(&project, target, progress),
-    })?;
+    let request = checkpoints::RestoreRequest { target, shown };
+    let done =
+        changed::with_progress(|progress| checkpoints::restore(&project, request, progress))?;
     context.show(&done, |done| print_done(done, asks));
     done.warnings.iter().for_each(|warning| output::warning(warning));
     Ok(ExitCode::SUCCESS)

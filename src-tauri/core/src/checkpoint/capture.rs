@@ -2,19 +2,17 @@
 
 use serde_json::json;
 
-use super::ahead::ReadIndex;
 use super::diff::{self, Change};
 use super::history::History;
 use super::manifest::{Checkpoint, CheckpointKind, Manifest};
 use super::scan::{Files, Scan, Survey};
 use super::{Progress, Recorder, prune};
-use crate::git::command::Started;
 use crate::git::path::Paths;
 use crate::git::state::GitState;
 use crate::model::{AUTODEV, Error, ErrorKind, Event, Level, Notice, Result, Snapshot, text};
 use crate::store::TreeLock;
 use crate::store::io::document;
-use crate::sys::{clock, disk, side_by_side};
+use crate::sys::{clock, disk};
 
 /// The files as they are, in the object store and not yet a checkpoint.
 pub struct Capture {
@@ -76,18 +74,10 @@ impl Recorder {
     ) -> Result<Capture> {
         self.store.require_readable()?;
         let unswept = !std::mem::replace(&mut self.swept, true);
-        let (read, differ) = (self.ahead.index.take(), self.ahead.differ.take());
-        let survey = self.survey(lock, also, read);
-        // Beside the storing, which leaves a core free where the survey does not.
-        let compares = from.is_some() && survey.as_ref().is_ok_and(Survey::found_any);
-        let (files, (holed, differ)) = side_by_side(
-            || self.scan(lock).update(survey?, progress),
-            || {
-                let holed = unswept.then(|| self.objects.sweep()).transpose();
-                (holed, differ.or_else(|| compares.then(|| self.objects.start_differ().ok())?))
-            },
-        );
-        let first = files.and_then(|files| self.compare_by(differ, from.clone(), files));
+        let survey = self.survey(lock, also);
+        let holed = unswept.then(|| self.objects.sweep()).transpose();
+        let files = survey.and_then(|survey| self.scan(lock).update(survey, progress));
+        let first = files.and_then(|files| self.compare(from.clone(), files));
         if holed? != Some(true) {
             // A file that was written while git read it fails one attempt, and is no damage.
             match first.or_else(|_| self.try_capture(lock, from.clone(), also, progress)) {
@@ -110,11 +100,10 @@ impl Recorder {
         also: &Paths,
         progress: Progress,
     ) -> Result<Capture> {
-        self.compare(from, self.scan(lock).update(self.survey(lock, also, None)?, progress)?)
+        self.compare(from, self.scan(lock).update(self.survey(lock, also)?, progress)?)
     }
 
-    fn survey(&self, lock: &TreeLock, also: &Paths, read: Option<ReadIndex>) -> Result<Survey> {
-        let read = read.filter(|read| read.is_current(&self.objects));
+    fn survey(&self, lock: &TreeLock, also: &Paths) -> Result<Survey> {
         disk::refuse_link(&self.objects.dir)?;
         if !self.objects.exists() {
             self.forget_checkpoints()?;
@@ -122,11 +111,9 @@ impl Recorder {
         }
         // An earlier release left the format to git, which then saw none of the checkpoints' refs.
         crate::git::ref_format::use_files(&self.objects.dir)?;
-        if read.is_none() {
-            // Only the holder of the working tree's lock writes this index, so its lock is stale.
-            disk::remove_file(&disk::suffixed(&self.objects.index, ".lock"))?;
-        }
-        self.scan(lock).survey(also, read)
+        // Only the holder of the working tree's lock writes this index, so its lock is stale.
+        disk::remove_file(&disk::suffixed(&self.objects.index, ".lock"))?;
+        self.scan(lock).survey(also)
     }
 
     pub(super) fn scan<'a>(&'a self, lock: &'a TreeLock) -> Scan<'a> {
@@ -134,21 +121,8 @@ impl Recorder {
     }
 
     pub(super) fn compare(&self, from: Option<Snapshot>, files: Files) -> Result<Capture> {
-        self.compare_by(None, from, files)
-    }
-
-    fn compare_by(
-        &self,
-        differ: Option<Started>,
-        from: Option<Snapshot>,
-        files: Files,
-    ) -> Result<Capture> {
         let Some(from) = from else { return Ok(Capture { files, from, changes: Vec::new() }) };
-        let changes = match differ {
-            Some(differ) => self.objects.changes_by(differ, &from.tree, &files.tree),
-            None => self.objects.changes(&from.tree, &files.tree),
-        };
-        match changes {
+        match self.objects.changes(&from.tree, &files.tree) {
             Ok(changes) => Ok(Capture { files, from: Some(from), changes }),
             Err(error) if self.objects.has_tree(&from.tree)? => Err(error),
             Err(_) => self.compare(None, files),
@@ -159,7 +133,7 @@ impl Recorder {
     pub(super) fn keep(&self, capture: &Capture, draft: Checkpoint) -> Result<Checkpoint> {
         let head = self.repository.head()?.commit;
         let manifest = capture.manifest(Checkpoint { head, ..draft });
-        let id = self.objects.seal(&manifest, None).map_err(|error| self.failed(error))?;
+        let id = self.objects.seal(&manifest).map_err(|error| self.failed(error))?;
         let checkpoint = Checkpoint { id, ..manifest.checkpoint };
         self.list(capture, &checkpoint)?;
         Ok(checkpoint)

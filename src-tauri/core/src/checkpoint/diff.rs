@@ -6,7 +6,6 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::trees::Trees;
-use crate::git::command::{Git, Started};
 use crate::git::globs::Globs;
 use crate::git::path::{self, RepoPath};
 use crate::model::{DiffStat, Result};
@@ -73,27 +72,8 @@ impl Trees {
         if from == to {
             return Ok(Vec::new());
         }
-        Ok(parse(&self.differ().args(["--end-of-options", from, to]).run()?))
-    }
-
-    /// Gets ready for [`Self::changes_by`].
-    pub fn start_differ(&self) -> Result<Started> {
-        self.differ().arg("--stdin").start()
-    }
-
-    /// Like [`Self::changes`], by a command that was started ahead.
-    pub fn changes_by(&self, differ: Started, from: &str, to: &str) -> Result<Vec<Change>> {
-        let asked = format!("{from} {to}\n");
-        let output = differ.run(asked.as_bytes()).unwrap_or_default();
-        // Asked like this, git passes over a missing tree and still exits 0.
-        match output.strip_prefix(asked.as_bytes()) {
-            Some(output) => Ok(parse(output)),
-            None => self.changes(from, to),
-        }
-    }
-
-    fn differ(&self) -> Git {
-        self.git("diff-tree").args(["-r", "-z", "--no-renames", "--raw", "--numstat"])
+        let how = ["-r", "-z", "--no-renames", "--raw", "--numstat", "--end-of-options", from, to];
+        Ok(parse(&self.git("diff-tree").args(how).run()?))
     }
 
     /// Streams the unified diff of `paths` to `take`, until that breaks.

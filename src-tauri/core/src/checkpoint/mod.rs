@@ -3,7 +3,6 @@
 //! The user's repository is asked which files count. Their bytes are kept in a repository of
 //! AutoDev's own, the object store, so a checkpoint or a restore only ever reads the user's.
 
-mod ahead;
 mod audit;
 mod capture;
 pub mod deferred;

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::manifest::{Checkpoint, Manifest};
 use super::trees::Trees;
-use crate::git::command::{Git, NOWHERE, Started};
+use crate::git::command::{Git, NOWHERE};
 use crate::git::commit::Committer;
 use crate::git::path::{self, RepoPath};
 use crate::git::ref_format;
@@ -127,23 +127,15 @@ impl ObjectStore {
         Ok(second.in_folder(folder, &[], "checkout-index").args(["--force", "--all"]))
     }
 
-    /// The command that stores a commit. Its flush is the one full flush of a checkpoint, which is
-    /// not git's default on every system.
-    pub fn sealer(&self) -> Git {
-        let git = self.command(&self.dir, &["core.fsyncMethod=fsync"], "hash-object");
-        git.args(["-w", "-t", "commit", "--stdin"])
-    }
-
     /// Stores a checkpoint, and gives its id.
-    pub fn seal(&self, manifest: &Manifest, sealer: Option<Started>) -> Result<String> {
+    pub fn seal(&self, manifest: &Manifest) -> Result<String> {
         let Checkpoint { tree, ts, .. } = &manifest.checkpoint;
         let by = format!("AutoDev <autodev@localhost> {} +0000", ts.timestamp());
         let message = serde_json::to_string(manifest).map_err(std::io::Error::from)?;
         let text = format!("tree {tree}\nauthor {by}\ncommitter {by}\n\n{message}");
-        let commit = match sealer.and_then(|sealer| sealer.run(text.as_bytes()).ok()) {
-            Some(output) => String::from_utf8_lossy(output.trim_ascii_end()).into_owned(),
-            None => self.sealer().input(text).text()?,
-        };
+        // This is the one full flush of a checkpoint, which is not git's default on every system.
+        let git = self.command(&self.dir, &["core.fsyncMethod=fsync"], "hash-object");
+        let commit = git.args(["-w", "-t", "commit", "--stdin"]).input(text).text()?;
         let id = commit.chars().take(ID_CHARS).collect::<String>();
         let shelf = self.shelf(manifest.checkpoint.is_labelled());
         disk::ensure_dir(&shelf)?;

@@ -2,7 +2,6 @@
 
 use serde_json::json;
 
-use super::ahead::Ahead;
 use super::capture::Capture;
 use super::history::History;
 use super::manifest::{Checkpoint, CheckpointKind};
@@ -43,17 +42,6 @@ impl Recorder {
     /// Checkpoints and commits what changed since `work.from`. Doing so twice does no harm.
     /// A commit that fails is a notice, and a checkpoint that fails is an error.
     pub fn record(
-        &mut self,
-        lock: &TreeLock,
-        settings: &GitSettings,
-        work: EndedWork,
-    ) -> Result<Recorded> {
-        let recorded = self.tidy_and_record(lock, settings, work);
-        self.ahead = Ahead::default();
-        recorded
-    }
-
-    fn tidy_and_record(
         &mut self,
         lock: &TreeLock,
         settings: &GitSettings,
@@ -108,13 +96,13 @@ impl Recorder {
             head: head.commit.clone(),
             ..Checkpoint::default()
         });
-        let (objects, sealer) = (self.objects.clone(), self.ahead.sealer.take());
+        let objects = self.objects.clone();
         let (committed, sealed) = side_by_side(
             || match commits {
                 true => self.commit_work(kind, capture, opening, &head, work),
                 false => Ok((None, None)),
             },
-            || known.is_none().then(|| objects.seal(&manifest, sealer)).transpose(),
+            || known.is_none().then(|| objects.seal(&manifest)).transpose(),
         );
         let sealed = sealed.map_err(|error| self.failed(error))?;
         let (commit, notice) = committed?;

@@ -1,6 +1,5 @@
 //! The project's files and repository, for whoever holds the working tree's lock.
 
-use super::ahead::Ahead;
 use super::objects::ObjectStore;
 use super::prune::Bounds;
 use crate::git::commit::Committer;
@@ -17,7 +16,6 @@ pub struct Recorder {
     pub(super) bounds: Bounds,
     /// The object store was searched for what a crash leaves.
     pub(super) swept: bool,
-    pub(super) ahead: Ahead,
 }
 
 impl Recorder {
@@ -30,7 +28,6 @@ impl Recorder {
             objects,
             bounds: Bounds::default(),
             swept: false,
-            ahead: Ahead::default(),
         })
     }
 

@@ -38,7 +38,7 @@ impl Trees {
     }
 
     /// Streams the unified diff from the file at the first of `paths` to that at the second.
-    pub fn rename_patch(
+    pub fn patch_of_rename(
         &self,
         [from, to]: [&str; 2],
         paths: [&str; 2],

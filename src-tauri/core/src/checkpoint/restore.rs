@@ -48,17 +48,15 @@ pub struct Restore {
 pub struct ShownRestore {
     /// The id of its `target`.
     pub checkpoint: String,
-    /// It was the preview of an undo.
-    pub undo: bool,
     pub written: Vec<String>,
     pub deleted: Vec<String>,
 }
 
 impl Restore {
     /// What to hand back in order to do just what this preview shows.
-    pub fn shown(&self, undo: bool) -> ShownRestore {
+    pub fn shown(&self) -> ShownRestore {
         let (written, deleted) = (self.written.clone(), self.deleted.clone());
-        ShownRestore { checkpoint: self.target.id.clone(), undo, written, deleted }
+        ShownRestore { checkpoint: self.target.id.clone(), written, deleted }
     }
 }
 
@@ -130,17 +128,8 @@ impl Plan {
 
 impl Recorder {
     /// Restores the checkpoint `name`, or with none undoes the last restore.
-    pub fn restore(
-        &mut self,
-        lock: &TreeLock,
-        name: Option<&str>,
-        progress: Progress,
-    ) -> Result<Restore> {
-        self.restore_if(lock, name, None, progress)
-    }
-
     /// With `shown`, it fails with `conflict` unless it would do just that.
-    pub(crate) fn restore_if(
+    pub fn restore(
         &mut self,
         lock: &TreeLock,
         name: Option<&str>,
@@ -157,7 +146,7 @@ impl Recorder {
             Error { message: format!("Nothing was restored. {}", error.message), ..error }
         })?;
         let mut plan = Plan::new(&self.repository, &self.objects, &now.files, &aim)?;
-        if shown.is_some_and(|shown| *shown != plan.describe(&aim).shown(aim.undoing)) {
+        if shown.is_some_and(|shown| *shown != plan.describe(&aim).shown()) {
             return Err(Error::new(
                 ErrorKind::Conflict,
                 "The files changed after the preview, so nothing was restored.",

@@ -221,9 +221,17 @@ impl Review {
     }
 
     /// The patch of the file that a [`Diff`] between the same trees calls `path`.
-    pub fn patch(&self, trees: [&str; 2], path: &str) -> Result<Patch> {
-        self.require_file(trees, path)?;
+    pub fn patch(&self, trees: [&str; 2], path: &str, old_path: Option<&str>) -> Result<Patch> {
+        if !trees.into_iter().all(is_hash) || path.is_empty() || old_path == Some("") {
+            return Err(Error::invalid(
+                "That is no file of a diff.",
+                "Load the list of files again.",
+            ));
+        }
         let source = self.trees_with(trees)?;
+        if let Some(old_path) = old_path {
+            return Patch::read(|take| source.patch_of_rename(trees, [old_path, path], take));
+        }
         let mut exact = RepoPath::from(path.as_bytes());
         if path.contains(char::REPLACEMENT_CHARACTER) {
             let mut paths =
@@ -243,20 +251,6 @@ impl Review {
             renames: self.trees_with([&diff.from, &diff.to])?.renames([&diff.from, &diff.to])?,
             ..diff
         })
-    }
-
-    /// The patch of a [`Rename`], given by its old path and its new one.
-    pub fn rename_patch(&self, trees: [&str; 2], paths: [&str; 2]) -> Result<Patch> {
-        paths.into_iter().try_for_each(|path| self.require_file(trees, path))?;
-        let source = self.trees_with(trees)?;
-        Patch::read(|take| source.rename_patch(trees, paths, take))
-    }
-
-    fn require_file(&self, trees: [&str; 2], path: &str) -> Result<()> {
-        if trees.into_iter().all(is_hash) && !path.is_empty() {
-            return Ok(());
-        }
-        Err(Error::invalid("That is no file of a diff.", "Load the list of files again."))
     }
 }
 

@@ -6,10 +6,9 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use super::Progress;
-use super::ahead::ReadIndex;
 use super::manifest::{SkipReason, Skipped};
 use super::objects::ObjectStore;
-use crate::git::command::{Git, Started};
+use crate::git::command::Git;
 use crate::git::path::{self, Paths, RepoPath};
 use crate::git::repository::Repository;
 use crate::model::Result;
@@ -54,13 +53,6 @@ pub struct Survey {
     unsure: Vec<(RepoPath, bool)>,
     unwanted: Vec<RepoPath>,
     skipped: Skipped,
-    indexer: Option<Started>,
-}
-
-impl Survey {
-    pub fn found_any(&self) -> bool {
-        !self.unsure.is_empty() || !self.unwanted.is_empty()
-    }
 }
 
 pub struct Scan<'a> {
@@ -73,17 +65,13 @@ pub struct Scan<'a> {
 impl Scan<'_> {
     /// Reads every file that counts, and those of `also`.
     pub fn all(&self, also: &Paths, progress: Progress) -> Result<Files> {
-        self.update(self.survey(also, None)?, progress)
+        self.update(self.survey(also)?, progress)
     }
 
-    pub fn survey(&self, also: &Paths, read: Option<ReadIndex>) -> Result<Survey> {
-        let (known, indexer) = read.map(|read| (read.paths, read.indexer)).unzip();
+    pub fn survey(&self, also: &Paths) -> Result<Survey> {
         let (wanted, (indexed, touched)) = side_by_side(
             || self.repository.listed(),
-            || match known {
-                Some(paths) => (Ok(paths), self.objects.touched([])),
-                None => side_by_side(|| self.objects.indexed(), || self.objects.touched([])),
-            },
+            || side_by_side(|| self.objects.indexed(), || self.objects.touched([])),
         );
         let (wanted, indexed, touched) = (wanted?, indexed?, touched?);
         let mut wanted: Vec<&[u8]> = path::fields(&wanted).collect();
@@ -105,7 +93,7 @@ impl Scan<'_> {
             }
         }
         unwanted.extend(indexed.map(RepoPath::from));
-        Ok(Survey { unsure, unwanted, indexer, ..Survey::default() })
+        Ok(Survey { unsure, unwanted, ..Survey::default() })
     }
 
     /// Reads `paths` alone: for the caller that has just changed them, and nothing else.
@@ -118,7 +106,7 @@ impl Scan<'_> {
     }
 
     pub fn update(&self, survey: Survey, progress: Progress) -> Result<Files> {
-        let Survey { unsure, mut unwanted, mut skipped, indexer } = survey;
+        let Survey { unsure, mut unwanted, mut skipped } = survey;
         let weights = in_halves(&unsure, |some| {
             let mut disk = Disk::new(&self.repository.root);
             some.iter().map(|(path, _)| disk.weigh(path)).collect()
@@ -137,8 +125,6 @@ impl Scan<'_> {
             unwanted.extend(known.then_some(path));
         }
         let many = fresh.len() >= MANY || hashed > 5 * FILE_BYTES;
-        // Any other command on the index needs the lock that this one holds.
-        let indexer = indexer.filter(|_| unwanted.is_empty() && !fresh.is_empty() && !many);
         if !unwanted.is_empty() {
             self.locked(self.objects.unindex(&unwanted))?.run()?;
         }
@@ -148,10 +134,8 @@ impl Scan<'_> {
         {
             return Ok(Files { tree, skipped, hashed });
         }
-        match indexer {
-            Some(indexer) => drop(indexer.run(&path::joined(&fresh))?),
-            None if fresh.is_empty() => {}
-            None => drop(self.indexer(&[])?.input(path::joined(&fresh)).run()?),
+        if !fresh.is_empty() {
+            self.indexer(&[])?.input(path::joined(&fresh)).run()?;
         }
         Ok(Files { tree: self.write_tree()?, skipped, hashed })
     }

@@ -98,7 +98,7 @@ impl RunChanges {
         let from = run.review_base(repository, Some(&tip))?;
         let range = from.map_or(tip.clone(), |from| format!("{from}..{tip}"));
         let log = |how: &[&str]| {
-            let git = repository.git("rev-list").args(how).lasting(true);
+            let git = repository.git("rev-list").args(how);
             git.args(["--end-of-options", &range, "--"]).text()
         };
         self.commit_count = log(&["--count"])?.parse().unwrap_or(0);

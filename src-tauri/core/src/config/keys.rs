@@ -31,24 +31,6 @@ impl<'a> KeyChange<'a> {
         }
     }
 
-    /// Like [`Self::set`], with a refusal in the words of a form: no key, and no JSON.
-    pub fn set_field(scope: Scope, key: &'a str, value: Value) -> Result<Self> {
-        let rule =
-            scope.rule(&known(scope, key)?).filter(|_| !value.is_object() && !value.is_array());
-        let found = match &value {
-            Value::Null => "empty".to_owned(),
-            Value::String(typed) => format!("“{}”", crate::model::text::headline(typed, 60)),
-            other => other.to_string(),
-        };
-        Self::set(scope, key, value).map_err(|error| {
-            let Some(rule) = rule else { return error };
-            let or_empty = if schema::allows(rule, "null") { ", or empty" } else { "" };
-            let message =
-                format!("It must be {}{or_empty}, but it is {found}.", schema::wanted(rule));
-            Error { message, ..error }
-        })
-    }
-
     /// Any key can be removed, since a misspelt one is what people most want gone.
     pub fn unset(key: &'a str) -> Self {
         Self { key, value: None }
@@ -193,4 +175,20 @@ fn input(value: &Value) -> CstInputValue {
             members.iter().map(|(name, value)| (name.clone(), input(value))).collect(),
         ),
     }
+}
+
+/// The refusal of `value`, in the words of a form that calls the key `label`.
+pub fn for_form(error: Error, scope: Scope, key: &str, label: &str, value: &Value) -> Error {
+    let Some(rule) = known(scope, key).ok().and_then(|path| scope.rule(&path)) else {
+        return error;
+    };
+    let found = match value {
+        Value::Object(_) | Value::Array(_) => return error,
+        Value::Null => "empty".to_owned(),
+        Value::String(typed) => format!("“{}”", crate::model::text::headline(typed, 60)),
+        other => other.to_string(),
+    };
+    let or_empty = if schema::allows(rule, "null") { ", or empty" } else { "" };
+    let message = format!("{label} must be {}{or_empty}, but it is {found}.", schema::wanted(rule));
+    Error { message, ..error }
 }

@@ -15,7 +15,7 @@ use crate::proof::notes;
 use crate::relocate::Environment;
 use crate::rules::run::{JobEnd, JobResult};
 use crate::store::{Store, TreeLock};
-use crate::sys::{clock, shell, side_by_side};
+use crate::sys::{clock, shell};
 
 /// What lasts from one job to the next.
 #[derive(Default)]
@@ -62,9 +62,7 @@ impl JobContext {
                 let end = if self.left_over {
                     turn::settle(self)
                 } else {
-                    let ready = cache.recorder.as_mut().zip(allowed.as_ref().ok());
-                    let get_ready = || ready.map(|(recorder, lock)| recorder.get_ready(lock));
-                    side_by_side(|| turn::take(self, open, allowed.is_ok(), meanwhile), get_ready).0
+                    turn::take(self, open, allowed.is_ok(), meanwhile)
                 };
                 if let (Some(work), Some(headline)) = (&mut unrecorded, &end.record.headline) {
                     work.subject = turn::commit_message(self, headline);

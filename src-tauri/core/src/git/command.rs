@@ -6,7 +6,6 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::process::{Child, Command, Output, Stdio};
 
-use super::recent::{self, Answer};
 use crate::model::{Error, ErrorKind, Result, text};
 use crate::store::TreeLock;
 use crate::sys::side_by_side;
@@ -35,7 +34,6 @@ pub struct Git {
     verb: &'static str,
     input: Vec<u8>,
     stdin: Option<std::fs::File>,
-    lasting: bool,
 }
 
 impl Git {
@@ -50,7 +48,7 @@ impl Git {
         }
         command.current_dir(folder).stdout(Stdio::piped()).stderr(Stdio::piped());
         command.args(config.iter().flat_map(|setting| ["-c", setting])).arg(verb);
-        let git = Self { command, verb, input: Vec::new(), stdin: None, lasting: false };
+        let git = Self { command, verb, input: Vec::new(), stdin: None };
         if cfg!(test) { git.unconfigured().env("XDG_CONFIG_HOME", NOWHERE) } else { git }
     }
 
@@ -90,11 +88,6 @@ impl Git {
         Self { stdin: Some(file), ..self }
     }
 
-    /// With `lasting`, an answer that this command gave a moment ago will do.
-    pub fn lasting(self, lasting: bool) -> Self {
-        Self { lasting, ..self }
-    }
-
     /// Makes a command that prints nothing hold the working tree's lock. If AutoDev is killed,
     /// nobody gets the lock while the command is still writing.
     pub fn holding(mut self, lock: &TreeLock) -> Result<Self> {
@@ -103,8 +96,7 @@ impl Git {
     }
 
     pub fn run(self) -> Result<Vec<u8>> {
-        let verb = self.verb;
-        Ok(self.ask(|git| Ok((true, success(verb, git.finish()?)?)))?.1)
+        success(self.verb, self.finish()?)
     }
 
     /// Like [`Self::run`], with an input that is too large to hold.
@@ -119,33 +111,17 @@ impl Git {
         success(self.verb, side_by_side(feed, || child.wait_with_output()).1?)
     }
 
-    /// Starts a command that takes its orders from its input, before those are known. Starting
-    /// is most of what a small command costs, and another core can do that meanwhile.
-    pub fn start(mut self) -> Result<Started> {
-        Ok(Started { child: Some(self.spawn(Stdio::piped())?), verb: self.verb })
-    }
-
     /// The output as text, without the newline that ends it.
     pub fn text(self) -> Result<String> {
         Ok(trimmed(&self.run()?))
     }
 
     /// For a command whose exit code 1 means no: whether it said yes, and its output.
-    pub fn answer(self) -> Result<Answer> {
-        let verb = self.verb;
-        self.ask(|git| {
-            let output = git.finish()?;
-            match output.status.code() {
-                Some(code @ (0 | 1)) => Ok((code == 0, output.stdout)),
-                _ => Err(failure(verb, &output)),
-            }
-        })
-    }
-
-    fn ask(self, run: impl FnOnce(Self) -> Result<Answer>) -> Result<Answer> {
-        match self.lasting {
-            true => recent::answer(format!("{:?}", self.command), || run(self)),
-            false => run(self),
+    pub fn answer(self) -> Result<(bool, Vec<u8>)> {
+        let (verb, output) = (self.verb, self.finish()?);
+        match output.status.code() {
+            Some(code @ (0 | 1)) => Ok((code == 0, output.stdout)),
+            _ => Err(failure(verb, &output)),
         }
     }
 
@@ -156,13 +132,8 @@ impl Git {
 
     /// Whether the command exits 0. One that cannot start, or is killed, has given no answer.
     pub fn succeeds(self) -> Result<bool> {
-        let verb = self.verb;
-        let answer = self.ask(|git| {
-            let output = git.finish()?;
-            let code = output.status.code().ok_or_else(|| failure(verb, &output))?;
-            Ok((code == 0, output.stdout))
-        });
-        Ok(answer?.0)
+        let (verb, output) = (self.verb, self.finish()?);
+        Ok(output.status.code().ok_or_else(|| failure(verb, &output))? == 0)
     }
 
     /// For a command that examines files: whether they are sound. It fails if the command names
@@ -230,6 +201,7 @@ impl Git {
 
     fn spawn(&mut self, stdin: Stdio) -> Result<Child> {
         crate::sys::fault::git_point()?;
+        tracing::debug!(command = ?self.command.get_args().collect::<Vec<_>>(), "git");
         self.command.stdin(stdin).spawn().map_err(|cause| {
             Error::system(
                 format!("Git cannot be started: {cause}."),
@@ -257,25 +229,6 @@ fn output_of(mut child: Child, input: &[u8]) -> io::Result<Output> {
         return child.wait_with_output();
     }
     side_by_side(feed, || child.wait_with_output()).1
-}
-
-/// A command that waits for its input. Dropped, it ends with nothing done.
-pub struct Started {
-    child: Option<Child>,
-    verb: &'static str,
-}
-
-impl Started {
-    pub fn run(mut self, input: &[u8]) -> Result<Vec<u8>> {
-        let Some(child) = self.child.take() else { return Ok(Vec::new()) };
-        success(self.verb, output_of(child, input)?)
-    }
-}
-
-impl Drop for Started {
-    fn drop(&mut self) {
-        self.child.take().map(Child::wait_with_output);
-    }
 }
 
 fn success(verb: &str, output: Output) -> Result<Vec<u8>> {

@@ -88,20 +88,14 @@ impl Committer {
         let reason = format!("autodev: {}", message.lines().next().unwrap_or_default());
         let (built, followed) = side_by_side(
             || self.build(repository, head, staging, message),
-            || {
-                staging.apply(|| repository.git("update-index"))?;
-                repository.git("update-ref").args(["-m", &reason, "--stdin"]).start()
-            },
+            || staging.apply(|| repository.git("update-index")),
         );
-        let update_ref = followed?;
+        followed?;
         let Some(commit) = built? else { return Ok(None) };
         let reference =
             head.branch.as_ref().map_or("HEAD".into(), |name| format!("refs/heads/{name}"));
-        let order = match &head.commit {
-            Some(old) => format!("update {reference} {commit} {old}\n"),
-            None => format!("create {reference} {commit}\n"),
-        };
-        update_ref.run(order.as_bytes())?;
+        let old = head.commit.as_deref().unwrap_or_default();
+        repository.git("update-ref").args(["-m", &reason, &reference, &commit, old]).run()?;
         Ok(Some(commit))
     }
 
@@ -150,7 +144,7 @@ impl Committer {
 
 /// Whether the user has told git who they are. A guess from the host's name does not count.
 pub fn has_identity(repository: &Repository) -> Result<bool> {
-    let var = || repository.git_with(&["user.useConfigOnly=true"], "var").lasting(true);
+    let var = || repository.git_with(&["user.useConfigOnly=true"], "var");
     let knows = |who| var().arg(who).succeeds();
     let (author, committer) =
         side_by_side(|| knows("GIT_AUTHOR_IDENT"), || knows("GIT_COMMITTER_IDENT"));

@@ -2,7 +2,7 @@
 
 use super::commit::has_identity;
 use super::path::{self, Paths, RepoPath};
-use super::repository::{Repository, is_hash};
+use super::repository::Repository;
 use crate::model::text::some_of;
 use crate::model::{Error, Result};
 use crate::sys::copy;
@@ -64,7 +64,7 @@ impl Repository {
         }
         let how = ["-r", "-z", "--no-renames", "--name-only", "--ignore-submodules"];
         let git = self.git_at_top("diff-tree").args(how).args(["--diff-filter=A", from, to]);
-        let added = git.lasting(is_hash(from) && is_hash(to)).run()?;
+        let added = git.run()?;
         let mut in_the_way = Paths::new();
         for added in path::fields(&added).map(RepoPath::from) {
             let is_file = |folder: &RepoPath| {

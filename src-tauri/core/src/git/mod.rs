@@ -17,7 +17,6 @@ mod locks;
 mod merge;
 mod nested;
 pub mod path;
-mod recent;
 pub mod ref_format;
 pub mod replay;
 pub mod repository;

@@ -48,7 +48,7 @@ impl Repository {
         store.require_git()?;
         let root = store.root().to_owned();
         let asked = ["--git-dir", "--git-common-dir", "--show-cdup", "--show-prefix"];
-        let answer = Git::new(&root, &QUIET, "rev-parse").args(asked).lasting(true).run()?;
+        let answer = Git::new(&root, &QUIET, "rev-parse").args(asked).run()?;
         let mut lines = answer.splitn(4, |byte| *byte == b'\n');
         let mut folder = || {
             dunce::canonicalize(root.join(files::path_from_bytes(lines.next().unwrap_or_default())))
@@ -100,7 +100,6 @@ impl Repository {
     pub fn tree_of(&self, commit: &str) -> Result<String> {
         self.git("rev-parse")
             .args(["--verify", "--end-of-options", &format!("{commit}^{{tree}}")])
-            .lasting(is_hash(commit))
             .text()
     }
 
@@ -147,8 +146,7 @@ impl Repository {
 
     pub fn resolve(&self, revision: &str) -> Result<Option<String>> {
         let git = self.git("rev-parse").args(["-q", "--verify", "--end-of-options", revision]);
-        let is_fixed = revision.split_once(':').is_some_and(|(commit, _)| is_hash(commit));
-        git.lasting(is_fixed).text_if_any()
+        git.text_if_any()
     }
 
     /// The commit at the end of a branch, if there is such a branch.
@@ -166,7 +164,7 @@ impl Repository {
     /// The newest commit that two share, if they share any.
     pub fn merge_base(&self, one: &str, other: &str) -> Result<Option<String>> {
         let git = self.git("merge-base").args([one, other]);
-        git.lasting(is_hash(one) && is_hash(other)).text_if_any()
+        git.text_if_any()
     }
 
     pub fn is_ancestor(&self, older: &str, newer: &str) -> Result<bool> {
@@ -174,7 +172,7 @@ impl Repository {
             return Ok(true);
         }
         let git = self.git("merge-base").args(["--is-ancestor", older, newer]);
-        Ok(git.lasting(is_hash(older) && is_hash(newer)).answer()?.0)
+        Ok(git.answer()?.0)
     }
 
     /// What the user is in the middle of, in words.

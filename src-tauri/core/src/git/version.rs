@@ -10,7 +10,7 @@ const NEEDED: (u32, u32) = (2, 38);
 
 /// The installed version, such as `2.47.3`. It runs outside any project, so it needs no trust.
 pub fn installed() -> Result<String> {
-    let said = Git::new(Path::new("/"), &[], "--version").lasting(true).text()?;
+    let said = Git::new(Path::new("/"), &[], "--version").text()?;
     Ok(said.split_whitespace().nth(2).unwrap_or_default().to_owned())
 }
 

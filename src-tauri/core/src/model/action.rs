@@ -13,7 +13,6 @@ pub struct Action {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum ActionKind {
     Start,
     Resume,

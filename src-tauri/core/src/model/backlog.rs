@@ -268,7 +268,6 @@ impl Appraisal {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum TaskStatus {
     Queued,
     Running,

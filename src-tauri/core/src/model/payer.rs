@@ -17,7 +17,6 @@ pub struct Payer {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum PayerKind {
     Subscription,
     ApiKey,

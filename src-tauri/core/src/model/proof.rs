@@ -22,7 +22,6 @@ pub struct ProofStep {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum StepName {
     Baseline,
     Checks,
@@ -34,7 +33,6 @@ pub enum StepName {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum StepResult {
     Passed,
     Failed,

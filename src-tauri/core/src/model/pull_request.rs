@@ -22,7 +22,6 @@ pub struct PullRequest {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum PullRequestState {
     Merged,
     Closed,
@@ -36,7 +35,6 @@ pub enum PullRequestState {
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS,
 )]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum Ci {
     None,
     Passed,
@@ -50,7 +48,6 @@ pub enum Ci {
 /// The machine key `pullRequests`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum PullRequests {
     #[default]
     Never,

@@ -29,7 +29,6 @@ macro_rules! stop_kinds {
         /// Every way in which a run comes to rest. `rules/run/actions.rs` has each one's actions.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
         #[serde(rename_all = "snake_case")]
-        #[non_exhaustive]
         pub enum StopKind {
             $($kind,)*
         }

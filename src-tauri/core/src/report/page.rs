@@ -10,19 +10,16 @@ use crate::model::{DiffStat, Evidence, Spend, Status, StepName, StepResult};
 const LISTED: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Format {
     Text,
     Markdown,
 }
 
-#[non_exhaustive]
 pub struct Section {
     pub title: &'static str,
     pub lines: Vec<Line>,
 }
 
-#[non_exhaustive]
 pub struct Line {
     pub mark: Option<Mark>,
     /// It holds nothing that a terminal would obey.
@@ -30,7 +27,6 @@ pub struct Line {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Mark {
     Good,
     Bad,

@@ -4,14 +4,10 @@ import { toast, toastWarnings } from "@/components/Toasts";
 import { plural } from "@/lib/format";
 
 /** Does just what `preview` showed, or nothing at all, and says what that did. */
-export async function restoreShown({ type }: RestoreTarget, preview: Restore) {
+export async function restoreShown(what: RestoreTarget, preview: Restore) {
   const { target, written, deleted } = preview;
-  const done = await call("restoreShown", {
-    checkpoint: target.id,
-    undo: type === "undo",
-    written,
-    deleted,
-  });
+  const shown = { checkpoint: target.id, written, deleted };
+  const done = await call("restore", { ...what, shown });
   const title = `${plural(done.written.length, "file")} written, ${done.deleted.length} deleted`;
   toast(title);
   toastWarnings(title, done);

@@ -33,11 +33,7 @@ interface LinesProps {
 
 function Lines({ diff: { from, to }, file, review }: LinesProps) {
   const { path, oldPath } = file;
-  const { data, error } = useRead(
-    oldPath ? "renamePatch" : "patch",
-    oldPath ? { from, to, path, oldPath } : { from, to, path },
-    { keep: true },
-  );
+  const { data, error } = useRead("patch", { from, to, path, oldPath }, { keep: true });
   const [drawn, setDrawn] = useState(DRAWN_LINES);
   if (error) return <ErrorNote error={error} />;
   if (!data) {

@@ -43,7 +43,7 @@ export function Setting(props: SettingProps) {
   const { read, set } = operations[scope];
   const row = useRef<HTMLSpanElement>(null);
   const task = useTask(
-    (value: JsonValue) => call(set, { key: name, value }).then(() => refresh(read)),
+    (value: JsonValue) => call(set, { key: name, value, label }).then(() => refresh(read)),
     { inline: true },
   );
   const save: Save = (value, done) =>

@@ -27,7 +27,6 @@ const DOWN_WITHIN: Duration = Duration::from_secs(90);
 #[derive(Clone, Debug, Default, Deserialize, TS)]
 #[serde(default)]
 #[ts(optional_fields = nullable)]
-#[non_exhaustive]
 pub struct BacklogStart {
     /// When to begin, as `HH:MM` on the machine's clock; at once unless given.
     pub at: Option<String>,

@@ -25,7 +25,6 @@ pub struct Published {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum PublishedAs {
     Opened,
     Updated,

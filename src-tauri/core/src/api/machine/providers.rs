@@ -67,22 +67,17 @@ pub fn adopt_detected() -> Result<Vec<String>> {
     Ok(Machine::locate()?.read::<Adopted>().adopted)
 }
 
-/// Gives all adopted ids in order.
-pub fn adopt(Adoption { id, first }: Adoption) -> Result<Vec<String>> {
+/// Gives all adopted ids in order. A provider from the config of `project` then serves only the
+/// projects whose config has its id.
+pub fn adopt(project: Option<&Project>, Adoption { id, first }: Adoption) -> Result<Vec<String>> {
+    let own = project.map(|it| config::setup(&it.store).settings.providers).unwrap_or_default();
+    let exact = own.keys().find(|known| **known == id);
+    if let Some(id) = exact.or_else(|| own.keys().find(|known| known.eq_ignore_ascii_case(&id))) {
+        return add(id, first, Vendor::named(id).is_err());
+    }
     let vendor = Vendor::named(&id.to_lowercase())?;
     vendor.require_installed()?;
     add(vendor.id, first, false)
-}
-
-/// Like [`adopt`], and also takes a provider from the project's config. That one then serves only
-/// the projects whose config has its id.
-pub fn adopt_in(project: &Project, adoption: Adoption) -> Result<Vec<String>> {
-    let own = config::setup(&project.store).settings.providers;
-    let exact = own.keys().find(|id| **id == adoption.id);
-    match exact.or_else(|| own.keys().find(|id| id.eq_ignore_ascii_case(&adoption.id))) {
-        Some(id) => add(id, adoption.first, Vendor::named(id).is_err()),
-        None => adopt(adoption),
-    }
 }
 
 fn add(id: &str, first: bool, is_own: bool) -> Result<Vec<String>> {

@@ -36,18 +36,10 @@ pub struct PatchQuery {
     pub to: String,
     /// The `path` of one of its files.
     pub path: String,
-}
-
-#[derive(Debug, Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub struct RenameQuery {
-    /// The `from` of a diff.
-    pub from: String,
-    /// Its `to`.
-    pub to: String,
-    /// With `path`, one of its `renames`.
-    pub old_path: String,
-    pub path: String,
+    /// Its path before, if it is one of the diff's `renames`.
+    #[serde(default, rename = "oldPath")]
+    #[ts(optional)]
+    pub old_path: Option<String>,
 }
 
 /// The run's branch, commits and changed files. For an untrusted folder it runs no git.
@@ -98,13 +90,8 @@ pub fn diff(project: &Project, query: DiffQuery) -> Result<Diff> {
 }
 
 pub fn patch(project: &Project, query: PatchQuery) -> Result<Patch> {
-    Review::open(&project.store)?.patch([&query.from, &query.to], &query.path)
-}
-
-/// What changed in a file besides its name.
-pub fn rename_patch(project: &Project, query: RenameQuery) -> Result<Patch> {
-    let RenameQuery { from, to, old_path, path } = &query;
-    Review::open(&project.store)?.rename_patch([from, to], [old_path, path])
+    let PatchQuery { from, to, path, old_path } = &query;
+    Review::open(&project.store)?.patch([from, to], path, old_path.as_deref())
 }
 
 /// Hands `take` the whole of `diff` as a patch, a line at a time, until it breaks.

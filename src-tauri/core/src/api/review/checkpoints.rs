@@ -53,6 +53,15 @@ pub enum RestoreTarget {
     Undo,
 }
 
+#[derive(Debug, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct RestoreRequest {
+    #[serde(flatten)]
+    pub target: RestoreTarget,
+    /// What the preview showed. If the restore would do anything else, it fails with `conflict`.
+    pub shown: Option<ShownRestore>,
+}
+
 impl RestoreTarget {
     fn name(&self) -> Option<&str> {
         match self {
@@ -89,21 +98,13 @@ pub fn preview(project: &Project, target: RestoreTarget) -> Result<Restore> {
 }
 
 /// Restores after taking a safety checkpoint, withdraws any claim, and tells the team.
-pub fn restore(project: &Project, target: RestoreTarget, progress: Progress) -> Result<Restore> {
-    let lock = lock_tree(project)?;
-    Recorder::open(&project.store, &lock)?.restore(&lock, target.name(), progress)
-}
-
-/// Like [`restore`], but only if it does just what the preview showed. Otherwise it fails with
-/// `conflict`, and changes nothing.
-pub fn restore_shown(
-    project: &Project,
-    shown: ShownRestore,
-    progress: Progress,
-) -> Result<Restore> {
-    let lock = lock_tree(project)?;
-    let name = (!shown.undo).then_some(shown.checkpoint.as_str());
-    Recorder::open(&project.store, &lock)?.restore_if(&lock, name, Some(&shown), progress)
+pub fn restore(project: &Project, request: RestoreRequest, progress: Progress) -> Result<Restore> {
+    let (lock, RestoreRequest { target, shown }) = (lock_tree(project)?, request);
+    let name = match (&target, &shown) {
+        (RestoreTarget::Checkpoint { .. }, Some(shown)) => Some(shown.checkpoint.as_str()),
+        _ => target.name(),
+    };
+    Recorder::open(&project.store, &lock)?.restore(&lock, name, shown.as_ref(), progress)
 }
 
 /// The working tree of a trusted project. A turn holds it for minutes, so the wait is short.

@@ -22,15 +22,8 @@ pub struct Finding {
     pub message: String,
     /// The next step, as a sentence with any command in backticks; `null` when all is well.
     pub mend: Option<String>,
-}
-
-/// A finding as a window shows it.
-#[derive(Debug, Serialize, TS)]
-pub(crate) struct ActionableFinding {
-    #[serde(flatten)]
-    finding: Finding,
-    /// The next step as a control, which is shown in place of the sentence.
-    action: Option<Action>,
+    /// The next step as a control, which a window shows in place of the sentence.
+    pub action: Option<Action>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
@@ -44,14 +37,10 @@ pub enum Health {
 }
 
 #[derive(Default)]
-struct Findings(Vec<ActionableFinding>);
+struct Findings(Vec<Finding>);
 
 /// The machine, and then the project. It asks each CLI, which takes a few seconds.
 pub fn examine(project: &Project, (): ()) -> Result<Vec<Finding>> {
-    Ok(Findings(with_actions(project, ())?).plain())
-}
-
-pub(crate) fn with_actions(project: &Project, (): ()) -> Result<Vec<ActionableFinding>> {
     let (store, setup) = (&project.store, config::setup(&project.store));
     let clis = providers::detect(())?;
     let mut findings = Findings::of_machine(&clis)?;
@@ -89,18 +78,13 @@ pub fn examine_machine((): ()) -> Result<Vec<Finding>> {
         findings.require("providers", Err(readiness::no_cli()), "");
     }
     findings.sandbox(None, &Settings::default(), &[]);
-    Ok(findings.plain())
+    Ok(findings.0)
 }
 
 impl Findings {
-    fn plain(self) -> Vec<Finding> {
-        self.0.into_iter().map(|it| it.finding).collect()
-    }
-
     fn ok(&mut self, subject: &str, message: impl Into<String>) {
         let (subject, message) = (subject.into(), message.into());
-        let finding = Finding { subject, health: Health::Ok, message, mend: None };
-        self.0.push(ActionableFinding { finding, action: None });
+        self.0.push(Finding { subject, health: Health::Ok, message, mend: None, action: None });
     }
 
     fn flag(&mut self, health: Health, subject: &str, message: impl Into<String>, fix: &str) {
@@ -109,8 +93,13 @@ impl Findings {
 
     fn error(&mut self, health: Health, subject: &str, error: Error) {
         let (subject, action) = (subject.into(), error.action.map(|action| *action));
-        let finding = Finding { subject, health, message: error.message, mend: Some(error.hint) };
-        self.0.push(ActionableFinding { finding, action });
+        self.0.push(Finding {
+            subject,
+            health,
+            message: error.message,
+            mend: Some(error.hint),
+            action,
+        });
     }
 
     fn warn(&mut self, subject: &str, message: impl Into<String>, fix: &str, action: ActionKind) {

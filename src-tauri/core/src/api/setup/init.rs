@@ -62,7 +62,6 @@ pub struct InitRequest {
 #[derive(Debug, Default, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 #[ts(optional_fields)]
-#[non_exhaustive]
 pub struct InitOptions {
     #[serde(flatten)]
     pub request: InitRequest,

@@ -31,6 +31,20 @@ pub struct SetKey {
     /// Such as `limits.maxTurns`, `checks` or `providers.local`.
     pub key: String,
     pub value: Value,
+    /// What a form calls the key. A refusal then goes by that, and shows no JSON.
+    #[serde(default)]
+    #[ts(optional)]
+    pub label: Option<String>,
+}
+
+impl SetKey {
+    fn change(&self, scope: Scope) -> Result<KeyChange<'_>> {
+        let change = KeyChange::set(scope, &self.key, self.value.clone());
+        change.map_err(|error| match &self.label {
+            Some(label) => config::keys::for_form(error, scope, &self.key, label, &self.value),
+            None => error,
+        })
+    }
 }
 
 #[derive(Debug, Deserialize, TS)]
@@ -62,8 +76,8 @@ pub fn read(project: &Project, (): ()) -> Result<Config<Settings>> {
 }
 
 /// Takes effect from the next turn on, also while one is open.
-pub fn set(project: &Project, SetKey { key, value }: SetKey) -> Result<Config<Settings>> {
-    change(project, &KeyChange::set(Scope::Project, &key, value)?)
+pub fn set(project: &Project, request: SetKey) -> Result<Config<Settings>> {
+    change(project, &request.change(Scope::Project)?)
 }
 
 /// Adds to the end of a list those of the values that it lacks.
@@ -80,17 +94,7 @@ pub fn add(project: &Project, AddToKey { key, values }: AddToKey) -> Result<Conf
             list.push(value);
         }
     }
-    set(project, SetKey { key, value: list.into() })
-}
-
-/// [`set`] for a form, whose refusal stands beside the field and so names no key.
-pub(crate) fn set_field(project: &Project, field: SetKey) -> Result<Config<Settings>> {
-    change(project, &KeyChange::set_field(Scope::Project, &field.key, field.value)?)
-}
-
-pub(crate) fn set_machine_field(SetKey { key, value }: SetKey) -> Result<Config<MachineSettings>> {
-    KeyChange::set_field(Scope::Machine, &key, value)?.apply_to_machine(&Machine::locate()?)?;
-    read_machine(())
+    set(project, SetKey { key, value: list.into(), label: None })
 }
 
 /// Removes the key from the file, so that its default applies.
@@ -112,8 +116,8 @@ pub fn read_machine((): ()) -> Result<Config<MachineSettings>> {
     Ok(Config { file, values, problems, unparsable, held: false })
 }
 
-pub fn set_machine(SetKey { key, value }: SetKey) -> Result<Config<MachineSettings>> {
-    KeyChange::set(Scope::Machine, &key, value)?.apply_to_machine(&Machine::locate()?)?;
+pub fn set_machine(request: SetKey) -> Result<Config<MachineSettings>> {
+    request.change(Scope::Machine)?.apply_to_machine(&Machine::locate()?)?;
     read_machine(())
 }
 

@@ -94,7 +94,6 @@ impl Project {
 
     #[track_caller]
     fn turn(&mut self, script: &str) -> Recorded {
-        self.recorder.get_ready(&self.lock);
         self.sh(script);
         let work = EndedWork {
             from: &self.at,
@@ -118,7 +117,7 @@ impl Project {
         let (review, before) = (self.review(), self.contents());
         let preview = review.preview(&review.aim(name).unwrap()).unwrap();
         assert_eq!(self.contents(), before, "a preview changes nothing");
-        let done = self.recorder.restore(&self.lock, name, &mut |_| {}).unwrap();
+        let done = self.recorder.restore(&self.lock, name, None, &mut |_| {}).unwrap();
         assert_eq!(
             (&preview.written, &preview.deleted, &preview.kept),
             (&done.written, &done.deleted, &done.kept)

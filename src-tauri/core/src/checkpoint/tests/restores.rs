@@ -379,7 +379,7 @@ fn an_unknown_checkpoint_changes_nothing() {
     let mut project = Project::new("put a");
     project.checkpoint("");
     for name in [Some("0123abcd"), Some("../../HEAD"), Some("--help"), Some(""), None] {
-        let error = project.recorder.restore(&project.lock, name, &mut |_| {}).unwrap_err();
+        let error = project.recorder.restore(&project.lock, name, None, &mut |_| {}).unwrap_err();
         assert_eq!(error.kind, ErrorKind::NotFound, "{name:?}: {error}");
     }
     assert_eq!(project.history().checkpoints.len(), 1);
@@ -390,7 +390,7 @@ fn a_failed_safety_checkpoint_blocks_the_restore() {
     let mut project = Project::new("put a 1; save");
     let id = project.checkpoint("");
     project.sh("put a 'days of work'; echo junk > .git/index");
-    let error = project.recorder.restore(&project.lock, Some(&id), &mut |_| {}).unwrap_err();
+    let error = project.recorder.restore(&project.lock, Some(&id), None, &mut |_| {}).unwrap_err();
     assert!(error.message.starts_with("Nothing was restored. No checkpoint was taken."), "{error}");
     assert_eq!(project.sh("cat a"), "days of work");
     assert_eq!(project.events("checkpoint.failed").len(), 1);
@@ -403,7 +403,7 @@ fn a_safety_checkpoint_that_cannot_be_read_back_blocks_the_restore() {
     project.sh("put a 'days of work'");
     project.checkpoint("");
     project.damage("a", "echo junk");
-    assert!(project.recorder.restore(&project.lock, Some(&id), &mut |_| {}).is_err());
+    assert!(project.recorder.restore(&project.lock, Some(&id), None, &mut |_| {}).is_err());
     assert_eq!(project.sh("cat a"), "days of work");
 }
 
@@ -417,9 +417,9 @@ fn a_restore_does_only_what_its_preview_showed() {
         review.preview(&review.aim(name).unwrap()).unwrap()
     };
     let apply = |project: &mut Project, name, shown| {
-        project.recorder.restore_if(&project.lock, name, Some(&shown), &mut |_| {})
+        project.recorder.restore(&project.lock, name, Some(&shown), &mut |_| {})
     };
-    let stale = preview(&project, Some(&id)).shown(false);
+    let stale = preview(&project, Some(&id)).shown();
     project.sh("put mine");
     let before = project.contents();
     let refusal = apply(&mut project, Some(&id), stale).unwrap_err();
@@ -430,8 +430,8 @@ fn a_restore_does_only_what_its_preview_showed() {
     project.sh("put b 'by hand'");
     let undo = preview(&project, None);
     assert_eq!(undo.edited, ["b"]);
-    apply(&mut project, None, undo.shown(true)).unwrap();
-    apply(&mut project, None, undo.shown(true)).expect_err("the same click again is no redo");
+    apply(&mut project, None, undo.shown()).unwrap();
+    apply(&mut project, None, undo.shown()).expect_err("the same click again is no redo");
     let redoing = |project: &Project| project.history().restore.unwrap().redoing;
     assert!(!redoing(&project));
     for expected in [true, false] {

@@ -30,7 +30,7 @@ fn the_runs_diff_has_tests_first_and_flags_what_has_no_lines() {
     assert_eq!(listed(&diff), expected);
     let landing = listed(&project.review().whole_run().unwrap());
     assert_eq!(landing, [0, 1, 2, 4].map(|n| expected[n]), "no commit holds the large file");
-    let patch = project.review().patch([&diff.from, &diff.to], "a").unwrap();
+    let patch = project.review().patch([&diff.from, &diff.to], "a", None).unwrap();
     assert!(patch.text.ends_with("@@ -1 +1 @@\n-a\n+2\n") && !patch.truncated, "{}", patch.text);
 }
 
@@ -57,15 +57,19 @@ fn a_patch_is_bounded_and_found_whatever_its_name() {
     let mut project = Project::running("");
     project.turn("seq 200000 > long; put '*'");
     let (review, diff) = (project.review(), project.review().whole_run().unwrap());
-    let patch = |path| review.patch([&diff.from, &diff.to], path).unwrap();
+    let patch = |path| review.patch([&diff.from, &diff.to], path, None).unwrap();
     assert!(patch("long").truncated && patch("long").text.len() <= 512 * 1024);
     assert!(patch("*").text.ends_with("+*\n") && !patch("*").truncated);
-    assert!(review.patch(["--output=x", &diff.to], "long").is_err());
+    assert!(review.patch(["--output=x", &diff.to], "long", None).is_err());
     if cfg!(target_os = "linux") {
         project.turn(r#"put "$(printf 'caf\351')" latin"#);
         let diff = project.review().whole_run().unwrap();
         assert!(
-            review.patch([&diff.from, &diff.to], "caf\u{fffd}").unwrap().text.contains("+latin")
+            review
+                .patch([&diff.from, &diff.to], "caf\u{fffd}", None)
+                .unwrap()
+                .text
+                .contains("+latin")
         );
     }
 }
@@ -118,7 +122,7 @@ fn a_rename_and_a_new_mode_are_named() {
     let diff = review.with_renames(review.whole_run().unwrap()).unwrap();
     let [rename] = &diff.renames[..] else { panic!("{diff:?}") };
     assert_eq!((&*rename.old_path, &*rename.path, rename.insertions), ("old", "new", 1));
-    let patch = review.rename_patch([&diff.from, &diff.to], ["old", "new"]).unwrap().text;
+    let patch = review.patch([&diff.from, &diff.to], "new", Some("old")).unwrap().text;
     assert!(patch.ends_with(" 50\n+51\n") && !patch.contains("\n+1\n"), "{patch}");
     let modes: Vec<_> = diff.files.iter().filter_map(|file| file.modes.clone()).collect();
     assert_eq!(modes, [["100644", "100755"]]);

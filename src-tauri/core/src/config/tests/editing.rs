@@ -12,7 +12,7 @@ fn setting_a_key_keeps_comments_and_line_ends() {
     let typed =
         "\u{feff}{\r\n\t// why\r\n\t\"limits\": {\r\n\t\t\"maxTurns\": 5, // few\r\n\t},\r\n}";
     let folder = Folder::with(&[("config.json", typed)]);
-    let request = SetKey { key: "limits.maxTurns".into(), value: json!(6) };
+    let request = SetKey { key: "limits.maxTurns".into(), value: json!(6), label: None };
     settings::set(&folder.project(), request).unwrap();
     assert_eq!(folder.read("config.json"), typed.replace('5', "6"));
 }

@@ -29,7 +29,7 @@ fn send(folder: &Folder, text: &str) {
 }
 
 fn set_turns(folder: &Folder) {
-    let request = SetKey { key: "limits.maxTurns".into(), value: json!(9) };
+    let request = SetKey { key: "limits.maxTurns".into(), value: json!(9), label: None };
     settings::set(&folder.project(), request).unwrap();
 }
 

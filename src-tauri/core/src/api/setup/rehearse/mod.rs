@@ -57,7 +57,6 @@ pub struct RehearsalStep {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum RehearsalStepKind {
     /// The CLI starts, is logged in, and its model answers.
     Login,
