@@ -96,3 +96,67 @@ fn tasks_are_edited_moved_added_and_dropped_while_the_backlog_runs() {
     sandbox.await_statuses("a completed, d completed, b completed, c completed");
     assert!(sandbox.git(&["show", "autodev/b:b.txt"]).ends_with("Do it once more"));
 }
+
+#[test]
+fn a_list_is_shown_as_it_was_read_and_a_doubt_does_not_stop_a_script() {
+    let sandbox = Sandbox::with_lanes(1);
+    sandbox.write(
+        "todo.md",
+        "No new crates.\n## Fix login\n- on Safari\n- since May\n## Add export\n## ~~Old~~\n",
+    );
+    let read = sandbox.json(&["task", "add", "--from", "todo.md", "--dry-run", "--by", "bullets"]);
+    assert_eq!(read["tasks"].as_array().unwrap().len(), 3);
+    assert_eq!(sandbox.statuses(), "");
+
+    let added = sandbox.run(&["task", "add", "--from", "todo.md"]);
+    assert_eq!((added.code, &*added.stdout), (Some(0), "fix-login\nadd-export\n"));
+    for said in [
+        "2-4  Fix login",
+        "No new crates. (for every task)",
+        "~~Old~~ (done)",
+        "`--by bullets` gives 3",
+    ] {
+        assert!(added.stderr.contains(said), "{said}: {}", added.stderr);
+    }
+    sandbox.ok(&["task", "drop", "add-export"]);
+    let again = sandbox.run(&["task", "add", "--from", "todo.md"]);
+    assert!(again.stderr.contains("`autodev task retry add-export`"), "{}", again.stderr);
+}
+
+#[test]
+fn the_same_words_under_another_heading_are_another_task() {
+    let sandbox = Sandbox::with_lanes(1);
+    let add = |list: &str| {
+        sandbox.write("todo.md", list);
+        sandbox.ok(&["task", "add", "--from", "todo.md"])
+    };
+    assert_eq!(add("## Backend\n- Add tests\n## Later\n- Search\n"), "add-tests\nsearch\n");
+    let more = "Be brief.\n## Frontend\n- Add tests\n## Backend\n- Add tests\n## Now\n- Search\n";
+    assert_eq!((&*add(more), &*add(more)), ("add-tests-2\n", ""));
+    assert_eq!(sandbox.json(&["task", "show", "add-tests-2"])["headings"], json!(["Frontend"]));
+    assert_eq!(sandbox.json(&["task", "show", "search"])["shared"], "Be brief.");
+
+    assert_eq!(
+        add("- [ ] T001 A\n- [ ] T002 [P] B\n- [ ] T003 [P] C\n- [ ] T004 D\n").lines().count(),
+        4
+    );
+    assert_eq!(sandbox.task("t003-p-c")["after"], json!(["t001-a"]));
+    assert_eq!(sandbox.task("t004-d")["after"], json!(["t002-p-b", "t003-p-c"]));
+}
+
+#[test]
+fn the_text_around_a_list_reaches_every_builder_and_auditor() {
+    let sandbox = Sandbox::with_lanes(1);
+    sandbox.agent("checker", "auditor: true", "accept");
+    let long = "Words.\n".repeat(5_000);
+    sandbox
+        .write("todo.md", format!("No new crates.\n## Backend\n- A\n## Frontend\n{long}\n- B\n"));
+    sandbox.ok(&["task", "add", "--from", "todo.md"]);
+    sandbox.task_does("b", "[ $(grep -c Words .autodev/shared.md) = 5000 ] && work && claim");
+    assert_eq!(sandbox.run_tasks(), 0);
+    for id in ["builder", "checker"] {
+        let (a, b) = (sandbox.prompt(id, 1), sandbox.prompt(id, 2));
+        assert!(a.contains("> No new crates.") && a.contains("> Backend") && !a.contains("Words."));
+        assert!(b.contains("> No new crates.") && b.contains(".autodev/shared.md"));
+    }
+}

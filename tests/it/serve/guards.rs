@@ -14,7 +14,7 @@ const FOR_PHONES: &[&str] = &[
     "addTasks", "answerNotice", "approve", "attach", "attachment", "backlog", "changes", "checkLog",
     "checkpoints", "correctNotice", "deny", "diff", "dismissNotice", "feed", "holdNotice",
     "moveTask", "notices", "pastRun", "pastRuns", "pastThread", "patch", "pause", "pauseBacklog",
-    "quota", "refreshPullRequest", "reopenNotice", "report", "retryTask", "send",
+    "quota", "readTasks", "refreshPullRequest", "reopenNotice", "report", "retryTask", "send",
     "splitTasks", "start", "startBacklog", "status", "stop", "stopBacklog", "sync", "task", "tasks",
     "team", "thread", "timeline", "watchPullRequests", "workspaces",
 ];

@@ -100,6 +100,7 @@ pub(super) fn table() -> Vec<Operation> {
         project("tasks", Phone, backlog::list),
         project("task", Phone, backlog::details),
         project("splitTasks", Phone, backlog::split),
+        project("readTasks", Phone, backlog::read_list),
         project("addTasks", Phone, backlog::add_list),
         project("editTask", Desktop, backlog::edit),
         project("moveTask", Phone, backlog::move_task),

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::seen;
-use crate::model::backlog::Backlog;
+use crate::model::backlog::{Backlog, Surroundings};
 use crate::model::{Level, Result};
 use crate::rules::backlog::ids;
 use crate::store::Store;
@@ -36,6 +36,13 @@ pub fn read(store: &Store) -> Result<Backlog> {
     let (mut backlog, _) = load(&home)?;
     seen::refresh(&home, &mut backlog)?;
     Ok(backlog)
+}
+
+/// What stood around the task whose run is `store`. Any other run has nothing around it.
+pub fn surroundings(store: &Store) -> Result<Surroundings> {
+    let Some(task) = store.task() else { return Ok(Surroundings::default()) };
+    let (backlog, _) = load(&store.backlog())?;
+    Ok(backlog.task(&task.id).map(|task| backlog.surroundings(task)).unwrap_or_default())
 }
 
 /// Stores what `change` makes of the backlog, unless it fails.

@@ -6,6 +6,7 @@
 pub mod appraisal;
 pub mod file;
 pub mod foundation;
+pub mod known;
 pub mod lanes;
 pub mod list;
 pub mod plan;

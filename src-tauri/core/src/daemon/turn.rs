@@ -203,12 +203,18 @@ impl<'a> Turn<'a> {
             },
         );
         let last_turn = store.spans_newest_first().take(20).find(|span| span.participant.is_some());
+        let surroundings = crate::backlog::file::surroundings(store)?;
+        if surroundings.shared.len() > prompt::SHARED_BYTES {
+            let path = store.lock()?.repo_file(prompt::SHARED_FILE)?;
+            disk::write(&path, surroundings.shared.as_bytes())?;
+        }
         Ok(prompt::build(&Brief {
             me,
             team: &setup.team,
             checks: &setup.settings.checks,
             sandbox: &sandbox::wording::for_agent(&setup.settings.sandbox, me.access),
             memory: &memory::read(store),
+            surroundings: &surroundings,
             told: &self.session.told(),
             goal: unread.map_or(Some(&setup.goal), |new| Some(new).filter(|new| !new.is_empty())),
             goal_is_addition: unread.is_some_and(|new| !new.is_empty()),

@@ -38,6 +38,9 @@ pub struct Backlog {
     pub landing: Option<Landing>,
     #[serde(skip_serializing_if = "is_default")]
     pub trial: TrialState,
+    /// The texts that stood around lists, each once however many tasks share it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub shared: Vec<String>,
     /// In the user's order. None is ever removed, so no spend is forgotten.
     pub tasks: Vec<Task>,
 }
@@ -106,6 +109,12 @@ pub struct Task {
     /// Fingerprints of the list item that it came from, which outlive an edit of either.
     #[serde(skip_serializing_if = "is_default")]
     pub marks: Vec<String>,
+    /// Those that it stood under in its list, the outermost first.
+    #[serde(skip_serializing_if = "is_default")]
+    pub headings: Vec<String>,
+    /// The places in `Backlog::shared` of the texts that stood around it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub shared: Vec<usize>,
     /// Its run writes a plan, and no list shows it.
     #[serde(skip_serializing_if = "is_default")]
     pub planner: bool,
@@ -315,6 +324,15 @@ pub struct NewTask {
     pub checks: Vec<String>,
 }
 
+/// What stood around a task in the list that it came from.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
+pub struct Surroundings {
+    /// The outermost first.
+    pub headings: Vec<String>,
+    /// The rules and notes that it shares with other tasks.
+    pub shared: String,
+}
+
 /// `task.json`, in a task's own state folder: what the backlog tells that task's run.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -364,6 +382,20 @@ impl Backlog {
     /// The planner that is at work, or whose plan awaits an answer.
     pub fn planner(&self) -> Option<&Task> {
         self.tasks.iter().find(|task| task.planner && task.closed.is_none())
+    }
+
+    /// Keeps a text for tasks to share, and gives its place.
+    pub fn share(&mut self, text: &str) -> usize {
+        self.shared.iter().position(|kept| kept == text).unwrap_or_else(|| {
+            self.shared.push(text.to_owned());
+            self.shared.len() - 1
+        })
+    }
+
+    pub fn surroundings(&self, task: &Task) -> Surroundings {
+        let texts = task.shared.iter().filter_map(|place| self.shared.get(*place));
+        let shared = texts.map(String::as_str).collect::<Vec<_>>().join("\n\n");
+        Surroundings { headings: task.headings.clone(), shared }
     }
 
     /// What all tasks have ever spent.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::hash::{DefaultHasher, Hasher};
 
+use crate::model::backlog::Surroundings;
 use crate::model::text::{self, abridged, counted};
 use crate::model::{
     Access, CheckResult, Claim, Evidence, Notice, NoticeStatus, Participant, Post, PostKind,
@@ -14,6 +15,9 @@ const KIB: usize = 1024;
 const ROLE_BYTES: usize = 16 * KIB;
 const MEMORY_BYTES: usize = 24 * KIB;
 const GOAL_BYTES: usize = 32 * KIB;
+/// Of the text that a task shares with others. A longer one is also put in [`SHARED_FILE`].
+pub const SHARED_BYTES: usize = 24 * KIB;
+pub const SHARED_FILE: &str = "shared.md";
 const THREAD_BYTES: usize = 48 * KIB;
 /// How much of a passing check's output an auditor is shown.
 const PASSED_LINES: usize = 8;
@@ -42,6 +46,7 @@ pub struct Brief<'a> {
     /// What is confined; empty if nothing is.
     pub sandbox: &'a str,
     pub memory: &'a str,
+    pub surroundings: &'a Surroundings,
     /// `None` for a session that has read it as it stands.
     pub goal: Option<&'a str>,
     /// `goal` is only what has been appended since the session read it.
@@ -130,6 +135,7 @@ pub fn build(brief: &Brief) -> Prompt {
         "Memory",
         &quoted(&abridged(brief.memory, MEMORY_BYTES, "the rest is in .autodev/memory.md")),
     );
+    lasting("What the user wrote around this task", &surroundings(brief.surroundings));
     lasting("The user's decisions, which bind you as the goal does", &decisions(brief));
     lasting(
         "On hold: leave these matters alone until the user answers",
@@ -176,6 +182,26 @@ fn mark_of(body: &str) -> String {
     let mut hasher = DefaultHasher::new();
     hasher.write(body.as_bytes());
     format!("{:x}", hasher.finish())
+}
+
+fn surroundings(Surroundings { headings, shared }: &Surroundings) -> String {
+    let mut parts = Vec::new();
+    if !headings.is_empty() {
+        let headings = abridged(&headings.join(" > "), LIST_BYTES, "the headings go on");
+        parts.push(format!(
+            "The goal is one task of a list, where it stands under:\n{}",
+            quoted(&headings)
+        ));
+    }
+    if !shared.is_empty() {
+        let rest = format!("read all of it in .autodev/{SHARED_FILE}");
+        parts.push(format!(
+            "The list says this to all of its tasks. Its rules bind the work as the goal does, and \
+             work that breaks one is not done. Whatever else it asks for is left to the other tasks.\n{}",
+            quoted(&abridged(shared, SHARED_BYTES, &rest))
+        ));
+    }
+    parts.join("\n\n")
 }
 
 fn notices(brief: &Brief, status: NoticeStatus) -> String {
@@ -368,6 +394,7 @@ mod tests {
             checks: &["make test".into()],
             sandbox: "",
             memory,
+            surroundings: &Surroundings::default(),
             goal: Some(goal),
             posts: &(1..).zip(posts).map(post).collect::<Vec<_>>(),
             older_posts: false,

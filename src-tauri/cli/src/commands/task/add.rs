@@ -3,11 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use autodev_core::Result;
-use autodev_core::api::backlog::{self, NewTask};
+use autodev_core::api::Project;
+use autodev_core::api::backlog::{self, NewTask, ReadBy, TaskList};
 use autodev_core::api::forge::NewIssueTasks;
 use autodev_core::model::text::counted;
+use autodev_core::{Error, Result};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use super::reading;
 use crate::commands::send;
 use crate::{Context, output};
 
@@ -16,9 +19,15 @@ pub struct Args {
     /// The task, whose first line is its title; `-` reads it from stdin
     #[arg(required_unless_present_any = ["from", "issue", "label"], allow_hyphen_values = true, value_parser = send::not_a_flag)]
     text: Option<String>,
-    /// Add a task for each open item of this Markdown list, or else for each heading; `-` is stdin
+    /// Add a task for each open item of this list, and say how it was read; `-` is stdin
     #[arg(long, value_name = "FILE", conflicts_with_all = ["text", "id"])]
     from: Option<PathBuf>,
+    /// What to take for a task in that list; the default is the likeliest
+    #[arg(long, value_name = "WHAT", requires = "from", value_parser = read_by())]
+    by: Option<ReadBy>,
+    /// Only show how that list is read
+    #[arg(long, requires = "from")]
+    dry_run: bool,
     /// Make this issue a task, as it stands now
     #[arg(long, value_name = "N|URL", conflicts_with = "from")]
     issue: Option<String>,
@@ -36,8 +45,14 @@ pub struct Args {
     check: Vec<String>,
 }
 
+fn read_by() -> impl TypedValueParser<Value = ReadBy> {
+    let named = |name: String| ReadBy::ALL.into_iter().find(|by| by.name() == name);
+    PossibleValuesParser::new(ReadBy::ALL.map(ReadBy::name))
+        .map(move |name| named(name).unwrap_or(ReadBy::Whole))
+}
+
 pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
-    let Args { text, from, issue, label, id, after, check } = args;
+    let Args { text, from, by, dry_run, issue, label, id, after, check } = args;
     if issue.is_some() || label.is_some() {
         let text = send::message(text.unwrap_or_default())?;
         let (issues, like) =
@@ -50,15 +65,53 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
         let ids = backlog::add(&project, vec![NewTask { id, text, after, checks: check }])?;
         return super::list::print_one(context, &project, &ids.concat(), |row| row.id.clone());
     };
-    let added = if file == Path::new("-") {
-        backlog::add_markdown(&project, &send::message("-".into())?, after, check)?
+    let (name, list) = if file == Path::new("-") {
+        (
+            "The input".to_owned(),
+            TaskList { text: send::message("-".into())?, ..TaskList::default() },
+        )
     } else {
-        backlog::add_file(&project, &file, after, check)?
+        (file.display().to_string(), TaskList::from_file(&file)?)
     };
+    let list = TaskList { by, ..list };
+    let named = |error: Error| Error { message: format!("{name}: {}", error.message), ..error };
+    if dry_run {
+        context.show(&backlog::read_list(&project, list).map_err(named)?, |read| {
+            output::line(reading::page(read));
+            if let Some(doubt) = &read.doubt {
+                output::line(output::plain(&format!("{doubt} {}", reading::other_ways(read))));
+            }
+        });
+        return Ok(ExitCode::SUCCESS);
+    }
+    let list = settle(context, &project, list).map_err(named)?;
+    let like = NewTask { after, checks: check, ..NewTask::default() };
+    let added = backlog::add_items(&project, list, like).map_err(named)?;
     if !added.known.is_empty() {
         eprintln!("Left out {} that the backlog already has.", counted(added.known.len(), "task"));
     }
     super::list::print_some(context, &project, &added.added, |rows| {
         rows.iter().for_each(|row| output::line(&row.id));
     })
+}
+
+/// Shows the reading on stderr, since scripts read the ids from stdout, and asks about a doubt.
+fn settle(context: &Context, project: &Project, mut list: TaskList) -> Result<TaskList> {
+    loop {
+        let read = backlog::read_list(project, list.clone())?;
+        // Plain prose is refused next.
+        if read.by != ReadBy::Whole || read.doubt.is_some() || list.by.is_some() {
+            eprintln!("{}", reading::page(&read));
+        }
+        let Some(doubt) = &read.doubt else { return Ok(list) };
+        if context.yes || !context.interactive() {
+            let (taken, others) = (reading::manner(read.by), reading::other_ways(&read));
+            output::warning(&format!("{doubt} The list is taken as {taken}; {others}"));
+            return Ok(list);
+        }
+        list.by = Some(reading::ask(&read, doubt)?);
+        if list.by == Some(read.by) {
+            return Ok(list);
+        }
+    }
 }

@@ -74,9 +74,14 @@ pub fn show(context: &Context, id: String) -> Result<ExitCode> {
         output::line(format_args!("{}: {status}", row.id));
         remark(row).into_iter().for_each(|remark| output::line(output::plain(&remark)));
         output::line(format_args!("\n{}\n", wording::indented(&task.text)));
+        if !task.surroundings.shared.is_empty() {
+            let shared = wording::indented(&task.surroundings.shared);
+            output::line(format_args!("{}\n\n{shared}\n", style("Shared with other tasks").dim()));
+        }
         let labelled = |label: &str, value: &str| {
             output::line(format_args!("{:<8}{}", style(label).dim(), wording::inline(value)));
         };
+        task.surroundings.headings.iter().for_each(|heading| labelled("Under", heading));
         row.after.iter().for_each(|id| labelled("After", id));
         task.checks.iter().for_each(|check| labelled("Check", check));
         row.branch.iter().for_each(|branch| labelled("Branch", branch));

@@ -6,6 +6,7 @@ mod land;
 pub mod list;
 pub mod plan;
 mod pr;
+mod reading;
 pub mod report;
 pub mod run;
 pub mod trial;

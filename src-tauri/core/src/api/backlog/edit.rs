@@ -1,42 +1,23 @@
 //! Adding tasks and changing them, also while the backlog runs.
 
-use std::collections::{HashMap, HashSet};
-use std::path::Path;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::api::Project;
-use crate::backlog::{file, lanes, list, worktree};
-use crate::config::{self, edited};
-use crate::model::backlog::{Backlog, NewTask, TaskStatus, title_of};
+use crate::backlog::{file, lanes, worktree};
+use crate::config;
+use crate::model::backlog::{Backlog, NewTask, TaskStatus};
 use crate::model::{Error, Level, Message, Result, text};
 use crate::rules::backlog::{Overview, edits};
 use crate::rules::run::spent_ceiling;
-use crate::store::{Store, fingerprint};
+use crate::store::Store;
 use crate::sys::clock;
 
 #[derive(Debug, Deserialize, TS)]
 pub struct TaskId {
     pub id: String,
-}
-
-#[derive(Debug, Default, Deserialize, TS)]
-#[serde(default)]
-pub struct TaskList {
-    pub text: String,
-    /// Read it as a Markdown list. Otherwise all of it is one task.
-    #[ts(as = "Option<bool>", optional)]
-    pub split: bool,
-}
-
-#[derive(Debug, Default, Serialize, TS)]
-pub struct AddedTasks {
-    /// The ids of the new tasks.
-    pub added: Vec<String>,
-    /// The ids of the tasks that the list's other items already are.
-    pub known: Vec<String>,
 }
 
 /// What is left out stays as it is.
@@ -80,7 +61,7 @@ pub fn add(project: &Project, tasks: Vec<NewTask>) -> Result<Vec<String>> {
     Ok(ids)
 }
 
-fn adding_to(project: &Project) -> Result<Store> {
+pub(super) fn adding_to(project: &Project) -> Result<Store> {
     let store = project.store.project();
     store.require_git().map(|()| store)
 }
@@ -103,95 +84,6 @@ pub(super) fn note_added(store: &Store, ids: &[String]) {
     if !ids.is_empty() {
         store.note(Level::Info, "task.added", format!("You added {}.", text::some_of(ids)));
     }
-}
-
-/// The titles of the tasks that [`add_list`] would make of `text`; none if it is no list.
-pub fn split(_: &Project, TaskList { text, .. }: TaskList) -> Result<Vec<String>> {
-    crate::api::send::check_length(text.len())?;
-    Ok(list::tasks(&text).unwrap_or_default().iter().map(|task| title_of(task)).collect())
-}
-
-/// Adds what was typed or pasted. It names no checks, so the phone may call it.
-pub fn add_list(project: &Project, TaskList { text, split }: TaskList) -> Result<AddedTasks> {
-    crate::api::send::check_length(text.len())?;
-    if split {
-        return add_markdown(project, &text, Vec::new(), Vec::new());
-    }
-    let added = add(project, vec![NewTask { text, ..NewTask::default() }])?;
-    Ok(AddedTasks { added, known: Vec::new() })
-}
-
-/// Adds the tasks of a Markdown text, each with `after` and `checks`.
-pub fn add_markdown(
-    project: &Project,
-    text: &str,
-    after: Vec<String>,
-    checks: Vec<String>,
-) -> Result<AddedTasks> {
-    add_items(project, list::tasks(text)?, None, NewTask { after, checks, ..NewTask::default() })
-}
-
-/// Adds the tasks of a Markdown file, each with `after` and `checks`.
-pub fn add_file(
-    project: &Project,
-    path: &Path,
-    after: Vec<String>,
-    checks: Vec<String>,
-) -> Result<AddedTasks> {
-    let name = path.display().to_string();
-    let text = edited::read_limited(path, &name)?.ok_or_else(|| {
-        Error::not_found(format!("There is no file {name}."), "Check the path. Nothing was added.")
-    })?;
-    let items = list::tasks(&text)
-        .map_err(|error| Error { message: format!("{name}: {}", error.message), ..error })?;
-    let like = NewTask { after, checks, ..NewTask::default() };
-    add_items(project, items, Some(&dunce::canonicalize(path)?), like)
-}
-
-/// An item is known by its words, and within one file also by its title, so that neither a copy of
-/// the file nor an edit of its notes makes a twin.
-fn add_items(
-    project: &Project,
-    items: Vec<String>,
-    path: Option<&Path>,
-    like: NewTask,
-) -> Result<AddedTasks> {
-    let store = adding_to(project)?;
-    let mark = |text: &str| {
-        let words = text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
-        fingerprint(words.as_bytes())[..12].to_owned()
-    };
-    let added = file::edit(&store, |backlog| {
-        let mut known: HashMap<String, String> = HashMap::new();
-        for task in backlog.tasks.iter().filter(|task| !task.planner) {
-            let marks = task.marks.iter().cloned().chain([mark(&task.text)]);
-            known.extend(marks.map(|mark| (mark, task.id.clone())));
-        }
-        let (mut seen, mut titles) = (HashSet::new(), HashMap::<String, u32>::new());
-        let (mut answer, mut new, mut all_marks) = (AddedTasks::default(), Vec::new(), Vec::new());
-        for text in items.into_iter().filter(|text| seen.insert(mark(text))) {
-            let title = text.lines().next().unwrap_or_default();
-            let nth = *titles.entry(mark(title)).and_modify(|n| *n += 1).or_default();
-            let placed = path.map(|path| mark(&format!("{} {nth} {title}", path.display())));
-            let marks: Vec<String> = [mark(&text)].into_iter().chain(placed).collect();
-            match marks.iter().find_map(|mark| known.get(mark)) {
-                Some(id) => answer.known.push(id.clone()),
-                None => {
-                    new.push(NewTask { text, ..like.clone() });
-                    all_marks.push(marks);
-                }
-            }
-        }
-        let first = backlog.tasks.len();
-        answer.added = add_to(&store, backlog, new)?;
-        backlog.tasks[first..]
-            .iter_mut()
-            .zip(all_marks)
-            .for_each(|(task, marks)| task.marks = marks);
-        Ok(answer)
-    })?;
-    note_added(&store, &added.added);
-    Ok(added)
 }
 
 /// The team of a task that has begun is told, and a task that was complete is proved again.

@@ -5,6 +5,7 @@
 mod control;
 mod edit;
 mod landing;
+mod lists;
 mod plan;
 mod trial;
 mod view;
@@ -13,11 +14,13 @@ pub use control::{BacklogStart, check_start, pause, reset_spend, retire, start, 
 pub(crate) use control::{require_no_task, start_task};
 pub(crate) use edit::add_to_text;
 pub use edit::{
-    AddedTasks, DroppedTask, RetryTask, TaskEdit, TaskId, TaskList, TaskMove, add, add_file,
-    add_list, add_markdown, drop_task, edit, move_task, retry, split,
+    DroppedTask, RetryTask, TaskEdit, TaskId, TaskMove, add, drop_task, edit, move_task, retry,
 };
 pub use landing::{LandTasks, TaskLanding, land, unproved};
 pub(crate) use landing::{after_landing, before_landing};
+pub use lists::{
+    AddedTasks, ListReading, ListedTask, TaskList, add_items, add_list, read_list, split,
+};
 pub use plan::{Plan, PlanApproval, PlanGoal, approve_plan, discard_plan, plan};
 pub use trial::apply_fix;
 pub(crate) use trial::try_now;
@@ -27,5 +30,6 @@ pub use view::{
     summary, task, task_ref,
 };
 
+pub use crate::backlog::list::{Passage, ReadBy};
 pub use crate::model::backlog::{Landing, NewTask, TaskStatus};
 pub use crate::rules::backlog::Counts;

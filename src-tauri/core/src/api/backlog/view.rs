@@ -10,7 +10,7 @@ use crate::backlog::{appraisal, file};
 use crate::config;
 use crate::forge::record::Record;
 use crate::model::backlog::{
-    Assignment, Backlog, Hold, Landing, Mode, SETUP_JOB, Task, TaskStatus,
+    Assignment, Backlog, Hold, Landing, Mode, SETUP_JOB, Surroundings, Task, TaskStatus,
 };
 use crate::model::{
     Action, ActionKind, Activity, BacklogSettings, DiffStat, Result, RunState, Spend, Status,
@@ -109,6 +109,8 @@ pub struct TaskDetails {
     pub row: TaskRow,
     pub text: String,
     pub checks: Vec<String>,
+    #[serde(flatten)]
+    pub surroundings: Surroundings,
 }
 
 /// The task that a run belongs to.
@@ -147,7 +149,8 @@ pub fn details(project: &Project, TaskId { id }: TaskId) -> Result<TaskDetails> 
     let backlog = appraisal::current(&project.store)?;
     let row = rows(&project.store, &Overview::of(&backlog), |task| task.id == id).pop();
     let (row, task) = row.zip(backlog.task(&id)).ok_or_else(|| edits::unknown(&id))?;
-    Ok(TaskDetails { row, text: task.text.clone(), checks: task.checks.clone() })
+    let surroundings = backlog.surroundings(task);
+    Ok(TaskDetails { row, text: task.text.clone(), checks: task.checks.clone(), surroundings })
 }
 
 pub fn report(project: &Project, (): ()) -> Result<BacklogReport> {

@@ -70,7 +70,7 @@ pub fn add(
     Ok(backlog.tasks[first..].iter().map(|task| task.id.clone()).collect())
 }
 
-fn check_room(backlog: &Backlog, more: usize) -> Result<()> {
+pub fn check_room(backlog: &Backlog, more: usize) -> Result<()> {
     let open = backlog.tasks.iter().filter(|task| task.closed.is_none()).count();
     if open + more <= OPEN_TASKS {
         return Ok(());
