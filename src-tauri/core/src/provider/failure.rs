@@ -36,6 +36,8 @@ const WORDING: &[(Failure, &str)] = &[
         Failure::NoCredit,
         r"credit balance|insufficient (credit|balance|funds)|payment required|out of credits|no credits",
     ),
+    // What Gemini CLI is told for a personal Google account.
+    (Failure::LoggedOut, r"no longer supported for gemini code assist|unsupported_client"),
     (Failure::SpendLimit, r"spend(ing)?.(limit|cap)"),
     (
         Failure::Limit,
@@ -95,7 +97,7 @@ impl Failure {
             Self::Overflow => return Outcome::SessionLost { message },
             Self::Other => return Outcome::Failed { message },
             Self::LoggedOut => match call.vendor() {
-                Some(vendor) => format!("Log in with `{}`, or fix its API key.", vendor.login),
+                Some(vendor) => vendor.login_advice(),
                 None => format!("Log in to {name} in a terminal."),
             },
             Self::NoCredit => format!("Add credit to the account that {name} uses."),
@@ -186,6 +188,10 @@ mod tests {
         for (message, failure) in [
             ("You’ve hit your brand new limit.", Limit),
             ("RATE_LIMIT reached for this model", Limit),
+            (
+                "This client is no longer supported for Gemini Code Assist for individuals.",
+                LoggedOut,
+            ),
             ("Incorrect API key provided.", LoggedOut),
             ("Cannot connect to API: ECONNREFUSED", Outage),
             ("SERVER_ERROR", Outage),

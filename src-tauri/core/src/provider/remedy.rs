@@ -19,6 +19,16 @@ impl Vendor {
         Action::labelled(install, format!("Install {}", self.name))
     }
 
+    /// What to do when it is logged out.
+    pub fn login_advice(&self) -> String {
+        match self.id {
+            "gemini" => "Set GEMINI_API_KEY, or log in with `gemini` to an account that has Gemini Code \
+                         Assist Standard or Enterprise. It no longer takes personal Google accounts."
+                .to_owned(),
+            _ => format!("Log in with `{}`, or fix its API key.", self.login),
+        }
+    }
+
     pub fn login_action(&self) -> Action {
         let login = ActionKind::LogIn { provider: self.id.into(), command: self.login.into() };
         Action::labelled(login, format!("Log in to {}", self.name))
