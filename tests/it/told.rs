@@ -1,5 +1,7 @@
 //! What the team is told, and what becomes of what it says.
 
+use serde_json::Value;
+
 use crate::support::{Sandbox, until};
 
 const ASK: &str =
@@ -67,4 +69,51 @@ fn a_turns_commit_holds_every_post_and_none_can_pass_for_a_trailer() {
     let author = sandbox.git(&["log", "-1", "--format=%(trailers:key=AutoDev-Author,valueonly)"]);
     assert_eq!(author, "builder");
     assert!(sandbox.prompt("builder", 1).contains("A turn is one commit"));
+}
+
+#[test]
+fn a_question_stays_open_until_something_written_after_it_answers_it() {
+    for early in [&["send", "Be quick."][..], &["pause"], &["status"]] {
+        let sandbox = Sandbox::new();
+        sandbox.agent("builder", "", "await go; post \"Keep table $N?\" user");
+        sandbox.ok(&["send", "Migrate."]);
+        sandbox.ok(&["start"]);
+        until("the turn", || sandbox.turns_of("builder") == 1);
+        sandbox.ok(early);
+        sandbox.release("go");
+        let shows = |status: Value| status["cause"].as_str().unwrap().contains("Keep table 1?");
+        assert!(shows(sandbox.await_status(if early == ["pause"] {
+            "paused"
+        } else {
+            "awaiting_user"
+        })));
+        sandbox.ok(&["stop"]);
+        assert!(shows(sandbox.status()), "{early:?}");
+        sandbox.ok(&["start"]);
+        assert!(shows(sandbox.await_status("awaiting_user")));
+        assert_eq!(sandbox.turns_of("builder"), 1);
+
+        // Going on without an answer leaves it as a notice.
+        sandbox.ok(&["resume"]);
+        until("the next question", || sandbox.status()["cause"].to_string().contains("table 2?"));
+        let notice = &sandbox.json(&["notices"])[0];
+        assert_eq!((&notice["text"], &notice["status"]), (&"Keep table 1?".into(), &"open".into()));
+    }
+}
+
+#[test]
+fn a_question_is_answered_or_kept_before_its_turn_has_ended() {
+    let sandbox = Sandbox::new();
+    sandbox.agent("builder", "", "post \"Keep table $N?\" user; await go$N");
+    let asked =
+        |text: &str| until(text, || sandbox.posts().iter().any(|post| post["text"] == text));
+    sandbox.ok(&["send", "Migrate."]);
+    sandbox.ok(&["start"]);
+    asked("Keep table 1?");
+    sandbox.ok(&["send", "Keep it."]);
+    sandbox.release("go1");
+    asked("Keep table 2?");
+    sandbox.ok(&["stop"]);
+    sandbox.ok(&["start"]);
+    assert!(sandbox.await_status("awaiting_user")["cause"].to_string().contains("Keep table 2?"));
 }

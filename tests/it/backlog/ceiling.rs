@@ -92,3 +92,57 @@ fn a_turn_that_ends_while_its_run_is_read_counts_once() {
     fs::write(&state, during_the_turn).unwrap();
     assert_eq!(sandbox.task("a")["spend"]["costUsd"], 1.0);
 }
+
+#[test]
+fn the_own_run_and_the_tasks_share_one_ceiling_unless_two_are_set() {
+    let sandbox = Sandbox::with_lanes(1);
+    sandbox.configure(json!({"limits": {"maxCostUsd": 4}}));
+    // The project's own run has no task's id.
+    sandbox.task_does("", r#"ask; echo '{"costUsd": 2}'"#);
+    sandbox.night("Think.");
+    sandbox.add_task("a", &[], SPENDS);
+    assert_eq!(sandbox.run_tasks(), 3);
+    let report = sandbox.json(&["task", "report"]);
+    assert_eq!(
+        (&report["spend"]["costUsd"], &report["runSpend"]["costUsd"]),
+        (&json!(2.0), &json!(2.0))
+    );
+    assert_eq!(report["actions"][0]["key"], "limits.maxCostUsd");
+    assert!(sandbox.fails(&["resume"]).contains("$4.00 together"));
+
+    sandbox.ok(&["config", "set", "limits.maxCostUsd", "5"]);
+    sandbox.task_does("", SPENDS);
+    sandbox.ok(&["resume"]);
+    assert_eq!(sandbox.await_status("paused")["spend"]["costUsd"], 3.0);
+    assert!(sandbox.fails(&["task", "start"]).contains("$5.00 together"));
+
+    sandbox.ok(&["config", "set", "backlog.maxCostUsd", "3"]);
+    assert_eq!(sandbox.run_tasks(), 3);
+    assert_eq!(sandbox.task("a")["spend"]["costUsd"], 3.0);
+    assert_eq!(sandbox.status()["actions"][0]["kind"], "resume");
+
+    sandbox.ok(&["config", "unset", "backlog.maxCostUsd"]);
+    sandbox.ok(&["task", "reset-spend"]);
+    assert_eq!(sandbox.json(&["task", "report"])["runSpend"]["costUsd"], 0.0);
+    assert_eq!(sandbox.status()["actions"][0]["kind"], "resume");
+}
+
+#[test]
+fn an_attempt_counts_once_though_starting_over_was_cut_short() {
+    let sandbox = Sandbox::with_lanes(1);
+    sandbox.add_task("a", &[], r#"ask; echo '{"costUsd": 1}'"#);
+    sandbox.run_tasks();
+    sandbox.ok(&["task", "retry", "a", "--fresh"]);
+    // As a kill leaves it once the list has the spend, and before the folder has moved.
+    let dir = backlog_dir(&sandbox);
+    fs::remove_dir_all(dir.join("tasks/a")).unwrap();
+    fs::rename(dir.join("tasks/a.attempt-1"), dir.join("tasks/a")).unwrap();
+    let mut backlog: Value =
+        serde_json::from_slice(&fs::read(dir.join("backlog.json")).unwrap()).unwrap();
+    backlog["tasks"][0]["folderIsOld"] = json!(true);
+    fs::write(dir.join("backlog.json"), backlog.to_string()).unwrap();
+
+    sandbox.run_tasks();
+    let task = sandbox.task("a");
+    assert_eq!((&task["spend"]["costUsd"], &task["branch"]), (&json!(2.0), &json!("autodev/a-2")));
+}

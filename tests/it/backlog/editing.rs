@@ -160,3 +160,28 @@ fn the_text_around_a_list_reaches_every_builder_and_auditor() {
         assert!(b.contains("> No new crates.") && b.contains(".autodev/shared.md"));
     }
 }
+
+#[test]
+fn a_renamed_project_is_told_where_its_tasks_are() {
+    let sandbox = Sandbox::with_lanes(1);
+    sandbox.add_task("a", &[], "");
+    sandbox.run_tasks();
+    let (renamed, other) =
+        (sandbox.project.with_file_name("renamed"), sandbox.project.with_file_name("other"));
+    let run = |folder: &Path, args: &[&str]| {
+        let mut command = sandbox.autodev(args);
+        command.current_dir(folder);
+        finish(command, b"").stderr
+    };
+    fs::rename(&sandbox.project, &renamed).unwrap();
+    let old = format!("been {}, where it has 1 open task", sandbox.project.display());
+    for args in [&["tasks"][..], &["task", "report"], &["task", "land", "--all"]] {
+        assert!(run(&renamed, args).contains(&old), "{args:?}");
+    }
+    fs::create_dir_all(other.join(".git")).unwrap();
+    assert_eq!(run(&other, &["tasks"]), "");
+
+    fs::rename(&renamed, &sandbox.project).unwrap();
+    sandbox.ok(&["task", "land", "--all"]);
+    assert_eq!(sandbox.statuses(), "a landed");
+}

@@ -9,6 +9,7 @@ mod history;
 mod landing;
 mod night;
 mod planning;
+mod questions;
 mod recovery;
 mod rules;
 

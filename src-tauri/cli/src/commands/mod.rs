@@ -145,7 +145,7 @@ impl Command {
             Self::Pause => pause::run(context),
             Self::Stop => stop::run(context),
             Self::Task(args) => task::run(context, args),
-            Self::Tasks => task::list::run(context),
+            Self::Tasks => task::run(context, task::Args::default()),
             Self::Status => status::run(context),
             Self::Thread(args) => thread::run(context, args),
             Self::Logs(args) => logs::run(context, args),

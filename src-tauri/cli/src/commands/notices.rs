@@ -3,8 +3,8 @@
 use std::process::ExitCode;
 
 use autodev_core::Result;
-use autodev_core::api::notices::{self, NoticeAnswer, NoticeId};
-use autodev_core::model::{Notice, NoticeStatus};
+use autodev_core::api::notices::{self, ListedNotice, NoticeAnswer, NoticeId};
+use autodev_core::model::NoticeStatus;
 use console::style;
 
 use crate::{Context, output, wording};
@@ -66,8 +66,8 @@ pub fn run(context: &Context, Args { action }: Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn list(notices: &[Notice]) {
-    for notice in notices {
+fn list(notices: &[ListedNotice]) {
+    for ListedNotice { notice, .. } in notices {
         let status = match notice.status {
             NoticeStatus::Open => style("open").yellow(),
             NoticeStatus::Held => style("held").cyan(),
@@ -89,7 +89,7 @@ fn list(notices: &[Notice]) {
     }
     if notices.is_empty() {
         output::line("The team has left no notices.");
-    } else if notices.iter().any(Notice::is_pending) {
+    } else if notices.iter().any(|listed| listed.notice.is_pending()) {
         output::line(
             style("Reply with `autodev notices answer ID TEXT`, `hold ID` or `dismiss ID`.").dim(),
         );

@@ -105,6 +105,7 @@ pub(super) fn table() -> Vec<Operation> {
         project("editTask", Desktop, backlog::edit),
         project("moveTask", Phone, backlog::move_task),
         project("retryTask", Phone, backlog::retry),
+        project("undropTask", Desktop, backlog::undrop),
         project("dropTask", Desktop, backlog::drop_task),
         project("startBacklog", Phone, backlog::start),
         project("applyTrialFix", Phone, backlog::apply_fix),

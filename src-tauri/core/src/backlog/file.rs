@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::seen;
+use super::{attempt, seen};
 use crate::model::backlog::{Backlog, Surroundings};
 use crate::model::{Level, Result};
 use crate::rules::backlog::ids;
@@ -30,6 +30,11 @@ fn load(home: &Store) -> Result<(Backlog, bool)> {
     Ok((backlog, intact))
 }
 
+/// The backlog, with each task's run as it was last looked at.
+pub(super) fn stored(store: &Store) -> Result<Backlog> {
+    Ok(load(&store.backlog())?.0)
+}
+
 /// The backlog, with each task's run as it is now. It runs no program and writes nothing.
 pub fn read(store: &Store) -> Result<Backlog> {
     let home = store.backlog();
@@ -41,7 +46,7 @@ pub fn read(store: &Store) -> Result<Backlog> {
 /// What stood around the task whose run is `store`. Any other run has nothing around it.
 pub fn surroundings(store: &Store) -> Result<Surroundings> {
     let Some(task) = store.task() else { return Ok(Surroundings::default()) };
-    let (backlog, _) = load(&store.backlog())?;
+    let backlog = stored(store)?;
     Ok(backlog.task(&task.id).map(|task| backlog.surroundings(task)).unwrap_or_default())
 }
 
@@ -51,11 +56,13 @@ pub fn edit<R>(store: &Store, change: impl FnOnce(&mut Backlog) -> Result<R>) ->
     let locked = home.lock()?;
     let (stored, intact) = load(&home)?;
     let mut backlog = stored.clone();
+    attempt::put_away(&home, &mut backlog)?;
     seen::refresh(&home, &mut backlog)?;
     let answer = change(&mut backlog)?;
     if backlog.tasks.is_empty() || intact && backlog == stored {
         return Ok(answer);
     }
+    backlog.folder_made_at = super::moved::made_at(home.root()).or(backlog.folder_made_at);
     if !intact && !stored.tasks.is_empty() {
         let message = "backlog.json was damaged or missing, and is made again from its spare.";
         store.project().note(Level::Warn, "store.damaged", message);

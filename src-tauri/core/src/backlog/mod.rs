@@ -4,11 +4,14 @@
 //! before a task's, and a task's before the project's.
 
 pub mod appraisal;
+mod attempt;
 pub mod file;
 pub mod foundation;
 pub mod known;
 pub mod lanes;
 pub mod list;
+pub mod moved;
 pub mod plan;
 pub mod seen;
+pub mod spend;
 pub mod worktree;

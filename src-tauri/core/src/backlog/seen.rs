@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::git::state::GitState;
 use crate::model::backlog::{Assignment, Backlog, Phase, Seen};
-use crate::model::{NoticeStatus, Request, Result, RunState, SpanKind, StopKind, Timestamp};
+use crate::model::{Request, Result, RunState, SpanKind, StopKind, Timestamp};
 use crate::rules;
 use crate::store::Store;
 use crate::store::project::files::{Inbox, Notices};
@@ -15,6 +15,9 @@ use crate::sys::clock;
 const TICK: Duration = Duration::from_millis(50);
 
 pub fn refresh(home: &Store, backlog: &mut Backlog) -> Result<()> {
+    if !backlog.tasks.is_empty() {
+        super::spend::observe_run(home, &mut backlog.own_run);
+    }
     let places = home.task_places();
     let unattended = backlog.in_lanes().next().is_some() && !home.daemon_lives();
     for task in &mut backlog.tasks {
@@ -60,7 +63,6 @@ pub fn read(store: &Store) -> Result<Option<Seen>> {
             Start { .. } | Message(_) | Approve { .. } | Deny { .. } | Synced { .. }
         )
     });
-    let notices = store.read::<Notices>().notices;
     let mut phase = phase(store, &state);
     if let (Phase::Completed, Some(reason)) = (phase, &mut state.reason) {
         let git: GitState = store.try_read()?;
@@ -74,7 +76,7 @@ pub fn read(store: &Store) -> Result<Option<Seen>> {
         phase,
         answered,
         spend: state.running_totals().spend,
-        open_notices: notices.iter().filter(|it| it.status == NoticeStatus::Open).count(),
+        open_notices: store.read::<Notices>().open(),
         reason: state.reason,
         start,
         changed_at,

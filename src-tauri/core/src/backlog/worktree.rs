@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::foundation::{self, Stack};
-use super::{appraisal, file};
+use super::{appraisal, attempt, file};
 use crate::checkpoint::Recorder;
 use crate::config::{self, sources};
 use crate::git::repository::Repository;
@@ -146,19 +146,18 @@ pub fn start_over(store: &Store, id: &str) -> Result<()> {
     let _one = one_at_a_time(store)?;
     let run = store.task_places().store(id);
     let remove_worktree = |backlog: &Backlog| {
-        edits::start_over(&mut backlog.clone(), id)?;
+        edits::start_over(&mut backlog.clone(), id, 0)?;
         match remove(&run, backlog.task(id).ok_or_else(|| edits::unknown(id))?)? {
             Some(why) => Err(Error::refused(why, "Commit that or take it away, then try again.")),
             None => Ok(()),
         }
     };
-    file::edit(store, |backlog| remove_worktree(backlog).and(edits::start_over(backlog, id)))?;
-    // After the list has its spend: a crash in between counts that twice, and never not at all.
-    let earlier = (1..).map(|n| disk::suffixed(run.state_dir(), &format!(".attempt-{n}")));
-    match earlier.into_iter().find(|folder| !folder.exists()) {
-        Some(folder) if run.state_dir().exists() => Ok(disk::rename(run.state_dir(), &folder)?),
-        _ => Ok(()),
-    }
+    file::edit(store, |backlog| {
+        remove_worktree(backlog)?;
+        edits::start_over(backlog, id, attempt::next_number(&run))
+    })?;
+    // This puts the folder away.
+    file::edit(store, |_| Ok(()))
 }
 
 fn remove(store: &Store, task: &Task) -> Result<Option<String>> {

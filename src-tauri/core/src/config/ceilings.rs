@@ -19,11 +19,20 @@ impl Document for LastGood {
 
 /// Notes the ceilings of `settings`, which are those in force.
 pub(super) fn remember(locked: &LockedStore, settings: &Settings) -> Result<()> {
+    let shared = [
+        ("backlog.maxCostUsd", settings.backlog.shares_cost),
+        ("backlog.maxTokens", settings.backlog.shares_tokens),
+    ];
     let settings = json!(settings);
     locked.update(|LastGood(values)| {
         for key in keys() {
             let value = key.split('.').fold(&settings, |value, name| &value[name]).clone();
-            values.insert(key.clone(), value);
+            // Kept, it would come back as a second ceiling.
+            if shared.contains(&(key, true)) {
+                values.remove(key);
+            } else {
+                values.insert(key.clone(), value);
+            }
         }
     })
 }
@@ -59,7 +68,9 @@ impl LastGood {
             let last = schema::fit(rule, self.0.get(ceiling)?)?;
             let given = good.pointer(&format!("/{}", ceiling.replace('.', "/"))).is_some();
             let is_same_number = last.is_number() && last.as_f64() == rule["default"].as_f64();
-            if given || is_same_number || last == rule["default"] {
+            // The tasks' ceilings have those of `limits` in the place of a default.
+            let is_default = is_same_number || last == rule["default"];
+            if given || is_default && !ceiling.starts_with("backlog.") {
                 return None;
             }
             let shown = last.as_f64().map_or(last.to_string(), |number| number.to_string());

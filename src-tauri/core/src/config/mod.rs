@@ -20,6 +20,8 @@ pub mod team;
 mod tests;
 mod typed;
 
+use serde::Deserialize;
+
 pub use pin::{Editor, HeldEdit};
 pub use problem::Problem;
 
@@ -73,15 +75,20 @@ impl Setup {
         }
         let file = sources::shown(sources::CONFIG);
         let last_good = || store.read::<ceilings::LastGood>();
-        let (settings, mut problems): (Settings, _) = match texts.get(sources::CONFIG) {
+        let (written, mut problems) = match texts.get(sources::CONFIG) {
             None if broken => {
                 let mut kept = serde_json::json!({});
                 last_good().fill_in(&mut kept, "");
-                (serde_json::from_value(kept).unwrap_or_default(), Vec::new())
+                (kept, Vec::new())
             }
             _ => settings::parse_keeping(Scope::Project, &file, text(sources::CONFIG), last_good)
-                .unwrap_or_else(|problem| (Settings::default(), vec![problem])),
+                .unwrap_or_else(|problem| (serde_json::json!({}), vec![problem])),
         };
+        let mut settings = Settings::deserialize(&written).unwrap_or_else(|cause| {
+            problems.push(settings::unparsable(&file, &cause.to_string()));
+            Settings::default()
+        });
+        settings.share_ceilings(&written);
         let mut team = team::of(texts, &settings, &mut problems);
         let first = store.machine().read::<Adopted>().usable_with(&settings).into_iter().next();
         for participant in team.iter_mut().filter(|participant| participant.provider.is_none()) {

@@ -70,7 +70,7 @@ pub(super) fn object<'a>(file: &str, text: &'a str) -> Result<Option<ast::Object
     }
 }
 
-fn unparsable(file: &str, cause: &str) -> Problem {
+pub(super) fn unparsable(file: &str, cause: &str) -> Problem {
     let message = format!("It does not parse. {}.", text::headline(cause, 200));
     Problem::new(file, message, "Fix it in an editor; until then nothing in it counts.")
 }

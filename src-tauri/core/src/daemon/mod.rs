@@ -21,7 +21,7 @@ pub use supervisor::{supervise, supervise_backlog};
 
 use crate::config::{self, Editor, Setup, pin};
 use crate::model::{
-    Command, Error, ErrorKind, Request, Result, RunState, Status, TurnRecord, Usage, Work,
+    Command, Error, ErrorKind, Request, Result, RunState, Spend, Status, TurnRecord, Usage, Work,
 };
 use crate::rules;
 use crate::rules::run::{Facts, Input, JobEnd};
@@ -56,6 +56,8 @@ struct Daemon<'a> {
     store: &'a Store,
     state: RunState,
     setup: Setup,
+    /// What the project's tasks count against the run's ceilings.
+    tasks_spend: Spend,
     quota: quota::Limits,
     committer: Committer,
     worker: Worker,
@@ -124,6 +126,7 @@ impl<'a> Daemon<'a> {
         Ok(Self {
             store,
             setup: pin::pinned(store),
+            tasks_spend: Spend::default(),
             quota: quota::Limits::new(store.machine()),
             committer: Committer::new(state.job.as_ref()),
             worker: Worker::new(store.clone(), state.job.as_ref(), wake.clone()),
@@ -217,6 +220,8 @@ impl<'a> Daemon<'a> {
         let commanded = inputs.iter().any(|input| matches!(input, Input::Command(_)));
         if !inputs.is_empty() || self.has_news() || self.state.status.is_active() {
             inputs.extend(self.refresh_setup(locked)?);
+            self.tasks_spend =
+                crate::backlog::spend::beside(self.store, &self.setup.settings.backlog)?;
         }
         // Before a job's end, so that a message sent during the job is known when it is judged.
         let ticks =
@@ -305,6 +310,7 @@ impl<'a> Daemon<'a> {
             team: &self.setup.team,
             limited: &limited,
             allowance: self.setup.allowance,
+            tasks_spend: self.tasks_spend,
             suspend_after: suspend.then(|| clock::patience(SUSPEND_AFTER)),
         };
         rules::run::step(&mut self.state, self.inputs.drain(..), &facts);

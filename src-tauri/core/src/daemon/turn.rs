@@ -115,8 +115,10 @@ impl<'a> Turn<'a> {
         let prompt = self.prompt(&me, &posts, older_posts)?;
         let share = setup.allowance.and_then(|allowance| allowance.cost_usd);
         let ceiling = setup.settings.limits.max_cost_usd.into_iter().chain(share).reduce(f64::min);
-        let budget = ceiling.map(|ceiling| ceiling - state.totals.spend.counted_usd());
         let checkout = Environment::of(store, &setup.settings)?;
+        let spent =
+            state.totals.spend.plus(crate::backlog::spend::beside(store, &setup.settings.backlog)?);
+        let budget = ceiling.map(|ceiling| ceiling - spent.counted_usd());
         let tools = tools::Server::start(store, &me.id, &self.context.job.id)?;
         let provider = &self.open.provider;
         let subject = Subject::Agent { participant: &me, provider, tools: tools.folder() };

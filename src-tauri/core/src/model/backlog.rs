@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{DiffStat, Halt, Reason, Spend, Timestamp, text};
+use super::{BacklogSettings, DiffStat, Halt, Reason, Spend, Timestamp, text};
 
 pub const OPEN_TASKS: usize = 1_000;
 /// The job that a task's `setup` belongs to, before its run has any.
@@ -31,6 +31,11 @@ pub struct Backlog {
     pub busy: bool,
     /// What had been spent when the user last reset the ceiling.
     pub spent_before: Spend,
+    #[serde(skip_serializing_if = "is_default")]
+    pub own_run: OwnRun,
+    /// When the project's folder was made, by which it is known under another name.
+    #[serde(skip_serializing_if = "is_default")]
+    pub folder_made_at: Option<Timestamp>,
     pub suspend_at: Option<Timestamp>,
     /// Whoever wants a daemon raises `calls`, and a daemon that has looked makes `answered` equal.
     pub calls: u64,
@@ -43,6 +48,17 @@ pub struct Backlog {
     pub shared: Vec<String>,
     /// In the user's order. None is ever removed, so no spend is forgotten.
     pub tasks: Vec<Task>,
+}
+
+/// The project's own run, as it was last looked at.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct OwnRun {
+    /// It tells one run from the next.
+    pub started_at: Option<Timestamp>,
+    pub spend: Spend,
+    /// What it had spent when the user last reset the ceiling.
+    pub spent_before: Spend,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -137,6 +153,12 @@ pub struct Task {
     /// What the attempts before this one spent.
     #[serde(skip_serializing_if = "is_default")]
     pub spent_earlier: Spend,
+    /// How many attempts came before this one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub attempts: u32,
+    /// Its state folder may still be that of the last of them, which `spent_earlier` has counted.
+    #[serde(skip_serializing_if = "is_default")]
+    pub folder_is_old: bool,
     /// `None` until it has a worktree.
     #[serde(skip_serializing_if = "is_default")]
     pub run: Option<Box<Seen>>,
@@ -404,9 +426,14 @@ impl Backlog {
         started.fold(Spend::default(), Spend::plus)
     }
 
-    /// What counts against the ceiling.
+    /// What the tasks count against the ceiling.
     pub fn spend(&self) -> Spend {
         self.spent_ever().minus(self.spent_before)
+    }
+
+    /// What the project's own run counts against it.
+    pub fn run_spend(&self, settings: &BacklogSettings) -> Spend {
+        settings.shared_part(self.own_run.spend.minus(self.own_run.spent_before))
     }
 }
 

@@ -90,9 +90,9 @@ pub(crate) struct OpenTurn {
     pub charge: f64,
     /// The user wrote after its prompt was built.
     pub outdated: bool,
-    /// And that was more than the answer to a notice, so it may answer what the turn asks.
-    #[serde(default)]
-    pub written_to: bool,
+    /// When they last wrote more than the answer to a notice, which may answer what the turn asks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub written_at: Option<Timestamp>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Baseline, Block, Claim, Effect, Evidence, Gate, Halt, Job, OpenTurn, Proposal, Reason,
-    Replayed, Status, Timestamp, Totals, Unrecorded, Wait, Work,
+    Replayed, Status, Stop, StopKind, Timestamp, Totals, Unrecorded, Wait, Work, text,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -26,6 +26,9 @@ pub(crate) struct RunState {
     pub counters: Counters,
     pub gate: Option<Gate>,
     pub proposal: Option<Proposal>,
+    /// What the user was asked and has not answered. No turn begins while there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub question: Option<Question>,
     pub claim: Option<Claim>,
     pub evidence: Option<Evidence>,
     pub baseline: Baseline,
@@ -53,7 +56,43 @@ pub(crate) struct RunState {
     pub pending_effects: Vec<Effect>,
 }
 
+/// What a participant said as it gave the turn to the user.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Question {
+    pub from: String,
+    pub text: String,
+}
+
+impl Question {
+    const HANDED_OVER: &str = " gave the turn to you: ";
+
+    /// The stop at which a run waits for the answer.
+    pub fn stop(&self) -> Stop {
+        let cause = [&self.from, Self::HANDED_OVER, &text::sentence(&self.text)].concat();
+        Stop::new(StopKind::AwaitingUser, cause)
+    }
+}
+
 impl RunState {
+    /// Also of a run that release 353e8c3 left waiting, which has it only in its reason.
+    pub fn open_question(&self) -> Option<Question> {
+        self.question.clone().or_else(|| {
+            let reason = self.reason.as_ref().filter(|_| self.status == Status::AwaitingUser)?;
+            let (from, text) = reason.cause.split_once(Question::HANDED_OVER)?;
+            Some(Question { from: from.to_owned(), text: text.to_owned() })
+        })
+    }
+
+    /// `stop`, with any open question after its cause, so that a pause does not hide that.
+    pub fn with_question(&self, stop: Stop) -> Stop {
+        let Some(Question { from, text }) = self.open_question() else { return stop };
+        Stop {
+            cause: format!("{} {from} had asked you: {}", stop.cause, text::sentence(&text)),
+            ..stop
+        }
+    }
+
     pub fn open_turn(&self) -> Option<&OpenTurn> {
         match &self.job.as_ref()?.work {
             Work::Turn(open) => Some(open),

@@ -6,6 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::Spend;
+
 /// The settings of one project.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(default, rename_all = "camelCase")]
@@ -66,7 +68,7 @@ impl Default for ProofSettings {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Limits {
-    /// Dollars billed in one run. Use that a subscription covers is not counted.
+    /// Dollars billed in one run, together with the tasks unless they have a ceiling of their own. Use that a subscription covers is not counted.
     #[schemars(range(min = 0))]
     pub max_cost_usd: Option<f64>,
     /// Input and output tokens in one run.
@@ -171,17 +173,50 @@ pub struct BacklogSettings {
     /// Tasks that run at once. Two to four work best, and quota usually binds first.
     #[schemars(range(min = 1, max = 16))]
     pub lanes: u32,
-    /// Dollars billed for all tasks together, planning included.
+    /// Dollars billed for all tasks together, planning included. Unless it is set, the tasks and the project's own run share `limits.maxCostUsd`.
     #[schemars(range(min = 0))]
     pub max_cost_usd: Option<f64>,
-    /// Input and output tokens of all tasks together.
+    /// Input and output tokens of all tasks together. Unless it is set, they share `limits.maxTokens` likewise.
     pub max_tokens: Option<u64>,
+    /// The config gives no `max_cost_usd`, so it is that of `limits`, and bounds the own run too.
+    #[serde(skip)]
+    pub shares_cost: bool,
+    #[serde(skip)]
+    pub shares_tokens: bool,
+}
+
+impl BacklogSettings {
+    /// The figures of `spend` on which the tasks and the project's own run have one ceiling.
+    pub(crate) fn shared_part(&self, spend: Spend) -> Spend {
+        let mut part = Spend::default();
+        if self.shares_cost {
+            (part.cost_usd, part.assumed_usd) = (spend.cost_usd, spend.assumed_usd);
+        }
+        if self.shares_tokens {
+            (part.input_tokens, part.output_tokens) = (spend.input_tokens, spend.output_tokens);
+        }
+        part
+    }
+}
+
+impl Settings {
+    /// Gives the tasks the project's ceilings where the config, which is `written`, has none for them.
+    pub(crate) fn share_ceilings(&mut self, written: &serde_json::Value) {
+        let (backlog, lacks) = (&mut self.backlog, |key| written["backlog"].get(key).is_none());
+        (backlog.shares_cost, backlog.shares_tokens) = (lacks("maxCostUsd"), lacks("maxTokens"));
+        if backlog.shares_cost {
+            backlog.max_cost_usd = self.limits.max_cost_usd;
+        }
+        if backlog.shares_tokens {
+            backlog.max_tokens = self.limits.max_tokens;
+        }
+    }
 }
 
 impl Default for BacklogSettings {
     fn default() -> Self {
         let Limits { max_cost_usd, max_tokens, .. } = Limits::default();
-        Self { lanes: 1, max_cost_usd, max_tokens }
+        Self { lanes: 1, max_cost_usd, max_tokens, shares_cost: true, shares_tokens: true }
     }
 }
 

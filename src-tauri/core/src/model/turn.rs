@@ -22,6 +22,9 @@ pub(crate) struct TurnRecord {
     pub next: Option<String>,
     pub task: Option<String>,
     pub ending: Option<Ending>,
+    /// When the ending was given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ending_at: Option<Timestamp>,
     pub writing_calls: u32,
 }
 

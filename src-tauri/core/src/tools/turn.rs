@@ -54,7 +54,7 @@ impl<'a> Turn<'a> {
                 END_NOW,
             )),
             _ => {
-                self.record.ending = Some(ending);
+                (self.record.ending, self.record.ending_at) = (Some(ending), Some(clock::now()));
                 Ok(())
             }
         }

@@ -21,6 +21,15 @@ pub fn run(context: &Context) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+/// Warns if the project left open tasks behind when its folder was moved.
+pub fn name_old_place(context: &Context) {
+    let folder = context.folder.as_deref().unwrap_or(std::path::Path::new("."));
+    let project = Project::locate(folder).and_then(Project::at);
+    if let Some(moved) = project.ok().as_ref().and_then(backlog::left_behind) {
+        output::warning(&moved);
+    }
+}
+
 /// Built in one piece, and with no measuring of coloured cells, since it can be 1,000 lines long.
 fn table(rows: &[TaskRow]) -> String {
     let cost = |row: &TaskRow| row.run.as_ref().map(|_| wording::cost(&row.spend));

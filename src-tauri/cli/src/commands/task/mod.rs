@@ -17,7 +17,7 @@ use autodev_core::Result;
 
 use crate::Context;
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub struct Args {
     #[command(subcommand)]
     action: Option<Action>,
@@ -81,6 +81,8 @@ enum Action {
 }
 
 pub fn run(context: &Context, Args { action }: Args) -> Result<ExitCode> {
+    // Before any of them, since each would otherwise say that there is no such task.
+    list::name_old_place(context);
     match action.unwrap_or(Action::List) {
         Action::Add(args) => add::run(context, args),
         Action::Plan(args) => plan::run(context, args),

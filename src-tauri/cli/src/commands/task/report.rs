@@ -78,7 +78,9 @@ pub fn point(project: &Project) {
     let Some(summary) = summary.filter(BacklogSummary::is_open) else { return };
     let notices = match summary.open_notices {
         0 => String::new(),
-        count => format!(" Its tasks have left {}.", counted(count, "open notice")),
+        count => {
+            format!(" Its tasks have left {}: `autodev notices`.", counted(count, "open notice"))
+        }
     };
     let text = format!("The backlog: {}{notices} See `autodev task report`.", headline(&summary));
     output::line(format_args!("\n{}", wording::inline(&text)));
@@ -116,6 +118,10 @@ pub fn page(report: &BacklogReport, markdown: bool) -> String {
     let ceiling =
         summary.settings.max_cost_usd.map(|usd| format!("; the ceiling is {}", dollars(usd)));
     page.item(&format!("{} in all{}", wording::cost(&summary.spend), ceiling.unwrap_or_default()));
+    if summary.run_spend.counted_usd() > 0.0 {
+        let own = dollars(summary.run_spend.counted_usd());
+        page.item(&format!("{own} more against that ceiling, by the project's own run"));
+    }
     if summary.spend.covered_usd > 0.0 {
         page.item(&format!(
             "{} more covered by a subscription",

@@ -9,7 +9,7 @@ use crate::api::Project;
 use crate::backlog::{file, lanes, worktree};
 use crate::config;
 use crate::model::backlog::{Backlog, NewTask, TaskStatus};
-use crate::model::{Error, Level, Message, Result, text};
+use crate::model::{Error, Level, Message, Result, Spend, Status, text};
 use crate::rules::backlog::{Overview, edits};
 use crate::rules::run::spent_ceiling;
 use crate::store::Store;
@@ -149,8 +149,12 @@ pub fn retry(project: &Project, RetryTask { id, fresh }: RetryTask) -> Result<()
                         format!("Tell its team more with `autodev --task {id} send`, or {again}.");
                     return Err(Error::refused(format!("{id} is complete."), hint));
                 }
-                Some(TaskStatus::NeedsYou) => {
-                    if let Some(error) = spent_ceiling(&run.run().totals, &limits) {
+                Some(TaskStatus::NeedsYou | TaskStatus::Dropped) => {
+                    let state = run.run();
+                    if state.status != Status::Completed
+                        && let Some(error) =
+                            spent_ceiling(&state.totals, &Spend::default(), &limits)
+                    {
                         let hint = format!("Raise that with `autodev config set`, or {again}.");
                         return Err(Error { hint, ..error });
                     }
@@ -189,4 +193,12 @@ pub fn drop_task(project: &Project, TaskId { id }: TaskId) -> Result<DroppedTask
         branch: backlog.task(&id).and_then(|task| Some(task.run.as_ref()?.start.branch.clone())),
         warnings: kept.into_iter().chain(held_up).collect(),
     })
+}
+
+/// Brings a dropped task back as it was.
+pub fn undrop(project: &Project, TaskId { id }: TaskId) -> Result<()> {
+    let store = project.store.project();
+    file::edit(&store, |backlog| edits::undrop(backlog, &id))?;
+    store.note(Level::Info, "task.retried", format!("You brought {id} back."));
+    Ok(())
 }

@@ -15,6 +15,7 @@ pub(crate) use control::{require_no_task, start_task};
 pub(crate) use edit::add_to_text;
 pub use edit::{
     DroppedTask, RetryTask, TaskEdit, TaskId, TaskMove, add, drop_task, edit, move_task, retry,
+    undrop,
 };
 pub use landing::{LandTasks, TaskLanding, land, unproved};
 pub(crate) use landing::{after_landing, before_landing};
@@ -26,8 +27,8 @@ pub use trial::apply_fix;
 pub(crate) use trial::try_now;
 pub(crate) use view::summary_of;
 pub use view::{
-    BacklogReport, BacklogSummary, TaskDetails, TaskRef, TaskRow, TaskRun, details, list, report,
-    summary, task, task_ref,
+    BacklogReport, BacklogSummary, TaskDetails, TaskRef, TaskRow, TaskRun, details, left_behind,
+    list, report, summary, task, task_ref,
 };
 
 pub use crate::backlog::list::{Passage, ReadBy};

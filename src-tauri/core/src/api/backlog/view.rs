@@ -6,7 +6,7 @@ use ts_rs::TS;
 use super::TaskId;
 use super::plan::{self, Plan};
 use crate::api::Project;
-use crate::backlog::{appraisal, file};
+use crate::backlog::{appraisal, file, moved};
 use crate::config;
 use crate::forge::record::Record;
 use crate::model::backlog::{
@@ -18,6 +18,7 @@ use crate::model::{
 };
 use crate::rules::backlog::{self as rules, Counts, Overview, edits, wording};
 use crate::store::Store;
+use crate::store::project::files::Notices;
 use crate::store::project::task::TaskPlaces;
 use crate::sys::clock;
 
@@ -81,8 +82,12 @@ pub struct BacklogSummary {
     pub open_notices: usize,
     /// A plan awaits the user's answer.
     pub plan_awaits: bool,
-    /// What counts against the ceiling.
+    /// What the tasks count against the ceiling.
     pub spend: Spend,
+    /// What the project's own run counts against it too.
+    pub run_spend: Spend,
+    /// The tasks have no ceiling on their cost but the project's.
+    pub shares_ceiling: bool,
     pub settings: BacklogSettings,
     /// The branch that tasks land in.
     pub base: Option<String>,
@@ -101,6 +106,10 @@ pub struct BacklogReport {
     /// In the user's order.
     pub tasks: Vec<TaskRow>,
     pub plan: Option<Plan>,
+    /// Where the project was, if it left open tasks there, and how to get them back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub moved: Option<String>,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -161,7 +170,13 @@ pub fn report(project: &Project, (): ()) -> Result<BacklogReport> {
         summary: summarise(&store, &backlog, &overview),
         tasks: rows(&store, &overview, |_| true),
         plan: plan::pending(&store, &backlog, &overview),
+        moved: left_behind(project),
     })
+}
+
+/// Says where the project was, if it left open tasks there when its folder was moved.
+pub fn left_behind(project: &Project) -> Option<String> {
+    moved::left_behind(&project.store.project())
 }
 
 /// `None` for a project that has no tasks. It runs no program.
@@ -207,7 +222,7 @@ fn rows(store: &Store, overview: &Overview, wanted: impl Fn(&Task) -> bool) -> V
                     stop: reason.filter(|_| rests).and_then(|reason| reason.stop),
                     proof: work.and_then(|work| work.proof.clone()),
                     size: task.work().map(|work| work.size).unwrap_or_default(),
-                    open_notices: open_notices(task),
+                    open_notices: open_notices(&places, task),
                     needs_sync: status == TaskStatus::Completed
                         && (task.left.as_ref().is_some_and(|left| left.conflict)
                             || overview.no_longer_after(task).next().is_some()
@@ -221,8 +236,14 @@ fn rows(store: &Store, overview: &Overview, wanted: impl Fn(&Task) -> bool) -> V
     rows.collect()
 }
 
-fn open_notices(task: &Task) -> usize {
-    task.run.as_ref().filter(|_| task.closed.is_none()).map_or(0, |run| run.open_notices)
+fn open_notices(places: &TaskPlaces, task: &Task) -> usize {
+    match &task.run {
+        _ if task.closed.is_some() => 0,
+        Some(run) => run.open_notices,
+        // Those of its earlier attempt.
+        None if task.attempts > 0 => places.store(&task.id).read::<Notices>().open(),
+        None => 0,
+    }
 }
 
 pub(super) fn activity(places: &TaskPlaces, task: &Task) -> Option<String> {
@@ -248,7 +269,7 @@ pub(super) fn activity(places: &TaskPlaces, task: &Task) -> Option<String> {
 }
 
 fn summarise(store: &Store, backlog: &Backlog, overview: &Overview) -> BacklogSummary {
-    let (home, counts) = (store.backlog(), overview.counts());
+    let (home, places, counts) = (store.backlog(), store.task_places(), overview.counts());
     let settings = config::setup(store).settings.backlog;
     let (alive, has_work) = (home.daemon_lives(), rules::has_work(backlog));
     let crash = has_work.then(|| home.read::<RunState>().reason).flatten().filter(|_| !alive);
@@ -304,9 +325,11 @@ fn summarise(store: &Store, backlog: &Backlog, overview: &Overview) -> BacklogSu
         cause,
         actions,
         counts,
-        open_notices: backlog.tasks.iter().map(open_notices).sum(),
+        open_notices: backlog.tasks.iter().map(|task| open_notices(&places, task)).sum(),
         plan_awaits: matches!(planner, Some(TaskStatus::NeedsYou | TaskStatus::Completed)),
         spend: backlog.spend(),
+        run_spend: backlog.run_spend(&settings),
+        shares_ceiling: settings.shares_cost,
         settings,
         base: backlog.base.clone(),
         at: backlog.at,

@@ -105,7 +105,8 @@ pub fn check_start(project: &Project, request: &StartRequest, goal_to_come: bool
         let hint = format!("Fix the file, or agree to run on {basis}.");
         return Err(Error::new(ErrorKind::NeedsConfirmation, problems.join("\n"), hint));
     }
-    rules::run::spent_ceiling(&state.totals, &setup.settings.limits).map_or(Ok(()), Err)
+    let tasks = crate::backlog::spend::beside(store, &setup.settings.backlog)?;
+    rules::run::spent_ceiling(&state.totals, &tasks, &setup.settings.limits).map_or(Ok(()), Err)
 }
 
 /// Starts or resumes the run. It returns once the daemon has drained the inbox and stored its status.

@@ -22,6 +22,8 @@ pub fn of(
     let mut steps = next_steps(&Situation {
         state,
         limits: &setup.settings.limits,
+        tasks_spend: crate::backlog::spend::beside(store, &setup.settings.backlog)
+            .unwrap_or_default(),
         team: &setup.team,
         trusted: store.is_trusted(),
         has_goal: queued || !setup.goal.trim().is_empty(),

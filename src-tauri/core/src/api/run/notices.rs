@@ -1,13 +1,16 @@
 //! The notices that the team left, and the user's answers to them.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::control::{Heard, await_drain};
 use crate::api::Project;
+use crate::backlog::file;
+use crate::model::backlog::{Closed, Task};
 use crate::model::{
-    ActionKind, Error, Level, Message, Notice, NoticeStatus, Request, Result, text,
+    AUTODEV, ActionKind, Error, Level, Message, Notice, NoticeStatus, Request, Result, text,
 };
+use crate::store::Store;
 use crate::store::project::files::Notices;
 
 #[derive(Debug, Deserialize, TS)]
@@ -21,9 +24,70 @@ pub struct NoticeAnswer {
     pub text: String,
 }
 
-/// Oldest first.
-pub fn list(project: &Project, (): ()) -> Result<Vec<Notice>> {
-    Ok(project.store.try_read::<Notices>()?.notices)
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub struct ListedNotice {
+    /// In a project's list, the id of a task's notice is `TASK/ID`.
+    #[serde(flatten)]
+    pub notice: Notice,
+    /// The id of the task that it is from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub task: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub task_title: Option<String>,
+}
+
+/// Oldest first. A project has its tasks' too.
+pub fn list(Project { store }: &Project, (): ()) -> Result<Vec<ListedNotice>> {
+    let own = store.try_read::<Notices>()?.notices.into_iter();
+    let mut all: Vec<_> =
+        own.map(|notice| ListedNotice { notice, task: None, task_title: None }).collect();
+    if store.task().is_some() {
+        return Ok(all);
+    }
+    let places = store.task_places();
+    for task in file::read(store)?.tasks.iter().filter(|task| may_have_notices(task)) {
+        for notice in places.store(&task.id).try_read::<Notices>()?.notices {
+            if task.closed.is_none() || notice.is_pending() && notice.from != AUTODEV {
+                let notice = Notice { id: format!("{}/{}", task.id, notice.id), ..notice };
+                all.push(ListedNotice {
+                    notice,
+                    task: Some(task.id.clone()),
+                    task_title: Some(task.title()),
+                });
+            }
+        }
+    }
+    all.sort_by_key(|listed| listed.notice.ts);
+    Ok(all)
+}
+
+/// A question outlives the landing of its task. Those of a dropped one come back with it.
+fn may_have_notices(task: &Task) -> bool {
+    let has_run = task.run.is_some() || task.lane.is_some() || task.attempts > 0;
+    has_run && task.closed != Some(Closed::Dropped)
+}
+
+/// The run that has the notice `id`, and the notice's id there.
+fn owner<'a>(project: &Project, id: &'a str) -> Result<(Store, &'a str)> {
+    match id.split_once('/') {
+        Some((task, id)) => Ok((crate::api::backlog::task(project, task)?.store, id)),
+        None => Ok((project.store.clone(), id)),
+    }
+}
+
+/// Refuses words that no team would ever read.
+fn require_team(store: &Store) -> Result<()> {
+    let Some(task) = store.task() else { return Ok(()) };
+    if file::read(store)?.task(&task.id).is_some_and(|it| it.closed == Some(Closed::Landed)) {
+        let message = format!("{} has landed, so its team can be told nothing more.", task.id);
+        return Err(Error::refused(
+            message,
+            "Add a task for what should change, and dismiss the notice.",
+        ));
+    }
+    Ok(())
 }
 
 /// Posts the answer to the thread, as the user.
@@ -104,7 +168,11 @@ impl Decision {
 }
 
 fn settle(project: &Project, id: &str, decision: Decision) -> Result<Heard> {
-    let locked = project.store.lock()?;
+    let (store, id) = owner(project, id)?;
+    if !matches!(decision, Decision::Dismiss | Decision::Reopen) {
+        require_team(&store)?;
+    }
+    let locked = store.lock()?;
     let mut notices: Notices = locked.try_read()?;
     let notice = notices.notices.iter_mut().find(|notice| notice.id == id).ok_or_else(|| {
         Error::not_found(
@@ -133,5 +201,5 @@ fn settle(project: &Project, id: &str, decision: Decision) -> Result<Heard> {
     locked.write(&notices)?;
     locked.log(Level::Info, &format!("notice.{verb}"), format!("You {verb} notice {id}."))?;
     drop(locked);
-    Ok(queued.map_or(Heard { delivered: true }, |id| await_drain(&project.store, &id)))
+    Ok(queued.map_or(Heard { delivered: true }, |id| await_drain(&store, &id)))
 }

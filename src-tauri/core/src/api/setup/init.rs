@@ -31,6 +31,10 @@ pub struct InitPlan {
     pub has_goal: bool,
     /// The checks in force.
     pub checks: Vec<String>,
+    /// The `setup` in force.
+    pub setup: Vec<String>,
+    /// The `copy` in force.
+    pub copy: Vec<String>,
     /// The checks that the repository's files suggest.
     pub suggested_checks: Vec<String>,
     /// The `setup` that its lock files suggest.
@@ -95,6 +99,8 @@ pub fn plan(project: &Project, (): ()) -> Result<InitPlan> {
         has_team: has_team(store),
         has_goal: !setup.goal.trim().is_empty(),
         checks: setup.settings.checks,
+        setup: setup.settings.setup,
+        copy: setup.settings.copy,
         suggested_checks: suggest::checks(store.root()),
         suggested_setup: suggest::setup(store.root()),
         suggested_copy: suggest::copy(store.root()),

@@ -24,6 +24,9 @@ pub struct Config<T> {
     pub unparsable: bool,
     /// The file has an edit that `values` leaves out until it is accepted; see `heldEdits`.
     pub held: bool,
+    /// The tasks have no ceiling of their own, and share the run's.
+    #[serde(rename = "oneCeiling")]
+    pub one_ceiling: bool,
 }
 
 #[derive(Debug, Deserialize, TS)]
@@ -68,6 +71,7 @@ pub fn read(project: &Project, (): ()) -> Result<Config<Settings>> {
     let (setup, shown) = (config::setup(&project.store), sources::shown(sources::CONFIG));
     Ok(Config {
         file: project.store.repo_dir().join(sources::CONFIG).display().to_string(),
+        one_ceiling: setup.settings.backlog.shares_cost && setup.settings.backlog.shares_tokens,
         values: setup.settings,
         problems: setup.problems.into_iter().filter(|problem| problem.file == shown).collect(),
         unparsable: setup.config_unparsable,
@@ -113,7 +117,7 @@ pub fn read_machine((): ()) -> Result<Config<MachineSettings>> {
     let (values, problems) = config::machine_settings(&machine);
     let file = machine.file(sources::CONFIG).display().to_string();
     let unparsable = problems.iter().any(|problem| problem.key.is_none());
-    Ok(Config { file, values, problems, unparsable, held: false })
+    Ok(Config { file, values, problems, unparsable, held: false, one_ceiling: false })
 }
 
 pub fn set_machine(request: SetKey) -> Result<Config<MachineSettings>> {

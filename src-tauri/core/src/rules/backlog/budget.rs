@@ -65,7 +65,7 @@ pub struct Budget([Option<Pool>; 2]);
 impl Budget {
     /// Brings each running task's allowance up to its share, or down if the shares no longer fit.
     pub fn share_out(backlog: &mut Backlog, settings: &BacklogSettings) -> Self {
-        let spend = backlog.spend();
+        let spend = backlog.spend().plus(backlog.run_spend(settings));
         let lanes = (settings.lanes as usize).max(backlog.in_lanes().count()).max(1) as i128;
         Self(Measure::BOTH.map(|measure| {
             let running = backlog.tasks.iter_mut().filter_map(|task| {
@@ -130,23 +130,27 @@ pub struct Reached {
 }
 
 pub fn reached(backlog: &Backlog, settings: &BacklogSettings) -> Option<Reached> {
-    let spend = backlog.spend();
+    let run = backlog.run_spend(settings);
+    let spend = backlog.spend().plus(run);
     let is_reached =
         |measure: &Measure| measure.ceiling(settings).is_some_and(|it| measure.of(&spend) >= it);
-    let (key, used, ceiling, higher) = match Measure::BOTH.into_iter().find(is_reached)? {
+    let measure = Measure::BOTH.into_iter().find(is_reached)?;
+    let (key, used, ceiling, higher) = match measure {
         Measure::Cost => (
-            "backlog.maxCostUsd",
+            if settings.shares_cost { "limits.maxCostUsd" } else { "backlog.maxCostUsd" },
             format!("{} {}", spend.verb(), dollars(spend.counted_usd())),
             dollars(settings.max_cost_usd?),
             roomier(spend.counted_usd()),
         ),
         Measure::Tokens => (
-            "backlog.maxTokens",
+            if settings.shares_tokens { "limits.maxTokens" } else { "backlog.maxTokens" },
             format!("used {}", counted(spend.tokens(), "token")),
             settings.max_tokens?.to_string(),
             roomier(spend.tokens() as f64),
         ),
     };
-    let cause = format!("The tasks have {used} together, and their ceiling is {ceiling}.");
+    let who =
+        if measure.of(&run) > 0 { "The tasks and the project's own run" } else { "The tasks" };
+    let cause = format!("{who} have {used} together, and their ceiling is {ceiling}.");
     Some(Reached { key, cause, higher: higher as u64 })
 }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::{Overview, ids};
 use crate::model::backlog::{
-    Appraisal, Backlog, Closed, InBase, Mode, NewTask, OPEN_TASKS, Task, TaskStatus, title_of,
+    Appraisal, Backlog, Closed, InBase, Mode, NewTask, OPEN_TASKS, Phase, Task, TaskStatus, title_of,
 };
 use crate::model::{Error, Halt, Result, Timestamp, limits, text};
 
@@ -193,14 +193,24 @@ pub fn requeue(backlog: &mut Backlog, id: &str) -> Result<()> {
     }
     let status = Overview::of(backlog).status(id);
     let task = find(backlog, id)?;
-    // Work that was complete when it was dropped comes back as it was.
+    // Work that was complete when it was dropped comes back as it was, and any other goes on.
+    let is_unfinished = task.run.as_ref().is_some_and(|run| run.phase != Phase::Completed);
+    task.requeued |= task.closed.is_some() && is_unfinished;
     task.requeued |= matches!(status, Some(TaskStatus::NeedsYou | TaskStatus::Completed));
     (task.closed, task.failure) = (None, None);
     Ok(())
 }
 
-/// Forgets a task's run, but not what it spent.
-pub fn start_over(backlog: &mut Backlog, id: &str) -> Result<()> {
+/// Takes a drop back, and no more: a task that needed the user still does.
+pub fn undrop(backlog: &mut Backlog, id: &str) -> Result<()> {
+    let was_requeued = find(backlog, id)?.requeued;
+    requeue(backlog, id)?;
+    find(backlog, id)?.requeued = was_requeued;
+    Ok(())
+}
+
+/// Forgets a task's run, but not what it spent. That run becomes its attempt `number`.
+pub fn start_over(backlog: &mut Backlog, id: &str, number: u32) -> Result<()> {
     requeue(backlog, id)?;
     let task = find(backlog, id)?;
     if task.lane.is_some() {
@@ -208,6 +218,7 @@ pub fn start_over(backlog: &mut Backlog, id: &str) -> Result<()> {
         return Err(Error::refused(format!("{id} is running."), hint));
     }
     (task.spent_earlier, task.run, task.left, task.requeued) = (task.spend(), None, None, false);
+    (task.attempts, task.folder_is_old) = (number, true);
     Ok(())
 }
 
@@ -252,6 +263,7 @@ pub fn halt(backlog: &mut Backlog, halt: Halt) {
 /// Lets the ceiling count from nothing again.
 pub fn reset_spend(backlog: &mut Backlog) {
     backlog.spent_before = backlog.spent_ever();
+    backlog.own_run.spent_before = backlog.own_run.spend;
 }
 
 /// Whether [`appraised`] would change anything.

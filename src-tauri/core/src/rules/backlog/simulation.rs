@@ -77,7 +77,12 @@ impl Night {
             2 => (Some(ceiling as f64 / 100.0), Some(ceiling * 20)),
             _ => (Some(ceiling as f64 / 100.0), None),
         };
-        self.settings = BacklogSettings { lanes: self.rng.u32(1..=5), max_cost_usd, max_tokens };
+        self.settings = BacklogSettings {
+            lanes: self.rng.u32(1..=5),
+            max_cost_usd,
+            max_tokens,
+            ..Default::default()
+        };
         self.bound =
             (max_cost_usd.is_some() || max_tokens.is_some()).then(|| ceiling.max(self.cents));
         self.most_lanes = self.most_lanes.max(self.settings.lanes.into());
@@ -128,7 +133,7 @@ impl Night {
             3 => drop(self.edit(|backlog| edits::reorder(backlog, &id, Some(&other)))),
             4 => drop(self.edit(|backlog| edits::drop_task(backlog, &id))),
             5 => drop(self.edit(|backlog| edits::requeue(backlog, &id))),
-            6 if self.edit(|backlog| edits::start_over(backlog, &id)) => {
+            6 if self.edit(|backlog| edits::start_over(backlog, &id, 1)) => {
                 self.runs.remove(&id);
             }
             7 => edits::halt(&mut self.backlog, [Halt::Pause, Halt::Stop][self.rng.usize(..2)]),

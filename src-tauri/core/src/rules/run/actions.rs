@@ -3,13 +3,16 @@
 use super::ceilings::reached;
 use super::next::team_gap;
 use crate::model::{
-    Action, ActionKind, Halt, Limits, Participant, Prospect, Reason, RunState, Status, StopKind,
+    Action, ActionKind, Halt, Limits, Participant, Prospect, Reason, RunState, Spend, Status,
+    StopKind,
 };
 
 /// The present facts about a project.
 pub struct Situation<'a> {
     pub state: &'a RunState,
     pub limits: &'a Limits,
+    /// What the project's tasks count against them.
+    pub tasks_spend: Spend,
     pub team: &'a [Participant],
     pub trusted: bool,
     pub has_goal: bool,
@@ -79,6 +82,9 @@ impl Situation<'_> {
                 let review = land.into_iter().chain([OpenReport, Reply]).map(Action::from);
                 return review.chain(self.way_on()).collect();
             }
+            Some(StopKind::Paused | StopKind::Stopped) if self.state.question.is_some() => {
+                (vec![Reply], vec![])
+            }
             Some(StopKind::AwaitingUser) => (vec![Reply], vec![]),
             Some(StopKind::GaveUp) => (vec![Reply], vec![OpenReport]),
             Some(StopKind::ClaimsRefused) => (vec![], vec![Reply, OpenReport]),
@@ -109,7 +115,8 @@ impl Situation<'_> {
 
     /// Start or resume, or else whatever would make that fail.
     fn way_on(&self) -> Vec<Action> {
-        let (status, ceilings) = (self.state.status, reached(&self.state.totals, self.limits));
+        let (status, ceilings) =
+            (self.state.status, reached(&self.state.totals, &self.tasks_spend, self.limits));
         let gap = team_gap(self.team).map(|gap| gap.kind);
         let kind = match gap {
             Some(StopKind::NoTeam) if status == Status::Idle => ActionKind::SetUp,
@@ -140,7 +147,7 @@ impl Situation<'_> {
 
     /// What to say in place of a cause that has gone away.
     fn gone(&self, reason: &Reason) -> Option<&'static str> {
-        let ceilings = || reached(&self.state.totals, self.limits).into_iter();
+        let ceilings = || reached(&self.state.totals, &self.tasks_spend, self.limits).into_iter();
         Some(match reason.stop? {
             StopKind::Ceiling | StopKind::MaxTurns
                 if ceilings().all(|ceiling| ceiling.stop.key != reason.key.as_deref()) =>

@@ -1,7 +1,7 @@
 //! The ceilings, which only a higher limit lifts.
 
 use crate::model::text::{counted, dollars, duration};
-use crate::model::{Action, ActionKind, Error, ErrorKind, Limits, Stop, StopKind, Totals};
+use crate::model::{Action, ActionKind, Error, ErrorKind, Limits, Spend, Stop, StopKind, Totals};
 
 /// A ceiling that is reached, and the action that lifts it.
 pub struct Reached {
@@ -9,11 +9,11 @@ pub struct Reached {
     pub raise: Action,
 }
 
-/// Every ceiling that `totals` reach.
-pub fn reached(totals: &Totals, limits: &Limits) -> Vec<Reached> {
+/// Every ceiling that `totals` reach, with what the project's `tasks` count against the same ones.
+pub fn reached(totals: &Totals, tasks: &Spend, limits: &Limits) -> Vec<Reached> {
     type Say = fn(f64) -> String;
     let whole = |limit: Option<u64>| limit.map(|limit| limit as f64);
-    let (spend, minutes) = (&totals.spend, totals.seconds.runtime() / 60.0);
+    let (spend, minutes) = (totals.spend.plus(*tasks), totals.seconds.runtime() / 60.0);
     let (tokens, turns): (Say, Say) =
         (|count| counted(count as u64, "token"), |count| counted(count as u64, "turn"));
     let time: Say = |minutes| duration(minutes * 60.0);
@@ -28,7 +28,13 @@ pub fn reached(totals: &Totals, limits: &Limits) -> Vec<Reached> {
     ];
     let reached = ceilings.into_iter().filter_map(|(kind, key, verb, used, limit, say)| {
         let limit = limit.filter(|limit| used >= *limit)?;
-        let cause = format!("The run has {verb} {}, and its ceiling is {}.", say(used), say(limit));
+        let (used_text, limit) = (say(used), say(limit));
+        let is_shared = key == "limits.maxCostUsd" && tasks.counted_usd() > 0.0
+            || key == "limits.maxTokens" && tasks.tokens() > 0;
+        let cause = match is_shared {
+            true => format!("The run and the project's tasks have {verb} {used_text} together, and their ceiling is {limit}."),
+            false => format!("The run has {verb} {used_text}, and its ceiling is {limit}."),
+        };
         let value = roomier(used);
         let raise = ActionKind::Raise { key: key.to_owned(), value: value as u64 };
         let raise = Action::labelled(raise, format!("Raise to {}", say(value).replace(".00", "")));
@@ -38,8 +44,8 @@ pub fn reached(totals: &Totals, limits: &Limits) -> Vec<Reached> {
 }
 
 /// The error with which `start` and `resume` refuse a run that has used up a ceiling.
-pub fn spent_ceiling(totals: &Totals, limits: &Limits) -> Option<Error> {
-    let Reached { stop, raise } = reached(totals, limits).into_iter().next()?;
+pub fn spent_ceiling(totals: &Totals, tasks: &Spend, limits: &Limits) -> Option<Error> {
+    let Reached { stop, raise } = reached(totals, tasks, limits).into_iter().next()?;
     Some(Error::new(ErrorKind::Ceiling, &stop.cause, stop.advice()).action(raise))
 }
 

@@ -13,7 +13,9 @@ impl Step<'_> {
     }
 
     fn ceiling_of(&self, totals: &Totals) -> Option<Stop> {
-        if let Some(first) = reached(totals, &self.facts.settings.limits).into_iter().next() {
+        if let Some(first) =
+            reached(totals, &self.facts.tasks_spend, &self.facts.settings.limits).into_iter().next()
+        {
             return Some(first.stop);
         }
         if self.facts.allowance.is_some_and(|allowance| allowance.is_used_up(&totals.spend)) {

@@ -31,7 +31,7 @@ use step::Step;
 use crate::model::backlog::Allowance;
 use crate::model::{
     Changes, CheckResult, Command, Error, Inspection, Operation, Outcome, Participant, ProofStep,
-    RunState, Settings, Stop, StopKind, Timestamp, TurnRecord, Usage, Work,
+    RunState, Settings, Spend, Stop, StopKind, Timestamp, TurnRecord, Usage, Work,
 };
 
 /// What the rules know besides the state.
@@ -46,6 +46,8 @@ pub struct Facts<'a> {
     pub limited: &'a BTreeMap<String, Timestamp>,
     /// A task's share of its backlog's ceiling.
     pub allowance: Option<Allowance>,
+    /// What the project's tasks count against this run's ceilings.
+    pub tasks_spend: Spend,
     /// How long after completion the machine is to suspend, if at all.
     pub suspend_after: Option<Duration>,
 }

@@ -19,6 +19,9 @@ impl<'a> Step<'a> {
         if let Some(stop) = self.pending_approval().or_else(|| team_gap(self.facts.team)) {
             return self.rest(stop);
         }
+        if let Some(question) = &self.state.question {
+            return self.rest(question.stop());
+        }
         let Some(files) = self.files.take() else { return self.begin(Work::Checkpoint) };
         if self.begin_gate_command(&files) || self.begin_baseline_check(&files) {
             return;
@@ -81,7 +84,7 @@ impl<'a> Step<'a> {
             from,
             usage: None,
             outdated: false,
-            written_to: false,
+            written_at: None,
         }));
     }
 

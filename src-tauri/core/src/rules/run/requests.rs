@@ -2,9 +2,12 @@
 
 use super::step::Step;
 use crate::model::{
-    Command, Counters, Cut, Effect, Halt, Level, Message, Operation, PostKind, Request, Status,
-    Stop, StopKind, Timestamp, USER, WaitCause, Work, text,
+    Command, Counters, Cut, Effect, Halt, Level, Message, Operation, PostKind, Question, Request,
+    Status, Stop, StopKind, Timestamp, USER, WaitCause, Work, text,
 };
+
+const UNANSWERED: &str = "The user has not answered your question, which stays open as a notice. \
+                          Go on with what does not depend on it, or choose what is easiest to undo.";
 
 impl Step<'_> {
     pub(super) fn take(&mut self, Operation { id, ts, request }: Operation) {
@@ -67,10 +70,11 @@ impl Step<'_> {
     }
 
     pub(super) fn halt(&mut self, halt: Halt) {
-        self.rest(match halt {
+        let stop = match halt {
             Halt::Pause => Stop::new(StopKind::Paused, "You paused the run."),
             Halt::Stop => Stop::by_user(),
-        });
+        };
+        self.rest(self.state.with_question(stop));
     }
 
     fn start(&mut self, until: Option<Timestamp>) {
@@ -85,6 +89,12 @@ impl Step<'_> {
         let status = self.state.status;
         if status.is_active() || status == Status::Gated {
             return;
+        }
+        // Whoever resumes a run that awaits them, or is leaving, lets the team go on for now.
+        let goes_on = status == Status::AwaitingUser || until.is_some_and(|until| until > now);
+        if let Some(Question { from, text }) = self.state.question.take_if(|_| goes_on) {
+            self.raise_notice(&from, text);
+            self.tell(PostKind::Message, UNANSWERED);
         }
         self.state.counters = Counters::default();
         let deadline =
@@ -112,7 +122,9 @@ impl Step<'_> {
         }
         if let Some(Work::Turn(open)) = self.state.job.as_mut().map(|job| &mut job.work) {
             open.outdated = true;
-            open.written_to |= question.is_none();
+            if question.is_none() {
+                open.written_at = Some(ts);
+            }
             if now {
                 self.cut(Cut::Message);
             }
@@ -122,10 +134,11 @@ impl Step<'_> {
             self.end_wait();
         }
         // The answer to one question leaves another open.
-        let awaited = self.state.reason.as_ref().map_or("", |reason| reason.message.as_str());
-        let answers = question.is_none_or(|question| awaited.contains(&format!(": {question}")));
+        self.state
+            .question
+            .take_if(|open| question.is_none_or(|it| it == text::sentence(&open.text)));
         match self.state.status {
-            Status::AwaitingUser if answers => self.go_on(),
+            Status::AwaitingUser if self.state.question.is_none() => self.go_on(),
             Status::Completed => self.start(None),
             _ => {}
         }

@@ -325,6 +325,7 @@ impl World {
         let limited = BTreeMap::new();
         let facts = Facts {
             allowance: None,
+            tasks_spend: Default::default(),
             now: self.now,
             settings: &self.settings,
             goal: &|| self.goal.to_string(),
@@ -337,6 +338,12 @@ impl World {
             self.inbox.clear();
             self.state.taken.clear();
         }
+        let closes = |effect: &Effect| match effect {
+            Effect::Post(post) => post.from == "user",
+            other => matches!(other, Effect::Notice(_)),
+        };
+        let vanished = before.question.is_some() && self.state.question.is_none();
+        assert!(!vanished || self.state.pending_effects.iter().any(closes), "a question vanished");
         for effect in std::mem::take(&mut self.state.pending_effects) {
             match effect {
                 Effect::Post(post) if post.from == "user" => self.tally.posted.extend(post.key),
@@ -364,6 +371,7 @@ impl World {
                 assert!(limits.max_turns.is_none_or(|limit| tally.good_turns < limit));
                 assert!(state.until.is_none_or(|until| self.now < until));
                 assert!(state.gate.is_none() && state.proposal.is_none());
+                assert!(state.question.is_none());
             }
             Some(Work::Gate { .. }) => {
                 let id = &state.gate.as_ref().unwrap().id;
@@ -402,6 +410,10 @@ impl World {
         self.approve();
         self.ask(Request::Start { until: None });
         self.step(Vec::new());
+        if self.state.question.is_some() {
+            self.ask(Request::Start { until: None });
+            self.step(Vec::new());
+        }
         assert!(self.state.job.is_some(), "{:?}", self.state.reason);
     }
 }

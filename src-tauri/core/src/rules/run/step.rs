@@ -25,6 +25,7 @@ pub(super) struct Step<'a> {
 
 impl<'a> Step<'a> {
     pub fn new(state: &'a mut RunState, facts: &'a Facts<'a>) -> Self {
+        state.question = state.open_question();
         Self { state, facts, now: facts.now, files: None, just_blocked: None, drift: None }
     }
 

@@ -6,8 +6,8 @@ use super::TurnEnd;
 use super::step::Step;
 use crate::model::text::{self, counted, sentence};
 use crate::model::{
-    BlockCause, Changes, Cut, Effect, Ending, Job, Level, OpenTurn, Outcome, PostKind, Span,
-    SpanKind, Stop, StopKind, TurnRecord, Usage, WaitCause,
+    BlockCause, Changes, Cut, Effect, Ending, Job, Level, OpenTurn, Outcome, PostKind, Question,
+    Span, SpanKind, Stop, StopKind, TurnRecord, Usage, WaitCause,
 };
 
 const SILENT_TURNS_IN_A_ROW: u32 = 3;
@@ -48,13 +48,24 @@ impl Step<'_> {
         };
         let summary = describe(&span);
         self.record(span);
-        // Its post stays in the thread, where it would read as if it had taken effect.
-        if let Some(ending) = record.ending.as_ref().filter(|_| !ok) {
-            let what = ending.noun();
-            self.tell(
-                PostKind::Message,
-                format!("The {what} from {id} does not count, since its turn did not end well."),
-            );
+        match record.ending.as_ref().filter(|_| !ok) {
+            Some(Ending::HandOver { .. }) if is_answered(open, &record) => {}
+            Some(Ending::HandOver { text }) if cut == Some(Cut::Stop) => {
+                self.state.question = Some(Question { from: id.clone(), text: text.clone() });
+            }
+            // The turn is taken again, and may not ask a second time.
+            Some(Ending::HandOver { text }) => self.raise_notice(id, text.clone()),
+            // Its post stays in the thread, where it would read as if it had taken effect.
+            Some(ending) => {
+                let what = ending.noun();
+                self.tell(
+                    PostKind::Message,
+                    format!(
+                        "The {what} from {id} does not count, since its turn did not end well."
+                    ),
+                );
+            }
+            None => {}
         }
         let log = |step: &mut Self, level, kind, message: String| {
             let event = step.event(level, kind, message).role(id).task(record.task.as_deref());
@@ -164,11 +175,11 @@ impl Step<'_> {
         self.state.turn = named.or_else(|| self.worker_after(id)).map(|member| member.id.clone());
         if let Some(ending) = record.ending.clone() {
             self.state.turn = Some(id.clone());
-            self.follow(open, ending, deflected);
+            self.follow(open, record, ending, deflected);
         }
     }
 
-    fn follow(&mut self, open: &OpenTurn, ending: Ending, deflected: bool) {
+    fn follow(&mut self, open: &OpenTurn, record: &TurnRecord, ending: Ending, deflected: bool) {
         let id = &open.participant;
         match ending {
             Ending::Claim { summary, test_changes } => self.claim(open, summary, test_changes),
@@ -181,7 +192,7 @@ impl Step<'_> {
                 .rest(Stop::new(StopKind::GaveUp, format!("{id} gave up: {}", sentence(&reason)))),
             // The user has written since: that is read before anybody waits for anything.
             Ending::Wait { .. } if open.outdated => {}
-            Ending::HandOver { .. } if open.written_to => {}
+            Ending::HandOver { .. } if is_answered(open, record) => {}
             Ending::Wait { seconds, reason } => {
                 let message = format!(
                     "{id} waits for {}: {} A message ends the wait.",
@@ -205,9 +216,8 @@ impl Step<'_> {
                 "The user is away until {until}, so your question was left as a notice. Use your judgement and go on, \
                  choosing what is easiest to undo. If you truly cannot, hand over to the user again."
             ));
-        } else if self.state.halt.is_none() {
-            let message = format!("{id} gave the turn to you: {}", sentence(&question));
-            self.rest(Stop::new(StopKind::AwaitingUser, message));
+        } else {
+            self.state.question = Some(Question { from: id.to_owned(), text: question });
         }
     }
 
@@ -230,6 +240,11 @@ impl Step<'_> {
             self.rest(Stop::new(StopKind::Silent, cause));
         }
     }
+}
+
+/// Whether the user wrote after the turn asked. What they wrote before it is no answer.
+fn is_answered(open: &OpenTurn, record: &TurnRecord) -> bool {
+    open.written_at.zip(record.ending_at).is_some_and(|(written, asked)| written >= asked)
 }
 
 /// "2 min, 3 files changed, $0.40".

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::model::{
-    Activity, Command, Notice, Operation, Request, Result, RunState, Session, TurnRecord,
+    Activity, Command, Notice, NoticeStatus, Operation, Request, Result, RunState, Session,
+    TurnRecord,
 };
 use crate::store::io::document::Document;
 use crate::store::{LockedStore, Store};
@@ -110,6 +111,13 @@ impl Document for Sessions {
 #[serde(default)]
 pub struct Notices {
     pub notices: Vec<Notice>,
+}
+
+impl Notices {
+    /// How many are neither answered, on hold nor dismissed.
+    pub fn open(&self) -> usize {
+        self.notices.iter().filter(|notice| notice.status == NoticeStatus::Open).count()
+    }
 }
 
 impl Document for Notices {

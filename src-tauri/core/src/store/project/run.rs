@@ -41,9 +41,11 @@ impl Store {
 impl LockedStore<'_> {
     /// Brings a run to rest while it has no daemon. A job that it left open is settled by the next one.
     pub fn rest_unattended(&self, stop: &Stop) -> Result<()> {
+        let mut state = self.try_state()?;
+        state.question = state.open_question();
+        let stop = state.with_question(stop.clone());
         let (status, reason) = (stop.kind.status(), stop.reason(clock::now()));
         let event = Event::new(reason.ts, stop.kind.level(), &reason.kind, &reason.message);
-        let state = self.try_state()?;
         self.write(&RunState { status, reason: Some(reason), wait: None, halt: None, ..state })?;
         self.log_events(&[event], Durability::Unsynced)
     }

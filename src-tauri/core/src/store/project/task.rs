@@ -71,6 +71,16 @@ impl TaskPlaces {
 }
 
 impl Machine {
+    /// Every project that has a backlog, also one whose folder is gone.
+    pub fn projects_with_tasks(&self) -> Vec<Store> {
+        let folders = self.file(BACKLOGS).read_dir().into_iter().flatten().flatten();
+        let origins =
+            folders.map(|it| document::load::<Origin>(&it.path().join(Origin::NAME)).value);
+        let roots =
+            origins.map(|origin| PathBuf::from(origin.path)).filter(|root| root.is_absolute());
+        roots.map(|root| Store::of_project(root, self.clone())).collect()
+    }
+
     /// The run of the task whose folder is, or was, `root`.
     pub(in crate::store) fn task_at(&self, root: &Path) -> Option<Store> {
         let mut parts = root.strip_prefix(self.file(WORKTREES)).ok()?.iter();
@@ -107,6 +117,14 @@ impl Store {
         project.with_state_dir(project.place_in(BACKLOGS))
     }
 
+    /// A task's earlier attempt `number`, from 1, for reading.
+    pub fn attempt(&self, number: u32) -> Self {
+        self.with_state_dir(crate::sys::disk::suffixed(
+            &self.state_dir,
+            &format!(".attempt-{number}"),
+        ))
+    }
+
     pub fn task_places(&self) -> TaskPlaces {
         let project = self.project();
         let prefix = git_root(&project.root).and_then(|top| project.root.strip_prefix(top).ok());
@@ -116,6 +134,16 @@ impl Store {
             prefix: prefix.map(Path::to_owned).unwrap_or_default(),
             project,
         }
+    }
+
+    /// Whether this project's repository lists a worktree of a task of `other`.
+    pub fn has_worktree_of(&self, other: &Self) -> bool {
+        let Some(top) = git_root(&self.root) else { return false };
+        let mut listed = top.join(".git/worktrees").read_dir().into_iter().flatten().flatten();
+        listed.any(|entry| {
+            let place = std::fs::read_to_string(entry.path().join("gitdir")).unwrap_or_default();
+            Path::new(place.trim_end()).starts_with(other.place_in(WORKTREES))
+        })
     }
 
     fn place_in(&self, folder: &str) -> PathBuf {

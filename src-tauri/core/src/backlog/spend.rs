@@ -1,0 +1,26 @@
+//! One ceiling for a project's own run and its tasks: each counts what the other has spent.
+
+use super::file;
+use crate::model::backlog::OwnRun;
+use crate::model::{BacklogSettings, Result, Spend};
+use crate::store::Store;
+
+/// Takes a new look at the project's own run. One that cannot be read stays as it was.
+pub(super) fn observe_run(home: &Store, seen: &mut OwnRun) {
+    let project = Store::at(home.root().to_owned(), home.machine().clone());
+    let Ok(state) = project.wherever_the_run_is().try_state() else { return };
+    if state.started_at != seen.started_at {
+        *seen = OwnRun { started_at: state.started_at, ..OwnRun::default() };
+    }
+    seen.spend = state.running_totals().spend;
+}
+
+/// What counts against the ceilings of the run `store` besides its own spend.
+pub fn beside(store: &Store, settings: &BacklogSettings) -> Result<Spend> {
+    if store.task().is_some() || !(settings.shares_cost || settings.shares_tokens) {
+        return Ok(Spend::default());
+    }
+    let backlog = file::read(store)?;
+    // The run's own totals still hold what a reset forgave.
+    Ok(settings.shared_part(backlog.spend().minus(backlog.own_run.spent_before)))
+}
