@@ -131,3 +131,70 @@ phoneTest("the phone adds a task, answers one and reads a diff", async ({ sandbo
   await phone.tap("All tasks");
   await phone.sees("3 tasks are ready to land.");
 });
+
+appTest("pasted text is shown as it is read, before it is added", async ({ sandbox, launch }) => {
+  const project = shop(sandbox);
+  addList(project, ["Export"]);
+  project.autodev("task", "drop", "export");
+  const app = await launch(project);
+  await app.fill("textbox", "New task", "- Export");
+  assert.equal(await (await app.find("button", "Add")).isEnabled(), false);
+  await app.click("button", "Bring it back");
+  await app.shows("1 task is queued.");
+
+  await app.fill("textbox", "New task", `Search${Key.SHIFT}${Key.ENTER}${Key.NULL}Dark mode`);
+  await app.click("button", "Add 2 tasks");
+  const list = ["## Rules", "- No new crates", "## Fix login", "- on Safari", "- since May"];
+  await app.fill("textbox", "New task", lines(...list, "## Add import", "## ~~Old~~"));
+  await app.shows("may be a task or only a heading");
+  await app.shows("No new crates", await app.find("region", "How it is read"));
+  await app.isAccessible();
+  await app.choose("Read as", "A task for each bullet");
+  await app.click("button", "Add 3 tasks");
+  await hasOrder(project, "export search dark-mode on-safari since-may add-import");
+});
+
+appTest("the tasks start with what the first-run page shows", async ({ sandbox, launch }) => {
+  const project = newcomer(sandbox, `post More; echo '{"costUsd": 2}'`);
+  project.write(".gitignore", ".env\n").write(".env", "KEY=1\n");
+  const app = await launch(project);
+  await app.fill("textbox", "Goal", "An unsent goal");
+  await app.fill("textbox", "Checks", "test -e .env");
+  await app.fill("textbox", "Spend in dollars", "3");
+  project.autodev("config", "set", "limits.maxTurns", "50");
+  await app.click("tab", "Tasks");
+  await app.fill("textbox", "New task", `Export${Key.ENTER}`);
+  await app.click("button", "Start");
+  await counts(project, { needsYou: 1 });
+  const { checks, copy, limits } = project.json("config", "get");
+  assert.deepEqual([checks, copy, limits.maxCostUsd], [["test -e .env"], [".env"], 3]);
+  assert.equal(project.json("status").hasGoal, false);
+});
+
+appTest("an error's button acts on the tasks that it came from", async ({ sandbox, launch }) => {
+  const project = shop(sandbox).configure({ backlog: { maxCostUsd: 0 } });
+  addList(project, ["Export"]);
+  const app = await launch(project);
+  await app.fill("textbox", "New task", "Add sign-up");
+  await app.click("button", "Plan it for me");
+  await app.click("button", "Raise to $1", await app.find("alert"));
+  await app.shows("The ceiling is raised");
+  assert.equal(project.json("config", "get").backlog.maxCostUsd, 1);
+  assert.equal(project.json("status").status, "idle");
+  assert.equal(project.json("tasks")[0].status, "queued");
+});
+
+appTest("a task's notice is answered from its project", async ({ sandbox, launch }) => {
+  const asks = `tool notice '{"text": "Keep the old name?", "options": ["Keep it"]}'`;
+  const script = `grep -q "Keep it" "$PROMPT" || ${asks}; echo $N > work.txt; claim`;
+  const project = sandbox.project().agent("builder", script).trust();
+  addList(project, ["Export"]);
+  project.autodev("task", "run");
+  const app = await launch(project);
+  await app.click("tab", /^Notices/);
+  await app.shows("on Export");
+  await app.click("button", "Keep it");
+  await app.click("button", "Start the tasks");
+  await eventually("a second turn", () => project.json("--task", "export", "status").turns === 2);
+  assert.equal(project.json("status").status, "idle");
+});

@@ -1,12 +1,17 @@
 import { desktopTransport, onDesktop } from "./desktop";
 import { toApiError } from "./errors";
-import type { MachineOperations, ProjectOperations } from "./generated";
+import type { Action, MachineOperations, ProjectOperations } from "./generated";
 import { phoneTransport } from "./phone";
 
 type Operations = ProjectOperations & MachineOperations;
 export type Operation = keyof Operations;
 export type Argument<N extends Operation> = Operations[N]["argument"];
 export type Result<N extends Operation> = Operations[N]["result"];
+
+/** An action, with the call that it answers. Without one, it is for the run that the page shows. */
+export type Offer = Action & {
+  origin?: { project: string | null; name: Operation; argument: unknown };
+};
 
 export const transport = onDesktop ? desktopTransport : phoneTransport;
 
@@ -22,6 +27,9 @@ export async function call<N extends Operation>(
   try {
     return (await transport.request(name, project, argument)) as Result<N>;
   } catch (thrown) {
-    throw toApiError(thrown);
+    const error = toApiError(thrown);
+    if (!error.action) throw error;
+    const action: Offer = { ...error.action, origin: { project, name, argument } };
+    throw { ...error, action };
   }
 }

@@ -22,39 +22,69 @@ import {
   Users,
   Wrench,
 } from "lucide-react";
-import { call } from "@/api/call";
+import { call, type Offer, pageProject } from "@/api/call";
 import { onDesktop } from "@/api/desktop";
-import type { Action } from "@/api/generated";
+import type { Action, BacklogStart, RetryTask, StartRequest } from "@/api/generated";
+import { showInPlace } from "@/api/navigation";
 import { useTask } from "@/api/queries";
 import { closeToastOffering, toast } from "@/components/Toasts";
 import { closeDialog, showDialog, showTab, type TabName, view } from "@/features/project/view";
 import { openSetup } from "@/features/setup/setupForm";
+import { startBacklogOrAsk } from "@/features/tasks/backlog";
 import { plural } from "@/lib/format";
-import { startOrAsk } from "./startRun";
+import { startAgain, startOrAsk } from "./startRun";
 
 interface Behaviour {
   icon: LucideIcon;
-  run(): unknown;
+  run(offer: Offer): unknown;
   phone?: true;
 }
 
-const open = (tab: TabName) => () => showTab(tab);
+/** The folder of the run that an action is for. */
+const runOf = ({ origin }: Offer) => origin?.project ?? pageProject;
 
-function write() {
-  showTab("Thread");
+const open = (tab: TabName) => (offer: Offer) => {
+  const run = runOf(offer);
+  return run && run !== pageProject ? showInPlace(run, tab) : showTab(tab);
+};
+
+const tell = (name: "pause" | "stop") => (offer: Offer) => call(name, null, runOf(offer));
+
+function write(offer: Offer) {
+  open("Thread")(offer);
   requestAnimationFrame(() => document.querySelector<HTMLElement>("[data-message]")?.focus());
 }
 
-/** All at once, since the run goes on only when no ceiling holds it. */
-async function raiseAndResume() {
-  for (const action of (await call("status", null)).actions) {
-    if (action.kind === "raise") await call("setConfig", { key: action.key, value: action.value });
-  }
-  await startOrAsk();
+async function start(offer: Offer) {
+  const { origin } = offer;
+  if (origin?.name === "startBacklog") await startBacklogOrAsk(origin.argument as BacklogStart);
+  else if (origin?.name === "start")
+    await startAgain(origin.argument as StartRequest, runOf(offer));
+  else await startOrAsk();
 }
 
-async function sync() {
-  const { base, branch, merged, conflicts } = await call("sync", null);
+/** Raises the ceiling that it names, and goes on with the start that this refused, if it was one. */
+async function raise(offer: Offer) {
+  const [{ origin }, run] = [offer, runOf(offer)];
+  const resumesRun = !origin || origin.name === "start";
+  // All of a run's at once, since it goes on only when no ceiling holds it.
+  const others = resumesRun ? (await call("status", null, run)).actions : [];
+  for (const action of [...others, offer]) {
+    if (action.kind !== "raise") continue;
+    await call("setConfig", { key: action.key, value: action.value }, run);
+  }
+  if (resumesRun || origin.name === "startBacklog") {
+    if (origin) closeDialog();
+    await start(offer);
+  } else if (origin.name === "retryTask") {
+    await call("retryTask", origin.argument as RetryTask, run);
+  } else {
+    toast("The ceiling is raised", "Now try again.");
+  }
+}
+
+async function sync(offer: Offer) {
+  const { base, branch, merged, conflicts } = await call("sync", null, runOf(offer));
   closeDialog();
   if (!merged) return toast(`${branch} has all of ${base} already`);
   const resolves =
@@ -68,12 +98,12 @@ function setUp() {
 }
 
 const behaviours: Record<Action["kind"], Behaviour> = {
-  start: { icon: Play, phone: true, run: startOrAsk },
-  resume: { icon: Play, phone: true, run: startOrAsk },
-  pause: { icon: Pause, phone: true, run: () => call("pause", null) },
-  stop: { icon: CircleStop, phone: true, run: () => call("stop", null) },
-  stay_awake: { icon: Sun, phone: true, run: () => call("stop", null) },
-  raise: { icon: Play, run: raiseAndResume },
+  start: { icon: Play, phone: true, run: start },
+  resume: { icon: Play, phone: true, run: start },
+  pause: { icon: Pause, phone: true, run: tell("pause") },
+  stop: { icon: CircleStop, phone: true, run: tell("stop") },
+  stay_awake: { icon: Sun, phone: true, run: tell("stop") },
+  raise: { icon: Play, run: raise },
   // A fresh checkout is fixed on the trial's own card, which says what differs.
   add_to_setting: { icon: Wrench, phone: true, run: open("Tasks") },
   start_anyway: { icon: Play, phone: true, run: open("Tasks") },
@@ -106,10 +136,10 @@ export const canPerform = ({ kind }: Action) => onDesktop || behaviours[kind].ph
 
 export function usePerform() {
   return useTask(
-    async ({ kind }: Action) => {
-      closeToastOffering(kind);
-      await behaviours[kind].run();
+    async (offer: Offer) => {
+      closeToastOffering(offer.kind);
+      await behaviours[offer.kind].run(offer);
     },
-    { refreshes: ["status"] },
+    { refreshes: ["status", "backlog"] },
   );
 }

@@ -1,15 +1,12 @@
-import { call } from "@/api/call";
-import type { ApiError } from "@/api/generated";
+import { call, pageProject } from "@/api/call";
+import type { ApiError, StartRequest } from "@/api/generated";
 import { toastWarnings } from "@/components/Toasts";
 import { saveTextDrafts } from "@/features/goal/drafts";
 import { showDialog } from "@/features/project/view";
 import { applySetup, listLanes, setupForm } from "@/features/setup/setupForm";
 import { startBacklogOrAsk } from "@/features/tasks/backlog";
 import { draft, sendDraft } from "@/features/thread/draft";
-import { draftStore } from "@/lib/drafts";
-
-/** The stop time, as `HH:MM`, that was chosen for a start which is yet to come. */
-export const plannedStop = draftStore<string | null>("stop-time", null);
+import { plannedStop } from "./plannedStop";
 
 interface Choices {
   /** In place of the planned stop time. `null` is none at all. */
@@ -21,17 +18,17 @@ interface Choices {
 export async function startRun({ until, confirm = false }: Choices = {}) {
   await saveTextDrafts();
   if (setupForm.get() && listLanes.get() !== null) {
-    await applySetup();
-    await startBacklogOrAsk({ until: until === undefined ? plannedStop.get() : until, confirm });
-    return plannedStop.set(null);
+    return startBacklogOrAsk(until === undefined ? { confirm } : { until, confirm });
   }
   if (setupForm.get()) await applySetup();
   // With no goal yet, what is typed in the composer is the goal.
   else if (draft.get().text.trim() && !(await call("status", null)).hasGoal) await sendDraft(false);
-  const started = await call("start", {
-    until: until === undefined ? plannedStop.get() : (until ?? "none"),
-    confirm,
-  });
+  await startAgain({ until: until === undefined ? plannedStop.get() : (until ?? "none"), confirm });
+}
+
+/** The start itself, which is all that is left to do when one was refused. */
+export async function startAgain(request: StartRequest, run = pageProject) {
+  const started = await call("start", request, run);
   plannedStop.set(null);
   toastWarnings("The run has started", started);
 }

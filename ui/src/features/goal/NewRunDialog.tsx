@@ -11,8 +11,9 @@ import { isPending } from "@/features/notices/NoticeCard";
 import { plural } from "@/lib/format";
 
 export function NewRunDialog({ run, onClose }: { run: RunStatus; onClose(): void }) {
+  const own = useRead("notices", null).data?.filter(({ task }) => !task);
   const unfinished = Object.entries({
-    "unanswered notice": useRead("notices", null).data?.filter(isPending).length ?? 0,
+    "unanswered notice": own?.filter(isPending).length ?? 0,
     "queued message": run.queued.length,
     "unsent review comment": useComments().comments.length,
   }).flatMap(([noun, amount]) => (amount > 0 ? [plural(amount, noun)] : []));

@@ -15,8 +15,10 @@ function showsStop(run: RunStatus, tab: TabName): boolean {
   // The report opens with the stop and its buttons, and a request has a card of its own.
   if (tab === "Report" || isActive(run) || !run.trusted || offered(run, "deny")) return false;
   if (run.status === "completed") return tab === "Thread" && onDesktop;
-  // The user stopped it, and the header has Resume unless a ceiling is in the way.
-  if (run.status === "stopped" || run.status === "idle") return offered(run, "raise") !== undefined;
+  // The user stopped it, and the header has Resume unless a ceiling or a question is in the way.
+  if (run.status === "stopped" || run.status === "idle") {
+    return offered(run, "raise", "reply") !== undefined;
+  }
   return true;
 }
 

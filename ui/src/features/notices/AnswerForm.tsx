@@ -1,5 +1,5 @@
 import { call } from "@/api/call";
-import type { Notice } from "@/api/generated";
+import type { ListedNotice } from "@/api/generated";
 import { useTask } from "@/api/queries";
 import { Button } from "@/components/Button";
 import { Input } from "@/components/Fields";
@@ -8,11 +8,11 @@ import { useDelivery } from "@/features/actions/useDelivery";
 import { useDraft } from "@/lib/drafts";
 
 /** Answers a notice, or corrects the answer that it has. */
-export function AnswerForm({ notice, onClose }: { notice: Notice; onClose(): void }) {
+export function AnswerForm({ notice, onClose }: { notice: ListedNotice; onClose(): void }) {
   const { id, ts, options, status } = notice;
   // With its time, since a new run uses the ids again.
   const [text, setText, discard] = useDraft(`answer ${id} ${ts}`, "");
-  const delivery = useDelivery("Your answer");
+  const delivery = useDelivery("Your answer", false, notice.task !== undefined);
   const correcting = status === "answered";
   // One task for all, so that nothing else is done to the notice while one is under way.
   const decide = useTask((work: () => Promise<unknown>) => work(), { refreshes: ["notices"] });

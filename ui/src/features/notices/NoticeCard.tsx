@@ -1,6 +1,6 @@
 import { Clock, CornerDownRight, Hand } from "lucide-react";
 import { useState } from "react";
-import type { Notice } from "@/api/generated";
+import type { ListedNotice, Notice } from "@/api/generated";
 import { useAction } from "@/api/queries";
 import { Avatar } from "@/components/Avatar";
 import { Badge } from "@/components/Badge";
@@ -16,8 +16,8 @@ export function isPending({ status }: Notice): boolean {
 }
 
 /** `past`: it is of a run that was put away, and can only be read. */
-export function NoticeCard({ notice, past }: { notice: Notice; past?: boolean }) {
-  const { id, from, ts, status, text, answer } = notice;
+export function NoticeCard({ notice, past }: { notice: ListedNotice; past?: boolean }) {
+  const { id, from, ts, status, text, answer, taskTitle } = notice;
   const nameOf = useNames();
   const [correcting, setCorrecting] = useState(false);
   const reopen = useAction("reopenNotice", { refreshes: ["notices"] });
@@ -29,6 +29,7 @@ export function NoticeCard({ notice, past }: { notice: Notice; past?: boolean })
       <header className="mb-1.5 flex flex-wrap items-center gap-x-2">
         <Avatar id={from} />
         <span className="font-semibold">{nameOf(from)}</span>
+        {taskTitle && <span className="min-w-0 max-w-full truncate text-soft">on {taskTitle}</span>}
         <time dateTime={ts} className="grow text-muted text-sm">
           {moment(ts)}
         </time>

@@ -7,9 +7,9 @@ import { Meter } from "@/components/Meter";
 import { StatusBadge } from "@/components/StatusBadge";
 import { ActionControl } from "@/features/actions/ActionControl";
 import { startAction } from "@/features/actions/placement";
-import { plannedStop } from "@/features/actions/startRun";
+import { plannedStop } from "@/features/actions/plannedStop";
 import { useNeedsSetup } from "@/features/setup/setupForm";
-import { billed, moment, plural, roundDollars, timeOfDayLabel } from "@/lib/format";
+import { billed, dollars, moment, plural, roundDollars, timeOfDayLabel } from "@/lib/format";
 import { useStore } from "@/lib/store";
 import { offered } from "./run";
 import { useNames } from "./useNames";
@@ -46,7 +46,15 @@ function Situation({ run }: { run: RunStatus }) {
   );
 }
 
-export function Spent({ spend, limit }: { spend: Spend; limit: number | null }) {
+interface SpentProps {
+  spend: Spend;
+  limit: number | null;
+  /** What else counts against that ceiling, and who spent it. */
+  beside?: { spend: Spend; by: string };
+}
+
+export function Spent({ spend, limit, beside }: SpentProps) {
+  const more = beside?.spend.costUsd ?? 0;
   // With no cost known at all, a meter would claim that nothing was spent.
   const ceiling = spend.costUsd === 0 && spend.unpricedTurns > 0 ? null : limit;
   const unpriced = `${plural(spend.unpricedTurns, "turn")} reported no cost`;
@@ -57,13 +65,19 @@ export function Spent({ spend, limit }: { spend: Spend; limit: number | null }) 
     >
       <span className="text-muted text-sm tabular-nums">
         <span className="font-medium text-ink">{billed(spend)}</span>
+        {ceiling !== null && more > 0 && (
+          <span>
+            {` + ${dollars(more)}`}
+            <span className="max-md:sr-only"> by {beside?.by}</span>
+          </span>
+        )}
         {ceiling !== null && ` of ${roundDollars(ceiling)}`}
       </span>
       {ceiling !== null && (
         <Meter
           limit
           label="Spend against the ceiling"
-          share={spend.costUsd / ceiling}
+          share={(spend.costUsd + more) / ceiling}
           className="w-16 max-md:hidden"
         />
       )}
@@ -137,7 +151,11 @@ export function Header({ run, tab }: { run: RunStatus; tab: TabName }) {
         <StatusBadge status={run.status} />
       </span>
       <Situation run={run} />
-      <Spent spend={run.spend} limit={run.limits.maxCostUsd} />
+      <Spent
+        spend={run.spend}
+        limit={run.limits.maxCostUsd}
+        beside={run.backlog?.sharesCeiling ? { spend: run.backlog.spend, by: "tasks" } : undefined}
+      />
     </HeaderBar>
   );
 }

@@ -11,6 +11,7 @@ import { NextStep } from "@/components/NextStep";
 import { Prose } from "@/components/Prose";
 import { Empty, Loading } from "@/components/States";
 import { NeedsYou } from "@/features/needs/NeedsYou";
+import { useSavedSetup } from "@/features/setup/setupForm";
 import { BacklogHeader } from "@/features/tasks/BacklogHeader";
 import { useDroppedImages } from "@/features/thread/useDroppedImages";
 import { useStore } from "@/lib/store";
@@ -24,6 +25,7 @@ function Frame({ run }: { run: RunStatus }) {
   const [opened] = useState(run);
   const tab = useStore(view).tab ?? firstTab(opened);
   useDroppedImages();
+  useSavedSetup(run, tab === "Thread");
   useEffect(() => {
     if (onDesktop && !opened.trusted) showDialog("trust");
   }, [opened]);

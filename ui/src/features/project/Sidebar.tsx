@@ -39,7 +39,7 @@ function Heading({ run: { task, name, path } }: { run: RunStatus }) {
 /** How many things in a tab wait for the user. */
 function waitingIn(tab: TabName, { openNotices, backlog }: RunStatus): number {
   if (tab === "Tasks" && backlog) return backlog.counts.needsYou + Number(backlog.planAwaits);
-  return tab === "Notices" ? openNotices : 0;
+  return tab === "Notices" ? openNotices + (backlog?.openNotices ?? 0) : 0;
 }
 
 /** The tabs: down the side of a window, and along the bottom of a phone. */

@@ -6,7 +6,8 @@ import { Callout } from "@/components/Callout";
 import { Dialog } from "@/components/Dialog";
 import { Rows } from "@/components/Layout";
 import { startAction } from "@/features/actions/placement";
-import { plannedStop, startRun } from "@/features/actions/startRun";
+import { plannedStop } from "@/features/actions/plannedStop";
+import { startRun } from "@/features/actions/startRun";
 import { StopTimeField } from "./StopTimeField";
 
 function presentStop({ until }: RunStatus): string | null {

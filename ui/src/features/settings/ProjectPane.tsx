@@ -9,6 +9,7 @@ import { OwnProviders } from "./OwnProviders";
 import { ProofSettings } from "./ProofSettings";
 import { SandboxSettings } from "./SandboxSettings";
 import { LinesSetting, NumberSetting, Setting, SwitchSetting } from "./Setting";
+import { TaskCeilings } from "./TaskCeilings";
 
 const branches = [
   ["new", "A new branch"],
@@ -23,6 +24,7 @@ export function ProjectPane() {
         values,
         values: { checks, limits, retry, gates, git, backlog, sandbox, providers },
         problems,
+        oneCeiling,
       }) => (
         <Page>
           <Editable className="space-y-7">
@@ -49,22 +51,10 @@ export function ProjectPane() {
                 <LimitSettings labels={ceilingLabels} limits={limits} />
               </Rows>
             </Section>
-            <Section
-              title="Tasks"
-              hint="The ceilings above bound each task, and these all tasks together."
-            >
+            <Section title="Tasks" hint="The ceilings above bound each task too.">
               <Rows>
                 <NumberSetting name="backlog.lanes" label="Tasks at once" value={backlog.lanes} />
-                <NumberSetting
-                  name="backlog.maxCostUsd"
-                  label="All tasks' cost, in dollars"
-                  value={backlog.maxCostUsd}
-                />
-                <NumberSetting
-                  name="backlog.maxTokens"
-                  label="All tasks' tokens"
-                  value={backlog.maxTokens}
-                />
+                <TaskCeilings backlog={backlog} shared={oneCeiling} />
               </Rows>
             </Section>
             <Section title="Guards" hint="These catch a run that is getting nowhere.">

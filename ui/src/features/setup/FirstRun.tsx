@@ -7,11 +7,13 @@ import { FieldRow, Input, Switch, TextArea } from "@/components/Fields";
 import { Page, Rows, Section } from "@/components/Layout";
 import { Prose } from "@/components/Prose";
 import { Loaded } from "@/components/States";
-import { plannedStop, startOrAsk } from "@/features/actions/startRun";
+import { plannedStop } from "@/features/actions/plannedStop";
+import { startOrAsk } from "@/features/actions/startRun";
 import { drafts } from "@/features/goal/drafts";
 import { StopTimeField } from "@/features/project/StopTimeField";
 import { ceilingLabels } from "@/features/settings/LimitSettings";
 import { SandboxFault, sandboxHint } from "@/features/settings/SandboxSettings";
+import { ListPreview, useReading } from "@/features/tasks/ListPreview";
 import { LanesField } from "@/features/tasks/StartBacklogDialog";
 import { Rehearsal } from "@/features/team/Rehearsal";
 import { draft, editDraft } from "@/features/thread/draft";
@@ -24,6 +26,7 @@ import {
   configure,
   type FieldName,
   listLanes,
+  listReadBy,
   mistake,
   openSetup,
   setupForm,
@@ -70,6 +73,7 @@ function Work({ hasGoal }: { hasGoal: boolean }) {
   // It is the composer's draft, so it is still there if a later step fails.
   const { text } = useStore(draft);
   const list = useStore(listLanes) !== null;
+  const { reading } = useReading(list ? text : "", useStore(listReadBy));
   const goalHint = hasGoal
     ? "The project has one. What you write here is added to it."
     : "What should be true in the morning, and how to tell.";
@@ -110,6 +114,7 @@ function Work({ hasGoal }: { hasGoal: boolean }) {
         value={text}
         onChange={(event) => editDraft({ text: event.target.value })}
       />
+      {reading && <ListPreview reading={reading} onChoose={listReadBy.set} />}
     </Section>
   );
 }
@@ -145,7 +150,7 @@ function Steps({ plan }: { plan: InitPlan }) {
       <Work hasGoal={hasGoal} />
       <Section
         title="4. Ceilings"
-        hint={`${lanes === null ? "The run pauses at whichever comes first." : "The cost is for all tasks together, and the time for each."} Settings has the rest.`}
+        hint={`${lanes === null ? "The run pauses at whichever comes first. The cost includes any tasks." : "The cost is for all tasks together, and the time for each."} Settings has the rest.`}
       >
         <Rows>
           {ceilings.map((name) => (
@@ -174,7 +179,7 @@ function Steps({ plan }: { plan: InitPlan }) {
         </Rows>
         {plan.sandbox.fault && <SandboxFault fault={plan.sandbox.fault} on={confined} />}
       </Section>
-      <Rehearsal title="5. Try it" prepare={configure} />
+      <Rehearsal title="5. Try it" prepare={() => configure()} />
       <Finish plan={plan} />
     </>
   );

@@ -10,16 +10,25 @@ type Offer = "firstCommit" | "checkout";
 
 const declined = draftStore<Offer[]>("declined offers", []);
 
-/** What setting up does beyond the page's fields, as far as the user has not declined it. */
-export function offers(plan: InitPlan): Pick<InitOptions, "firstCommit" | "setup" | "copy"> {
-  const wanted = (offer: Offer) => !declined.get().includes(offer);
-  const list = (items: string[]) =>
-    !plan.hasConfig && wanted("checkout") && items.length > 0 ? items : undefined;
-  return {
-    firstCommit: plan.needsFirstCommit && wanted("firstCommit"),
-    setup: list(plan.suggestedSetup),
-    copy: list(plan.suggestedCopy),
-  };
+/** What the repository's files suggest, and the config does not have yet. */
+function suggested({ setup, copy, suggestedSetup, suggestedCopy }: InitPlan) {
+  const unless = (set: string[], items: string[]) =>
+    set.length === 0 && items.length > 0 ? items : undefined;
+  return { setup: unless(setup, suggestedSetup), copy: unless(copy, suggestedCopy) };
+}
+
+const wanted = (offer: Offer) => !declined.get().includes(offer);
+
+export const wantsFirstCommit = (plan: InitPlan) => plan.needsFirstCommit && wanted("firstCommit");
+
+/** What a fresh checkout is to get, unless the user has declined that. */
+export function checkoutOffer(plan: InitPlan): Pick<InitOptions, "setup" | "copy"> {
+  return wanted("checkout") ? suggested(plan) : {};
+}
+
+/** Once it is in the config, it must not come back after the user has taken it out. */
+export function closeCheckoutOffer() {
+  if (wanted("checkout")) declined.set([...declined.get(), "checkout"]);
 }
 
 function Choice({ offer, children }: { offer: Offer; children: string }) {
@@ -56,17 +65,13 @@ export function FirstCommit({ plan: { inGit, needsFirstCommit } }: { plan: InitP
   );
 }
 
-export function FreshCheckout({
-  plan: { hasConfig, suggestedSetup, suggestedCopy },
-}: {
-  plan: InitPlan;
-}) {
+export function FreshCheckout({ plan }: { plan: InitPlan }) {
+  const { setup, copy } = suggested(plan);
   const quoted = (items: string[]) => items.map((item) => `\`${item}\``).join(", ");
-  const steps = [
-    suggestedSetup.length > 0 && `run ${quoted(suggestedSetup)}`,
-    suggestedCopy.length > 0 && `copy in ${quoted(suggestedCopy)}`,
-  ].filter(Boolean);
-  if (hasConfig || steps.length === 0) return null;
+  const steps = [setup && `run ${quoted(setup)}`, copy && `copy in ${quoted(copy)}`].filter(
+    Boolean,
+  );
+  if (steps.length === 0) return null;
   return (
     <Choice offer="checkout">{`When they run in a fresh checkout, first ${steps.join(" and ")}`}</Choice>
   );

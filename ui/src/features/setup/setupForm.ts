@@ -3,15 +3,17 @@
 import { useEffect } from "react";
 import { call } from "@/api/call";
 import { onDesktop } from "@/api/desktop";
-import type { ApiError, InitPlan, RunStatus } from "@/api/generated";
+import type { ApiError, InitPlan, ReadBy, RunStatus } from "@/api/generated";
+import { toastError } from "@/components/Toasts";
 import { offered } from "@/features/project/run";
 import { showTab } from "@/features/project/view";
 import { ceilingLabels } from "@/features/settings/LimitSettings";
 import { limit, lines } from "@/features/settings/parse";
+import { addText } from "@/features/tasks/ListPreview";
 import { draft, emptyDraft, sendDraft } from "@/features/thread/draft";
 import { draftStore } from "@/lib/drafts";
 import { useStore } from "@/lib/store";
-import { offers } from "./Repository";
+import { checkoutOffer, closeCheckoutOffer, wantsFirstCommit } from "./Repository";
 
 export const ceilings = ["maxCostUsd", "maxRuntimeMinutes"] as const;
 export type FieldName = "checks" | "sandbox" | (typeof ceilings)[number];
@@ -25,6 +27,9 @@ export const setupForm = draftStore<Form | null>("first-run", null);
 
 /** How many tasks run at once, if what is typed there is a list of tasks and not one goal. */
 export const listLanes = draftStore<number | null>("first-run-list", null);
+
+/** How that list is read, once the user has chosen. */
+export const listReadBy = draftStore<ReadBy | null>("first-run-read-by", null);
 
 export const openSetup = () => setupForm.set(setupForm.get() ?? {});
 
@@ -41,7 +46,7 @@ export function type(plan: InitPlan, name: FieldName, text: string) {
 export function shown(form: Form | null, plan: InitPlan, name: FieldName): string {
   const [typed, present] = [form?.[name], inForce(plan, name)];
   if (typed?.over === present) return typed.text;
-  return name === "checks" && !present ? plan.suggestedChecks.join("\n") : present;
+  return name === "checks" && !present && !typed ? plan.suggestedChecks.join("\n") : present;
 }
 
 export function mistake(form: Form | null, plan: InitPlan): ApiError | undefined {
@@ -52,15 +57,21 @@ export function mistake(form: Form | null, plan: InitPlan): ApiError | undefined
 }
 
 /** Gives the project its team, and the settings that the page shows. */
-export async function configure() {
+export async function configure({ firstCommit = true } = {}) {
   const [form, plan] = [setupForm.get(), await call("initPlan", null)];
   const refusal = mistake(form, plan);
   if (refusal) throw refusal;
+  const checks = lines(shown(form, plan, "checks"));
   await call("init", {
     gitInit: true,
-    ...offers(plan),
-    checks: lines(shown(form, plan, "checks")),
+    firstCommit: firstCommit && wantsFirstCommit(plan),
+    ...checkoutOffer(plan),
+    checks,
   });
+  closeCheckoutOffer();
+  // So that checks which were cleared are not suggested again.
+  const text = checks.join("\n");
+  if (setupForm.get()) setupForm.set({ ...setupForm.get(), checks: { text, over: text } });
   const mode = shown(form, plan, "sandbox");
   if (mode !== inForce(plan, "sandbox"))
     await call("setConfig", { key: "sandbox.mode", value: mode });
@@ -73,27 +84,45 @@ export async function configure() {
   }
 }
 
-async function addList(lanes: number, maxCostUsd: number | null) {
+async function addList(lanes: number) {
   await call("setConfig", { key: "backlog.lanes", value: lanes });
-  await call("setConfig", { key: "backlog.maxCostUsd", value: maxCostUsd });
   const { text } = draft.get();
-  if (text.trim()) {
-    // Someone who was asked for a list may well give plain lines.
-    const isList = (await call("splitTasks", { text })).length > 0;
-    await call("addTasks", { text: isList ? text : text.replace(/^(?=\S)/gm, "- "), split: true });
-  }
+  if (text.trim()) await addText(text, listReadBy.get());
   draft.set(emptyDraft);
   listLanes.set(null);
+  listReadBy.set(null);
   showTab("Tasks");
 }
 
 /** Sets the project up as the page shows it. After a failure the page stays, with all that it held. */
-export async function applySetup() {
+export async function applySetup({ sendGoal = true } = {}) {
   await configure();
   const lanes = listLanes.get();
-  if (lanes !== null) await addList(lanes, (await call("initPlan", null)).limits.maxCostUsd);
-  else if (draft.get().text.trim()) await sendDraft(false);
+  if (lanes !== null) await addList(lanes);
+  else if (sendGoal && draft.get().text.trim()) await sendDraft(false);
   setupForm.set(null);
+}
+
+/** Stands before whatever has tasks run. A goal that was typed for the own run stays a draft. */
+export async function applySetupToTasks() {
+  if (setupForm.get()) await applySetup({ sendGoal: false });
+}
+
+/**
+ * With a team, work can also be started from a task's page, the tray, a phone or a terminal. None of
+ * those knows the page, so its settings are saved as soon as it is out of sight.
+ */
+export function useSavedSetup({ hasTeam, trusted }: RunStatus, inSight: boolean) {
+  const due = useStore(setupForm) !== null && hasTeam && trusted && !inSight;
+  useEffect(() => {
+    if (!due) return;
+    const save = async () => {
+      const plan = await call("initPlan", null);
+      const form = setupForm.get();
+      if (form && plan.inGit && !mistake(form, plan)) await configure({ firstCommit: false });
+    };
+    save().catch(toastError);
+  }, [due]);
 }
 
 /** Whether the first-run page stands in for the thread. Getting a team elsewhere does not end it. */

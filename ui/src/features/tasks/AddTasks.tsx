@@ -1,28 +1,18 @@
 import { Plus, Sparkles } from "lucide-react";
-import {
-  type KeyboardEvent,
-  useDeferredValue,
-  useEffect,
-  useLayoutEffect,
-  useRef,
-  useState,
-} from "react";
+import { type KeyboardEvent, useEffect, useLayoutEffect, useRef, useState } from "react";
 import { call } from "@/api/call";
 import { onDesktop } from "@/api/desktop";
-import { useRead, useTask } from "@/api/queries";
+import type { ReadBy } from "@/api/generated";
+import { useTask } from "@/api/queries";
 import { Button } from "@/components/Button";
 import { ErrorNote } from "@/components/Callout";
-import { Checkbox } from "@/components/Fields";
-import { toast } from "@/components/Toasts";
+import { applySetupToTasks } from "@/features/setup/setupForm";
 import { draftStore } from "@/lib/drafts";
-import { plural } from "@/lib/format";
 import { useStore } from "@/lib/store";
 import { wantsNewTask } from "./backlog";
+import { addText, beginsAsList, ListPreview, newTasks, useReading } from "./ListPreview";
 
 const typed = draftStore("new-tasks", "");
-
-/** Words above a list usually introduce one task's notes, so only the user can split those. */
-const beginsAsList = (text: string) => /^\s*([-*+•]|\d+[.)]|#+)\s/.test(text);
 
 /** Emptied at once, so that the next task can be typed; what is refused is put back. */
 async function withTyped(use: (text: string) => Promise<unknown>) {
@@ -37,31 +27,28 @@ async function withTyped(use: (text: string) => Promise<unknown>) {
 export function AddTasks({ mayPlan }: { mayPlan: boolean }) {
   const text = useStore(typed);
   const field = useRef<HTMLTextAreaElement>(null);
-  const [chosen, setChosen] = useState<boolean>();
-  const settled = useDeferredValue(text);
-  const several = settled.includes("\n");
-  const titles = useRead("splitTasks", { text: settled }, { enabled: several, keep: true }).data;
-  const items = several ? (titles?.length ?? 0) : 0;
-  const split = chosen ?? beginsAsList(text);
-  const ready = text.trim() !== "";
+  const [chosen, setChosen] = useState<ReadBy | null>(null);
+  const { reading, error } = useReading(text, chosen);
+  const count = reading && reading.by !== "whole" ? newTasks(reading) : 1;
+  const written = text.trim() !== "";
+  const ready = written && count > 0;
+  if (!written && chosen) setChosen(null);
 
-  const add = useTask(
-    (split: boolean) =>
-      withTyped(async (text) => {
-        setChosen(undefined);
-        const { added, known } = await call("addTasks", { text, split });
-        const there = `${plural(known.length, "task")} of the list had been added before.`;
-        if (known.length > 0) toast(`Added ${plural(added.length, "task")}`, there);
-      }),
-    { inline: true, overlaps: true, refreshes: ["backlog"] },
-  );
-  const plan = useTask(() => withTyped((text) => call("planTasks", { text })), {
+  const add = useTask((by: ReadBy | null) => withTyped((text) => addText(text, by)), {
     inline: true,
+    overlaps: true,
     refreshes: ["backlog"],
   });
+  const plan = useTask(
+    () => withTyped((text) => applySetupToTasks().then(() => call("planTasks", { text }))),
+    {
+      inline: true,
+      refreshes: ["backlog"],
+    },
+  );
   const submit = () => {
     plan.reset();
-    if (ready) add.mutate(split);
+    if (ready) add.mutate(chosen);
     field.current?.focus();
   };
 
@@ -109,20 +96,13 @@ export function AddTasks({ mayPlan }: { mayPlan: boolean }) {
           onChange={(event) => typed.set(event.target.value)}
           onKeyDown={onKeyDown}
         />
-        {items > 1 && (
-          <div className="mr-auto flex h-10.5 items-center pl-3.5 text-soft">
-            <Checkbox checked={split} onChange={(event) => setChosen(event.target.checked)}>
-              A task for each item
-            </Checkbox>
-          </div>
-        )}
         <div className="flex gap-1.5 p-1.75 max-sm:p-1">
           {mayPlan && (
             <Button
               variant="ghost"
               icon={Sparkles}
               title="An agent studies the repository, and proposes tasks for this goal"
-              disabled={!ready && !plan.isPending}
+              disabled={!written && !plan.isPending}
               busy={plan.isPending}
               onClick={() => [add.reset(), plan.mutate()]}
             >
@@ -130,11 +110,12 @@ export function AddTasks({ mayPlan }: { mayPlan: boolean }) {
             </Button>
           )}
           <Button type="submit" icon={Plus} disabled={!ready}>
-            {split && items > 1 ? `Add ${items} tasks` : "Add"}
+            {count > 1 ? `Add ${count} tasks` : "Add"}
           </Button>
         </div>
       </form>
-      <ErrorNote error={add.error ?? plan.error} />
+      {reading && <ListPreview reading={reading} onChoose={setChosen} />}
+      <ErrorNote error={add.error ?? plan.error ?? error} />
     </div>
   );
 }

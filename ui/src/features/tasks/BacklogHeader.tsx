@@ -68,7 +68,11 @@ export function BacklogHeader({ run }: { run: RunStatus }) {
       {backlog && (
         <>
           <span className="grow truncate text-soft max-sm:text-sm">{situation(backlog)}</span>
-          <Spent spend={backlog.spend} limit={backlog.settings.maxCostUsd} />
+          <Spent
+            spend={backlog.spend}
+            limit={backlog.settings.maxCostUsd}
+            beside={{ spend: backlog.runSpend, by: "the run" }}
+          />
         </>
       )}
     </HeaderBar>

@@ -26,6 +26,7 @@ function Editing({ task, tasks, onClose }: Props & { task: TaskDetails }) {
     status === "completed"
       ? "A new text or new checks reopen it, and it is proved again."
       : "It has begun, so its team is told of a new text or new checks.";
+  const around = [task.headings.join(" › "), task.shared].filter(Boolean).join("\n\n");
   // A check that spans lines would not survive being read back from the field.
   const checks = form.checks === stored.checks ? undefined : lines(form.checks);
   return (
@@ -43,6 +44,12 @@ function Editing({ task, tasks, onClose }: Props & { task: TaskDetails }) {
       }}
     >
       <TaskFields value={form} onChange={setForm} others={others} />
+      {around && (
+        <details>
+          <summary className="text-soft">What its team is also given, from the list</summary>
+          <p className="mt-1 whitespace-pre-wrap text-muted wrap-anywhere">{around}</p>
+        </details>
+      )}
     </Dialog>
   );
 }

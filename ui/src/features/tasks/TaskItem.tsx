@@ -109,7 +109,7 @@ export function TaskItem({ task, landing, grip, dragged, mark, edit, land }: Pro
   });
   const drop = doing(async () => {
     const dropped = await call("dropTask", { id });
-    toastUndo("The task was dropped", () => call("retryTask", { id }));
+    toastUndo("The task was dropped", () => call("undropTask", { id }));
     toastWarnings("The task was dropped", dropped);
   });
   const sync = doing(() => call("sync", null, path));

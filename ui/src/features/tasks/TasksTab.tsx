@@ -1,9 +1,10 @@
-import { GitBranch, GitMerge, type LucideIcon, ShieldCheck } from "lucide-react";
+import { FolderInput, GitBranch, GitMerge, type LucideIcon, ShieldCheck } from "lucide-react";
 import { useState } from "react";
 import { onDesktop } from "@/api/desktop";
 import type { BacklogReport, RunStatus } from "@/api/generated";
 import { useAction, useRead } from "@/api/queries";
 import { Dialog } from "@/components/Dialog";
+import { Callout } from "@/components/Callout";
 import { Page } from "@/components/Layout";
 import { Loaded } from "@/components/States";
 import { FromIssues } from "@/features/forge/IssuePicker";
@@ -82,6 +83,11 @@ function Tasks({ run, backlog }: { run: RunStatus; backlog: BacklogReport }) {
           </h2>
         )}
         <BacklogTrial backlog={backlog} />
+        {backlog.moved && (
+          <Callout tone="warn" icon={FolderInput} title="Tasks were left behind">
+            {backlog.moved}
+          </Callout>
+        )}
         <HoldUp run={run} backlog={backlog} />
         {unproved && (
           <Dialog

@@ -3,7 +3,9 @@
 import { call } from "@/api/call";
 import type { Action, ApiError, BacklogStart, BacklogSummary } from "@/api/generated";
 import { toastWarnings } from "@/components/Toasts";
+import { plannedStop } from "@/features/actions/plannedStop";
 import { showDialog } from "@/features/project/view";
+import { applySetupToTasks, setupForm } from "@/features/setup/setupForm";
 import { createStore } from "@/lib/store";
 
 /** The field for a new task is to take the focus, as soon as it is shown. */
@@ -18,7 +20,12 @@ export function isOpen({ counts, planAwaits, status }: BacklogSummary): boolean 
 }
 
 export async function startBacklog(request: BacklogStart = {}) {
-  toastWarnings("The tasks have started", await call("startBacklog", request));
+  // A stop time that was chosen on the first-run page.
+  const planned = setupForm.get() ? plannedStop.get() : null;
+  await applySetupToTasks();
+  const started = await call("startBacklog", { until: planned, ...request });
+  if (planned) plannedStop.set(null);
+  toastWarnings("The tasks have started", started);
 }
 
 /** Starts, by way of a dialog when something must be agreed to first. */
