@@ -29,7 +29,7 @@ export type ProjectOperations = {
   stop: { argument: null; result: Heard };
   approve: { argument: Answer; result: Heard };
   deny: { argument: Answer; result: Heard };
-  notices: { argument: null; result: Array<Notice> };
+  notices: { argument: null; result: Array<ListedNotice> };
   answerNotice: { argument: NoticeAnswer; result: Heard };
   holdNotice: { argument: NoticeId; result: Heard };
   dismissNotice: { argument: NoticeId; result: Heard };
@@ -68,10 +68,12 @@ export type ProjectOperations = {
   tasks: { argument: null; result: Array<TaskRow> };
   task: { argument: TaskId; result: TaskDetails };
   splitTasks: { argument: TaskList; result: Array<string> };
+  readTasks: { argument: TaskList; result: ListReading };
   addTasks: { argument: TaskList; result: AddedTasks };
   editTask: { argument: TaskEdit; result: null };
   moveTask: { argument: TaskMove; result: null };
   retryTask: { argument: RetryTask; result: null };
+  undropTask: { argument: TaskId; result: null };
   dropTask: { argument: TaskId; result: DroppedTask };
   startBacklog: { argument: BacklogStart; result: Started };
   applyTrialFix: { argument: AddToKey; result: null };
@@ -202,7 +204,11 @@ export type BacklogReport = {
 /**
  * In the user's order.
  */
-tasks: Array<TaskRow>, plan: Plan | null, status: Status,
+tasks: Array<TaskRow>, plan: Plan | null,
+/**
+ * Where the project was, if it left open tasks there, and how to get them back.
+ */
+moved?: string, status: Status,
 /**
  * The counts, as a sentence.
  */
@@ -220,9 +226,17 @@ actions: Array<Action>, counts: TaskCounts, openNotices: number,
  */
 planAwaits: boolean,
 /**
- * What counts against the ceiling.
+ * What the tasks count against the ceiling.
  */
-spend: Spend, settings: BacklogSettings,
+spend: Spend,
+/**
+ * What the project's own run counts against it too.
+ */
+runSpend: Spend,
+/**
+ * The tasks have no ceiling on their cost but the project's.
+ */
+sharesCeiling: boolean, settings: BacklogSettings,
 /**
  * The branch that tasks land in.
  */
@@ -241,11 +255,11 @@ export type BacklogSettings = {
  */
 lanes: number,
 /**
- * Dollars billed for all tasks together, planning included.
+ * Dollars billed for all tasks together, planning included. Unless it is set, the tasks and the project's own run share `limits.maxCostUsd`.
  */
 maxCostUsd: number | null,
 /**
- * Input and output tokens of all tasks together.
+ * Input and output tokens of all tasks together. Unless it is set, they share `limits.maxTokens` likewise.
  */
 maxTokens: number | null, };
 
@@ -289,9 +303,17 @@ actions: Array<Action>, counts: TaskCounts, openNotices: number,
  */
 planAwaits: boolean,
 /**
- * What counts against the ceiling.
+ * What the tasks count against the ceiling.
  */
-spend: Spend, settings: BacklogSettings,
+spend: Spend,
+/**
+ * What the project's own run counts against it too.
+ */
+runSpend: Spend,
+/**
+ * The tasks have no ceiling on their cost but the project's.
+ */
+sharesCeiling: boolean, settings: BacklogSettings,
 /**
  * The branch that tasks land in.
  */
@@ -419,7 +441,11 @@ unparsable: boolean,
 /**
  * The file has an edit that `values` leaves out until it is accepted; see `heldEdits`.
  */
-held: boolean, };
+held: boolean,
+/**
+ * The tasks have no ceiling of their own, and share the run's.
+ */
+oneCeiling: boolean, };
 
 /**
  * Which of the two `config.json` files is meant.
@@ -717,6 +743,14 @@ hasTeam: boolean, hasGoal: boolean,
  */
 checks: Array<string>,
 /**
+ * The `setup` in force.
+ */
+setup: Array<string>,
+/**
+ * The `copy` in force.
+ */
+copy: Array<string>,
+/**
  * The checks that the repository's files suggest.
  */
 suggestedChecks: Array<string>,
@@ -827,6 +861,8 @@ activity: Activity | null, };
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
+export type KnownTask = { id: string, status: TaskStatus, };
+
 export type LandRequest = {
 /**
  * Make one commit of the whole run.
@@ -906,7 +942,7 @@ export type Level = "info" | "warn" | "error";
  */
 export type Limits = {
 /**
- * Dollars billed in one run. Use that a subscription covers is not counted.
+ * Dollars billed in one run, together with the tasks unless they have a ceiling of their own. Use that a subscription covers is not counted.
  */
 maxCostUsd: number | null,
 /**
@@ -949,6 +985,41 @@ sessionTurns: number | null,
  * How full a provider's quota window may get before it counts as limited.
  */
 maxQuotaPercent: number | null, };
+
+export type ListChoice = { by: ReadBy, tasks: number, };
+
+/**
+ * What adding a list would do with each of its lines.
+ */
+export type ListReading = { by: ReadBy,
+/**
+ * Why another reading may be the one that was meant.
+ */
+doubt: string | null,
+/**
+ * The readings that differ, with this one among them.
+ */
+choices: Array<ListChoice>, tasks: Array<ListedTask>,
+/**
+ * Its tasks build on one another, in its order.
+ */
+ordered: boolean,
+/**
+ * The text that builders and auditors are given besides a task's own.
+ */
+shared: Array<Passage>, skipped: Array<Passage>, };
+
+export type ListedNotice = {
+/**
+ * The id of the task that it is from.
+ */
+task?: string, taskTitle?: string, id: string, ts: string, from: string, text: string, options: Array<string>, status: NoticeStatus, answer: string | null, };
+
+export type ListedTask = { line: number, lastLine: number, title: string, headings: Array<string>,
+/**
+ * The task of the backlog that it already is.
+ */
+known: KnownTask | null, };
 
 /**
  * A place in the log that stays right when the log rotates.
@@ -1124,6 +1195,15 @@ provider: string | null, model: string | null, effort: string | null, fallback: 
 role: string, };
 
 export type ParticipantId = { id: string, };
+
+/**
+ * Lines that follow one another, and are no task's own.
+ */
+export type Passage = { line: number, lastLine: number, text: string,
+/**
+ * Why it is skipped, or which tasks are given it.
+ */
+note: string, };
 
 export type PastRun = {
 /**
@@ -1465,6 +1545,11 @@ export type QuotaWindow = { name: string, usedPercent: number, resetsAt: string 
  * The only model that it covers. Without one, it covers the whole account.
  */
 model?: string, };
+
+/**
+ * What is taken for a task.
+ */
+export type ReadBy = "checkboxes" | "bullets" | "headings" | "lines" | "whole";
 
 export type Readiness = {
 /**
@@ -2127,7 +2212,15 @@ run?: TaskRun, pullRequest?: PullRequest,
 /**
  * Where the job of `pullRequests` stands, unless it is done.
  */
-pullRequestNote?: string, };
+pullRequestNote?: string,
+/**
+ * The outermost first.
+ */
+headings: Array<string>,
+/**
+ * The rules and notes that it shares with other tasks.
+ */
+shared: string, };
 
 /**
  * What is left out stays as it is.
@@ -2156,9 +2249,13 @@ warnings: Array<string>, };
 
 export type TaskList = { text: string,
 /**
- * Read it as a Markdown list. Otherwise all of it is one task.
+ * Read it as a list. Otherwise all of it is one task.
  */
-split?: boolean, };
+split?: boolean,
+/**
+ * What to take for a task. Unless given, it is the likeliest.
+ */
+by?: ReadBy, };
 
 export type TaskMove = { id: string,
 /**

@@ -5,7 +5,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::{Overview, ids};
 use crate::model::backlog::{
-    Appraisal, Backlog, Closed, InBase, Mode, NewTask, OPEN_TASKS, Phase, Task, TaskStatus, title_of,
+    Appraisal, Backlog, Closed, InBase, Mode, NewTask, OPEN_TASKS, Phase, Task, TaskStatus,
+    title_of,
 };
 use crate::model::{Error, Halt, Result, Timestamp, limits, text};
 
