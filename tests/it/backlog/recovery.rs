@@ -82,7 +82,7 @@ fn a_task_that_lost_its_git_file_stays_on_its_branch() {
     sandbox.add_task("a", &[], "if [ $T = 1 ]; then ask; else work; claim; fi");
     assert_eq!(sandbox.run_tasks(), 3);
     fs::write(backlog_dir(&sandbox).join("tasks/a/git.json"), "{").unwrap();
-    sandbox.ok(&["task", "retry", "a"]);
+    sandbox.ok(&["--task", "a", "send", "The first."]);
     assert_eq!(sandbox.run_tasks(), 0);
     sandbox.ok(&["task", "land", "--all"]);
     assert_eq!(sandbox.git(&["show", "main:a.txt"]), "a");

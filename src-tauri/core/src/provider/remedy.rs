@@ -22,8 +22,8 @@ impl Vendor {
     /// What to do when it is logged out.
     pub fn login_advice(&self) -> String {
         match self.id {
-            "gemini" => "Set GEMINI_API_KEY, or log in with `gemini` to an account that has Gemini Code \
-                         Assist Standard or Enterprise. It no longer takes personal Google accounts."
+            "gemini" => "Log in with `gemini` to an account that has Gemini Code Assist Standard or \
+                         Enterprise, or set GEMINI_API_KEY. Personal Google accounts no longer work."
                 .to_owned(),
             _ => format!("Log in with `{}`, or fix its API key.", self.login),
         }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use autodev_core::api::Project;
-use autodev_core::api::backlog::{self, NewTask, ReadBy, TaskList};
+use autodev_core::api::backlog::{self, ListReading, NewTask, ReadBy, TaskList};
 use autodev_core::api::forge::NewIssueTasks;
 use autodev_core::model::text::counted;
 use autodev_core::{Error, Result};
@@ -76,7 +76,7 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
     let list = TaskList { by, ..list };
     let named = |error: Error| Error { message: format!("{name}: {}", error.message), ..error };
     if dry_run {
-        context.show(&backlog::read_list(&project, list).map_err(named)?, |read| {
+        context.show(&read(&project, list).map_err(named)?, |read| {
             output::line(reading::page(read));
             if let Some(doubt) = &read.doubt {
                 output::line(output::plain(&format!("{doubt} {}", reading::other_ways(read))));
@@ -95,14 +95,21 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
     })
 }
 
+/// What was skipped may be why a list names no task, so that is shown before the refusal.
+fn read(project: &Project, list: TaskList) -> Result<ListReading> {
+    let mut read = backlog::read_list(project, list)?;
+    let Some(refusal) = read.refusal.take() else { return Ok(read) };
+    if !read.skipped.is_empty() {
+        eprintln!("{}", reading::page(&read));
+    }
+    Err(refusal)
+}
+
 /// Shows the reading on stderr, since scripts read the ids from stdout, and asks about a doubt.
 fn settle(context: &Context, project: &Project, mut list: TaskList) -> Result<TaskList> {
     loop {
-        let read = backlog::read_list(project, list.clone())?;
-        // Plain prose is refused next.
-        if read.by != ReadBy::Whole || read.doubt.is_some() || list.by.is_some() {
-            eprintln!("{}", reading::page(&read));
-        }
+        let read = read(project, list.clone())?;
+        eprintln!("{}", reading::page(&read));
         let Some(doubt) = &read.doubt else { return Ok(list) };
         if context.yes || !context.interactive() {
             let (taken, others) = (reading::manner(read.by), reading::other_ways(&read));

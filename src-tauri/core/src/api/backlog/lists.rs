@@ -48,6 +48,10 @@ pub struct ListReading {
     /// The readings that differ, with this one among them.
     pub choices: Vec<ListChoice>,
     pub tasks: Vec<ListedTask>,
+    /// Why it cannot be added as a list.
+    #[serde(skip)]
+    #[ts(skip)]
+    pub refusal: Option<Error>,
     /// Its tasks build on one another, in its order.
     pub ordered: bool,
     /// The text that builders and auditors are given besides a task's own.
@@ -114,6 +118,7 @@ pub fn read_list(project: &Project, list: TaskList) -> Result<ListReading> {
     Ok(ListReading {
         choices: choices(&parsed, &reading),
         tasks: tasks.collect(),
+        refusal: require_tasks(&list, &reading).err(),
         ordered: reading.items.iter().any(|item| item.stage > 0),
         by: reading.by,
         doubt: reading.doubt,

@@ -20,6 +20,8 @@ use outline::{Kind, Outline};
 pub use words::is_grouping;
 use words::{Mark, Topic};
 
+/// Twenty for each task that a backlog can hold.
+const MOST_LINES: usize = 20_000;
 const DONE: &str = "done";
 
 /// What is taken for a task.
@@ -108,6 +110,10 @@ impl<'a> List<'a> {
     pub fn parse(text: &'a str) -> Result<Self> {
         if text.contains('\0') {
             return Err(Error::invalid("It is not a text file.", "Save the list as Markdown."));
+        }
+        if text.split(['\n', '\r']).filter(|line| !line.trim().is_empty()).count() > MOST_LINES {
+            let message = "It is longer than the limit of 20,000 lines for a list.";
+            return Err(Error::invalid(message, "Add it in parts. Nothing was added."));
         }
         Ok(Self { text, outline: Outline::of(text) })
     }

@@ -113,6 +113,7 @@ fn checkboxes_are_the_tasks_and_other_bullets_are_notes() {
     check("- Backend\n  - [ ] A\n- Frontend\n  - [ ] B", "checkboxes: A, B");
     check("- Export\n  - [ ] header\n- Login", "bullets?: Export, Login");
     check("- Export\n  - [x] header\n", "bullets?: Export");
+    check("## Setup\n- [ ] A\n## Validation Checklist\n- [ ] All is tested", "checkboxes: A");
     check("- [ ] A\n## Out of scope\n- [ ] B", "checkboxes: A");
     check("## Plan\n- [x] A\n## Strategy\n- Small steps", "checkboxes: ");
 }

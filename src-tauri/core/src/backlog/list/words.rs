@@ -16,14 +16,17 @@ const AROUND_NOTES: &str = "additional all and any apply are coding common each 
     project shared some style task tasks technical the them these this to";
 const GROUPS: &str = "backlog bugs chores features fixes issues items later milestone next now \
     phase priority soon sprint stories tasks today todo todos tomorrow tonight week";
-const CRITERIA: [&str; 7] = [
+const CRITERIA: [&str; 10] = [
     "acceptance",
     "acceptance criteria",
     "acceptance tests",
+    "completion checklist",
     "definition of done",
     "done means",
     "done when",
     "success criteria",
+    "validation checklist",
+    "verification checklist",
 ];
 const DONE: [&str; 7] =
     ["already done", "complete", "completed", "completed tasks", "done", "finished", "shipped"];
