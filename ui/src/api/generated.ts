@@ -255,11 +255,11 @@ export type BacklogSettings = {
  */
 lanes: number,
 /**
- * Dollars billed for all tasks together, planning included. Unless it is set, the tasks and the project's own run share `limits.maxCostUsd`.
+ * Dollars billed for all tasks together, planning included. Unless it is set, the tasks and the project's own run share one ceiling.
  */
 maxCostUsd: number | null,
 /**
- * Input and output tokens of all tasks together. Unless it is set, they share `limits.maxTokens` likewise.
+ * Input and output tokens of all tasks together. Unless it is set, they share the run's ceiling.
  */
 maxTokens: number | null, };
 

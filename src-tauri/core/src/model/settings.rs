@@ -173,10 +173,10 @@ pub struct BacklogSettings {
     /// Tasks that run at once. Two to four work best, and quota usually binds first.
     #[schemars(range(min = 1, max = 16))]
     pub lanes: u32,
-    /// Dollars billed for all tasks together, planning included. Unless it is set, the tasks and the project's own run share `limits.maxCostUsd`.
+    /// Dollars billed for all tasks together, planning included. Unless it is set, the tasks and the project's own run share one ceiling.
     #[schemars(range(min = 0))]
     pub max_cost_usd: Option<f64>,
-    /// Input and output tokens of all tasks together. Unless it is set, they share `limits.maxTokens` likewise.
+    /// Input and output tokens of all tasks together. Unless it is set, they share the run's ceiling.
     pub max_tokens: Option<u64>,
     /// The config gives no `max_cost_usd`, so it is that of `limits`, and bounds the own run too.
     #[serde(skip)]

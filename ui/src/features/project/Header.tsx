@@ -68,7 +68,7 @@ export function Spent({ spend, limit, beside }: SpentProps) {
         {ceiling !== null && more > 0 && (
           <span>
             {` + ${dollars(more)}`}
-            <span className="max-md:sr-only"> by {beside?.by}</span>
+            <span className="max-md:sr-only"> by {beside?.by},</span>
           </span>
         )}
         {ceiling !== null && ` of ${roundDollars(ceiling)}`}

@@ -38,7 +38,7 @@ export const newTasks = ({ tasks }: ListReading) => tasks.filter(({ known }) => 
 
 /** Adds `text` as it was shown. */
 export async function addText(text: string, chosen: ReadBy | null) {
-  const by = chosen ?? (mayBeList(text) ? (await call("readTasks", { text })).by : "whole");
+  const by = mayBeList(text) ? (chosen ?? (await call("readTasks", { text })).by) : "whole";
   const { added, known } = await call("addTasks", { text, by, split: by !== "whole" });
   if (known.length === 0) return;
   const named = known.length > 5 ? `${known.slice(0, 5).join(", ")} and more` : known.join(", ");
