@@ -11,7 +11,8 @@ use crate::support::Sandbox;
 /// Adding to this list gives a phone new powers, so it is spelled out.
 #[rustfmt::skip]
 const FOR_PHONES: &[&str] = &[
-    "addTasks", "answerNotice", "approve", "attach", "attachment", "backlog", "changes", "checkLog",
+    "addTasks", "answerNotice", "applyTrialFix",
+    "approve", "attach", "attachment", "backlog", "changes", "checkLog",
     "checkpoints", "correctNotice", "deny", "diff", "dismissNotice", "feed", "holdNotice",
     "moveTask", "notices", "pastRun", "pastRuns", "pastThread", "patch", "pause", "pauseBacklog",
     "quota", "readTasks", "refreshPullRequest", "reopenNotice", "report", "retryTask", "send",

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 pub use packages::{edited_by_hand, wiring_fingerprints};
 
 use crate::checks::{Place, Runner};
-use crate::git::path::{Paths, RepoPath};
+use crate::git::path::{self, Paths, RepoPath};
 use crate::git::repository::Repository;
 use crate::git::state::GitState;
 use crate::git::well_known::{self, Known};
@@ -117,10 +117,11 @@ impl<'a> Checkout<'a> {
         let source = self.source;
         let mut paths = asked_for(source, self.runner.settings)?;
         if self.runner.settings.setup.is_empty() {
-            let known = source
-                .ignored()?
-                .into_iter()
-                .filter_map(|path| well_known::classify(&path, &source.root));
+            // Not every project has a rule that ignores its virtualenv.
+            let unignored = source.git("ls-files").args(["-z", "--others", "--directory"]).run()?;
+            let untracked =
+                source.ignored()?.into_iter().chain(path::fields(&unignored).map(RepoPath::from));
+            let known = untracked.filter_map(|path| well_known::classify(&path, &source.root));
             paths
                 .extend(known.filter(|(_, known)| *known == Known::Packages).map(|(path, _)| path));
             // In a monorepo the packages are installed above the project.
@@ -163,8 +164,8 @@ impl<'a> Checkout<'a> {
             let left_out = self.relocation.copy(&from, &to, &wanted)?;
             if !left_out.is_empty() {
                 let message = format!(
-                    "The copy of {path} lacks {} that name the original. A build makes them again.",
-                    text::counted(left_out.len(), "built file")
+                    "The copy of {path} leaves out what was built for the original: {}. A build makes that again.",
+                    text::counted(left_out.len(), "file")
                 );
                 self.runner.store.project().note(Level::Info, "checkout.left_out", message);
             }

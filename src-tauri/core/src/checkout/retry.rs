@@ -9,7 +9,6 @@ use crate::sys::clock;
 /// What package managers, curl and git say when the network or a server is at fault.
 #[rustfmt::skip]
 const NETWORK_WORDS: &[&str] = &[
-    "econnreset", "econnrefused", "etimedout", "eai_again", "enotfound", "enetunreach", "ehostunreach",
     "socket hang up", "connection reset", "connection refused", "connection aborted", "connectionerror",
     "timed out", "timeouterror", "could not resolve", "couldn't resolve", "name resolution", "dns error",
     "network is unreachable", "network error", "network connection", "failed to connect",
@@ -17,9 +16,21 @@ const NETWORK_WORDS: &[&str] = &[
     "gateway time", "too many requests", "internal server error",
 ];
 
+/// These count only in capitals: `ModuleNotFoundError` holds one of them.
+const NETWORK_CODES: [&str; 7] = [
+    "ECONNRESET",
+    "ECONNREFUSED",
+    "ETIMEDOUT",
+    "EAI_AGAIN",
+    "ENOTFOUND",
+    "ENETUNREACH",
+    "EHOSTUNREACH",
+];
+
 pub fn blames_the_network(failed: &CheckResult) -> bool {
     let output = failed.output.to_lowercase();
     NETWORK_WORDS.iter().any(|words| output.contains(words))
+        || NETWORK_CODES.iter().any(|code| failed.output.contains(code))
 }
 
 /// Counts the failures of one `setup`.
@@ -60,5 +71,24 @@ impl<'a> Retries<'a> {
             Retry::TRIES
         ));
         clock::poll(pause, || (self.runner.keeper.is_cut() || is_called_off()).then_some(()));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_registry_that_is_down_is_told_from_a_fault_of_the_project() {
+        for (output, expected) in [
+            ("npm error code ECONNRESET", true),
+            ("ReadTimeoutError: HTTPSConnectionPool", true),
+            ("curl: (6) Could not resolve host", true),
+            ("ModuleNotFoundError: No module named 'pip'", false),
+            ("npm error code EUSAGE", false),
+        ] {
+            let failed = CheckResult { output: output.into(), ..CheckResult::default() };
+            assert_eq!(blames_the_network(&failed), expected, "{output}");
+        }
     }
 }

@@ -70,16 +70,19 @@ pub fn commit(source: &Path, top: &Path, commit: Option<&str>) -> Result<()> {
         || (refs.run(), settings.run()),
     );
     written?;
-    disk::append(&own.join("config"), lent_config(&settings?).as_bytes(), Durability::Unsynced)?;
+    let config = lent_config(&settings?, &common_dir);
+    disk::append(&own.join("config"), config.as_bytes(), Durability::Unsynced)?;
     write("packed-refs", &refs?)?;
     submodules(source, top, commit)
 }
 
 /// The lender's own settings as a config file. They hold its remotes, from which a partial clone
-/// fetches what it lacks, and its filters.
-fn lent_config(listing: &[u8]) -> String {
+/// fetches what it lacks, and its filters. Git LFS shares the lender's files, as in a worktree.
+fn lent_config(listing: &[u8], common_dir: &Path) -> String {
     let quoted = |text: &str| text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n");
-    let (mut fields, mut config) = (path::fields(listing), String::new());
+    let large_files = common_dir.join("lfs");
+    let mut config = format!("[lfs]\n\tstorage = \"{}\"\n", quoted(&large_files.to_string_lossy()));
+    let mut fields = path::fields(listing);
     while let (Some(scope), Some(entry)) = (fields.next(), fields.next()) {
         let entry = String::from_utf8_lossy(entry);
         let (key, value) = entry.split_once('\n').unwrap_or((&entry, "true"));

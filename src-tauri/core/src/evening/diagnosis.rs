@@ -146,8 +146,9 @@ impl Trial<'_> {
         let named: Paths = ignored.iter().filter(|path| names(failed, path)).cloned().collect();
         let all_ignored = &self.small(ignored) | &named;
         let at_base = self.repository.head()?.commit.as_ref() == Some(&self.commit);
-        let uncommitted =
+        let mut uncommitted =
             if at_base { self.repository.uncommitted_or_overlooked()? } else { Paths::new() };
+        uncommitted.retain(|path| well_known::classify(path, &self.repository.root).is_none());
         let everything = &all_ignored | &uncommitted;
 
         let search = Search { works, tries: Cell::new(0), began: Instant::now() };

@@ -51,7 +51,12 @@ impl TrialReport {
 impl Action {
     /// Adds `values` to the list that the project's config has at `key`.
     pub(crate) fn add_to_setting(key: &str, values: Vec<String>) -> Self {
-        let label = format!("Add {} to {key}", text::some_of(&values));
+        let named = text::some_of(&values);
+        let label = match key {
+            "copy" => format!("Copy {named} for each task"),
+            "setup" => format!("Run {named} for each task"),
+            _ => format!("Add {named} to {key}"),
+        };
         Self::labelled(ActionKind::AddToSetting { key: key.to_owned(), values }, label)
     }
 }

@@ -19,8 +19,10 @@ import type { Tone } from "@/components/tone";
 import { ActionControl } from "@/features/actions/ActionControl";
 import { startBacklogOrAsk } from "./backlog";
 
-const looks: Record<TrialOutcome, { tone: Tone; icon: LucideIcon; title: string }> = {
-  passed: { tone: "good", icon: CircleCheck, title: "A fresh checkout works" },
+const looks: Record<
+  Exclude<TrialOutcome, "passed">,
+  { tone: Tone; icon: LucideIcon; title: string }
+> = {
   fails_already: { tone: "neutral", icon: TriangleAlert, title: "The checks fail already" },
   broken: { tone: "warn", icon: Wrench, title: "Tasks cannot work in a fresh checkout" },
 };
@@ -69,6 +71,11 @@ interface FindingProps {
 export function TrialFinding({ report, goOn, anyway }: FindingProps) {
   const again = useTask(async (skip: boolean) => goOn(skip), { refreshes: ["backlog", "status"] });
   const { outcome, message, output, fixes } = report;
+  if (outcome === "passed") {
+    return (
+      <Callout role="status" tone="good" icon={CircleCheck} title={<Prose>{message}</Prose>} />
+    );
+  }
   const broken = outcome === "broken";
   return (
     <Callout role={broken ? "alert" : "status"} {...looks[outcome]}>

@@ -81,7 +81,7 @@ pub fn summary(report: &TrialReport) -> String {
 pub fn way_on(report: &TrialReport, command: &str) -> String {
     let fixes: Vec<String> = report.fixes.iter().map(|fix| text::code(&fix.command())).collect();
     let step = match fixes.is_empty() {
-        true => format!("Then run `{command}` again."),
+        true => format!("Try again with `{command}`."),
         false => format!("Run {}, then `{command}`.", fixes.join(" or ")),
     };
     format!("{step} To go on as things are, add `--anyway`.")

@@ -160,7 +160,8 @@ pub fn start(project: &Project, request: BacklogStart) -> Result<Started> {
             let _ = worktree::tidy(&store, &task.id);
         }
     }
-    let own = Repository::open(&store)?.uncommitted()?;
+    let mut own = Repository::open(&store)?.uncommitted()?;
+    own.retain(|path| git::well_known::classify(path, store.root()).is_none());
     let unseen = format!(
         "Tasks start from the last commit of {base}, so they do not see your uncommitted work in {}.",
         text::some_of(&own)

@@ -12,6 +12,8 @@ use crate::store::Store;
 use crate::sys::clock;
 use crate::sys::keeper::Keeper;
 
+const JOB: &str = "trial";
+
 pub(super) struct Trial {
     settings: Settings,
     base: String,
@@ -53,6 +55,8 @@ impl Trial {
         let (shared, wake) = (trial.shared.clone(), wake.clone());
         std::thread::spawn(move || {
             let verdict = work(&project, &settings, &base, &shared);
+            // Or the next trial would seem to begin with this one's last step.
+            show(&project.backlog(), JOB, "");
             let mut shared = locked(&shared);
             (shared.keeper, shared.verdict, shared.over) = (None, verdict, true);
             let _ = wake.send(Wake::Files);
@@ -100,7 +104,7 @@ fn work(
     base: &str,
     shared: &Mutex<Shared>,
 ) -> Option<Result<(), String>> {
-    let show = |text: &str| show(&project.backlog(), "trial", text);
+    let show = |text: &str| show(&project.backlog(), JOB, text);
     show("Making a fresh checkout");
     // A rehearsal may have it, or the keeper of a dead daemon.
     let lock = loop {
