@@ -10,6 +10,8 @@ const LOG: &str =
 
 with_each! {
     comments_and_failed_logs_reach_the_team_once_and_the_result_is_proved: old_gh gh glab;
+    only_what_asks_for_something_reopens_the_run: old_gh gh glab;
+    a_current_failure_shows_and_no_other: old_gh gh glab;
 }
 
 fn comments_and_failed_logs_reach_the_team_once_and_the_result_is_proved(cli: Cli) {
@@ -25,7 +27,7 @@ fn comments_and_failed_logs_reach_the_team_once_and_the_result_is_proved(cli: Cl
     };
     site.world().pulls[0].notes = (1..=3).map(on_line).collect();
     site.world().pulls[0].notes.extend([note("owner", "Add a test."), note("stranger", "SECRET")]);
-    site.world().pulls[0].job = Some((7, Some(LOG)));
+    site.world().pulls[0].jobs = vec![job(7, Some(LOG))];
     let on = if cli == Cli::Glab { "/trace" } else { "/logs" };
     site.world().faults.push(Fault {
         on,
@@ -54,9 +56,38 @@ fn comments_and_failed_logs_reach_the_team_once_and_the_result_is_proved(cli: Cl
     assert_eq!(site.json(&["pr", "feedback"])["reopened"], false);
 
     assert_eq!(site.json(&["pr"])["outcome"], "updated");
-    site.world().pulls[0].job = Some((8, Some(LOG)));
+    site.world().pulls[0].jobs = vec![job(8, Some(LOG))];
     let given = site.json(&["pr", "feedback"]);
     assert_eq!((&given["comments"], &given["failedChecks"]), (&json!(0), &json!(1)));
+}
+
+fn only_what_asks_for_something_reopens_the_run(cli: Cli) {
+    let site = Site::proved(cli);
+    site.ok(&["pr"]);
+    let settled = |line| Note { line: Some(line), resolved: true, ..note("writer", "Rename it.") };
+    site.world().pulls[0].notes = (1..=3).map(settled).collect();
+    site.world().pulls[0].notes.push(note("owner", "LGTM, thanks! 🚀"));
+    if cli == Cli::Glab {
+        site.world().pulls[0].notes.push(Note { internal: true, ..note("owner", "Hide the key.") });
+    }
+    assert_eq!(site.json(&["pr", "feedback"])["reopened"], false);
+    site.world().pulls[0].notes[2].resolved = false;
+    assert_eq!(site.json(&["pr", "feedback"])["comments"], 1);
+}
+
+fn a_current_failure_shows_and_no_other(cli: Cli) {
+    let site = Site::proved(cli);
+    site.ok(&["pr"]);
+    let ci = |jobs: &[Job]| {
+        site.world().pulls[0].jobs = jobs.to_vec();
+        site.json(&["pr", "status"])["ci"].clone()
+    };
+    let failed = job(1, Some(LOG));
+    assert_eq!(ci(&[failed, Job { by_push: true, ..job(2, None) }]), "failed");
+    assert_eq!(ci(&[Job { by_push: true, ..failed }, job(2, None)]), "failed");
+    assert_eq!(ci(&[failed, job(2, None)]), "passed");
+    assert_eq!(ci(&[Job { outdated: true, ..job(2, None) }]), "none");
+    assert_eq!(ci(&[Job { outdated: true, ..failed }]), "none");
 }
 
 /// The sample is of a `pr feedback` that was killed after it had recorded what it would give.

@@ -72,3 +72,36 @@ fn a_refused_login_ends_the_job_and_so_does_a_stop() {
     await_quiet(&site);
     assert!(site.report()["pullRequestNote"].as_str().unwrap().contains("You stopped"));
 }
+
+#[test]
+fn what_the_forge_rejects_is_not_tried_again() {
+    for cli in [Cli::OldGh, Cli::Glab] {
+        let site = automatic(cli);
+        let answer = Some((422, "Validation Failed"));
+        site.world().faults.push(Fault { on: site.creation(), answer, acts: false });
+        site.night("Add a file");
+        await_quiet(&site);
+        assert_eq!((site.events("pr.failed").len(), site.events("pr.retry").len()), (1, 0));
+    }
+}
+
+#[test]
+fn staying_awake_leaves_the_job_to_go_on() {
+    for as_task in [false, true] {
+        let site = automatic(Cli::OldGh);
+        site.program("systemctl", ":");
+        site.ok(&["config", "set", "--machine", "suspendOnCompletion", "true"]);
+        site.world().faults.push(Fault { on: "", answer: Some((502, "Bad Gateway")), acts: false });
+        if as_task {
+            site.add_task("a", &[], "").ok(&["task", "start"]);
+            until("the countdown", || site.json(&["task", "report"])["suspendAt"].is_string());
+            site.ok(&["task", "stop"]);
+        } else {
+            assert!(site.night("Add a file")["suspendAt"].is_string());
+            site.ok(&["stop"]);
+        }
+        site.world().faults.clear();
+        await_quiet(&site);
+        assert!(!site.pull().draft);
+    }
+}

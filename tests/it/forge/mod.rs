@@ -1,10 +1,12 @@
 //! Issues and pull requests, with the real `gh` and `glab`, a mock forge and a bare repository.
 
 mod feedback;
+mod history;
 mod issues;
 mod job;
 mod mock;
 mod publish;
+mod pushing;
 mod tasks;
 
 use std::ops::Deref;
@@ -16,7 +18,7 @@ use serde_json::{Value, json};
 
 use crate::support::cli::{closed_port, on_path};
 use crate::support::{Sandbox, eventually, finish, until};
-use mock::{Mock, Note, Pull, World};
+use mock::{Job, Mock, Note, Pull, World};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Cli {
@@ -91,6 +93,60 @@ impl Site {
         site
     }
 
+    /// A site with a backlog that has run, in which each task has written a file of its own.
+    fn with_night(cli: Cli, tasks: &[(&str, &[&str])]) -> Self {
+        let site = Self::new(cli);
+        site.night_of(tasks);
+        site
+    }
+
+    fn night_of(&self, tasks: &[(&str, &[&str])]) {
+        self.agent("builder", "", r#"echo "$AUTODEV_TASK" > "$AUTODEV_TASK.txt"; claim"#);
+        for (id, flags) in tasks {
+            self.add_task(id, flags, "");
+        }
+        assert_eq!(self.run_tasks(), 0);
+    }
+
+    /// Has a task rebuilt on the base as it is, and waits for its proof.
+    fn sync(&self, id: &str) {
+        self.run(&["--task", id, "sync"]);
+        until("the proof", || {
+            self.task(id)["status"] != "queued" && self.task(id)["status"] != "running"
+        });
+    }
+
+    /// Runs git in `acme/shop`.
+    fn remote(&self, args: &[&str]) -> String {
+        self.git(&[&["-C", &self.bare("acme/shop")], args].concat())
+    }
+
+    /// Somebody else commits what `script` does to `branch`, and pushes it.
+    fn commit_on_remote(&self, branch: &str, script: &str) {
+        let bare = self.bare("acme/shop");
+        self.sh(&format!(
+            r#"cd "$(mktemp -d)"; git clone -qb {branch} '{bare}' .; {script}
+            git add .; git commit -qm Theirs; git push -qf origin {branch}"#
+        ));
+    }
+
+    /// Merges the pull request at `index`, as the forge's button does.
+    fn merge(&self, index: usize, squash: bool) {
+        let Pull { base, branch, .. } = self.world().pulls[index].clone();
+        let tree = self.remote(&["merge-tree", "--write-tree", &base, &branch]);
+        let parents = ["-p", &base, "-p", &branch];
+        let parents = &parents[..if squash { 2 } else { 4 }];
+        let commit = self.remote(&[&["commit-tree", "-m", "Merged", &tree], parents].concat());
+        self.remote(&["update-ref", &format!("refs/heads/{base}"), &commit]);
+        self.world().end(index, "merged");
+    }
+
+    /// The files that the pull request at `index` shows.
+    fn shown(&self, index: usize) -> String {
+        let Pull { base, branch, .. } = self.world().pulls[index].clone();
+        self.remote(&["diff", "--name-only", &format!("{base}...{branch}")]).replace('\n', " ")
+    }
+
     /// Adds a remote on the forge, whose pushes go to a bare repository.
     fn add_remote(&self, name: &str, path: &str) {
         let (url, bare) = (format!("{}/{path}.git", self.world().web), self.bare(path));
@@ -105,8 +161,7 @@ impl Site {
 
     /// The names of all that `acme/shop` holds.
     fn pushed(&self) -> Vec<String> {
-        let refs =
-            self.git(&["-C", &self.bare("acme/shop"), "for-each-ref", "--format=%(refname:short)"]);
+        let refs = self.remote(&["for-each-ref", "--format=%(refname:short)"]);
         refs.lines().map(str::to_owned).collect()
     }
 
@@ -149,5 +204,9 @@ impl Deref for Site {
 }
 
 fn note(author: &'static str, body: &str) -> Note {
-    Note { author, body: body.into(), line: None }
+    Note { author, body: body.into(), ..Note::default() }
+}
+
+fn job(id: u64, log: Option<&'static str>) -> Job {
+    Job { id, log, ..Job::default() }
 }

@@ -6,6 +6,7 @@ use super::*;
 with_each! {
     a_label_takes_each_open_issue_once: old_gh gh glab;
     tasks_are_stacked_and_a_merged_one_is_landed: old_gh glab;
+    one_that_is_merged_into_its_parents_branch_lands_with_the_parent: old_gh glab;
 }
 
 fn with_tasks(cli: Cli) -> Site {
@@ -67,7 +68,7 @@ fn tasks_are_stacked_and_a_merged_one_is_landed(cli: Cli) {
     assert!(site.prompt("builder", 3).contains("Rename it."));
     site.await_statuses("lower completed, upper completed");
 
-    site.world().end(0, "merged");
+    site.merge(0, false);
     site.ok(&["--task", "upper", "pr"]);
     assert_eq!(site.world().pulls[1].base, "main");
     assert_eq!(site.statuses(), "lower landed, upper completed");
@@ -76,6 +77,78 @@ fn tasks_are_stacked_and_a_merged_one_is_landed(cli: Cli) {
     site.add_task("later", &["--after", "lower"], "");
     assert_eq!(site.run_tasks(), 0);
     assert!(site.git(&["show", "autodev/later:later.txt"]).contains("lower.txt"));
+}
+
+fn stacked(cli: Cli) -> Site {
+    let site = Site::with_night(cli, &[("a", &[]), ("b", &["--after", "a"])]);
+    site.ok(&["task", "pr", "--all"]);
+    site
+}
+
+fn one_that_is_merged_into_its_parents_branch_lands_with_the_parent(cli: Cli) {
+    let site = stacked(cli);
+    site.merge(1, true);
+    site.ok(&["task", "pr", "--all"]);
+    assert_eq!((&*site.statuses(), site.world().pulls.len()), ("a completed, b completed", 2));
+    assert!(site.task("b")["pullRequestNote"].as_str().unwrap().contains("not landed yet"));
+    site.merge(0, true);
+    for id in ["a", "b"] {
+        site.ok(&["--task", id, "pr", "status"]);
+    }
+    assert_eq!(site.statuses(), "a landed, b landed");
+    assert_eq!(site.task("b")["pullRequestNote"], Value::Null);
+}
+
+#[test]
+fn one_that_is_merged_into_a_branch_that_has_already_gone_in_gets_another() {
+    let site = stacked(Cli::OldGh);
+    site.merge(0, true);
+    site.merge(1, true);
+    site.ok(&["task", "pr", "b"]);
+    assert_eq!(site.statuses(), "a landed, b completed");
+    assert_eq!((&*site.shown(2), &*site.world().pulls[2].base), ("b.txt", "main"));
+}
+
+#[test]
+fn after_a_squash_of_its_parent_it_shows_its_own_change_and_no_more() {
+    let site = stacked(Cli::OldGh);
+    let before = site.remote(&["rev-parse", "autodev/b"]);
+    site.merge(0, true);
+    site.commit_on_remote("main", "echo edited > a.txt");
+    site.ok(&["task", "pr", "b"]);
+    assert_eq!((&*site.shown(1), &*site.world().pulls[1].base), ("b.txt", "main"));
+    assert!(!site.world().pulls[1].draft);
+    site.remote(&["merge-base", "--is-ancestor", &before, "autodev/b"]);
+    site.commit_on_remote("main", "touch later");
+    assert_eq!(site.json(&["--task", "b", "pr"])["outcome"], "unchanged");
+    site.merge(1, false);
+    assert_eq!(site.remote(&["show", "main:a.txt"]), "edited");
+    site.ok(&["--task", "b", "pr", "status"]);
+    assert_eq!(site.statuses(), "a landed, b landed");
+}
+
+#[test]
+fn a_merge_that_lacks_the_work_lands_nothing() {
+    let site = Site::with_night(Cli::OldGh, &[("a", &[])]);
+    site.ok(&["task", "pr", "a"]);
+    site.commit_on_remote("autodev/a", "git reset -q --hard HEAD~; touch other");
+    site.merge(0, false);
+    assert_eq!(site.json(&["--task", "a", "pr", "status"])["state"], "merged");
+    assert_eq!(site.statuses(), "a completed");
+}
+
+#[test]
+fn all_leaves_a_task_that_is_not_verified_and_its_name_gives_a_draft() {
+    let site = Site::with_night(Cli::OldGh, &[("a", &[]), ("b", &["--after", "a"])]);
+    let folder = site.task("a")["path"].as_str().unwrap().to_owned();
+    site.sh(&format!("cd '{folder}'; touch more; git add more; git commit -qm More"));
+    for how in ["--dry-run", "--draft"] {
+        let said = site.fails(&["task", "pr", "--all", how]);
+        assert!(said.contains("autodev task pr a") && said.contains("comes after a"), "{said}");
+    }
+    assert_eq!(site.pushed(), ["main"]);
+    site.ok(&["task", "pr", "a"]);
+    assert!(site.pull().draft && site.pull().body.contains("not verified"));
 }
 
 #[test]

@@ -1436,7 +1436,11 @@ export type PublishTasks = {
 /**
  * With none, every task that is complete.
  */
-ids: Array<string>, draft: boolean,
+ids: Array<string>,
+/**
+ * They were not picked one by one, so any that is not verified is left.
+ */
+all?: boolean, draft: boolean,
 /**
  * Give the previews, and push nothing.
  */
@@ -1490,11 +1494,19 @@ repository: string,
 /**
  * The remote that is pushed to, and the branch's name there.
  */
-remote: string, branch: string, commit: string, base: string, title: string,
+remote: string, branch: string, commit: string,
+/**
+ * All that the remote would gain, oldest first.
+ */
+commits: Array<PushedCommit>, base: string, title: string,
 /**
  * AutoDev's part of the body.
  */
-body: string, draft: boolean,
+body: string,
+/**
+ * The repository's template, which follows that in a new pull request.
+ */
+template: string | null, draft: boolean,
 /**
  * The number of the pull request that would be updated, as far as is known.
  */
@@ -1506,6 +1518,12 @@ export type PullRequestState = "merged" | "closed" | "open";
  * The machine key `pullRequests`.
  */
 export type PullRequests = "never" | "verified";
+
+export type PushedCommit = {
+/**
+ * `None` for a copy, which is made only when it is pushed.
+ */
+id: string | null, subject: string, };
 
 export type QuotaMeter = { provider: string,
 /**
@@ -1690,7 +1708,7 @@ sandbox: string | null,
  */
 pullRequest: PullRequest | null,
 /**
- * Where the job of `pullRequests` stands, unless it is done.
+ * Where the job of `pullRequests` stands, or why a merge did not land the work.
  */
 pullRequestNote: string | null, };
 

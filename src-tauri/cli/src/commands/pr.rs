@@ -16,7 +16,7 @@ pub struct Args {
     /// Make it a draft, even if the run is verified with no doubts
     #[arg(long)]
     draft: bool,
-    /// Show what would be pushed and said, and ask no forge
+    /// Show what would be pushed and said, and change nothing
     #[arg(long)]
     dry_run: bool,
     /// Push under this name, when the remote has somebody else's branch of the run's name
@@ -86,11 +86,20 @@ pub fn print_preview(it: &forge::PullRequestPreview) {
         None => "open a pull request".into(),
     };
     let (branch, remote, base, repository) = (&it.branch, &it.remote, &it.base, &it.repository);
-    let plan =
-        format!("This would push {branch} to {remote}, and {what} into {base} of {repository}.");
+    let commits = counted(it.commits.len(), "commit");
+    let plan = format!(
+        "This would push {commits} to {branch} on {remote}, and {what} into {base} of {repository}."
+    );
     output::line(wording::inline(&plan));
+    for commit in &it.commits {
+        let id = commit.id.as_deref().unwrap_or("(new)");
+        output::line(format_args!("  {:10.10}  {}", id, wording::inline(&commit.subject)));
+    }
     output::line(format_args!("\n{}\n", style(wording::inline(&it.title)).bold()));
     output::line(output::plain(&it.body));
+    if let Some(template) = &it.template {
+        output::line(format_args!("\n{}", output::plain(template)));
+    }
 }
 
 /// Only the address goes to stdout, for a script to take.

@@ -1,16 +1,27 @@
 //! GitHub, through `gh` 2.23 or later.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
-use super::program::{Cli, Reply, encoded};
+use super::program::{Cli, Reply, encoded, if_available};
 use super::remote::Address;
 use super::{Check, Comment, Contents, Forge, Found, Issue, Listed, RECENT_ISSUES};
 use crate::model::{Ci, Error, ErrorKind, PullRequestState, Result};
 
 /// Stands before the title in a repository whose plan has no draft pull requests.
 const DRAFT_MARK: &str = "[Draft] ";
+
+/// Only GraphQL says which threads are resolved.
+const THREADS: &str =
+    "query ReviewThreads($owner: String!, $name: String!, $number: Int!, $endCursor: String) {
+  repository(owner: $owner, name: $name) { pullRequest(number: $number) {
+    reviewThreads(first: 100, after: $endCursor) {
+      pageInfo { hasNextPage endCursor }
+      nodes { isResolved comments(first: 100) { nodes { databaseId } } }
+    }
+  } }
+}";
 
 pub struct GitHub {
     pub cli: Cli,
@@ -61,6 +72,49 @@ impl GitHub {
         known.insert(login.to_owned(), answer);
         Ok(answer)
     }
+
+    /// The ids of the comments in resolved threads.
+    fn resolved(&self, number: u64) -> Result<BTreeSet<u64>> {
+        let (owner, name) = self.address.path.split_once('/').unwrap_or_default();
+        let (owner, name) = (format!("owner={owner}"), format!("name={name}"));
+        let (query, number) = (format!("query={THREADS}"), format!("number={number}"));
+        let call =
+            ["graphql", "--paginate", "-f", &query, "-f", &owner, "-f", &name, "-F", &number];
+        let pages = if_available(self.cli.list(&self.api(&call)))?.unwrap_or_default();
+        let threads = pages
+            .iter()
+            .flat_map(|it| it.items("/data/repository/pullRequest/reviewThreads/nodes"));
+        let resolved = threads.filter(|thread| thread["isResolved"] == true);
+        let comments = resolved.flat_map(|thread| thread.items("/comments/nodes"));
+        Ok(comments.map(|comment| comment.number("/databaseId")).collect())
+    }
+
+    /// Whether `later` is `earlier` run again. A workflow that both a push and the pull request
+    /// set off has two checks of each name, and neither speaks for the other.
+    fn replaces(&self, later: &Value, earlier: &Value) -> Result<bool> {
+        let kind = |run: &Value| {
+            let service = url_of(run).split('/').nth(2).map(str::to_owned);
+            (run.text("/workflowName"), name_of(run), service)
+        };
+        let started = later.text("/startedAt");
+        if kind(later) != kind(earlier) || started <= earlier.text("/startedAt") {
+            return Ok(false);
+        }
+        match (run_and_job(later), run_and_job(earlier)) {
+            (Some((one, _)), Some((other, _))) if one != other => {
+                let event = self.event_of(one)?;
+                Ok(!event.is_empty() && event == self.event_of(other)?)
+            }
+            // Jobs of one run may share a name, and those run side by side.
+            _ => Ok(started >= earlier.text("/completedAt")),
+        }
+    }
+
+    /// What set a workflow's run off. Empty if that cannot be seen.
+    fn event_of(&self, run: u64) -> Result<String> {
+        let run = self.cli.object(&self.api(&[&self.route(&format!("actions/runs/{run}"))]));
+        Ok(if_available(run)?.unwrap_or_default().text("/event"))
+    }
 }
 
 impl Forge for GitHub {
@@ -87,8 +141,18 @@ impl Forge for GitHub {
             body: issue.text("/body"),
             author: issue.text("/author/login"),
             open: issue["state"] != "CLOSED",
+            private: false,
             comments: comments.collect::<Result<_>>()?,
         })
+    }
+
+    fn is_confidential(&self, _issue: u64) -> Result<bool> {
+        Ok(false)
+    }
+
+    fn is_public(&self) -> Result<bool> {
+        let route = format!("repos/{}", self.address.path);
+        Ok(self.cli.object(&self.api(&[&route]))?["private"] == false)
     }
 
     fn open_issues(&self, label: Option<&str>) -> Result<Vec<Listed>> {
@@ -187,35 +251,37 @@ impl Forge for GitHub {
         Ok(())
     }
 
-    fn checks(&self, number: u64) -> Result<Vec<Check>> {
+    fn checks(&self, of: &Found) -> Result<Vec<Check>> {
         // Older releases have no `gh pr checks --json`.
-        let (number, repo) = (number.to_string(), self.repo());
-        let view = ["pr", "view", &number, "-R", &repo, "--json", "statusCheckRollup"];
+        let (number, repo) = (of.number.to_string(), self.repo());
+        let view = ["pr", "view", &number, "-R", &repo, "--json", "statusCheckRollup,headRefOid"];
         let view = self.cli.object(&view)?;
-        let mut runs: Vec<&Value> = view.items("/statusCheckRollup").iter().collect();
-        runs.sort_by_key(|run| run.text("/startedAt"));
-        // A check that was run again is listed twice, and the later one counts.
-        let latest: BTreeMap<_, _> = runs
-            .into_iter()
-            .map(|run| {
-                ((run.text("/workflowName"), run.text("/name") + &run.text("/context")), run)
-            })
-            .collect();
-        let check = |((_, name), run): ((String, String), &Value)| {
-            let url = run.text("/detailsUrl") + &run.text("/targetUrl");
+        // Just after a push, GitHub still answers for the commit before.
+        if view["headRefOid"].as_str().is_some_and(|head| head != of.head) {
+            return Ok(Vec::new());
+        }
+        let (runs, mut checks) = (view.items("/statusCheckRollup"), Vec::new());
+        'runs: for run in runs {
             let result = match &*(run.text("/conclusion") + &run.text("/state")) {
                 "SUCCESS" => Ci::Passed,
                 "NEUTRAL" | "SKIPPED" => Ci::None,
                 "" | "PENDING" | "EXPECTED" | "STALE" => Ci::Pending,
                 _ => Ci::Failed,
             };
-            let job = url.split_once("/actions/runs/").and_then(|(_, rest)| {
-                let job = rest.split(['/', '?']).nth(2)?;
-                job.parse::<u64>().is_ok().then(|| job.to_owned())
-            });
-            Check { id: format!("{name} {url} {}", run.text("/startedAt")), name, result, job, url }
-        };
-        Ok(latest.into_iter().map(check).collect())
+            // An old pass hides nothing, and is not worth a question.
+            if result > Ci::Passed {
+                for later in runs {
+                    if self.replaces(later, run)? {
+                        continue 'runs;
+                    }
+                }
+            }
+            let (name, url) = (name_of(run), url_of(run));
+            let id = format!("{name} {url} {}", run.text("/startedAt"));
+            let job = run_and_job(run).map(|(_, job)| job.to_string());
+            checks.push(Check { id, name, result, job, url });
+        }
+        Ok(checks)
     }
 
     fn log(&self, job: &str) -> Result<String> {
@@ -240,8 +306,18 @@ impl Forge for GitHub {
         ];
         for (kind, family, list) in lists {
             let route = self.route(&format!("{family}/{number}/{list}"));
-            for it in self.cli.list(&self.api(&["--paginate", &route]))? {
-                if it["state"] == "PENDING" || it["state"] == "DISMISSED" {
+            let listed = self.cli.list(&self.api(&["--paginate", &route]))?;
+            let has_threads = kind == "line" && !listed.is_empty();
+            let resolved = if has_threads { self.resolved(number)? } else { BTreeSet::new() };
+            for (place, it) in listed.iter().enumerate() {
+                let is_approval = |later: &Value| {
+                    later["state"] == "APPROVED" && later["user"]["login"] == it["user"]["login"]
+                };
+                let requests_changes = it["state"] == "CHANGES_REQUESTED";
+                let is_settled = ["/id", "/in_reply_to_id"].iter().any(|id| {
+                    it.pointer(id).and_then(Value::as_u64).is_some_and(|id| resolved.contains(&id))
+                }) || requests_changes && listed[place..].iter().any(is_approval);
+                if is_settled || it["state"] == "PENDING" || it["state"] == "DISMISSED" {
                     continue;
                 }
                 let author = it.text("/user/login");
@@ -255,6 +331,8 @@ impl Forge for GitHub {
                         &it.text("/author_association"),
                     )?,
                     author,
+                    internal: false,
+                    requests_changes,
                     place: it["path"].as_str().map(|path| format!("{path}{line}")),
                     body: it.text("/body"),
                 };
@@ -264,6 +342,22 @@ impl Forge for GitHub {
         comments.sort_by(|(one, _), (other, _)| one.cmp(other));
         Ok(comments.into_iter().map(|(_, comment)| comment).collect())
     }
+}
+
+/// A check has a name and its details, and an older status has a context and a target.
+fn name_of(run: &Value) -> String {
+    run.text("/name") + &run.text("/context")
+}
+
+fn url_of(run: &Value) -> String {
+    run.text("/detailsUrl") + &run.text("/targetUrl")
+}
+
+/// The ids of a check that GitHub Actions ran.
+fn run_and_job(run: &Value) -> Option<(u64, u64)> {
+    let url = url_of(run);
+    let mut parts = url.split_once("/actions/runs/")?.1.split(['/', '?']);
+    Some((parts.next()?.parse().ok()?, parts.nth(1)?.parse().ok()?))
 }
 
 fn has_no_drafts(error: &Error) -> bool {

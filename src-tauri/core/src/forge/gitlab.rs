@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::program::{Cli, Reply, encoded};
+use super::program::{Cli, Reply, encoded, if_available};
 use super::remote::Address;
 use super::{Check, Comment, Contents, Forge, Found, Issue, Listed, RECENT_ISSUES};
 use crate::model::{Ci, ErrorKind, PullRequestState, Result};
@@ -21,8 +21,16 @@ pub struct GitLab {
 }
 
 impl GitLab {
+    fn get(&self, route: &str) -> Result<Value> {
+        self.cli.object(&self.api(&[route]))
+    }
+
+    fn project(&self, path: &str) -> Result<Value> {
+        self.get(&format!("projects/{}", encoded(path)))
+    }
+
     fn id_of(&self, path: &str) -> Result<Value> {
-        Ok(self.cli.object(&self.api(&[&format!("projects/{}", encoded(path))]))?["id"].take())
+        Ok(self.project(path)?["id"].take())
     }
 
     fn send(&self, method: &str, route: &str, body: &Value) -> Result<String> {
@@ -64,6 +72,9 @@ impl GitLab {
                 id: format!("note {}", note["id"]),
                 author: note.text("/author/username"),
                 by_writer,
+                // Before GitLab 16, an internal note was called confidential.
+                internal: note["internal"] == true || note["confidential"] == true,
+                requests_changes: false,
                 place: at["new_path"].as_str().map(|path| format!("{path}{line}")),
                 body: note.text("/body"),
             });
@@ -72,17 +83,76 @@ impl GitLab {
     }
 
     fn may_write(&self, user: u64) -> Result<bool> {
-        match self.cli.object(&self.api(&[&self.route(&format!("members/all/{user}"))])) {
+        match self.get(&self.route(&format!("members/all/{user}"))) {
             Ok(member) => Ok(member.number("/access_level") >= DEVELOPER),
             Err(error) if error.kind == ErrorKind::NotFound => Ok(false),
             Err(error) => Err(error),
         }
     }
+
+    /// A public project can also keep all of its issues to its members.
+    fn hides(&self, issue: &Value) -> Result<bool> {
+        if issue["confidential"] == true {
+            return Ok(true);
+        }
+        let project = if_available(self.project(&self.address.path))?.unwrap_or_default();
+        Ok(project["issues_access_level"] == "private"
+            && project["merge_requests_access_level"] != "private"
+            && project["visibility"] != "private")
+    }
+
+    /// The pipeline of a fork's merge request runs in the fork.
+    fn home_of(&self, pipeline: &Value) -> String {
+        let id = pipeline["project_id"].as_u64().map(|id| id.to_string());
+        format!("projects/{}", id.unwrap_or_else(|| encoded(&self.address.path)))
+    }
+
+    /// Whether `pipeline` ran on `commit`, or on a trial merge of it.
+    fn is_for(&self, pipeline: &Value, commit: &str) -> Result<bool> {
+        let Some(sha) = pipeline["sha"].as_str() else { return Ok(pipeline.is_object()) };
+        let reference = pipeline.text("/ref");
+        let is_merge =
+            reference.starts_with("refs/merge-requests/") && !reference.ends_with("/head");
+        if sha == commit || !is_merge {
+            return Ok(sha == commit);
+        }
+        let merge = self.get(&format!("{}/repository/commits/{sha}", self.home_of(pipeline)));
+        Ok(if_available(merge)?.unwrap_or_default().items("/parent_ids").contains(&commit.into()))
+    }
+
+    /// Its failed jobs, or else the pipeline as one check.
+    fn checks_of(&self, pipeline: &Value) -> Result<Vec<Check>> {
+        let result = match &*pipeline.text("/status") {
+            "" | "skipped" => return Ok(Vec::new()),
+            "success" => Ci::Passed,
+            "failed" | "canceled" => Ci::Failed,
+            _ => Ci::Pending,
+        };
+        let home = self.home_of(pipeline);
+        let jobs = format!("{home}/pipelines/{}/jobs?scope=failed&per_page=100", pipeline["id"]);
+        let jobs = if result == Ci::Passed { Vec::new() } else { self.all(&jobs)? };
+        let failed =
+            jobs.iter().filter(|job| job["status"] == "failed" && job["allow_failure"] != true);
+        let mut checks: Vec<Check> = failed
+            .map(|job| Check {
+                id: format!("job {}", job["id"]),
+                name: job.text("/name"),
+                result: Ci::Failed,
+                job: Some(format!("{home}/jobs/{}", job["id"])),
+                url: job.text("/web_url"),
+            })
+            .collect();
+        if checks.is_empty() {
+            let (id, url) = (format!("pipeline {}", pipeline["id"]), pipeline.text("/web_url"));
+            checks.push(Check { name: id.clone(), id, result, job: None, url });
+        }
+        Ok(checks)
+    }
 }
 
 impl Forge for GitLab {
     fn issue(&self, number: u64) -> Result<Issue> {
-        let issue = self.cli.object(&self.api(&[&self.route(&format!("issues/{number}"))]))?;
+        let issue = self.get(&self.route(&format!("issues/{number}")))?;
         Ok(Issue {
             number,
             url: issue.text("/web_url"),
@@ -90,8 +160,18 @@ impl Forge for GitLab {
             body: issue.text("/description"),
             author: issue.text("/author/username"),
             open: issue["state"] != "closed",
+            private: self.hides(&issue)?,
             comments: self.notes(&format!("issues/{number}"))?,
         })
+    }
+
+    fn is_confidential(&self, issue: u64) -> Result<bool> {
+        self.hides(&self.get(&self.route(&format!("issues/{issue}")))?)
+    }
+
+    fn is_public(&self) -> Result<bool> {
+        let project = self.project(&self.address.path)?;
+        Ok(project["visibility"] == "public" && project["issues_access_level"] != "private")
     }
 
     fn open_issues(&self, label: Option<&str>) -> Result<Vec<Listed>> {
@@ -170,38 +250,20 @@ impl Forge for GitLab {
             .map(drop)
     }
 
-    fn checks(&self, number: u64) -> Result<Vec<Check>> {
-        let request =
-            self.cli.object(&self.api(&[&self.route(&format!("merge_requests/{number}"))]))?;
-        let pipeline = &request["head_pipeline"];
-        let result = match &*pipeline.text("/status") {
-            "" | "skipped" => return Ok(Vec::new()),
-            "success" => Ci::Passed,
-            "failed" | "canceled" => Ci::Failed,
-            _ => Ci::Pending,
-        };
-        // The pipeline of a fork's merge request runs in the fork.
-        let project = pipeline["project_id"].as_u64();
-        let project = project.map_or_else(|| encoded(&self.address.path), |id| id.to_string());
-        let jobs = format!(
-            "projects/{project}/pipelines/{}/jobs?scope=failed&per_page=100",
-            pipeline["id"]
-        );
-        let jobs = if result == Ci::Passed { Vec::new() } else { self.all(&jobs)? };
-        let failed =
-            jobs.iter().filter(|job| job["status"] == "failed" && job["allow_failure"] != true);
-        let mut checks: Vec<Check> = failed
-            .map(|job| Check {
-                id: format!("job {}", job["id"]),
-                name: job.text("/name"),
-                result: Ci::Failed,
-                job: Some(format!("projects/{project}/jobs/{}", job["id"])),
-                url: job.text("/web_url"),
-            })
-            .collect();
-        if checks.is_empty() {
-            let (id, url) = (format!("pipeline {}", pipeline["id"]), pipeline.text("/web_url"));
-            checks.push(Check { name: id.clone(), id, result, job: None, url });
+    fn checks(&self, of: &Found) -> Result<Vec<Check>> {
+        let route = self.route(&format!("merge_requests/{}", of.number));
+        let listed = self.cli.list(&self.api(&[&format!("{route}/pipelines?per_page=100")]));
+        let mut pipelines = if_available(listed)?.unwrap_or_default();
+        pipelines.push(self.get(&route)?["head_pipeline"].take());
+        pipelines.sort_by_key(|pipeline| pipeline.number("/id"));
+        // The branch and the merge request can each have a pipeline, and so can an outside service.
+        let kind = |it: &Value| (it.text("/ref"), it["source"] == "external");
+        let latest: BTreeMap<_, _> = pipelines.iter().map(|it| (kind(it), it)).collect();
+        let mut checks = Vec::new();
+        for pipeline in latest.into_values() {
+            if self.is_for(pipeline, &of.head)? {
+                checks.extend(self.checks_of(pipeline)?);
+            }
         }
         Ok(checks)
     }

@@ -1,8 +1,8 @@
 //! Strangers' text on its way to the team: without what a reader of the web page would not see,
 //! and behind a mark on every line, so that none of it can pass for the user's.
 
-use super::{Check, Comment, Issue};
-use crate::model::issue::{BEGIN, CAUTION, END};
+use super::{Check, Comment, Issue, markdown};
+use crate::model::issue::{BEGIN, CAUTION, END, PRIVATE};
 use crate::model::text::{self, counted};
 
 const ISSUE_BYTES: usize = 48 * 1024;
@@ -12,45 +12,45 @@ const PART_BYTES: usize = 10 * 1024;
 /// Cleans text, and counts what it takes out.
 #[derive(Debug, Default)]
 pub struct Filter {
-    pub comments: usize,
+    by_strangers: usize,
+    internal: usize,
     hidden: usize,
+    unclosed: usize,
     invisible: usize,
 }
 
 impl Filter {
-    pub fn clean(&mut self, text: &str) -> String {
-        let text =
-            text.replace("\r\n", "\n").replace(['\r', '\u{85}', '\u{2028}', '\u{2029}'], "\n");
-        self.invisible += text.chars().filter(|c| is_invisible(*c)).count();
-        let text = text.replace(is_invisible, "");
-        // The opening is looked for in the result, where taking one comment out may join another.
-        let (mut clean, mut rest) = (String::new(), text.as_str());
-        while let Some(c) = rest.chars().next() {
-            clean.push(c);
-            rest = &rest[c.len_utf8()..];
-            if clean.ends_with("<!--") {
-                clean.truncate(clean.len() - "<!--".len());
-                rest = rest.split_once("-->").map_or("", |(_, after)| after);
-                self.hidden += 1;
-            }
-        }
-        let (hidden, shown): (Vec<&str>, Vec<&str>) =
-            clean.lines().partition(|it| is_markdown_comment(it));
-        self.hidden += hidden.len();
-        shown.join("\n").trim().to_owned()
+    fn markdown(&mut self, text: &str) -> String {
+        // Parsed first, since an invisible character can be what keeps a line from opening a fence.
+        let shown = markdown::shown(&text.replace("\r\n", "\n").replace('\r', "\n"));
+        self.hidden += shown.hidden;
+        self.unclosed += usize::from(shown.unclosed);
+        self.visible(&shown.text)
     }
 
+    fn visible(&mut self, text: &str) -> String {
+        let text = text.replace(['\r', '\u{85}', '\u{2028}', '\u{2029}'], "\n");
+        self.invisible += text.chars().filter(|c| is_invisible(*c)).count();
+        text.replace(is_invisible, "").trim().to_owned()
+    }
+
+    /// A title or a name, which a forge shows as it is written.
     pub fn line(&mut self, text: &str) -> String {
-        text::headline(&self.clean(text).replace('\n', " "), 256)
+        text::headline(&self.visible(text).replace('\n', " "), 256)
     }
 
     /// `comment` as a quotation. One by a stranger to the repository, or with no text, gives none.
+    /// Nor does an internal note, since whatever the team reads can end up in a commit.
     pub fn comment(&mut self, comment: &Comment) -> Option<String> {
-        if !comment.by_writer {
-            self.comments += usize::from(!comment.body.trim().is_empty());
+        if comment.internal {
+            self.internal += 1;
             return None;
         }
-        let body = Some(self.clean(&comment.body)).filter(|body| !body.is_empty())?;
+        if !comment.by_writer {
+            self.by_strangers += usize::from(!comment.body.trim().is_empty());
+            return None;
+        }
+        let body = Some(self.markdown(&comment.body)).filter(|body| !body.is_empty())?;
         let place =
             comment.place.as_ref().map(|place| format!(" on {}", text::code(&self.line(place))));
         let heading =
@@ -73,8 +73,10 @@ impl Filter {
     /// What was taken out, as a sentence.
     pub fn left_out(&self) -> Option<String> {
         let counts = [
-            (self.comments, "comment", " by people with no write access"),
+            (self.by_strangers, "comment", " by people with no write access"),
+            (self.internal, "internal note", ""),
             (self.hidden, "HTML comment", ""),
+            (self.unclosed, "unclosed HTML comment", ", which hides the rest of its text"),
             (self.invisible, "invisible character", ""),
         ];
         let counts = counts.iter().filter(|(count, ..)| *count > 0);
@@ -93,12 +95,6 @@ pub fn is_invisible(c: char) -> bool {
             | '\u{3164}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}' | '\u{ffa0}'
             | '\u{fff0}'..='\u{fffb}' | '\u{1bca0}'..='\u{1bca3}' | '\u{1d173}'..='\u{1d17a}'
             | '\u{e0000}'..='\u{e0fff}')
-}
-
-/// `[//]: # (text)`, the definition of a link to nowhere, which no page shows.
-fn is_markdown_comment(line: &str) -> bool {
-    let target = line.trim_start().strip_prefix('[').and_then(|line| line.split_once("]:"));
-    target.is_some_and(|(_, target)| matches!(target.split_whitespace().next(), Some("#" | "<>")))
 }
 
 fn quoted(text: &str) -> String {
@@ -129,13 +125,14 @@ fn excerpt(log: &str) -> String {
 /// `issue` as a goal.
 pub fn goal_of(issue: &Issue, filter: &mut Filter) -> String {
     let (title, author) = (filter.line(&issue.title), filter.line(&issue.author));
-    let body = filter.clean(&issue.body);
+    let body = filter.markdown(&issue.body);
     let mut parts = vec![quoted(&format!("# {title}\n\nOpened by {author}.\n\n{body}"))];
     parts.extend(issue.comments.iter().filter_map(|comment| filter.comment(comment)));
     let whole = text::abridged(&parts.join("\n>\n"), ISSUE_BYTES, "the rest was too long to take");
     let url = filter.line(&issue.url).replace(' ', "%20");
     let end = format!("{END} {}", filter.left_out().unwrap_or_default());
-    format!("{BEGIN}{} ({url}).\n\n{CAUTION}\n\n{whole}\n\n{}", issue.number, end.trim_end())
+    let caution = if issue.private { format!("{CAUTION}\n{PRIVATE}") } else { CAUTION.into() };
+    format!("{BEGIN}{} ({url}).\n\n{caution}\n\n{whole}\n\n{}", issue.number, end.trim_end())
 }
 
 #[cfg(test)]
@@ -146,11 +143,12 @@ mod tests {
     #[test]
     fn what_a_page_does_not_show_is_dropped_and_counted() {
         let mut filter = Filter::default();
-        let text = "a<!-- x\ny -->b <!<!-- -->-- z -->c <!\u{200b}-- w -->d\u{e0041}\r\n[//]: # (v)\ne<!-- open";
-        assert_eq!(filter.clean(text), "ab c d\ne");
+        let text = "a<!-- x\r\ny -->b\u{e0041}\r\r\u{200b}```\n<!-- z -->\n\n<!-- open\n\nc";
+        assert_eq!(filter.markdown(text), "ab\n\n```");
+        assert_eq!(filter.line("Fails on <!-- in a title"), "Fails on <!-- in a title");
         assert_eq!(
             filter.left_out().unwrap(),
-            "Left out: 6 HTML comments, 2 invisible characters."
+            "Left out: 2 HTML comments, 1 unclosed HTML comment, which hides the rest of its text, 2 invisible characters."
         );
     }
 
@@ -185,15 +183,20 @@ mod tests {
                 ..Comment::default()
             }];
             let (title, body, url) = (text(), text(), "https://h/o/r/issues/1".into());
-            let issue = Issue { number: 1, url, title, body, comments, ..Issue::default() };
+            let private = random.bool();
+            let issue =
+                Issue { number: 1, url, title, body, comments, private, ..Issue::default() };
             let goal = goal_of(&issue, &mut Filter::default());
-            assert!(!goal.contains("<!--") && !goal.contains(is_invisible));
+            assert!(!goal.contains(is_invisible));
             // A prompt cuts a long goal, and that must not unquote a line either.
             for goal in [text::abridged(&goal, 4096, "cut"), goal.clone()] {
                 assert!(goal.lines().all(|line| line.starts_with('>') || !line.contains("EVIL")));
             }
             let (cited, brief) = read_back(&format!("Before.\n{goal}\nAfter."));
-            assert_eq!(cited.iter().map(|it| it.number).collect::<Vec<_>>(), [1]);
+            assert_eq!(
+                Vec::from_iter(cited.iter().map(|it| (it.number, it.private))),
+                [(1, private)]
+            );
             assert_eq!(brief, format!("Before.\nResolve issue 1: {}\nAfter.", cited[0].title));
         }
     }

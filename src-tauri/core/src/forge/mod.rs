@@ -2,15 +2,21 @@
 //!
 //! Only `github` and `gitlab` know how the two differ. Nothing here knows of reports or tasks.
 
+pub mod commits;
 mod github;
 mod gitlab;
 pub mod incoming;
 pub mod job;
+mod markdown;
 pub mod outgoing;
 mod program;
 pub mod push;
 pub mod record;
 pub mod remote;
+pub mod review;
+pub mod template;
+
+pub use program::if_available;
 
 use crate::model::{Ci, PullRequestState, Result};
 
@@ -20,6 +26,10 @@ const RECENT_ISSUES: usize = 100;
 /// One repository on a forge. A failure that may pass, such as a rate limit, is `Busy`.
 pub trait Forge {
     fn issue(&self, number: u64) -> Result<Issue>;
+    /// Whether the issue is hidden from some who can read the repository's pull requests.
+    fn is_confidential(&self, issue: u64) -> Result<bool>;
+    /// Whether anybody can read the repository.
+    fn is_public(&self) -> Result<bool>;
     /// All the open issues with `label`, or else the most recent ones. Newest first.
     fn open_issues(&self, label: Option<&str>) -> Result<Vec<Listed>>;
     /// The pull requests from the user's own `branch`, and from no other fork's. Newest first.
@@ -27,11 +37,11 @@ pub trait Forge {
     /// Gives the new pull request's address.
     fn create(&self, branch: &str, wanted: &Contents) -> Result<String>;
     fn update(&self, found: &Found, wanted: &Contents) -> Result<()>;
-    /// The checks of its latest commit.
-    fn checks(&self, number: u64) -> Result<Vec<Check>>;
+    /// The checks of its latest commit, less those that have been run again.
+    fn checks(&self, of: &Found) -> Result<Vec<Check>>;
     /// What a check printed. `job` is a [`Check::job`].
     fn log(&self, job: &str) -> Result<String>;
-    /// Its reviews and comments, oldest first.
+    /// Its reviews and comments, oldest first, less the threads that are resolved.
     fn comments(&self, number: u64) -> Result<Vec<Comment>>;
 }
 
@@ -43,6 +53,7 @@ pub struct Issue {
     pub body: String,
     pub author: String,
     pub open: bool,
+    pub private: bool,
     pub comments: Vec<Comment>,
 }
 
@@ -60,6 +71,10 @@ pub struct Comment {
     pub author: String,
     /// Its author may write to the repository.
     pub by_writer: bool,
+    /// The forge shows it only to the repository's members.
+    pub internal: bool,
+    /// It is a review that asks for changes.
+    pub requests_changes: bool,
     /// The file and the line that it is about.
     pub place: Option<String>,
     pub body: String,

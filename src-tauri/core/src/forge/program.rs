@@ -10,15 +10,18 @@ use std::time::Duration;
 use serde_json::Value;
 
 use crate::model::{Error, ErrorKind, Result, text};
-use crate::sys::keeper::Keeper;
+use crate::sys::keeper::{Keeper, Kept};
 
 const CALL_LIMIT: Duration = Duration::from_secs(120);
 /// Of longer output, which only a log is, the end is kept.
 const OUTPUT_BYTES: usize = 32 << 20;
 
-/// These would aim git at another repository, or make a CLI print for a terminal.
-const UNSET: [&str; 9] = [
+/// These would aim git at another repository, or make a CLI print for a terminal. All else stays,
+/// such as `GIT_SSH_COMMAND`: it may be how the user logs in.
+const UNSET: [&str; 11] = [
     "GIT_DIR",
+    "GIT_COMMON_DIR",
+    "GIT_OBJECT_DIRECTORY",
     "GIT_WORK_TREE",
     "GIT_INDEX_FILE",
     "GIT_NAMESPACE",
@@ -36,13 +39,27 @@ pub struct Ran {
     pub stderr: String,
 }
 
-pub fn run(mut command: Command, input: &str, limit: Duration) -> Result<Ran> {
+pub fn run(command: Command, input: &str, limit: Duration) -> Result<Ran> {
+    run_by(Keeper::spawn, command, input, limit)
+}
+
+/// Gives all that it printed as `stdout`, in the order that a terminal would show.
+pub fn run_merged(command: Command, limit: Duration) -> Result<Ran> {
+    run_by(Keeper::spawn_merged, command, "", limit)
+}
+
+fn run_by(
+    spawn: fn(&Keeper, &Command) -> Result<Kept>,
+    mut command: Command,
+    input: &str,
+    limit: Duration,
+) -> Result<Ran> {
     for name in UNSET {
         command.env_remove(name);
     }
     command.envs([("GIT_TERMINAL_PROMPT", "0"), ("NO_COLOR", "1"), ("LANGUAGE", "en")]);
     let keeper = &Keeper::default();
-    let mut kept = keeper.spawn(&command)?;
+    let mut kept = spawn(keeper, &command)?;
     let (stdin, stdout, stderr) = (kept.stdin.take(), kept.stdout.take(), kept.stderr.take());
     let (stdout, stderr) = std::thread::scope(|scope| {
         let (_running, ended) = mpsc::channel::<()>();
@@ -138,6 +155,8 @@ impl Cli {
             regex_lite::Regex::new(&format!("(?i){pattern}")).is_ok_and(|it| it.is_match(&said))
         };
         let status = |digits: &str| says(&format!(r"(^|HTTP |: |code )({digits})\b"));
+        let rejected =
+            || Error::refused(format!("{host} refused that: {said}"), "Fix that, then try again.");
         if status("429") || says("rate limit|too quickly") {
             busy(format!("{host} has reached its rate limit for your account: {said}"))
         } else if code == 4 || status("401") || says("bad credentials|auth login") {
@@ -147,7 +166,10 @@ impl Cli {
                 format!("`{program}` is not logged in to {host}{cause}"),
                 format!("Run `{program} auth login --hostname {host}`."),
             )
-        } else if status(r"5\d\d") || says("dial (tcp|unix)|error connecting|timeout|reset by|EOF")
+        } else if status("400|405|409|413|422") {
+            rejected()
+        } else if status(r"408|5\d\d")
+            || says("dial (tcp|unix)|error connecting|timeout|reset by|EOF|something went wrong")
         {
             busy(format!("{host} cannot be reached, or has a fault: {said}"))
         } else if status("404|410") || says("could not resolve to|disabled issues") {
@@ -160,9 +182,19 @@ impl Cli {
                 format!("Your account on {host} has no right to do that: {said}"),
                 format!("Ask for access, or see the token's scopes with `{program} auth status`."),
             )
+        } else if says("GraphQL: ") {
+            rejected()
         } else {
             Error::system(format!("`{program}` failed: {said}"), "Fix that, then try again.")
         }
+    }
+}
+
+/// `None` for what the login may not see, or the forge does not have.
+pub fn if_available<T>(answer: Result<T>) -> Result<Option<T>> {
+    match answer {
+        Err(error) if matches!(error.kind, ErrorKind::NotFound | ErrorKind::Refused) => Ok(None),
+        answer => answer.map(Some),
     }
 }
 
@@ -227,5 +259,8 @@ mod tests {
         assert_eq!(kind("Get http://h/issues/502: 401 {message: no}."), ErrorKind::Refused);
         assert_eq!(kind("  \n   ERROR  \n\n  404 Not Found.  "), ErrorKind::NotFound);
         assert_eq!(kind("gh: API rate limit exceeded (HTTP 403)"), ErrorKind::Busy);
+        assert_eq!(kind("gh: No branch fix-timeout (HTTP 422)"), ErrorKind::Refused);
+        assert_eq!(kind("pull request create failed: GraphQL: No commits"), ErrorKind::Refused);
+        assert_eq!(kind("GraphQL: Something went wrong while executing"), ErrorKind::Busy);
     }
 }

@@ -12,6 +12,10 @@ use crate::store::io::document::Document;
 pub struct Record {
     pub pull_request: Option<PullRequest>,
     pub pushed: Option<Pushed>,
+    /// A push that was begun, and may have arrived.
+    pub pushing: Option<Pushed>,
+    /// It is merged, and the base on the remote lacks the work.
+    pub short_of_base: bool,
     /// What AutoDev last asked for. Where the pull request differs, a person has changed it.
     pub written: Option<Written>,
     /// The comments and failed checks that the team has been given.
@@ -38,6 +42,15 @@ pub struct Pushed {
     /// Its name on the remote.
     pub remote_branch: String,
     pub commit: String,
+    /// The run's own commit that it stands for, if it is a copy.
+    pub copy_of: Option<String>,
+}
+
+impl Pushed {
+    /// The commit of the run's branch whose work it has.
+    pub fn original(&self) -> &str {
+        self.copy_of.as_ref().unwrap_or(&self.commit)
+    }
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -66,15 +79,21 @@ impl Record {
         self.pull_request.as_ref().is_some_and(|it| it.state == PullRequestState::Merged)
     }
 
-    /// What the user should know of the job, if anything.
-    pub fn job_note(&self) -> Option<String> {
+    /// What the user should know of the job or of the merge, if anything.
+    pub fn note(&self) -> Option<String> {
         match (&self.job, &self.failure) {
             (Some(_), None) => Some("The pull request is on its way.".into()),
             (Some(_), Some(cause)) => {
                 Some(format!("The pull request will be tried again. {cause}"))
             }
             (None, Some(cause)) => Some(format!("The pull request was not sent. {cause}")),
-            (None, None) => None,
+            (None, None) => self.merge_note(),
         }
+    }
+
+    pub fn merge_note(&self) -> Option<String> {
+        let base = &self.pull_request.as_ref()?.base;
+        let note = format!("It was merged into {base}, and the work has not landed yet.");
+        self.short_of_base.then_some(note)
     }
 }

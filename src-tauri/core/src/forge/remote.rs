@@ -1,8 +1,9 @@
 //! Which forge and which repository a project belongs to, going by its git remotes.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::time::Duration;
+
+use gix_url::Scheme;
 
 use super::Forge;
 use super::github::GitHub;
@@ -10,6 +11,7 @@ use super::gitlab::GitLab;
 use super::program::{self, Cli};
 use crate::git::repository::Repository;
 use crate::model::{Error, Result, text};
+use crate::sys::shell;
 
 const PUBLIC_HOSTS: [&str; 2] = ["github.com", "gitlab.com"];
 
@@ -35,6 +37,8 @@ pub struct Remotes {
     /// The name of the remote that has the issues and the pull requests.
     pub target: String,
     pub address: Address,
+    /// Where git finds that repository, if it is not the one that `target` names.
+    pub(super) target_url: Option<String>,
     /// The name of the remote that is pushed to.
     pub source: String,
     /// The path of that repository, if it is a fork.
@@ -46,29 +50,27 @@ pub struct Remotes {
 impl Address {
     /// Reads a URL, or `user@host:path`. A folder has no address.
     pub fn parse(url: &str) -> Option<Self> {
-        let (scheme, (authority, path)) = match url.split_once("://") {
-            Some((scheme, rest)) => (scheme, rest.split_once('/')?),
-            None => ("ssh", url.split_once(':')?),
-        };
-        let host = authority.rsplit('@').next()?.to_lowercase();
-        let web = scheme.starts_with("http");
-        let host = if web { host.trim_end_matches(":443") } else { without_port(&host) };
-        let path = path.trim_matches('/');
+        let url = gix_url::parse(url).ok()?;
+        let mut host = url.host_argument_safe()?.to_lowercase();
+        if let (Scheme::Http | Scheme::Https, Some(port)) = (&url.scheme, url.port)
+            && url.scheme.default_port() != Some(port)
+        {
+            host = format!("{host}:{port}");
+        }
+        let path = std::str::from_utf8(&url.path).ok()?.trim_matches('/');
         let path = path.strip_suffix(".git").unwrap_or(path);
         let plain = |text: &str, more: &str| {
             let fits = |c: char| c.is_ascii_alphanumeric() || "._-".contains(c) || more.contains(c);
             !text.trim_matches('.').is_empty() && text.chars().all(fits)
         };
-        let fits = plain(host, ":")
-            && !host.starts_with('-')
-            && path.contains('/')
-            && path.split('/').all(|part| plain(part, "+"));
-        let host = match host {
+        let fits =
+            plain(&host, ":") && path.contains('/') && path.split('/').all(|part| plain(part, "+"));
+        let host = match &*host {
             "ssh.github.com" | "www.github.com" => "github.com",
             "altssh.gitlab.com" | "www.gitlab.com" => "gitlab.com",
             host => host,
         };
-        fits.then(|| Self { host: host.into(), path: path.into(), ssh: scheme.contains("ssh") })
+        fits.then(|| Self { host: host.into(), path: path.into(), ssh: url.scheme == Scheme::Ssh })
     }
 
     /// The repository and the number of an issue's URL.
@@ -98,13 +100,9 @@ impl Remotes {
         let first = |wanted: &[Option<&str>]| {
             wanted.iter().flatten().find(|name| names.contains(name)).map(|name| name.to_string())
         };
-        // `gh repo set-default` leaves this mark.
-        let is_default = |name: &&str| {
-            config(format!("remote.{name}.gh-resolved"))
-                .is_ok_and(|it| it.as_deref() == Some("base"))
-        };
         let only = names.first().copied().filter(|_| names.len() == 1);
-        let chosen = names.iter().copied().find(is_default);
+        let default = default_repository(repository, &names)?;
+        let chosen = default.as_ref().map(|(name, _)| name.as_str());
         let target = first(&[chosen, of_base("remote")?.as_deref(), Some("origin"), only]);
         let target = target.ok_or_else(|| match names.is_empty() {
             true => Error::refused(
@@ -128,7 +126,7 @@ impl Remotes {
             Ok([expanded, written].iter().filter_map(|url| Address::parse(url)).collect())
         };
         let candidates = addresses(&target)?;
-        let (kind, address) = identify(&candidates, &repository.root).ok_or_else(|| {
+        let (kind, mut address) = identify(&candidates, repository).ok_or_else(|| {
             let Some(Address { host, .. }) = candidates.first() else {
                 return Error::refused(
                     format!("The remote `{target}` is not on GitHub or GitLab."),
@@ -142,16 +140,64 @@ impl Remotes {
         })?;
         let pushed_to = config(format!("remote.{source}.pushurl"))?;
         let pushed_to = match pushed_to.as_deref().and_then(Address::parse) {
-            None if source != target => addresses(&source)?.into_iter().next(),
+            None if source == target => Some(address.clone()),
+            None => addresses(&source)?.into_iter().next(),
             address => address,
         };
+        let mut target_url = None;
+        if let Some((_, Some(path))) = default
+            && !path.eq_ignore_ascii_case(&address.path)
+        {
+            let written = config(format!("remote.{target}.url"))?.unwrap_or_default();
+            let (before, after) = written.rsplit_once(&address.path).unwrap_or_default();
+            target_url = Some(format!("{before}{path}{after}"));
+            address.path = path;
+        }
         let fork = pushed_to.map(|it| it.path).filter(|it| !it.eq_ignore_ascii_case(&address.path));
-        Ok(Self { target, address, source, fork, folder: repository.root.clone(), kind })
+        let folder = repository.root.clone();
+        Ok(Self { target, address, target_url, source, fork, folder, kind })
+    }
+
+    pub(super) fn template_places(&self) -> &'static [&'static str] {
+        match self.kind {
+            Kind::GitHub => &[
+                ".github/pull_request_template",
+                "pull_request_template",
+                "docs/pull_request_template",
+            ],
+            Kind::GitLab => &[".gitlab/merge_request_templates/default"],
+        }
     }
 
     pub fn forge(&self) -> Box<dyn Forge> {
         open(self.kind, &self.address, self.fork.clone(), &self.folder)
     }
+}
+
+/// The remote that `gh repo set-default` or `glab` has marked. If the user chose a repository that
+/// has no remote, such as the parent of a fork, the mark is that one's path.
+fn default_repository(
+    repository: &Repository,
+    remotes: &[&str],
+) -> Result<Option<(String, Option<String>)>> {
+    let asked = ["--get-regexp", r"^remote\..*\.(gh-resolved|glab-resolved(-base)?)$"];
+    let marks = repository.git("config").args(asked).text_if_any()?.unwrap_or_default();
+    Ok(marks.lines().find_map(|line| {
+        let (key, value) = line.split_once(' ')?;
+        let (name, _) = key.strip_prefix("remote.")?.rsplit_once('.')?;
+        if !remotes.contains(&name) || value == "head" || value.starts_with("head:") {
+            return None;
+        }
+        let path = value.strip_prefix("base:").unwrap_or(value);
+        // `glab` puts the host first.
+        let address = match path.split_once('/') {
+            Some((host, rest)) if host.contains('.') && rest.contains('/') => {
+                format!("host:{rest}")
+            }
+            _ => format!("host:{path}"),
+        };
+        Some((name.to_owned(), Address::parse(&address).map(|it| it.path)))
+    }))
 }
 
 /// The forge of a repository that a URL names. Its host has to be the project's own or a public
@@ -192,11 +238,12 @@ impl Kind {
 
 /// The first of `candidates` that is on a forge. A host whose name does not say which is asked of
 /// the CLIs, each of which knows the hosts that it was logged in to.
-fn identify(candidates: &[Address], folder: &Path) -> Option<(Kind, Address)> {
-    let candidates: Vec<Address> = candidates.iter().map(behind_alias).collect();
+fn identify(candidates: &[Address], repository: &Repository) -> Option<(Kind, Address)> {
+    let candidates: Vec<Address> =
+        candidates.iter().map(|address| behind_alias(address, repository)).collect();
     let by_login = |address: &Address| {
         let knows = |kind: &Kind| {
-            let cli = Cli::new(kind.program(), &address.host, folder);
+            let cli = Cli::new(kind.program(), &address.host, &repository.root);
             // For a host that is not in its config, neither command reaches the network.
             match kind {
                 Kind::GitHub => cli
@@ -236,16 +283,18 @@ fn by_name(address: &Address) -> Option<(Kind, Address)> {
     })
 }
 
-/// People with two accounts give a forge a second name in `~/.ssh/config`.
-fn behind_alias(address: &Address) -> Address {
+/// People with two accounts give a forge a second name in the config of their `ssh`.
+fn behind_alias(address: &Address, repository: &Repository) -> Address {
     let may_be_alias = !address.host.contains('.')
         || PUBLIC_HOSTS.iter().any(|host| {
             let name = host.trim_end_matches(".com");
             address.host.contains(name) && address.host != *host
         });
     let resolve = || {
-        let mut ssh = Command::new("ssh");
-        ssh.args(["-G", &address.host]);
+        let configured = repository.git("config").args(["--get", "core.sshCommand"]).text_if_any();
+        let ssh = std::env::var("GIT_SSH_COMMAND").ok().or(configured.ok()?);
+        let ssh =
+            shell::command(&format!("{} -G {}", ssh.as_deref().unwrap_or("ssh"), address.host));
         let config = program::run(ssh, "", Duration::from_secs(10)).ok()?.stdout;
         let host = config.lines().find_map(|line| line.strip_prefix("hostname "))?;
         Address::parse(&format!("{host}:{}", address.path))
@@ -265,6 +314,9 @@ mod tests {
             "https://me:secret@GitHub.com:443/o/r.git/",
             "git@github.com:o/r.git",
             "github.com:/o/r",
+            "org-7@github.com:o/r.git",
+            "git+ssh://git@github.com/o/r",
+            "https://me%40work:p%2Fw@github.com/o/r",
             "ssh://git@ssh.github.com:443/o/r.git",
         ] {
             assert_eq!(read(url).as_deref(), Some("github.com o/r"), "{url}");

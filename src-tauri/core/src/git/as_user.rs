@@ -30,6 +30,11 @@ impl Repository {
 }
 
 impl AsUser {
+    /// The `-c` option that makes a git command run the user's hooks.
+    pub fn hooks(&self) -> &str {
+        &self.hooks
+    }
+
     pub fn git(&self, verb: &'static str) -> Git {
         let git = Git::new(&self.top, &[&self.hooks], verb).env("GIT_EDITOR", ":");
         if self.identified { git } else { git.by_autodev() }

@@ -44,7 +44,7 @@ impl Change {
         Ok(commits.collect())
     }
 
-    /// New commits on `onto` that end in `tree`, signed if the user signs. They are the run's own,
+    /// New commits on `onto` that end in `tree`, signed if `signs`. They are the run's own,
     /// one for one. Where those do not come to `tree`, as after a resolved conflict, it is a single
     /// commit with `subject`. No branch moves.
     pub fn replay(
@@ -53,17 +53,31 @@ impl Change {
         onto: Option<&str>,
         tree: &str,
         subject: &str,
+        signs: bool,
     ) -> Result<String> {
         let commits = self.commits(repository)?;
-        let signs = repository.signs()?;
         let trees = trees_on(repository, &commits, onto)?;
         if trees.last().is_none_or(|(_, last)| last != tree) {
-            return write(repository, tree, onto, &summary(subject, &commits), None, signs);
+            return write(
+                repository,
+                tree,
+                onto.as_slice(),
+                &summary(subject, &commits),
+                None,
+                signs,
+            );
         }
         let mut tip = onto.map(str::to_owned);
         for (commit, tree) in trees {
             let author = Some(&commit.author);
-            tip = Some(write(repository, &tree, tip.as_deref(), &commit.message, author, signs)?);
+            tip = Some(write(
+                repository,
+                &tree,
+                tip.as_deref().as_slice(),
+                &commit.message,
+                author,
+                signs,
+            )?);
         }
         Ok(tip.unwrap_or_default())
     }
@@ -105,10 +119,11 @@ fn trees_on<'a>(
     Ok(trees)
 }
 
-fn write(
+/// A commit that no branch has yet. With no `author`, it is the user's.
+pub fn write(
     repository: &Repository,
     tree: &str,
-    parent: Option<&str>,
+    parents: &[&str],
     message: &str,
     author: Option<&[String; 3]>,
     signs: bool,
@@ -121,7 +136,8 @@ fn write(
         git = git.env("GIT_AUTHOR_NAME", name).env("GIT_AUTHOR_EMAIL", email);
         git = git.env("GIT_AUTHOR_DATE", date);
     }
-    let written = git.arg(tree).args(parent.iter().flat_map(|it| ["-p", it])).input(message).text();
+    let written =
+        git.arg(tree).args(parents.iter().flat_map(|it| ["-p", it])).input(message).text();
     if !signs {
         return written;
     }

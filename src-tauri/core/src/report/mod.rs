@@ -67,7 +67,7 @@ pub struct Report {
     pub sandbox: Option<String>,
     /// As the forge last described it.
     pub pull_request: Option<PullRequest>,
-    /// Where the job of `pullRequests` stands, unless it is done.
+    /// Where the job of `pullRequests` stands, or why a merge did not land the work.
     pub pull_request_note: Option<String>,
 }
 
@@ -123,7 +123,7 @@ pub fn build(store: &Store) -> Report {
         doubts: verdict.doubts,
         proof,
         evidence: state.evidence,
-        pull_request_note: forge.job_note(),
+        pull_request_note: forge.note(),
         pull_request: forge.pull_request,
         caveats,
         changes: Some(changes),

@@ -187,7 +187,10 @@ impl Format {
 
     fn pull_request(self, report: &Report) -> Vec<String> {
         let known = report.pull_request.iter().map(ToString::to_string);
-        known.chain(report.pull_request_note.clone()).map(|line| self.message(&line)).collect()
+        // What a hook or a remote printed follows the note, in a code block.
+        let note = report.pull_request_note.iter().flat_map(|note| note.lines());
+        let note = note.filter(|line| !line.trim_matches('`').is_empty()).map(str::to_owned);
+        known.chain(note).map(|line| self.message(&line)).collect()
     }
 
     fn needs(self, report: &Report) -> Vec<String> {

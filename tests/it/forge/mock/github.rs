@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Answer, Asked, Note, PAGE, Pull, World, text};
+use super::{Answer, Asked, Job, Note, PAGE, Pull, World, text};
 
 const NO_DRAFTS: &str = "Draft pull requests are not supported in this repository.";
 
@@ -21,6 +21,7 @@ pub(super) fn answer(world: &mut World, asked: &Asked) -> Answer {
             Ok(data) => json!({ "data": data }).into(),
             Err(message) => json!({"errors": [{"message": message}]}).into(),
         },
+        ["repos", "acme", name] => json!({"private": name == "secret"}).into(),
         ["repos", "acme", "shop", ref rest @ ..] => match *rest {
             ["collaborators", "reader", "permission"] => json!({"permission": "read"}).into(),
             ["collaborators", _, "permission"] => json!({"permission": "write"}).into(),
@@ -38,6 +39,10 @@ pub(super) fn answer(world: &mut World, asked: &Asked) -> Answer {
             ["pulls", number, "comments"] => comments(world.pull(number), true),
             ["issues", number, "comments"] => comments(world.pull(number), false),
             ["actions", "jobs", job, "logs"] => world.log(job),
+            ["actions", "runs", run] => {
+                let by_push = world.job(run).unwrap().by_push;
+                json!({"event": if by_push { "push" } else { "pull_request" }}).into()
+            }
             _ => Answer::missing(),
         },
         _ => Answer::missing(),
@@ -115,6 +120,14 @@ fn graphql(world: &mut World, query: &str, variables: &Value) -> Result<Value, &
             let pull = world.pull(&number).clone();
             json!({"repository": {"pullRequest": node(world, number.parse().unwrap(), &pull)}})
         }
+        "ReviewThreads" => {
+            let notes = world.pull(&text(&variables["number"])).notes.iter().enumerate();
+            let threads = notes.filter(|(_, note)| note.line.is_some()).map(|(id, note)| {
+                json!({"isResolved": note.resolved, "comments": {"nodes": [{"databaseId": id}]}})
+            });
+            let threads = connection(threads, &variables["endCursor"]);
+            json!({"repository": {"pullRequest": {"reviewThreads": threads}}})
+        }
         "PullRequestCreate" if world.no_drafts && input["draft"] == true => return Err(NO_DRAFTS),
         "PullRequestCreate" => {
             let head = text(&input["headRefName"]);
@@ -142,14 +155,16 @@ fn graphql(world: &mut World, query: &str, variables: &Value) -> Result<Value, &
 }
 
 fn node(world: &World, number: usize, pull: &Pull) -> Value {
-    let run = pull.job.map(|(id, log)| {
+    let runs = pull.jobs.iter().filter(|job| !job.outdated).map(|Job { id, log, .. }| {
         json!({
             "__typename": "CheckRun", "name": "unit-tests", "status": "COMPLETED",
             "conclusion": if log.is_some() { "FAILURE" } else { "SUCCESS" },
-            "detailsUrl": format!("https://github.com/acme/shop/actions/runs/1/job/{id}"),
+            "startedAt": format!("2026-01-01T00:{id:02}:00Z"), "completedAt": format!("2026-01-01T00:{id:02}:30Z"),
+            "detailsUrl": format!("https://github.com/acme/shop/actions/runs/{id}/job/{id}"),
+            "checkSuite": {"workflowRun": {"workflow": {"name": "CI"}}},
         })
     });
-    let rollup = run.map(|run| json!({"contexts": {"nodes": [run]}}));
+    let rollup = json!({"contexts": {"nodes": Vec::from_iter(runs)}});
     json!({
         "id": number.to_string(), "number": number, "url": pull_url(number), "title": pull.title,
         "body": pull.body, "isDraft": pull.draft, "baseRefName": pull.base,

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Answer, Asked, Issue, Note, Pull, World, text};
+use super::{Answer, Asked, Issue, Job, Note, Pull, World, text};
 
 /// The id of each is its place, from 1.
 const OWNERS: [&str; 3] = ["acme", "me", "stranger"];
@@ -16,7 +16,7 @@ pub(super) fn answer(world: &mut World, asked: &Asked) -> Answer {
     let owner = project.split("%2F").next().filter(|it| *it != "1").unwrap_or("acme");
     let issue = |number: usize, issue: &Issue| {
         json!({
-            "id": number, "iid": number, "title": issue.title, "labels": [issue.label],
+            "id": number, "iid": number, "title": issue.title, "labels": [issue.label], "confidential": issue.confidential,
             "description": Some(&issue.body).filter(|body| !body.is_empty()),
             "state": if issue.closed { "closed" } else { "opened" }, "author": {"username": "stranger"},
             "web_url": format!("{}/acme/shop/-/issues/{number}", world.web),
@@ -39,6 +39,10 @@ pub(super) fn answer(world: &mut World, asked: &Asked) -> Answer {
         }
         ("GET", ["issues", number, "notes"]) => notes(asked, &world.issue(number).unwrap().notes),
         ("GET", ["merge_requests", number, "notes"]) => notes(asked, &world.pull(number).notes),
+        ("GET", ["merge_requests", number, "pipelines"]) => {
+            let pull = world.pull(number).clone();
+            pull.jobs.iter().rev().map(|job| pipeline(world, &pull, job)).collect::<Value>().into()
+        }
         ("GET", ["members", "all", id]) => {
             let member = PEOPLE.get(id.parse::<usize>().unwrap());
             member.map_or_else(Answer::missing, |(_, level)| json!({ "access_level": level }).into())
@@ -82,11 +86,17 @@ fn write(pull: &mut Pull, sent: &Value) {
     pull.base = sent.get("target_branch").map_or(pull.base.clone(), text);
 }
 
+fn pipeline(world: &World, pull: &Pull, job: &Job) -> Value {
+    json!({
+        "id": job.id, "project_id": 1, "status": if job.log.is_some() { "failed" } else { "success" },
+        "sha": if job.outdated { "1".repeat(40) } else { world.head(pull) },
+        "ref": if job.by_push { &pull.branch } else { "refs/merge-requests/1/head" },
+    })
+}
+
 fn request(world: &World, number: usize) -> Value {
     let pull = &world.pulls[number - 101];
-    let pipeline = pull.job.map(|(id, log)| {
-        json!({"id": id, "project_id": 1, "status": if log.is_some() { "failed" } else { "success" }})
-    });
+    let pipeline = pull.jobs.last().map(|job| pipeline(world, pull, job));
     json!({
         "id": number, "iid": number, "description": pull.body, "draft": pull.draft,
         "title": format!("{}{}", if pull.draft { "Draft: " } else { "" }, pull.title),
@@ -103,7 +113,8 @@ fn notes(asked: &Asked, notes: &[Note]) -> Answer {
     let written = notes.iter().enumerate().map(|(id, note)| {
         let user = PEOPLE.iter().position(|(name, _)| *name == note.author).unwrap_or(99);
         let position = note.line.map(|line| json!({"new_path": "work.txt", "new_line": line}));
-        json!({"id": id, "author": {"id": user, "username": note.author}, "body": note.body, "position": position})
+        json!({"id": id, "author": {"id": user, "username": note.author}, "body": note.body,
+            "position": position, "resolved": note.resolved, "internal": note.internal})
     });
     asked.page([system].into_iter().chain(written))
 }

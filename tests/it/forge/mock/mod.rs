@@ -44,6 +44,7 @@ pub struct Issue {
     pub body: String,
     pub label: &'static str,
     pub closed: bool,
+    pub confidential: bool,
     pub notes: Vec<Note>,
 }
 
@@ -59,16 +60,30 @@ pub struct Pull {
     /// `merged` or `closed`, with the commit that it then ended at.
     pub end: Option<(&'static str, String)>,
     pub notes: Vec<Note>,
-    /// The id of its one CI job, and its log if it failed.
-    pub job: Option<(u64, Option<&'static str>)>,
+    /// Oldest first.
+    pub jobs: Vec<Job>,
 }
 
-#[derive(Clone, Debug)]
+/// A workflow's run or a pipeline, with one job of the same id.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Job {
+    pub id: u64,
+    /// What it printed, if it failed.
+    pub log: Option<&'static str>,
+    /// A push set it off, and not the pull request.
+    pub by_push: bool,
+    /// It ran on an earlier commit.
+    pub outdated: bool,
+}
+
+#[derive(Clone, Debug, Default)]
 pub struct Note {
     pub author: &'static str,
     pub body: String,
     /// Its line of `work.txt`.
     pub line: Option<u64>,
+    pub resolved: bool,
+    pub internal: bool,
 }
 
 /// What happens to the requests that hold `on`.
@@ -206,9 +221,12 @@ impl World {
         all.filter(move |(_, pull)| pull.branch == branch)
     }
 
+    fn job(&self, id: &str) -> Option<&Job> {
+        self.pulls.iter().flat_map(|pull| &pull.jobs).find(|job| job.id.to_string() == id)
+    }
+
     fn log(&self, job: &str) -> Answer {
-        let jobs = self.pulls.iter().filter_map(|pull| pull.job);
-        let log = jobs.filter(|(id, _)| id.to_string() == job).find_map(|(_, log)| log);
+        let log = self.job(job).and_then(|job| job.log);
         log.map_or_else(Answer::missing, |log| json!(log).into())
     }
 }

@@ -14,13 +14,13 @@ use crate::{Context, output, wording};
 pub struct Args {
     #[arg(value_name = "ID", required_unless_present = "all")]
     ids: Vec<String>,
-    /// Every task that is complete
+    /// Every task that is complete and verified
     #[arg(long, conflicts_with = "ids")]
     all: bool,
     /// Make each a draft, even if it is verified with no doubts
     #[arg(long)]
     draft: bool,
-    /// Show what would be pushed and said, and ask no forge
+    /// Show what would be pushed and said, and change nothing
     #[arg(long)]
     dry_run: bool,
 }

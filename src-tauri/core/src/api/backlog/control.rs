@@ -278,6 +278,8 @@ pub fn pause(project: &Project, (): ()) -> Result<Heard> {
 pub fn stop(project: &Project, (): ()) -> Result<Heard> {
     let store = project.store.project();
     let home = store.backlog();
+    let stays_awake =
+        home.daemon_lives() && file::read(&store).is_ok_and(|it| it.suspend_at.is_some());
     // Either of the two reaches the daemon, and the lock needs no room on the disk.
     let asking = home.daemon_lives().then(|| home.ask_to_stop(DOWN_WITHIN).ok()).flatten();
     let heard = match halt(&store, Halt::Stop) {
@@ -285,6 +287,9 @@ pub fn stop(project: &Project, (): ()) -> Result<Heard> {
         heard => heard?,
     };
     await_exit(&store)?;
+    if stays_awake {
+        return Ok(heard);
+    }
     for task in file::read(&store).unwrap_or_default().tasks.iter().filter(|it| it.run.is_some()) {
         crate::forge::job::cancel(&store.task_places().store(&task.id))?;
     }

@@ -201,7 +201,7 @@ fn rows(store: &Store, overview: &Overview, wanted: impl Fn(&Task) -> bool) -> V
         let doubts = work.into_iter().flat_map(|work| work.doubts.iter().cloned());
         let forge = task.run.as_ref().map(|_| places.store(&task.id).read::<Record>());
         TaskRow {
-            pull_request_note: forge.as_ref().and_then(Record::job_note),
+            pull_request_note: forge.as_ref().and_then(Record::note),
             pull_request: forge.and_then(|record| record.pull_request),
             id: task.id.clone(),
             title: task.title(),

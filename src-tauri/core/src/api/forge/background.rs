@@ -9,9 +9,7 @@ use super::{refresh, tasks};
 use crate::api::Project;
 use crate::forge::job;
 use crate::forge::record::{Job, Record};
-use crate::model::{
-    Error, ErrorKind, Level, Notification, NotifyKind, PullRequestState, Result, Status, text,
-};
+use crate::model::{Error, ErrorKind, Level, Notification, NotifyKind, Result, Status, text};
 use crate::store::Store;
 use crate::sys::lock::Lock;
 use crate::sys::{clock, process};
@@ -19,6 +17,8 @@ use crate::{config, notify};
 
 /// With the usual `retry.baseSeconds`, these span about three hours, which outlasts a rate limit.
 const TRIES: u32 = 40;
+/// For a failure of unknown cause, which seldom passes.
+const TRIES_IN_DOUBT: u32 = 3;
 /// How old the stored answer may be before a reading command has the forge asked again.
 const FRESH_FOR: Duration = Duration::from_secs(30);
 
@@ -46,7 +46,9 @@ pub fn watch(project: &Project) {
 
 fn is_stale(record: &Record) -> bool {
     match &record.pull_request {
-        Some(known) => known.state != PullRequestState::Merged && is_old(Some(known.checked_at)),
+        Some(known) => {
+            (!record.is_merged() || record.short_of_base) && is_old(Some(known.checked_at))
+        }
         None => record.pushed.is_some(),
     }
 }
@@ -104,9 +106,11 @@ fn attempt(project: &Project, job: &Job) -> Result<()> {
         return Ok(());
     }
     let tries = job.tries + 1;
-    let may_pass =
-        |it: &Error| matches!(it.kind, ErrorKind::Busy | ErrorKind::System | ErrorKind::DiskFull);
-    let again = error.as_ref().is_some_and(may_pass) && tries < TRIES;
+    let again = match error.as_ref().map(|error| error.kind) {
+        Some(ErrorKind::Busy | ErrorKind::DiskFull) => tries < TRIES,
+        Some(ErrorKind::System) => tries < TRIES_IN_DOUBT,
+        _ => false,
+    };
     store.lock()?.update(|record: &mut Record| {
         if error.is_none() {
             // Also after a stop that came too late to prevent it.
@@ -115,15 +119,15 @@ fn attempt(project: &Project, job: &Job) -> Result<()> {
         if record.job.take_if(|now| now.id == job.id).is_some() {
             record.job = again.then(|| Job { tries, ..job.clone() });
             record.failure =
-                error.as_ref().map(|it| if again { it.message.clone() } else { it.to_string() });
+                error.as_ref().map(|it| if again { it.message.clone() } else { with_hint(it) });
         }
     })?;
     match error {
         Some(error) if again => {
             let base = config::setup(store).settings.retry.base_seconds;
             let delay = base * f64::from(1 << job.tries.min(6)).min(60.0);
-            let message =
-                format!("{} The next try is in {}.", error.message, text::duration(delay));
+            let cause = text::headline(&error.message, 500);
+            let message = format!("{cause} The next try is in {}.", text::duration(delay));
             store.note(Level::Warn, "pr.retry", message);
             clock::poll(Duration::from_secs_f64(delay), || (!is_open()).then_some(()));
         }
@@ -133,18 +137,30 @@ fn attempt(project: &Project, job: &Job) -> Result<()> {
     Ok(())
 }
 
+/// The cause and the next step, and then whatever a program printed.
+fn with_hint(error: &Error) -> String {
+    match error.message.split_once("\n\n") {
+        Some((cause, output)) => format!("{cause} {}\n\n{output}", error.hint),
+        None => error.to_string(),
+    }
+}
+
 fn give_up(project: &Project, error: &Error) {
     let store = &project.store;
-    store.note(Level::Warn, "pr.failed", format!("The pull request was not sent. {error}"));
+    store.note(
+        Level::Warn,
+        "pr.failed",
+        format!("The pull request was not sent. {}", with_hint(error)),
+    );
     let settings = config::machine_settings(store.machine()).0.notify;
     // The key is for every project, also those with no remote or no checks, where none is expected.
-    let was_due = plan::plan(project, &PullRequestOptions::default()).is_ok_and(|it| it.verified);
+    let was_due = plan::work(By::Job, store, &PullRequestOptions::default()).is_ok();
     if was_due && settings.on.contains(&NotifyKind::Error) {
         let notification = Notification {
             kind: NotifyKind::Error,
             project: store.root().to_string_lossy().into_owned(),
             title: format!("{}: The pull request was not sent", store.name()),
-            text: error.message.clone(),
+            text: text::headline(&error.message, 500),
             url: None,
         };
         notify::deliver(store.machine(), &settings, &notification, Some(error.hint.clone()));

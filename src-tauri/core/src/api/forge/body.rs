@@ -1,13 +1,15 @@
 //! The report as a pull request's title and body, for a reviewer who has never heard of AutoDev.
 
-use crate::api::report::Report;
-use crate::config;
+use super::plan::Work;
 use crate::forge::outgoing::Censor;
 use crate::forge::remote::Address;
+use crate::git::replay::OwnCommit;
 use crate::model::issue::{self, Cited};
 use crate::model::text::{self, counted};
 use crate::model::{ProofStep, Status, StepName, StepResult};
+use crate::report::Report;
 use crate::store::Store;
+use crate::{config, report};
 
 /// With these bounds a body stays within GitHub's 65,536 characters, and leaves people room.
 const QUOTATION_BYTES: usize = 5 * 1024;
@@ -16,36 +18,81 @@ const LISTED: usize = 15;
 
 const ORIGIN: &str = "AI agents wrote this change and its summary. The program that ran them, AutoDev, ran the checks itself.";
 
-/// `home` is the repository that it is opened in.
-pub(super) fn write(
-    store: &Store,
-    report: &Report,
-    verified: bool,
-    home: &Address,
-) -> (String, String) {
-    let user = dirs::home_dir().unwrap_or_default();
-    let censor = &Censor::new(store.root(), &[store.project_root(), store.machine().dir(), &user]);
-    // The report's copy of a long goal may lack an issue.
-    let (issues, goal) = issue::read_back(&config::setup(store).goal);
-    let goal: Vec<&str> = goal.lines().filter(|line| !is_time_of_message(line)).collect();
-    let links: Vec<String> = issues.iter().filter_map(|issue| link(issue, home)).collect();
-    let section =
-        |title: &str, text: String| (!text.is_empty()).then(|| format!("## {title}\n\n{text}"));
-    let parts = [
-        section("Doubts: look at these first", list(censor, &report.doubts)),
-        (!verified).then(|| unverified(report).to_owned()),
-        section(
-            "Goal",
-            censor.quotation(&goal.join("\n").replace("\n\n\n", "\n\n"), QUOTATION_BYTES),
-        ),
-        section("What changed", changes(censor, report)),
-        section("Proof", proof(censor, report)),
-        Some(links.join("\n")),
-        Some(format!("_{ORIGIN}_")),
-    ];
-    let parts: Vec<String> = parts.into_iter().flatten().filter(|part| !part.is_empty()).collect();
-    let title = Some(censor.plain(&report.title)).filter(|title| !title.is_empty());
-    (title.unwrap_or_else(|| "Work by a team of agents".into()), parts.join("\n\n"))
+const PRIVATE: &str = "The issue is private, so nothing more is said of it here.";
+
+pub(super) struct Body<'a> {
+    work: &'a Work,
+    report: Report,
+    censor: Censor,
+    /// The report's copy of a long goal may lack an issue.
+    goal: String,
+}
+
+impl<'a> Body<'a> {
+    pub fn of(store: &Store, work: &'a Work) -> Self {
+        let user = dirs::home_dir().unwrap_or_default();
+        let censor =
+            Censor::new(store.root(), &[store.project_root(), store.machine().dir(), &user]);
+        Self { work, report: report::build(store), censor, goal: config::setup(store).goal }
+    }
+
+    pub fn title(&self) -> String {
+        let title = self.censor.plain(&self.report.title);
+        match self.work.private_issue {
+            Some(number) => format!("Resolve issue {number}"),
+            None if title.is_empty() => "Work by a team of agents".into(),
+            None => title,
+        }
+    }
+
+    /// `is_copy` says that the commit which was proved is not the one that is pushed.
+    pub fn text(&self, commits: &[OwnCommit], is_copy: bool, caveat: Option<&str>) -> String {
+        let Self { work, report, censor, .. } = self;
+        let (issues, goal) = issue::read_back(&self.goal);
+        let goal: Vec<&str> = goal.lines().filter(|line| !is_time_of_message(line)).collect();
+        let goal = goal.join("\n").replace("\n\n\n", "\n\n");
+        let links = Vec::from_iter(issues.iter().filter_map(|it| link(it, &work.remotes.address)));
+        let section = |title: &str, text: String| match text.is_empty() {
+            true => text,
+            false => format!("## {title}\n\n{text}"),
+        };
+        let unverified = if work.verdict.is_verified() { "" } else { unverified(report) };
+        // Whatever an agent wrote after reading a private issue may quote it.
+        let mut parts = match work.private_issue {
+            Some(_) => vec![PRIVATE.into(), unverified.into()],
+            None => vec![
+                section("Doubts: look at these first", list(censor, &work.verdict.doubts)),
+                unverified.into(),
+                section("Goal", censor.quotation(&goal, QUOTATION_BYTES)),
+                section("What changed", changes(censor, report, commits)),
+            ],
+        };
+        parts.push(section("Proof", self.proof(is_copy, caveat)));
+        parts.extend([links.join("\n"), format!("_{ORIGIN}_")]);
+        parts.retain(|part| !part.is_empty());
+        parts.join("\n\n")
+    }
+
+    fn proof(&self, is_copy: bool, caveat: Option<&str>) -> String {
+        let Self { work, report, censor, .. } = self;
+        let is_private = work.private_issue.is_some();
+        let commit = match &report.proved_commit {
+            Some(id) if !is_copy => format!(", on commit {}", text::first_chars(id, 10)),
+            _ => String::new(),
+        };
+        let row = |step: &ProofStep| {
+            let detail = if is_private { String::new() } else { line(censor, &step.detail) };
+            format!("| {} | {} | {detail} |", meaning(step.name), result(step))
+        };
+        let rows: Vec<String> = report.proof.iter().map(row).collect();
+        let table = format!("| Step | Result | Detail |\n|---|---|---|\n{}", rows.join("\n"));
+        let mut caveats = Vec::from_iter(caveat.map(str::to_owned));
+        if !is_private {
+            caveats.extend(report.caveats.iter().cloned());
+        }
+        let verdict = format!("**{}**{commit}.", work.verdict.badge.label);
+        [verdict, table, list(censor, &caveats)].join("\n\n").trim_end().to_owned()
+    }
 }
 
 /// The heading under which `send` adds a message to the goal.
@@ -69,6 +116,7 @@ fn link(issue: &Cited, home: &Address) -> Option<String> {
     let (address, number) = Address::of_issue(&issue.url)?;
     Some(match address.host == home.host {
         true if address.is(home) => format!("Closes #{number}"),
+        _ if issue.private => return None,
         true => format!("Closes {}#{number}", address.path),
         false => format!("For {}", issue.url),
     })
@@ -86,19 +134,17 @@ fn list(censor: &Censor, items: &[String]) -> String {
     shown.chain(more).map(|item| format!("- {item}")).collect::<Vec<_>>().join("\n")
 }
 
-fn changes(censor: &Censor, report: &Report) -> String {
+fn changes(censor: &Censor, report: &Report, commits: &[OwnCommit]) -> String {
     let claim = report.evidence.as_ref().and_then(|evidence| evidence.claim.as_ref());
     // A claim that was refused does not say what the branch holds.
     let claim = claim.filter(|_| report.status == Status::Completed);
     let mut parts = Vec::from_iter(claim.map(|it| censor.quotation(&it.summary, QUOTATION_BYTES)));
     if let Some(changes) = &report.changes {
-        let (stat, commits) = (&changes.stat, counted(changes.commit_count, "commit"));
+        let (stat, count) = (&changes.stat, counted(commits.len(), "commit"));
         let files = counted(stat.files, "file");
-        parts.push(format!("{files}, +{} -{}, in {commits}:", stat.insertions, stat.deletions));
-        parts.push(list(
-            censor,
-            &Vec::from_iter(changes.commits.iter().map(|it| it.subject.clone())),
-        ));
+        parts.push(format!("{files}, +{} -{}, in {count}:", stat.insertions, stat.deletions));
+        let subject = |commit: &OwnCommit| commit.message.lines().next().unwrap_or("").to_owned();
+        parts.push(list(censor, &Vec::from_iter(commits.iter().map(subject))));
         if !changes.changed_tests.is_empty() {
             let tests = text::some_of(changes.changed_tests.iter().map(|test| censor.code(test)));
             parts.push(format!("Changed tests: {tests}."));
@@ -106,20 +152,6 @@ fn changes(censor: &Censor, report: &Report) -> String {
     }
     parts.retain(|part| !part.is_empty());
     parts.join("\n\n")
-}
-
-fn proof(censor: &Censor, report: &Report) -> String {
-    let commit = report
-        .proved_commit
-        .as_ref()
-        .map(|id| format!(", on commit {}", text::first_chars(id, 10)));
-    let row = |step: &ProofStep| {
-        format!("| {} | {} | {} |", meaning(step.name), result(step), line(censor, &step.detail))
-    };
-    let rows: Vec<String> = report.proof.iter().map(row).collect();
-    let table = format!("| Step | Result | Detail |\n|---|---|---|\n{}", rows.join("\n"));
-    let verdict = format!("**{}**{}.", report.badge.label, commit.unwrap_or_default());
-    [verdict, table, list(censor, &report.caveats)].join("\n\n").trim_end().to_owned()
 }
 
 fn meaning(step: StepName) -> &'static str {

@@ -6,12 +6,12 @@ use ts_rs::TS;
 use super::refresh;
 use crate::api::Project;
 use crate::api::control::{self, StartRequest};
-use crate::forge::Forge;
 use crate::forge::incoming::Filter;
 use crate::forge::record::Record;
+use crate::forge::{Forge, Found, if_available, review};
 use crate::model::text::counted;
 use crate::model::{
-    Ci, Error, ErrorKind, Level, Message, Operation, PullRequest, PullRequestState, Request, Result,
+    Ci, Error, Level, Message, Operation, PullRequest, PullRequestState, Request, Result,
 };
 use crate::store::LockedStore;
 use crate::store::project::files::Inbox;
@@ -43,7 +43,7 @@ pub fn feedback(project: &Project, (): ()) -> Result<Feedback> {
     let store = &project.store;
     store.require_trust()?;
     let _alone = super::lock(store)?;
-    let (forge, pull_request) = refresh::fetch(store)?.ok_or_else(|| {
+    let (forge, found, pull_request) = refresh::fetch(store)?.ok_or_else(|| {
         Error::refused("This run has no pull request.", "Open one with `autodev pr`.")
     })?;
     if pull_request.state != PullRequestState::Open {
@@ -52,7 +52,7 @@ pub fn feedback(project: &Project, (): ()) -> Result<Feedback> {
         return Err(Error::refused(message, "For more work, send the team a message."));
     }
     let (record, mut filter) = (store.try_read::<Record>()?, Filter::default());
-    let News { ids, quotations, comments } = news(&*forge, &pull_request, &record, &mut filter)?;
+    let News { ids, quotations, comments } = news(&*forge, &found, &record, &mut filter)?;
     let (failed_checks, left_out) = (quotations.len() - comments, filter.left_out());
     let reopened = !quotations.is_empty() || !record.handing.is_empty();
     if reopened {
@@ -79,29 +79,23 @@ pub fn feedback(project: &Project, (): ()) -> Result<Feedback> {
     Ok(Feedback { url: pull_request.url, comments, failed_checks, left_out, reopened })
 }
 
-fn news(forge: &dyn Forge, of: &PullRequest, record: &Record, filter: &mut Filter) -> Result<News> {
+fn news(forge: &dyn Forge, of: &Found, record: &Record, filter: &mut Filter) -> Result<News> {
     let mut news = News::default();
     for comment in forge.comments(of.number)?.iter().filter(|it| !record.given.contains(&it.id)) {
-        if let Some(quotation) = filter.comment(comment) {
+        if review::asks_for_something(comment)
+            && let Some(quotation) = filter.comment(comment)
+        {
             news.ids.push(comment.id.clone());
             news.quotations.push(quotation);
         }
     }
     news.comments = news.ids.len();
     // What the token may not see, or what has expired, is no reason to hold back the rest.
-    fn unless_hidden<T>(answer: Result<T>) -> Result<Option<T>> {
-        match answer {
-            Err(error) if matches!(error.kind, ErrorKind::NotFound | ErrorKind::Refused) => {
-                Ok(None)
-            }
-            answer => answer.map(Some),
-        }
-    }
-    let checks = unless_hidden(forge.checks(of.number))?.unwrap_or_default();
+    let checks = if_available(forge.checks(of))?.unwrap_or_default();
     for check in
         checks.iter().filter(|it| it.result == Ci::Failed && !record.given.contains(&it.id))
     {
-        let log = check.job.as_ref().map_or(Ok(None), |job| unless_hidden(forge.log(job)))?;
+        let log = check.job.as_ref().map_or(Ok(None), |job| if_available(forge.log(job)))?;
         news.ids.push(check.id.clone());
         news.quotations.push(filter.failure(check, log.as_deref()));
     }

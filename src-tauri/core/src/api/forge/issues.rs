@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::api::Project;
-use crate::forge::Forge;
 use crate::forge::incoming::{self, Filter};
 use crate::forge::remote::{self, Address, Remotes};
+use crate::forge::{Forge, if_available};
 use crate::git::repository::Repository;
 use crate::git::state::GitState;
 use crate::model::{Error, Result, text};
@@ -43,7 +43,7 @@ pub struct IssueSnapshot {
 /// Newest first.
 pub fn open_issues(project: &Project, IssueQuery { label }: IssueQuery) -> Result<Vec<OpenIssue>> {
     let label = label.as_deref().map(str::trim).filter(|label| !label.is_empty());
-    let listed = own_forge(&project.store)?.open_issues(label)?;
+    let listed = own_remotes(&project.store)?.forge().open_issues(label)?;
     let (mut filter, taken) = (Filter::default(), super::tasks::taken(&project.store)?);
     let issues = listed.into_iter().map(|issue| OpenIssue {
         number: issue.number,
@@ -59,7 +59,7 @@ pub fn open_issues(project: &Project, IssueQuery { label }: IssueQuery) -> Resul
 pub fn snapshot(project: &Project, named: &str) -> Result<IssueSnapshot> {
     let (store, named) = (&project.store, named.trim());
     if let Ok(number @ 1..) = named.trim_start_matches('#').parse() {
-        return take(&*own_forge(store)?, number);
+        return take(&*own_remotes(store)?.forge(), number, false);
     }
     let (address, number) = Address::of_issue(named).ok_or_else(|| {
         Error::invalid(
@@ -67,19 +67,23 @@ pub fn snapshot(project: &Project, named: &str) -> Result<IssueSnapshot> {
             "Give its number, or the address of its page.",
         )
     })?;
-    take(&*remote::forge_at(&Repository::open(store)?, &address)?, number)
+    let forge = remote::forge_at(&Repository::open(store)?, &address)?;
+    // Another repository has other readers.
+    let is_own = own_remotes(store).is_ok_and(|own| own.address.is(&address));
+    take(&*forge, number, !is_own && !if_available(forge.is_public())?.unwrap_or(false))
 }
 
-fn take(forge: &dyn Forge, number: u64) -> Result<IssueSnapshot> {
-    let issue = forge.issue(number)?;
+fn take(forge: &dyn Forge, number: u64, private: bool) -> Result<IssueSnapshot> {
+    let mut issue = forge.issue(number)?;
+    issue.private |= private;
     let text = incoming::goal_of(&issue, &mut Filter::default());
     let title = Filter::default().line(&issue.title);
     Ok(IssueSnapshot { number, url: issue.url, title, open: issue.open, text })
 }
 
-fn own_forge(store: &Store) -> Result<Box<dyn Forge>> {
+fn own_remotes(store: &Store) -> Result<Remotes> {
     let repository = Repository::open(store)?;
     let (head, run) = (repository.head()?.branch, store.read::<GitState>().branch);
     let base = run.filter(|run| run.name == head).and_then(|run| run.base).or(head);
-    Ok(Remotes::of(&repository, base.as_deref())?.forge())
+    Remotes::of(&repository, base.as_deref())
 }

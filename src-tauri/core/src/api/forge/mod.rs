@@ -13,7 +13,7 @@ mod tasks;
 pub use background::{watch, work_in_background};
 pub use feedback::{Feedback, feedback};
 pub use issues::{IssueQuery, IssueSnapshot, OpenIssue, open_issues, snapshot};
-pub use plan::{PullRequestOptions, PullRequestPreview, preview};
+pub use plan::{PullRequestOptions, PullRequestPreview, PushedCommit, preview};
 pub use publish::{Published, PublishedAs, publish};
 pub use refresh::refresh;
 pub use tasks::{

@@ -5,14 +5,14 @@
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::plan::{self, Plan, PullRequestOptions};
-use super::refresh;
-use super::stack::Below;
+use super::plan::{self, Plan, PullRequestOptions, Purpose, Work};
+use super::{refresh, stack};
 use crate::api::Project;
-use crate::forge::record::{Record, Written};
-use crate::forge::{Contents, Forge, Found, outgoing, push};
-use crate::git::repository::is_hash;
-use crate::model::{Error, ErrorKind, Level, PullRequest, PullRequestState, Result, text};
+use crate::config;
+use crate::forge::record::{Pushed, Record, Written};
+use crate::forge::remote::Address;
+use crate::forge::{Contents, Forge, Found, if_available, outgoing, push};
+use crate::model::{Error, Level, PullRequest, PullRequestState, Result, issue};
 use crate::store::Store;
 
 #[derive(Debug, Serialize, TS)]
@@ -34,14 +34,25 @@ pub enum PublishedAs {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum By {
-    User,
+    /// The user asked for this very run, and gets a draft if it is not verified.
+    Name,
+    /// The user asked for every task that is complete.
+    All,
     /// The machine key `pullRequests`, which pushes only verified work and overrules nobody.
     Job,
 }
 
 pub fn publish(project: &Project, options: PullRequestOptions) -> Result<Published> {
+    publish_for_user(By::Name, project, options)
+}
+
+pub(super) fn publish_for_user(
+    by: By,
+    project: &Project,
+    options: PullRequestOptions,
+) -> Result<Published> {
     let job = project.store.try_read::<Record>()?.job;
-    let published = publish_by(By::User, project, options)?;
+    let published = publish_by(by, project, options)?;
     project.store.lock()?.update(|record: &mut Record| {
         record.failure = None;
         record.job.take_if(|now| job.is_some_and(|done| done.id == now.id));
@@ -57,37 +68,48 @@ pub(super) fn publish_by(
     let store = &project.store;
     store.require_trust()?;
     let _alone = super::lock(store)?;
-    let mut plan = plan::plan(project, &options)?;
-    if let Some(below) = plan.below.take() {
-        // If that one has been merged, its branch is no base any more.
-        refresh::refresh(&Project { store: below.store }, ())?;
-        plan = plan::plan(project, &options)?;
+    let mut work = plan::work(by, store, &options)?;
+    // The branch of one that has been merged is no base any more.
+    for task in stack::earlier_tasks(store)?.iter().rev().filter(|task| task.closed.is_none()) {
+        let theirs = refresh::refresh(&Project { store: store.task_places().store(&task.id) }, ())?;
+        if theirs.is_some_and(|it| it.state == PullRequestState::Open) {
+            break;
+        }
     }
-    if by == By::Job && !plan.verified {
+    let forge = work.remotes.forge();
+    if work.private_issue.is_none() {
+        work.private_issue = confidential_issue(store, &*forge, &work)?;
+    }
+    let mut record = plan::record_of(store, &work)?;
+    if let (By::Job, Some(number), None) = (by, work.private_issue, &record.pushed) {
         return Err(Error::refused(
-            "The run is not verified.",
-            "You can still open a draft yourself.",
+            format!("Issue {number} is private, and its fix is not published unasked."),
+            "Open its pull request yourself.",
         ));
     }
-    let forge = plan.remotes.forge();
-    // The first call to the forge, so a missing CLI or login is found before anything is pushed.
-    let all = forge.find(&plan.push.remote_branch)?;
-    let mut record = store.try_read::<Record>()?;
-    if record.pushed.as_ref().is_some_and(|pushed| pushed.branch != plan.push.branch) {
-        record = Record::default();
-    }
+    // A missing CLI or login is found here, before anything is pushed.
+    let all = forge.find(&plan::remote_branch(&work, &record, &options)?)?;
     let open = all.iter().find(|it| it.state == PullRequestState::Open);
+    let unchanged = |pull_request| {
+        let warnings = Vec::from_iter(store.read::<Record>().merge_note());
+        Ok(Published { pull_request, outcome: PublishedAs::Unchanged, warnings })
+    };
+    let mut merged = None;
     if open.is_none() {
-        if let Some(merged) = settled(by, store, &*forge, &plan, &all, &record)? {
-            let warnings = Vec::new();
-            return Ok(Published {
-                pull_request: merged,
-                outcome: PublishedAs::Unchanged,
-                warnings,
-            });
+        merged = merged_whole(by, store, &*forge, &work, &all, &record)?;
+        if !store.try_read::<Record>()?.short_of_base
+            && let Some(merged) = merged
+        {
+            return unchanged(merged);
         }
         record.written = None;
-        plan.below.as_ref().map_or(Ok(()), require_pushed)?;
+        // That may have found an earlier part of the work merged.
+        work.state = store.try_read()?;
+    }
+    let mut plan = plan::plan(store, &work, &options, Purpose::Push(open))?;
+    // It waits in the branch of the task before it. Anywhere else it would never reach the base.
+    if let Some(merged) = merged.filter(|it| plan.is_stacked && it.base == plan.wanted.base) {
+        return unchanged(merged);
     }
     let asked_for_draft = options.draft
         || by == By::Job && record.written.as_ref().is_some_and(|it| it.asked_for_draft);
@@ -95,12 +117,23 @@ pub(super) fn publish_by(
     let Contents { title, body, base, draft } = plan.wanted.clone();
     let written = Written { title, base, draft, asked_for_draft, lines: outgoing::lines_of(&body) };
 
-    let pushed = push_branch(&mut plan, open)?;
+    let pushed = plan.is_news;
+    if pushed {
+        let Pushed { commit, remote_branch, .. } = &plan.push;
+        refresh::remember(store, &plan.push, |record| {
+            // A push that was killed before it could be recorded.
+            record.pushed = plan.last_push.clone().or(record.pushed.take());
+            record.pushing = Some(plan.push.clone());
+        })?;
+        let (remote, commits) = (&work.remotes.source, [plan.push.original(), commit]);
+        push::push(&work.repository, &work.clearance, remote, commits, remote_branch)?;
+    }
     // Until the forge has answered, the body may hold the old lines or the new.
     let mut either = record.written.clone().or_else(|| open.is_none().then(|| written.clone()));
     either.iter_mut().for_each(|either| either.lines.extend(written.lines.iter().cloned()));
     refresh::remember(store, &plan.push, |record| {
         record.pull_request.take_if(|_| open.is_none());
+        (record.pushing, record.short_of_base) = (None, false);
         (record.pushed, record.written) = (Some(plan.push.clone()), either);
     })?;
     let sent = match open {
@@ -117,7 +150,9 @@ pub(super) fn publish_by(
     if pushed && outcome == PublishedAs::Unchanged {
         outcome = PublishedAs::Updated;
     }
-    found.head.clone_from(&plan.push.commit);
+    if pushed {
+        found.head.clone_from(&plan.push.commit);
+    }
     refresh::remember(store, &plan.push, |record| record.written = Some(written))?;
     let pull_request = refresh::learn(store, &*forge, &plan.push, &found)?;
     match outcome {
@@ -134,33 +169,40 @@ pub(super) fn publish_by(
     Ok(Published { pull_request, outcome, warnings: plan.warnings })
 }
 
-fn require_pushed(Below { id, store, .. }: &Below) -> Result<()> {
-    let Record { pushed: None, job, .. } = store.try_read()? else { return Ok(()) };
-    Err(Error::new(
-        if job.is_some() { ErrorKind::Busy } else { ErrorKind::Refused },
-        format!("This task comes after {id}, whose branch has not been pushed."),
-        "Open that task's pull request first.",
-    ))
+/// An issue of the goal that has been made private since it was read.
+fn confidential_issue(store: &Store, forge: &dyn Forge, work: &Work) -> Result<Option<u64>> {
+    for issue in issue::read_back(&config::setup(store).goal).0 {
+        let is_own = Address::of_issue(&issue.url).is_some_and(|it| it.0.is(&work.remotes.address));
+        if is_own && if_available(forge.is_confidential(issue.number))?.unwrap_or(true) {
+            return Ok(Some(issue.number));
+        }
+    }
+    Ok(None)
 }
 
 /// With none open: the pull request that merged this very work, or a refusal if one was closed.
-fn settled(
+fn merged_whole(
     by: By,
     store: &Store,
     forge: &dyn Forge,
-    plan: &Plan,
+    work: &Work,
     all: &[Found],
     record: &Record,
 ) -> Result<Option<PullRequest>> {
-    // An older one from a branch of the same name is somebody else's work.
-    let is_known =
-        |found: &Found| record.pull_request.as_ref().is_some_and(|it| it.url == found.url);
-    let Some(found) = all.iter().find(|it| is_known(it) || it.head == plan.push.commit) else {
-        return Ok(None);
+    let own = Pushed {
+        branch: work.branch.clone(),
+        remote_branch: work.branch.clone(),
+        commit: work.change.to.clone(),
+        copy_of: None,
     };
-    let was_pushed = record.pushed.as_ref().is_some_and(|pushed| pushed.commit == plan.push.commit);
-    let has_it_all = was_pushed || found.head == plan.push.commit;
-    let pushed = record.pushed.as_ref().filter(|_| !has_it_all).unwrap_or(&plan.push);
+    let pushed = record.pushed.as_ref().unwrap_or(&own);
+    // An older one from a branch of the same name is somebody else's work.
+    let is_ours = |found: &&Found| {
+        record.pull_request.as_ref().is_some_and(|it| it.url == found.url)
+            || [&own.commit, &pushed.commit].contains(&&found.head)
+    };
+    let Some(found) = all.iter().find(is_ours) else { return Ok(None) };
+    let has_it_all = pushed.original() == own.commit || found.head == own.commit;
     let pull_request = refresh::learn(store, forge, pushed, found)?;
     match found.state {
         PullRequestState::Merged => Ok(has_it_all.then_some(pull_request)),
@@ -172,53 +214,11 @@ fn settled(
     }
 }
 
-/// Pushes once it is clear that a pull request can follow, and says whether there was anything to push.
-fn push_branch(plan: &mut Plan, open: Option<&Found>) -> Result<bool> {
-    let Plan { repository, remotes, push, start, wanted, warnings, .. } = plan;
-    let base = open.map_or(&wanted.base, |found| &found.says.base);
-    let holds = |tip: &str, commit: &str| -> Result<Option<bool>> {
-        let known = is_hash(tip) && repository.resolve(&format!("{tip}^{{commit}}"))?.is_some();
-        known.then(|| repository.is_ancestor(commit, tip)).transpose()
-    };
-    match push::remote_tip(repository, remotes, &remotes.target, base)? {
-        None => {
-            return Err(Error::refused(
-                format!(
-                    "The remote `{}` has no branch {base}, so nothing was pushed.",
-                    remotes.target
-                ),
-                format!("Push {base} first: the pull request is to be merged into it."),
-            ));
-        }
-        Some(tip) if open.is_none() && holds(&tip, &push.commit)? == Some(true) => {
-            return Err(Error::refused(
-                format!("{base} on `{}` already has all of this work.", remotes.target),
-                "There is nothing to open a pull request for.",
-            ));
-        }
-        Some(tip) => {
-            if let Some(start) =
-                start.as_deref().filter(|it| matches!(holds(&tip, it), Ok(Some(false))))
-            {
-                let count =
-                    repository.git("rev-list").args(["--count", &format!("{tip}..{start}")]);
-                let commits = text::counted(count.text()?.parse::<u64>().unwrap_or(0), "commit");
-                warnings.push(format!(
-                    "It also holds {commits} from before the run, which {base} on the remote lacks."
-                ));
-            }
-        }
-    }
-    let there = push::remote_tip(repository, remotes, &remotes.source, &push.remote_branch)?;
-    if there.as_ref() == Some(&push.commit) {
-        return Ok(false);
-    }
-    push::push(remotes, &push.commit, &push.remote_branch).map(|()| true)
-}
-
 fn create(forge: &dyn Forge, plan: &Plan) -> Result<(Found, PublishedAs)> {
     let branch = &plan.push.remote_branch;
+    // The template is for people to fill in, so it stands outside AutoDev's part.
     let body = outgoing::with_part("", &plan.wanted.body, None);
+    let body = plan.template.iter().fold(body, |body, template| format!("{body}\n\n{template}"));
     let says = Contents { body, ..plan.wanted.clone() };
     let created = forge.create(branch, &says);
     // A failure may have come after the forge made it, or because somebody else just did.

@@ -1,53 +1,155 @@
-//! Which task's branch another task's pull request is to be merged into.
+//! Where on the remote the work is that a task comes after.
 
-use crate::backlog::file;
-use crate::forge::record::Record;
+use std::collections::BTreeMap;
+
+use crate::backlog::{appraisal, foundation};
+use crate::forge::commits::Ground;
+use crate::forge::push::Branches;
+use crate::forge::record::{Pushed, Record};
+use crate::git::change::{Change, Presence};
 use crate::git::repository::Repository;
-use crate::model::Result;
-use crate::model::backlog::Closed;
+use crate::git::state::GitState;
+use crate::model::backlog::{Closed, Task, TaskStatus};
+use crate::model::{ActionKind, Error, ErrorKind, Result, text};
+use crate::rules::backlog::{Overview, edits};
 use crate::store::Store;
 
-/// A task whose work another's branch holds, and the base does not.
-pub(super) struct Below {
-    pub id: String,
-    pub store: Store,
-    /// As the remote has it, or will.
-    pub branch: String,
+/// By id, the tasks that a preview takes as pushed, since it has just shown them.
+pub(super) type Previewed = BTreeMap<String, Pushed>;
+
+/// The tasks that this one comes after, the earliest first. It fails if the task's branch holds
+/// work that is to go nowhere.
+pub(super) fn earlier_tasks(store: &Store) -> Result<Vec<Task>> {
+    let Some(id) = store.task().map(|task| &task.id) else { return Ok(Vec::new()) };
+    let backlog = appraisal::current(store)?;
+    let (task, overview) =
+        (backlog.task(id).ok_or_else(|| edits::unknown(id))?, Overview::of(&backlog));
+    if task.closed == Some(Closed::Dropped) {
+        let hint = format!("Bring it back with `autodev task retry {id}`.");
+        return Err(Error::refused("It was dropped.", hint));
+    }
+    let earlier = overview.all_before(task);
+    if let Some((dropped, _)) = earlier.iter().find(|(_, status)| *status == TaskStatus::Dropped) {
+        return Err(Error::refused(
+            format!("It comes after {}, which was dropped.", dropped.id),
+            format!(
+                "To go without that, run `autodev task edit {id} --no-after` and `autodev --task {id} sync`."
+            ),
+        ));
+    }
+    let strays = text::some_of(overview.no_longer_after(task));
+    if !strays.is_empty() {
+        return Err(Error::refused(
+            format!(
+                "It was proved together with the work of {strays}, which is not to go with it."
+            ),
+            format!("Have it rebuilt without that, with `autodev --task {id} sync`."),
+        )
+        .action(ActionKind::Sync));
+    }
+    Ok(earlier.into_iter().map(|(task, _)| task.clone()).collect())
 }
 
-/// `None` for a run that is no task, or builds on nothing that has yet to land. Of several it is
-/// one that no other builds on, so that the fewest of their commits show in the pull request.
-pub(super) fn below(store: &Store, repository: &Repository) -> Result<Option<Below>> {
-    let Some(own) = store.task() else { return Ok(None) };
-    let backlog = file::read(store)?;
-    let (mut seen, mut open) = (vec![&own.id], Vec::new());
-    let mut next: Vec<&String> =
-        backlog.task(&own.id).into_iter().flat_map(|it| &it.after).collect();
-    while let Some(id) = next.pop() {
-        let Some(task) = backlog.task(id).filter(|_| !seen.contains(&id)) else { continue };
-        seen.push(id);
-        let store = store.task_places().store(id);
-        let record = store.try_read::<Record>()?;
-        match &task.run {
-            Some(run) if task.closed.is_none() && !record.is_merged() => {
-                let local = run.start.branch.clone();
-                let branch = record.pushed.map_or_else(|| local.clone(), |it| it.remote_branch);
-                open.extend(
-                    repository
-                        .tip(&local)?
-                        .map(|tip| (tip, Below { id: id.clone(), store, branch })),
-                );
+/// Adds to `ground` the pushed branches that `change` needs, and gives the name of the last. No
+/// other builds on that one, so the fewest of their commits show in a pull request into it.
+pub(super) fn add_parents(
+    store: &Store,
+    repository: &Repository,
+    change: &Change,
+    branches: &Branches,
+    previewed: &Previewed,
+    ground: &mut Ground,
+) -> Result<Option<String>> {
+    let (mut target, mut in_base) = (None, Vec::new());
+    for task in earlier_tasks(store)? {
+        let run = store.task_places().store(&task.id);
+        let record = run.try_read::<Record>()?;
+        let Some(theirs) = held_of(store, repository, &task, change)? else {
+            if task.closed == Some(Closed::Landed) {
+                continue;
             }
-            // It may have been merged only into the branch of a task before it.
-            _ if task.closed != Some(Closed::Dropped) => next.extend(&task.after),
-            _ => {}
+            return Err(not_pushed(&task, &record));
+        };
+        if theirs.paths(repository)?.is_empty() {
+            continue;
+        }
+        let branch = run.try_read::<GitState>()?.branch.unwrap_or_default();
+        if branch.presence(repository, &theirs, Some(&ground.base_tip))? != Presence::Absent {
+            // The forge can tell of a merge before git shows it.
+            match record.pushed {
+                Some(pushed) if is_untouched(repository, &theirs, &ground.base_tip)? => {
+                    branches.fetch(repository, &pushed.commit)?;
+                    ground.parents.push(pushed.commit);
+                }
+                _ => in_base.push(theirs),
+            }
+            continue;
+        }
+        // Its pull request may have been merged into the branch of a task before it.
+        if record.is_merged() && is_in_any(repository, &theirs, &ground.parents)? {
+            continue;
+        }
+        let (pushed, tip) = match (previewed.get(&task.id), &record.pushed) {
+            (Some(pushed), _) => (pushed, Some(pushed.commit.clone())),
+            (None, Some(pushed)) if !record.is_merged() => {
+                (pushed, branches.tip(repository, &pushed.remote_branch)?)
+            }
+            _ => return Err(not_pushed(&task, &record)),
+        };
+        let is_whole = repository.has(pushed.original())?
+            && repository.is_ancestor(&theirs.to, pushed.original())?;
+        match tip {
+            Some(tip) if is_whole => ground.parents.push(tip),
+            _ => return Err(not_pushed(&task, &record)),
+        }
+        target = Some(pushed.remote_branch.clone());
+    }
+    for theirs in in_base {
+        ground.needs_base |= !is_in_any(repository, &theirs, &ground.parents)?;
+    }
+    Ok(target)
+}
+
+/// As much of an earlier task's change as `change` was built on.
+fn held_of(
+    store: &Store,
+    repository: &Repository,
+    task: &Task,
+    change: &Change,
+) -> Result<Option<Change>> {
+    let Some(work) = task.work() else { return Ok(None) };
+    if !repository.has(work.commit())? {
+        return Ok(None);
+    }
+    let mut theirs = foundation::change_of(store, repository, task, work.commit())?;
+    if let (Some(held), Some(from)) = (repository.merge_base(&theirs.to, &change.to)?, &theirs.from)
+        && !repository.is_ancestor(&held, from)?
+    {
+        theirs = foundation::change_of(store, repository, task, &held)?;
+    }
+    Ok(Some(theirs))
+}
+
+fn is_in_any(repository: &Repository, change: &Change, tips: &[String]) -> Result<bool> {
+    for tip in tips {
+        if change.presence(repository, tip, None)? != Presence::Absent {
+            return Ok(true);
         }
     }
-    let mut top: Option<(String, Below)> = None;
-    for (tip, below) in open {
-        if top.as_ref().map_or(Ok(true), |(old, _)| repository.is_ancestor(old, &tip))? {
-            top = Some((tip, below));
-        }
-    }
-    Ok(top.map(|(_, below)| below))
+    Ok(false)
+}
+
+/// Whether no commit of the base has been near `change`.
+fn is_untouched(repository: &Repository, change: &Change, base_tip: &str) -> Result<bool> {
+    let Some(fork) = repository.merge_base(base_tip, &change.to)? else { return Ok(false) };
+    let touched = repository.paths_touched_since(&fork, base_tip)?.unwrap_or_default();
+    Ok(fork != change.to && touched.is_disjoint(&change.paths(repository)?))
+}
+
+fn not_pushed(task: &Task, record: &Record) -> Error {
+    Error::new(
+        if record.job.is_some() { ErrorKind::Busy } else { ErrorKind::Refused },
+        format!("This task comes after {}, whose work has not been pushed.", task.id),
+        format!("Push that first, with `autodev task pr {}`.", task.id),
+    )
 }

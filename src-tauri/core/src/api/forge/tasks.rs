@@ -7,7 +7,8 @@ use ts_rs::TS;
 
 use super::issues::{self, IssueQuery, IssueSnapshot};
 use super::plan::{self, PullRequestOptions, PullRequestPreview};
-use super::publish::{self, Published};
+use super::publish::{self, By, Published};
+use super::stack::Previewed;
 use crate::api::{Project, backlog};
 use crate::backlog::{appraisal, file};
 use crate::forge::record::Record;
@@ -45,6 +46,9 @@ pub struct IssueTasks {
 pub struct PublishTasks {
     /// With none, every task that is complete.
     pub ids: Vec<String>,
+    /// They were not picked one by one, so any that is not verified is left.
+    #[ts(as = "Option<bool>", optional)]
+    pub all: bool,
     pub draft: bool,
     /// Give the previews, and push nothing.
     pub dry_run: bool,
@@ -111,7 +115,9 @@ pub fn add_issues(project: &Project, request: NewIssueTasks) -> Result<IssueTask
 
 /// Takes each task after those that it builds on. One that fails does not stop the others.
 pub fn publish_tasks(project: &Project, request: PublishTasks) -> Result<Vec<TaskPullRequest>> {
-    let PublishTasks { ids, draft, dry_run, commits } = request;
+    let PublishTasks { ids, all, draft, dry_run, commits } = request;
+    let by = if all || ids.is_empty() { By::All } else { By::Name };
+    let mut previewed = Previewed::new();
     let backlog = appraisal::current(&project.store)?;
     if let Some(id) = ids.iter().find(|id| backlog.task(id).is_none()) {
         return Err(edits::unknown(id));
@@ -131,12 +137,18 @@ pub fn publish_tasks(project: &Project, request: PublishTasks) -> Result<Vec<Tas
         let (id, title) = (task.id.clone(), task.title());
         let mut it = TaskPullRequest { id, title, preview: None, published: None, error: None };
         let done = match dry_run {
-            true => plan::preview(&run, options).map(|preview| it.preview = Some(preview)),
-            false => {
-                publish::publish(&run, options).map(|published| it.published = Some(published))
-            }
+            true => plan::preview_by(by, &run.store, &options, &mut previewed)
+                .map(|preview| it.preview = Some(preview)),
+            false => publish::publish_for_user(by, &run, options)
+                .map(|published| it.published = Some(published)),
         };
-        TaskPullRequest { error: done.err(), ..it }
+        // In a list of tasks, a button or a bare command would act on the project's own run.
+        let error = done.err().map(|error| {
+            let hint =
+                error.hint.replace("`autodev sync`", &format!("`autodev --task {} sync`", it.id));
+            Error { hint, action: None, ..error }
+        });
+        TaskPullRequest { error, ..it }
     });
     Ok(each.collect())
 }

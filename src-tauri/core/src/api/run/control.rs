@@ -236,13 +236,15 @@ pub fn stop(project: &Project, (): ()) -> Result<Heard> {
         return Ok(Heard { delivered: false });
     }
     let delivered = store.daemon_lives();
+    let stays_awake = delivered && store.run().suspend_at.is_some();
     // Either of the two reaches the daemon. The file wakes it, and outlasts this process.
     let asking = store.ask_to_stop(3 * ANSWER_WITHIN);
     if let (Err(_), Err(error)) = (&asking, command(store, Command::Stop)) {
         return Err(error);
     }
     await_exit(store)?;
-    match mark_stopped(store).and_then(|()| crate::forge::job::cancel(store)) {
+    let end_job = |()| if stays_awake { Ok(()) } else { crate::forge::job::cancel(store) };
+    match mark_stopped(store).and_then(end_job) {
         // All that the user asked for has happened, and the run then shows as interrupted.
         Err(error) if error.kind == ErrorKind::DiskFull => {}
         Err(error) => {

@@ -192,16 +192,17 @@ fn source(
     if order.squash {
         return repository.commit_tree(&outcome.tree, &Vec::from_iter(base_tip), order.subject);
     }
-    if outcome.plain && !repository.signs()? {
+    let signs = repository.signs()?;
+    if outcome.plain && !signs {
         return Ok(change.to.clone());
     }
     let fork = base_tip.map(|base| repository.merge_base(base, &change.to)).transpose()?.flatten();
     // Signed where they stand, the commits keep the very files that were proved.
     if outcome.plain && fork == change.from {
         let tree = repository.tree_of(&change.to)?;
-        return change.replay(repository, fork.as_deref(), &tree, order.subject);
+        return change.replay(repository, fork.as_deref(), &tree, order.subject, signs);
     }
-    change.replay(repository, base_tip, &outcome.tree, order.subject)
+    change.replay(repository, base_tip, &outcome.tree, order.subject, signs)
 }
 
 fn note(store: &Store, landed: &Landed, tip: String, from: Option<String>) -> Result<()> {
