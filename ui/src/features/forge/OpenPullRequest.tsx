@@ -12,6 +12,7 @@ import { Loading } from "@/components/States";
 import { toast, toastWarnings } from "@/components/Toasts";
 import { showDialog } from "@/features/project/view";
 import { Body } from "./Body";
+import { Commits } from "./Commits";
 
 const verb = (updates: boolean) => (updates ? "Update pull request" : "Open pull request");
 
@@ -76,6 +77,7 @@ export function PullRequestDialog({ onClose }: { onClose(): void }) {
               title={<Prose>{warning}</Prose>}
             />
           ))}
+          <Commits commits={preview.commits} />
           <Checkbox
             checked={draft || preview.draft}
             disabled={preview.draft}
@@ -99,7 +101,7 @@ export function PullRequestDialog({ onClose }: { onClose(): void }) {
           )}
           <section aria-label="Preview" className="card space-y-2 px-4 py-3">
             <h3 className="font-semibold text-lg wrap-anywhere">{preview.title}</h3>
-            <Body text={preview.body} />
+            <Body preview={preview} />
           </section>
         </>
       )}

@@ -4,9 +4,9 @@ import type { Feedback, Report } from "@/api/generated";
 import { useAction } from "@/api/queries";
 import { Button, IconButton } from "@/components/Button";
 import { Row, Rows, Section } from "@/components/Layout";
-import { Prose } from "@/components/Prose";
 import { toast } from "@/components/Toasts";
 import { moment, plural } from "@/lib/format";
+import { Note } from "./Note";
 import { PullRequestStanding } from "./PullRequestStanding";
 import { useForgeWatch } from "./useForgeWatch";
 
@@ -50,10 +50,8 @@ export function PullRequestSection({ report }: { report: Report }) {
           </Row>
         )}
         {pullRequestNote && (
-          <Row>
-            <p className="min-w-0 text-soft wrap-anywhere">
-              <Prose>{pullRequestNote}</Prose>
-            </p>
+          <Row className="text-soft">
+            <Note text={pullRequestNote} />
           </Row>
         )}
       </Rows>

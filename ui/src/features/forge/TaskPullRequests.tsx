@@ -10,6 +10,8 @@ import { Prose } from "@/components/Prose";
 import { Loaded } from "@/components/States";
 import { plural } from "@/lib/format";
 import { Body } from "./Body";
+import { Commits } from "./Commits";
+import { Note } from "./Note";
 import { PullRequestStanding } from "./PullRequestStanding";
 
 function Entry({ task, alone }: { task: TaskPullRequest; alone: boolean }) {
@@ -25,9 +27,10 @@ function Entry({ task, alone }: { task: TaskPullRequest; alone: boolean }) {
             {preview.branch} into {preview.base} of {preview.repository}
             {preview.updates !== null && `, updating pull request ${preview.updates}`}
           </summary>
-          <Body text={preview.body} />
+          <Body preview={preview} />
         </details>
       )}
+      {preview && <Commits commits={preview.commits} />}
       <PullRequestStanding pullRequest={pullRequest} />
       {(preview ?? pullRequest)?.warnings.map((warning) => (
         <p key={warning} className="text-warn">
@@ -43,7 +46,7 @@ const entries = (tasks: TaskPullRequest[]) =>
   tasks.map((task) => <Entry key={task.id} task={task} alone={tasks.length === 1} />);
 
 function TasksDialog({ ids, onClose }: { ids: string[]; onClose(): void }) {
-  const request = { ids, draft: false, dryRun: true, commits: {} };
+  const request = { ids, all: true, draft: false, dryRun: true, commits: {} };
   const query = useRead("taskPullRequests", request, { once: true });
   const open = useAction("taskPullRequests", { inline: true, refreshes: ["backlog"] });
   const shown = (query.data ?? []).flatMap(({ id, preview }) =>
@@ -68,7 +71,7 @@ function TasksDialog({ ids, onClose }: { ids: string[]; onClose(): void }) {
         label: `Open ${plural(shown.length, "pull request")}`,
         disabled: shown.length === 0,
         busy: open.isPending,
-        run: () => open.mutate({ ids: Object.keys(commits), draft: false, dryRun: false, commits }),
+        run: () => open.mutate({ ...request, ids: Object.keys(commits), dryRun: false, commits }),
       }}
     >
       <Loaded query={query}>{entries}</Loaded>
@@ -96,9 +99,9 @@ export function TaskPullRequestLine({ task: { pullRequest, pullRequestNote } }: 
     <div className="-mt-1.5 flex basis-full flex-wrap items-center gap-x-2 pb-2.5 pl-10 text-sm">
       <PullRequestStanding pullRequest={pullRequest} />
       {pullRequestNote && (
-        <span className="min-w-0 text-muted wrap-anywhere">
-          <Prose>{pullRequestNote}</Prose>
-        </span>
+        <div className="min-w-0 pr-3 text-muted">
+          <Note text={pullRequestNote} />
+        </div>
       )}
     </div>
   );
