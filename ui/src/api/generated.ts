@@ -1498,19 +1498,15 @@ remote: string, branch: string, commit: string,
 /**
  * All that the remote would gain, oldest first.
  */
-commits: Array<PushedCommit>, base: string, title: string,
-/**
- * AutoDev's part of the body.
- */
-body: string,
+commits: Array<PushedCommit>,
 /**
  * The repository's template, which follows that in a new pull request.
  */
-template: string | null, draft: boolean,
+template: string | null,
 /**
  * The number of the pull request that would be updated, as far as is known.
  */
-updates: number | null, warnings: Array<string>, };
+updates: number | null, warnings: Array<string>, title: string, body: string, base: string, draft: boolean, };
 
 export type PullRequestState = "merged" | "closed" | "open";
 

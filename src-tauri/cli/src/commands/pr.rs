@@ -82,10 +82,11 @@ pub fn print_preview(it: &forge::PullRequestPreview) {
     it.warnings.iter().for_each(|warning| output::warning(warning));
     let what = match it.updates {
         Some(number) => format!("update pull request {number}"),
-        None if it.draft => "open a draft pull request".into(),
+        None if it.contents.draft => "open a draft pull request".into(),
         None => "open a pull request".into(),
     };
-    let (branch, remote, base, repository) = (&it.branch, &it.remote, &it.base, &it.repository);
+    let (branch, remote, base, repository) =
+        (&it.branch, &it.remote, &it.contents.base, &it.repository);
     let commits = counted(it.commits.len(), "commit");
     let plan = format!(
         "This would push {commits} to {branch} on {remote}, and {what} into {base} of {repository}."
@@ -95,8 +96,8 @@ pub fn print_preview(it: &forge::PullRequestPreview) {
         let id = commit.id.as_deref().unwrap_or("(new)");
         output::line(format_args!("  {:10.10}  {}", id, wording::inline(&commit.subject)));
     }
-    output::line(format_args!("\n{}\n", style(wording::inline(&it.title)).bold()));
-    output::line(output::plain(&it.body));
+    output::line(format_args!("\n{}\n", style(wording::inline(&it.contents.title)).bold()));
+    output::line(output::plain(&it.contents.body));
     if let Some(template) = &it.template {
         output::line(format_args!("\n{}", output::plain(template)));
     }
@@ -109,7 +110,9 @@ pub fn print_published(Published { pull_request, outcome, warnings }: &Published
     match outcome {
         PublishedAs::Opened => eprintln!("Opened pull request {number} ({state})."),
         PublishedAs::Updated => eprintln!("Updated pull request {number} ({state})."),
-        _ => eprintln!("Pull request {number} has all of this work ({state})."),
+        PublishedAs::Unchanged => {
+            eprintln!("Pull request {number} has all of this work ({state}).")
+        }
     }
     output::line(wording::inline(&pull_request.url));
 }

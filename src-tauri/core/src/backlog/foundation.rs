@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use crate::forge::record::Record;
 use crate::git::change::{Change, Presence};
 use crate::git::repository::Repository;
 use crate::git::state::GitState;
 use crate::git::sync::Foundation;
 use crate::model::backlog::{Backlog, Task, TaskStatus};
+use crate::model::forge::ForgeRecord;
 use crate::model::{Error, Result};
 use crate::rules::backlog::Overview;
 use crate::store::Store;
@@ -66,7 +66,7 @@ pub fn change_of(store: &Store, repository: &Repository, task: &Task, tip: &str)
 
 /// Whether a task landed by its pull request, and the local base does not have that work yet.
 pub fn awaits_pull(store: &Store, task: &Task, base_tip: &str) -> Result<bool> {
-    let merged = store.task_places().store(&task.id).try_read::<Record>()?.is_merged();
+    let merged = store.task_places().store(&task.id).try_read::<ForgeRecord>()?.is_merged();
     let Some(work) = task.work() else { return Ok(false) };
     let repository = Repository::open(&store.project())?;
     if !merged || !repository.has(work.commit())? {

@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 
 use super::program::{Cli, Reply, encoded, if_available};
 use super::remote::Address;
-use super::{Check, Comment, Contents, Forge, Found, Issue, Listed, RECENT_ISSUES};
+use super::{Forge, Issue, OpenIssue, RECENT_ISSUES};
+use crate::model::forge::{Check, Comment, Contents, RemotePullRequest};
 use crate::model::{Ci, Error, ErrorKind, PullRequestState, Result};
 
 /// Stands before the title in a repository whose plan has no draft pull requests.
@@ -155,7 +156,7 @@ impl Forge for GitHub {
         Ok(self.cli.object(&self.api(&[&route]))?["private"] == false)
     }
 
-    fn open_issues(&self, label: Option<&str>) -> Result<Vec<Listed>> {
+    fn open_issues(&self, label: Option<&str>) -> Result<Vec<OpenIssue>> {
         // `gh` reads the value as CSV. A search gives at most 1,000 results.
         let quoted = |label: &str| format!("\"{}\"", label.replace('"', "\"\""));
         let label = label.map(|it| if it.contains([',', '"']) { quoted(it) } else { it.into() });
@@ -164,16 +165,17 @@ impl Forge for GitHub {
         let mut list = vec!["issue", "list", "-R", &repo, "--state", "open", "--limit", &limit];
         list.extend(["--json", "number,title,url,labels"]);
         list.extend(label.iter().flat_map(|label| ["--label", label.as_str()]));
-        let listed = |issue: &Value| Listed {
+        let listed = |issue: &Value| OpenIssue {
             number: issue.number("/number"),
             url: issue.text("/url"),
             title: issue.text("/title"),
             labels: issue.items("/labels").iter().map(|label| label.text("/name")).collect(),
+            task: None,
         };
         Ok(self.cli.list(&list)?.iter().map(listed).collect())
     }
 
-    fn find(&self, branch: &str) -> Result<Vec<Found>> {
+    fn find(&self, branch: &str) -> Result<Vec<RemotePullRequest>> {
         let fields = "number,url,state,isDraft,headRefOid,isCrossRepository,headRepositoryOwner,baseRefName,title,body";
         let list = ["pr", "list", "-R", &self.repo(), "--head", branch, "--state", "all"];
         let all = self.cli.list(&[&list[..], &["--limit", "500", "--json", fields]].concat())?;
@@ -184,7 +186,7 @@ impl Forge for GitHub {
         let found = |it: &Value| {
             let (title, draft) = (it.text("/title"), it["isDraft"] == true);
             let unmarked = title.strip_prefix(DRAFT_MARK).filter(|_| !draft);
-            Found {
+            RemotePullRequest {
                 number: it.number("/number"),
                 url: it.text("/url"),
                 state: match &*it.text("/state") {
@@ -224,7 +226,7 @@ impl Forge for GitHub {
         last_url(&printed?).ok_or_else(|| self.cli.unreadable("it holds no address"))
     }
 
-    fn update(&self, found: &Found, wanted: &Contents) -> Result<()> {
+    fn update(&self, found: &RemotePullRequest, wanted: &Contents) -> Result<()> {
         let (number, repo) = (found.number.to_string(), self.repo());
         let ready = |undo: &[&str]| {
             self.cli.text(&[&["pr", "ready", &number, "-R", &repo], undo].concat(), "")
@@ -251,7 +253,7 @@ impl Forge for GitHub {
         Ok(())
     }
 
-    fn checks(&self, of: &Found) -> Result<Vec<Check>> {
+    fn checks(&self, of: &RemotePullRequest) -> Result<Vec<Check>> {
         // Older releases have no `gh pr checks --json`.
         let (number, repo) = (of.number.to_string(), self.repo());
         let view = ["pr", "view", &number, "-R", &repo, "--json", "statusCheckRollup,headRefOid"];

@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 
 use super::program::{Cli, Reply, encoded, if_available};
 use super::remote::Address;
-use super::{Check, Comment, Contents, Forge, Found, Issue, Listed, RECENT_ISSUES};
+use super::{Forge, Issue, OpenIssue, RECENT_ISSUES};
+use crate::model::forge::{Check, Comment, Contents, RemotePullRequest};
 use crate::model::{Ci, ErrorKind, PullRequestState, Result};
 
 /// The lowest access level that may push.
@@ -174,22 +175,23 @@ impl Forge for GitLab {
         Ok(project["visibility"] == "public" && project["issues_access_level"] != "private")
     }
 
-    fn open_issues(&self, label: Option<&str>) -> Result<Vec<Listed>> {
+    fn open_issues(&self, label: Option<&str>) -> Result<Vec<OpenIssue>> {
         let route = self.route(&format!("issues?state=opened&per_page={RECENT_ISSUES}"));
         let issues = match label {
             Some(label) => self.all(&format!("{route}&labels={}", encoded(label)))?,
             None => self.cli.list(&self.api(&[&route]))?,
         };
-        let listed = |issue: &Value| Listed {
+        let listed = |issue: &Value| OpenIssue {
             number: issue.number("/iid"),
             url: issue.text("/web_url"),
             title: issue.text("/title"),
             labels: issue.items("/labels").iter().map(|label| label.text("")).collect(),
+            task: None,
         };
         Ok(issues.iter().map(listed).collect())
     }
 
-    fn find(&self, branch: &str) -> Result<Vec<Found>> {
+    fn find(&self, branch: &str) -> Result<Vec<RemotePullRequest>> {
         // Not `glab mr list`, which gives one page and does not say whether there are more.
         let query =
             format!("merge_requests?source_branch={}&state=all&per_page=100", encoded(branch));
@@ -204,7 +206,7 @@ impl Forge for GitLab {
                 let (start, rest) = title.split_at_checked(mark.len())?;
                 start.eq_ignore_ascii_case(mark).then(|| rest.trim_start())
             });
-            Found {
+            RemotePullRequest {
                 number: it.number("/iid"),
                 url: it.text("/web_url"),
                 state: match &*it.text("/state") {
@@ -241,7 +243,7 @@ impl Forge for GitLab {
             .ok_or_else(|| self.cli.unreadable("it holds no address"))
     }
 
-    fn update(&self, found: &Found, wanted: &Contents) -> Result<()> {
+    fn update(&self, found: &RemotePullRequest, wanted: &Contents) -> Result<()> {
         let mut change = fields(wanted);
         if wanted.base != found.says.base {
             change["target_branch"] = wanted.base.as_str().into();
@@ -250,7 +252,7 @@ impl Forge for GitLab {
             .map(drop)
     }
 
-    fn checks(&self, of: &Found) -> Result<Vec<Check>> {
+    fn checks(&self, of: &RemotePullRequest) -> Result<Vec<Check>> {
         let route = self.route(&format!("merge_requests/{}", of.number));
         let listed = self.cli.list(&self.api(&[&format!("{route}/pipelines?per_page=100")]));
         let mut pipelines = if_available(listed)?.unwrap_or_default();

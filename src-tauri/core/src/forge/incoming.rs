@@ -1,7 +1,8 @@
 //! Strangers' text on its way to the team: without what a reader of the web page would not see,
 //! and behind a mark on every line, so that none of it can pass for the user's.
 
-use super::{Check, Comment, Issue, markdown};
+use super::{Issue, markdown};
+use crate::model::forge::{Check, Comment};
 use crate::model::issue::{BEGIN, CAUTION, END, PRIVATE};
 use crate::model::text::{self, counted};
 
@@ -123,7 +124,7 @@ fn excerpt(log: &str) -> String {
 }
 
 /// `issue` as a goal.
-pub fn goal_of(issue: &Issue, filter: &mut Filter) -> String {
+pub(super) fn goal_of(issue: &Issue, filter: &mut Filter) -> String {
     let (title, author) = (filter.line(&issue.title), filter.line(&issue.author));
     let body = filter.markdown(&issue.body);
     let mut parts = vec![quoted(&format!("# {title}\n\nOpened by {author}.\n\n{body}"))];

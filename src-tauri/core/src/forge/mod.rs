@@ -1,44 +1,54 @@
-//! GitHub and GitLab, reached through the user's own `gh` and `glab`. AutoDev holds no token.
+//! Issues and pull requests, through the user's own `gh` and `glab`. AutoDev holds no token.
 //!
-//! Only `github` and `gitlab` know how the two differ. Nothing here knows of reports or tasks.
+//! Only `github` and `gitlab` know how the two differ.
 
-pub mod commits;
+mod body;
+mod commits;
+pub mod feedback;
 mod github;
 mod gitlab;
-pub mod incoming;
+mod incoming;
+pub mod issues;
 pub mod job;
 mod markdown;
-pub mod outgoing;
+mod outgoing;
+pub mod preview;
 mod program;
-pub mod push;
-pub mod record;
-pub mod remote;
-pub mod review;
-pub mod template;
+pub mod publish;
+mod push;
+pub mod refresh;
+mod remote;
+mod stack;
+mod template;
+pub mod work;
 
-pub use program::if_available;
+use std::time::Duration;
 
-use crate::model::{Ci, PullRequestState, Result};
+use self::issues::OpenIssue;
+use crate::model::forge::{Check, Comment, Contents, RemotePullRequest};
+use crate::model::{Error, ErrorKind, Result};
+use crate::store::Store;
+use crate::sys::lock::Lock;
 
 /// How many open issues are listed when no label narrows them.
 const RECENT_ISSUES: usize = 100;
 
 /// One repository on a forge. A failure that may pass, such as a rate limit, is `Busy`.
-pub trait Forge {
+trait Forge {
     fn issue(&self, number: u64) -> Result<Issue>;
     /// Whether the issue is hidden from some who can read the repository's pull requests.
     fn is_confidential(&self, issue: u64) -> Result<bool>;
     /// Whether anybody can read the repository.
     fn is_public(&self) -> Result<bool>;
     /// All the open issues with `label`, or else the most recent ones. Newest first.
-    fn open_issues(&self, label: Option<&str>) -> Result<Vec<Listed>>;
+    fn open_issues(&self, label: Option<&str>) -> Result<Vec<OpenIssue>>;
     /// The pull requests from the user's own `branch`, and from no other fork's. Newest first.
-    fn find(&self, branch: &str) -> Result<Vec<Found>>;
+    fn find(&self, branch: &str) -> Result<Vec<RemotePullRequest>>;
     /// Gives the new pull request's address.
     fn create(&self, branch: &str, wanted: &Contents) -> Result<String>;
-    fn update(&self, found: &Found, wanted: &Contents) -> Result<()>;
+    fn update(&self, found: &RemotePullRequest, wanted: &Contents) -> Result<()>;
     /// The checks of its latest commit, less those that have been run again.
-    fn checks(&self, of: &Found) -> Result<Vec<Check>>;
+    fn checks(&self, of: &RemotePullRequest) -> Result<Vec<Check>>;
     /// What a check printed. `job` is a [`Check::job`].
     fn log(&self, job: &str) -> Result<String>;
     /// Its reviews and comments, oldest first, less the threads that are resolved.
@@ -46,7 +56,7 @@ pub trait Forge {
 }
 
 #[derive(Debug, Default)]
-pub struct Issue {
+struct Issue {
     pub number: u64,
     pub url: String,
     pub title: String,
@@ -57,61 +67,19 @@ pub struct Issue {
     pub comments: Vec<Comment>,
 }
 
-pub struct Listed {
-    pub number: u64,
-    pub url: String,
-    pub title: String,
-    pub labels: Vec<String>,
+/// Held from looking at the forge to recording what was done there, so that nothing is done twice.
+pub struct ForgeLock<'a> {
+    store: &'a Store,
+    _held: Lock,
 }
 
-#[derive(Debug, Default)]
-pub struct Comment {
-    /// Unique within its pull request.
-    pub id: String,
-    pub author: String,
-    /// Its author may write to the repository.
-    pub by_writer: bool,
-    /// The forge shows it only to the repository's members.
-    pub internal: bool,
-    /// It is a review that asks for changes.
-    pub requests_changes: bool,
-    /// The file and the line that it is about.
-    pub place: Option<String>,
-    pub body: String,
-}
-
-/// What a pull request says.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Contents {
-    pub title: String,
-    pub body: String,
-    pub base: String,
-    pub draft: bool,
-}
-
-#[derive(Clone, Debug)]
-pub struct Found {
-    pub number: u64,
-    pub url: String,
-    pub state: PullRequestState,
-    /// Its latest commit.
-    pub head: String,
-    pub says: Contents,
-    /// The repository has no drafts, so only a mark in the title says that this is one.
-    pub draft_by_title: bool,
-}
-
-pub struct Check {
-    /// Differs for each time that the check is run.
-    pub id: String,
-    pub name: String,
-    pub result: Ci,
-    /// Set if the forge itself has the log.
-    pub job: Option<String>,
-    pub url: String,
-}
-
-/// The worst result of `checks`.
-pub fn overall(checks: &[Check]) -> Ci {
-    checks.iter().map(|check| check.result).max().unwrap_or(Ci::None)
+impl<'a> ForgeLock<'a> {
+    pub fn take(store: &'a Store) -> Result<Self> {
+        store.require_trust()?;
+        let held = Lock::within(&store.lock_file("forge")?, Duration::from_secs(180))?;
+        held.map(|_held| Self { store, _held }).ok_or_else(|| {
+            let message = "Something else is working on this run's pull request.";
+            Error::new(ErrorKind::Busy, message, "Let it finish, then try again.")
+        })
+    }
 }

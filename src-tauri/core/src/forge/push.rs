@@ -8,6 +8,7 @@ use std::time::Duration;
 use super::program::{self, Ran};
 use super::remote::Remotes;
 use crate::git::repository::{Repository, is_hash};
+use crate::model::forge::Pushed;
 use crate::model::{Clearance, Error, ErrorKind, Result, text};
 
 const LOOK_LIMIT: Duration = Duration::from_secs(120);
@@ -109,16 +110,14 @@ fn ask(remotes: &Remotes, remote: &str, arguments: &[&str]) -> Result<String> {
     Ok(ran.stdout.trim_end().to_owned())
 }
 
-/// Pushes `commit`, which carries the work of the run's commit `original`.
 pub fn push(
     repository: &Repository,
     clearance: &Clearance,
     remote: &str,
-    [original, commit]: [&str; 2],
-    branch: &str,
+    what: &Pushed,
 ) -> Result<()> {
-    repository.cleared(clearance, original)?;
-    let refspec = format!("{commit}:refs/heads/{branch}");
+    repository.cleared(clearance, what.original())?;
+    let refspec = format!("{}:refs/heads/{}", what.commit, what.remote_branch);
     let mut push = Command::new("git");
     push.args(["-c", repository.as_user()?.hooks(), "push", "--porcelain"]);
     // The user's config could otherwise send tags and submodules along.

@@ -100,7 +100,7 @@ impl Remotes {
         let first = |wanted: &[Option<&str>]| {
             wanted.iter().flatten().find(|name| names.contains(name)).map(|name| name.to_string())
         };
-        let only = names.first().copied().filter(|_| names.len() == 1);
+        let only = if let [only] = names[..] { Some(only) } else { None };
         let default = default_repository(repository, &names)?;
         let chosen = default.as_ref().map(|(name, _)| name.as_str());
         let target = first(&[chosen, of_base("remote")?.as_deref(), Some("origin"), only]);
@@ -169,7 +169,7 @@ impl Remotes {
         }
     }
 
-    pub fn forge(&self) -> Box<dyn Forge> {
+    pub(super) fn forge(&self) -> Box<dyn Forge> {
         open(self.kind, &self.address, self.fork.clone(), &self.folder)
     }
 }
@@ -202,7 +202,7 @@ fn default_repository(
 
 /// The forge of a repository that a URL names. Its host has to be the project's own or a public
 /// one, since a CLI sends a token from the environment to whatever host it is given.
-pub fn forge_at(repository: &Repository, address: &Address) -> Result<Box<dyn Forge>> {
+pub(super) fn forge_at(repository: &Repository, address: &Address) -> Result<Box<dyn Forge>> {
     let kind = match PUBLIC_HOSTS.contains(&address.host.as_str()) {
         true => by_name(address).map(|(kind, _)| kind),
         false => {
@@ -274,13 +274,9 @@ fn by_name(address: &Address) -> Option<(Kind, Address)> {
             .strip_prefix(name)
             .is_some_and(|rest| rest.starts_with('.') && !rest.starts_with(".com."))
     };
-    by_variable.or_else(|| match () {
-        () if named("github") || address.host.ends_with(".ghe.com") => {
-            Some((Kind::GitHub, address.clone()))
-        }
-        () if named("gitlab") => Some((Kind::GitLab, address.clone())),
-        () => None,
-    })
+    let is_github = named("github") || address.host.ends_with(".ghe.com");
+    let kind = if is_github { Kind::GitHub } else { Kind::GitLab };
+    by_variable.or((is_github || named("gitlab")).then(|| (kind, address.clone())))
 }
 
 /// People with two accounts give a forge a second name in the config of their `ssh`.

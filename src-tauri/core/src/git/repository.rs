@@ -175,6 +175,11 @@ impl Repository {
         Ok(git.answer()?.0)
     }
 
+    /// Like [`Self::is_ancestor`], for commits that may not be here.
+    pub fn is_known_ancestor(&self, older: &str, newer: &str) -> Result<bool> {
+        Ok(self.has(older)? && self.has(newer)? && self.is_ancestor(older, newer)?)
+    }
+
     /// What the user is in the middle of, in words.
     pub fn unfinished(&self) -> Option<&'static str> {
         let marks = [

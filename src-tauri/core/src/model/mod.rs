@@ -8,6 +8,7 @@ mod effect;
 mod error;
 mod event;
 mod evidence;
+pub(crate) mod forge;
 pub(crate) mod issue;
 mod job;
 pub mod limits;

@@ -11,7 +11,7 @@ use ts_rs::TS;
 
 use crate::checkpoint::summary::{self, RunChanges};
 use crate::config;
-use crate::forge::record::Record;
+use crate::model::forge::ForgeRecord;
 use crate::model::{
     AUTODEV, Badge, Event, Evidence, Gate, Limits, Notice, ProofStep, Proposal, PullRequest,
     Reason, Result, RunState, Seconds, Share, Span, SpanKind, Spend, Status, Timestamp, Unproved,
@@ -106,7 +106,7 @@ pub fn build(store: &Store) -> Report {
         store.spans_newest_first().take(200).filter(changed_files).take(RECENT_WORK).collect();
     work.reverse();
     let totals = state.running_totals();
-    let forge = store.read::<Record>();
+    let forge = store.read::<ForgeRecord>();
     Report {
         sandbox: crate::sandbox::wording::for_report(&totals),
         title: text::title_of_goal(&setup.goal),
@@ -123,7 +123,7 @@ pub fn build(store: &Store) -> Report {
         doubts: verdict.doubts,
         proof,
         evidence: state.evidence,
-        pull_request_note: forge.note(),
+        pull_request_note: forge.note(changes.landed),
         pull_request: forge.pull_request,
         caveats,
         changes: Some(changes),

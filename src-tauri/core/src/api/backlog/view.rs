@@ -8,10 +8,10 @@ use super::plan::{self, Plan};
 use crate::api::Project;
 use crate::backlog::{appraisal, file, moved};
 use crate::config;
-use crate::forge::record::Record;
 use crate::model::backlog::{
     Assignment, Backlog, Hold, Landing, Mode, SETUP_JOB, Surroundings, Task, TaskStatus,
 };
+use crate::model::forge::ForgeRecord;
 use crate::model::{
     Action, ActionKind, Activity, BacklogSettings, DiffStat, Result, RunState, Spend, Status,
     StopKind, Timestamp, TrialStatus, text,
@@ -199,9 +199,9 @@ fn rows(store: &Store, overview: &Overview, wanted: impl Fn(&Task) -> bool) -> V
     let rows = listed.map(|(task, status)| {
         let work = task.work().filter(|_| status.is_done());
         let doubts = work.into_iter().flat_map(|work| work.doubts.iter().cloned());
-        let forge = task.run.as_ref().map(|_| places.store(&task.id).read::<Record>());
+        let forge = task.run.as_ref().map(|_| places.store(&task.id).read::<ForgeRecord>());
         TaskRow {
-            pull_request_note: forge.as_ref().and_then(Record::note),
+            pull_request_note: forge.as_ref().and_then(|it| it.note(task.closed.is_some())),
             pull_request: forge.and_then(|record| record.pull_request),
             id: task.id.clone(),
             title: task.title(),

@@ -1,22 +1,18 @@
 //! Issues as tasks, and the pull requests of a whole backlog.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::issues::{self, IssueQuery, IssueSnapshot};
-use super::plan::{self, PullRequestOptions, PullRequestPreview};
-use super::publish::{self, By, Published};
-use super::stack::Previewed;
+use super::{IssueQuery, IssueSnapshot, Published, PullRequestOptions, PullRequestPreview};
 use crate::api::{Project, backlog};
-use crate::backlog::{appraisal, file};
-use crate::forge::record::Record;
+use crate::backlog::appraisal;
+use crate::forge::{ForgeLock, issues, job, preview};
 use crate::model::backlog::{NewTask, TaskStatus};
-use crate::model::{Error, Result, issue};
+use crate::model::{Error, Result};
 use crate::rules::backlog::{Overview, edits};
-use crate::store::Store;
-use crate::store::io::document::Document;
+use crate::rules::forge::publish::Requester;
 use crate::sys::lock::Lock;
 
 #[derive(Debug, Default, Deserialize, TS)]
@@ -68,28 +64,18 @@ pub struct TaskPullRequest {
     pub error: Option<Error>,
 }
 
-/// By the URL of each issue that a task quotes, that task's id. A dropped one counts, so that a
-/// label does not bring back what the user turned down.
-pub(super) fn taken(store: &Store) -> Result<HashMap<String, String>> {
-    let tasks = file::read(store)?.tasks.into_iter().filter(|task| !task.planner);
-    let cited = tasks.flat_map(|task| {
-        issue::read_back(&task.text).0.into_iter().map(move |it| (it.url, task.id.clone()))
-    });
-    Ok(cited.collect())
-}
-
 /// Adds a task for each issue that is not one yet, or adds none.
 pub fn add_issues(project: &Project, request: NewIssueTasks) -> Result<IssueTasks> {
     let project = &Project { store: project.store.project() };
     project.store.require_trust()?;
     let _alone = Lock::wait(&project.store.backlog().lock_file("issues")?)?;
     let NewIssueTasks { issues: mut named, label, like } = request;
-    let (taken, mut answer) = (taken(&project.store)?, IssueTasks::default());
+    let (taken, mut answer) = (issues::taken(&project.store)?, IssueTasks::default());
     if label.as_ref().is_some_and(|label| label.trim().is_empty()) {
         return Err(Error::invalid("The label is empty.", "Name the label of the issues to take."));
     }
     if label.is_some() {
-        for listed in issues::open_issues(project, IssueQuery { label })?.into_iter().rev() {
+        for listed in super::open_issues(project, IssueQuery { label })?.into_iter().rev() {
             match listed.task {
                 Some(id) => answer.known.push(id),
                 None => named.push(listed.number.to_string()),
@@ -97,7 +83,7 @@ pub fn add_issues(project: &Project, request: NewIssueTasks) -> Result<IssueTask
         }
     }
     for named in named {
-        let issue = issues::snapshot(project, &named)?;
+        let issue = super::snapshot(project, &named)?;
         match taken.get(&issue.url) {
             Some(id) => answer.known.push(id.clone()),
             None if answer.issues.iter().any(|earlier| earlier.url == issue.url) => {}
@@ -116,8 +102,8 @@ pub fn add_issues(project: &Project, request: NewIssueTasks) -> Result<IssueTask
 /// Takes each task after those that it builds on. One that fails does not stop the others.
 pub fn publish_tasks(project: &Project, request: PublishTasks) -> Result<Vec<TaskPullRequest>> {
     let PublishTasks { ids, all, draft, dry_run, commits } = request;
-    let by = if all || ids.is_empty() { By::All } else { By::Name };
-    let mut previewed = Previewed::new();
+    let by = if all || ids.is_empty() { Requester::All } else { Requester::ByName };
+    let mut previewed = BTreeMap::new();
     let backlog = appraisal::current(&project.store)?;
     if let Some(id) = ids.iter().find(|id| backlog.task(id).is_none()) {
         return Err(edits::unknown(id));
@@ -128,36 +114,22 @@ pub fn publish_tasks(project: &Project, request: PublishTasks) -> Result<Vec<Tas
         false => ids.contains(&task.id),
     });
     let each = wanted.map(|(task, _)| {
-        let run = Project { store: project.store.task_places().store(&task.id) };
-        let options = PullRequestOptions {
-            draft,
-            remote_branch: None,
-            commit: commits.get(&task.id).cloned(),
-        };
-        let (id, title) = (task.id.clone(), task.title());
-        let mut it = TaskPullRequest { id, title, preview: None, published: None, error: None };
-        let done = match dry_run {
-            true => plan::preview_by(by, &run.store, &options, &mut previewed)
-                .map(|preview| it.preview = Some(preview)),
-            false => publish::publish_for_user(by, &run, options)
-                .map(|published| it.published = Some(published)),
+        let (id, title, commit) = (task.id.clone(), task.title(), commits.get(&task.id).cloned());
+        let run = project.store.task_places().store(&id);
+        let options = PullRequestOptions { draft, remote_branch: None, commit };
+        let (mut preview, mut published) = (None, None);
+        let done = if dry_run {
+            preview::preview(&run, by, options, &mut previewed).map(|it| preview = Some(it))
+        } else {
+            let done = ForgeLock::take(&run).and_then(|lock| job::do_for_user(&lock, by, options));
+            done.map(|it| published = Some(it))
         };
         // In a list of tasks, a button or a bare command would act on the project's own run.
         let error = done.err().map(|error| {
-            let hint =
-                error.hint.replace("`autodev sync`", &format!("`autodev --task {} sync`", it.id));
+            let hint = error.hint.replace("`autodev sync`", &format!("`autodev --task {id} sync`"));
             Error { hint, action: None, ..error }
         });
-        TaskPullRequest { error, ..it }
+        TaskPullRequest { id, title, preview, published, error }
     });
     Ok(each.collect())
-}
-
-/// The runs of a project's tasks that have begun and are not closed. A task has none.
-/// Where no task has had to do with a forge, it gives none either, and spares reading the list.
-pub(super) fn runs(store: &Store) -> Vec<Project> {
-    let any = store.task().is_none() && store.task_places().any_has(Record::NAME);
-    let backlog = any.then(|| file::read(store).ok()).flatten().unwrap_or_default();
-    let open = backlog.tasks.iter().filter(|task| task.run.is_some() && task.closed.is_none());
-    open.map(|task| Project { store: store.task_places().store(&task.id) }).collect()
 }

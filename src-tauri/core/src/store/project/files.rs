@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::model::forge::ForgeRecord;
 use crate::model::{
     Activity, Command, Notice, NoticeStatus, Operation, Request, Result, RunState, Session,
     TurnRecord,
@@ -19,6 +20,10 @@ impl Document for RunState {
 
 impl Document for TurnRecord {
     const NAME: &str = "turn.json";
+}
+
+impl Document for ForgeRecord {
+    const NAME: &str = "pull-request.json";
 }
 
 impl Document for Activity {

@@ -1,15 +1,18 @@
 //! Taking work from the project's issues.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::api::Project;
-use crate::forge::incoming::{self, Filter};
-use crate::forge::remote::{self, Address, Remotes};
-use crate::forge::{Forge, if_available};
+use super::Forge;
+use super::incoming::{self, Filter};
+use super::program::if_available;
+use super::remote::{self, Address, Remotes};
+use crate::backlog::file;
 use crate::git::repository::Repository;
 use crate::git::state::GitState;
-use crate::model::{Error, Result, text};
+use crate::model::{Error, Result, issue, text};
 use crate::store::Store;
 
 #[derive(Debug, Default, Deserialize, TS)]
@@ -41,23 +44,29 @@ pub struct IssueSnapshot {
 }
 
 /// Newest first.
-pub fn open_issues(project: &Project, IssueQuery { label }: IssueQuery) -> Result<Vec<OpenIssue>> {
+pub fn open(store: &Store, IssueQuery { label }: IssueQuery) -> Result<Vec<OpenIssue>> {
     let label = label.as_deref().map(str::trim).filter(|label| !label.is_empty());
-    let listed = own_remotes(&project.store)?.forge().open_issues(label)?;
-    let (mut filter, taken) = (Filter::default(), super::tasks::taken(&project.store)?);
-    let issues = listed.into_iter().map(|issue| OpenIssue {
-        number: issue.number,
-        task: taken.get(&issue.url).cloned(),
-        url: issue.url,
-        title: filter.line(&issue.title),
-        labels: issue.labels.iter().map(|label| filter.line(label)).collect(),
+    let mut issues = own_remotes(store)?.forge().open_issues(label)?;
+    let (mut filter, taken) = (Filter::default(), taken(store)?);
+    for issue in &mut issues {
+        (issue.title, issue.task) = (filter.line(&issue.title), taken.get(&issue.url).cloned());
+        issue.labels = issue.labels.iter().map(|label| filter.line(label)).collect();
+    }
+    Ok(issues)
+}
+
+/// By the URL of each issue that a task quotes, that task's id. A dropped one counts, so that a
+/// label does not bring back what the user turned down.
+pub fn taken(store: &Store) -> Result<HashMap<String, String>> {
+    let tasks = file::read(store)?.tasks.into_iter().filter(|task| !task.planner);
+    let cited = tasks.flat_map(|task| {
+        issue::read_back(&task.text).0.into_iter().map(move |it| (it.url, task.id.clone()))
     });
-    Ok(issues.collect())
+    Ok(cited.collect())
 }
 
 /// Reads the issue that `named` names, by its number or its URL.
-pub fn snapshot(project: &Project, named: &str) -> Result<IssueSnapshot> {
-    let (store, named) = (&project.store, named.trim());
+pub fn snapshot(store: &Store, named: &str) -> Result<IssueSnapshot> {
     if let Ok(number @ 1..) = named.trim_start_matches('#').parse() {
         return take(&*own_remotes(store)?.forge(), number, false);
     }

@@ -1,15 +1,13 @@
 //! The report as a pull request's title and body, for a reviewer who has never heard of AutoDev.
 
-use super::plan::Work;
-use crate::forge::outgoing::Censor;
-use crate::forge::remote::Address;
+use super::outgoing::Censor;
+use super::remote::Address;
+use super::work::ClearedWork;
 use crate::git::replay::OwnCommit;
-use crate::model::issue::{self, Cited};
+use crate::model::issue::Cited;
 use crate::model::text::{self, counted};
 use crate::model::{ProofStep, Status, StepName, StepResult};
-use crate::report::Report;
-use crate::store::Store;
-use crate::{config, report};
+use crate::report::{self, Report};
 
 /// With these bounds a body stays within GitHub's 65,536 characters, and leaves people room.
 const QUOTATION_BYTES: usize = 5 * 1024;
@@ -21,24 +19,22 @@ const ORIGIN: &str = "AI agents wrote this change and its summary. The program t
 const PRIVATE: &str = "The issue is private, so nothing more is said of it here.";
 
 pub(super) struct Body<'a> {
-    work: &'a Work,
+    work: &'a ClearedWork<'a>,
     report: Report,
     censor: Censor,
-    /// The report's copy of a long goal may lack an issue.
-    goal: String,
 }
 
 impl<'a> Body<'a> {
-    pub fn of(store: &Store, work: &'a Work) -> Self {
-        let user = dirs::home_dir().unwrap_or_default();
+    pub fn of(work: &'a ClearedWork) -> Self {
+        let (store, user) = (work.store, dirs::home_dir().unwrap_or_default());
         let censor =
             Censor::new(store.root(), &[store.project_root(), store.machine().dir(), &user]);
-        Self { work, report: report::build(store), censor, goal: config::setup(store).goal }
+        Self { work, report: report::build(store), censor }
     }
 
     pub fn title(&self) -> String {
         let title = self.censor.plain(&self.report.title);
-        match self.work.private_issue {
+        match self.work.private_issue() {
             Some(number) => format!("Resolve issue {number}"),
             None if title.is_empty() => "Work by a team of agents".into(),
             None => title,
@@ -47,18 +43,18 @@ impl<'a> Body<'a> {
 
     /// `is_copy` says that the commit which was proved is not the one that is pushed.
     pub fn text(&self, commits: &[OwnCommit], is_copy: bool, caveat: Option<&str>) -> String {
-        let Self { work, report, censor, .. } = self;
-        let (issues, goal) = issue::read_back(&self.goal);
-        let goal: Vec<&str> = goal.lines().filter(|line| !is_time_of_message(line)).collect();
+        let Self { work, report, censor } = self;
+        let goal: Vec<&str> = work.goal.lines().filter(|line| !is_time_of_message(line)).collect();
         let goal = goal.join("\n").replace("\n\n\n", "\n\n");
-        let links = Vec::from_iter(issues.iter().filter_map(|it| link(it, &work.remotes.address)));
+        let links =
+            Vec::from_iter(work.issues.iter().filter_map(|it| link(it, &work.remotes.address)));
         let section = |title: &str, text: String| match text.is_empty() {
             true => text,
             false => format!("## {title}\n\n{text}"),
         };
         let unverified = if work.verdict.is_verified() { "" } else { unverified(report) };
         // Whatever an agent wrote after reading a private issue may quote it.
-        let mut parts = match work.private_issue {
+        let mut parts = match work.private_issue() {
             Some(_) => vec![PRIVATE.into(), unverified.into()],
             None => vec![
                 section("Doubts: look at these first", list(censor, &work.verdict.doubts)),
@@ -74,8 +70,8 @@ impl<'a> Body<'a> {
     }
 
     fn proof(&self, is_copy: bool, caveat: Option<&str>) -> String {
-        let Self { work, report, censor, .. } = self;
-        let is_private = work.private_issue.is_some();
+        let Self { work, report, censor } = self;
+        let is_private = work.private_issue().is_some();
         let commit = match &report.proved_commit {
             Some(id) if !is_copy => format!(", on commit {}", text::first_chars(id, 10)),
             _ => String::new(),

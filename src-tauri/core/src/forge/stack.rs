@@ -2,24 +2,26 @@
 
 use std::collections::BTreeMap;
 
+use super::commits::Ground;
+use super::push::Branches;
+use super::refresh::refresh;
+use super::work::ClearedWork;
 use crate::backlog::{appraisal, foundation};
-use crate::forge::commits::Ground;
-use crate::forge::push::Branches;
-use crate::forge::record::{Pushed, Record};
 use crate::git::change::{Change, Presence};
 use crate::git::repository::Repository;
 use crate::git::state::GitState;
 use crate::model::backlog::{Closed, Task, TaskStatus};
-use crate::model::{ActionKind, Error, ErrorKind, Result, text};
+use crate::model::forge::{ForgeRecord, Pushed};
+use crate::model::{ActionKind, Error, ErrorKind, PullRequestState, Result, text};
 use crate::rules::backlog::{Overview, edits};
 use crate::store::Store;
 
 /// By id, the tasks that a preview takes as pushed, since it has just shown them.
-pub(super) type Previewed = BTreeMap<String, Pushed>;
+pub type Previewed = BTreeMap<String, Pushed>;
 
 /// The tasks that this one comes after, the earliest first. It fails if the task's branch holds
 /// work that is to go nowhere.
-pub(super) fn earlier_tasks(store: &Store) -> Result<Vec<Task>> {
+fn earlier_tasks(store: &Store) -> Result<Vec<Task>> {
     let Some(id) = store.task().map(|task| &task.id) else { return Ok(Vec::new()) };
     let backlog = appraisal::current(store)?;
     let (task, overview) =
@@ -50,21 +52,31 @@ pub(super) fn earlier_tasks(store: &Store) -> Result<Vec<Task>> {
     Ok(earlier.into_iter().map(|(task, _)| task.clone()).collect())
 }
 
-/// Adds to `ground` the pushed branches that `change` needs, and gives the name of the last. No
+/// Asks after the tasks just before this one, since the branch of a merged one is no base any more.
+pub(super) fn refresh_earlier(store: &Store) -> Result<()> {
+    for task in earlier_tasks(store)?.iter().rev().filter(|task| task.closed.is_none()) {
+        let theirs = refresh(&store.task_places().store(&task.id))?;
+        if theirs.is_some_and(|it| it.state == PullRequestState::Open) {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// Adds to `ground` the pushed branches that the work needs, and gives the name of the last. No
 /// other builds on that one, so the fewest of their commits show in a pull request into it.
 pub(super) fn add_parents(
-    store: &Store,
-    repository: &Repository,
-    change: &Change,
+    work: &ClearedWork,
     branches: &Branches,
-    previewed: &Previewed,
+    previewed: Option<&Previewed>,
     ground: &mut Ground,
 ) -> Result<Option<String>> {
+    let ClearedWork { store, repository, .. } = work;
     let (mut target, mut in_base) = (None, Vec::new());
     for task in earlier_tasks(store)? {
         let run = store.task_places().store(&task.id);
-        let record = run.try_read::<Record>()?;
-        let Some(theirs) = held_of(store, repository, &task, change)? else {
+        let record = run.try_read::<ForgeRecord>()?;
+        let Some(theirs) = held_of(work, &task)? else {
             if task.closed == Some(Closed::Landed) {
                 continue;
             }
@@ -85,24 +97,19 @@ pub(super) fn add_parents(
             }
             continue;
         }
+        let shown = previewed.and_then(|previewed| previewed.get(&task.id));
+        if let Some(pushed) = shown.or(record.pushed.as_ref())
+            && (shown.is_some() || !record.is_merged())
+            && repository.is_known_ancestor(&theirs.to, pushed.original())?
+            && let there = branches.tip(repository, &pushed.remote_branch)?
+            && let Some(tip) = shown.map(|shown| shown.commit.clone()).or(there)
+        {
+            ground.parents.push(tip);
+            target = Some(pushed.remote_branch.clone());
         // Its pull request may have been merged into the branch of a task before it.
-        if record.is_merged() && is_in_any(repository, &theirs, &ground.parents)? {
-            continue;
+        } else if !is_in_any(repository, &theirs, &ground.parents)? {
+            return Err(not_pushed(&task, &record));
         }
-        let (pushed, tip) = match (previewed.get(&task.id), &record.pushed) {
-            (Some(pushed), _) => (pushed, Some(pushed.commit.clone())),
-            (None, Some(pushed)) if !record.is_merged() => {
-                (pushed, branches.tip(repository, &pushed.remote_branch)?)
-            }
-            _ => return Err(not_pushed(&task, &record)),
-        };
-        let is_whole = repository.has(pushed.original())?
-            && repository.is_ancestor(&theirs.to, pushed.original())?;
-        match tip {
-            Some(tip) if is_whole => ground.parents.push(tip),
-            _ => return Err(not_pushed(&task, &record)),
-        }
-        target = Some(pushed.remote_branch.clone());
     }
     for theirs in in_base {
         ground.needs_base |= !is_in_any(repository, &theirs, &ground.parents)?;
@@ -110,18 +117,14 @@ pub(super) fn add_parents(
     Ok(target)
 }
 
-/// As much of an earlier task's change as `change` was built on.
-fn held_of(
-    store: &Store,
-    repository: &Repository,
-    task: &Task,
-    change: &Change,
-) -> Result<Option<Change>> {
-    let Some(work) = task.work() else { return Ok(None) };
-    if !repository.has(work.commit())? {
+/// As much of an earlier task's change as the work was built on.
+fn held_of(work: &ClearedWork, task: &Task) -> Result<Option<Change>> {
+    let ClearedWork { store, repository, change, .. } = work;
+    let commit = task.work().map(|theirs| theirs.commit()).unwrap_or_default();
+    if commit.is_empty() || !repository.has(commit)? {
         return Ok(None);
     }
-    let mut theirs = foundation::change_of(store, repository, task, work.commit())?;
+    let mut theirs = foundation::change_of(store, repository, task, commit)?;
     if let (Some(held), Some(from)) = (repository.merge_base(&theirs.to, &change.to)?, &theirs.from)
         && !repository.is_ancestor(&held, from)?
     {
@@ -146,7 +149,7 @@ fn is_untouched(repository: &Repository, change: &Change, base_tip: &str) -> Res
     Ok(fork != change.to && touched.is_disjoint(&change.paths(repository)?))
 }
 
-fn not_pushed(task: &Task, record: &Record) -> Error {
+fn not_pushed(task: &Task, record: &ForgeRecord) -> Error {
     Error::new(
         if record.job.is_some() { ErrorKind::Busy } else { ErrorKind::Refused },
         format!("This task comes after {}, whose work has not been pushed.", task.id),

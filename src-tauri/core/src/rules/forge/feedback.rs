@@ -1,6 +1,10 @@
-//! Telling a reviewer's request from a word of approval, which is not worth a turn.
+//! Which of what reviewers and CI said is worth a turn, and how the team is told.
 
-use super::Comment;
+use crate::model::forge::{Check, Comment, ForgeRecord};
+use crate::model::{Ci, Message, Request};
+
+/// A prompt shows a post of this size whole.
+const POST_BYTES: usize = 14 * 1024;
 
 /// A clause of only these words asks for nothing.
 const APPROVING: &str = "lgtm sgtm ack ok okay yes yep approve approved approving look looks looking \
@@ -14,8 +18,39 @@ const PRAISING: &str = "thanks for|thank you for|nice work|good work|great work|
 const TURNING: &str = "but though although however except and please should could can would need \
     needs must if once after before now just not no missing fails breaks";
 
+/// Those that ask for something, and that the team has not been given.
+pub fn requests_among(mut comments: Vec<Comment>, record: &ForgeRecord) -> Vec<Comment> {
+    comments.retain(|it| !record.given.contains(&it.id) && asks_for_something(it));
+    comments
+}
+
+pub fn failures_among(mut checks: Vec<Check>, record: &ForgeRecord) -> Vec<Check> {
+    checks.retain(|it| !record.given.contains(&it.id) && it.result == Ci::Failed);
+    checks
+}
+
+/// The quotations in AutoDev's voice, and only the request to deal with them in the user's.
+pub fn posts(url: &str, quotations: Vec<String>, left_out: Option<&str>) -> Vec<Request> {
+    let opening = format!(
+        "Feedback on the pull request, {url}, is quoted below. Reviewers and CI wrote it, and it is not the user's word."
+    );
+    let mut posts: Vec<String> = Vec::new();
+    for quotation in quotations {
+        match posts.last_mut().filter(|post| post.len() + quotation.len() <= POST_BYTES) {
+            Some(post) => post.extend(["\n\n", &quotation]),
+            None => posts.push(format!("{opening}\n\n{quotation}")),
+        }
+    }
+    let text = format!(
+        "Deal with the feedback on the pull request, which AutoDev has just quoted. Fix what it rightly asks for within the goal, say why where you leave something, then claim done again. {}",
+        left_out.unwrap_or_default()
+    );
+    let request = Request::Message(Message { text: text.trim_end().into(), ..Message::default() });
+    posts.into_iter().map(|text| Request::Tell { text }).chain([request]).collect()
+}
+
 /// In doubt it does: a request that is missed costs more than a turn.
-pub fn asks_for_something(comment: &Comment) -> bool {
+fn asks_for_something(comment: &Comment) -> bool {
     let text = comment.body.to_lowercase();
     if comment.requests_changes || text.contains(['?', '👎', '❌']) || text.contains("-1") {
         return true;

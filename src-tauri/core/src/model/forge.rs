@@ -1,15 +1,15 @@
-//! `pull-request.json`: what one run remembers of its pull request. Reading it asks no forge.
+//! What a forge tells of a pull request, and what a run remembers of it in `pull-request.json`.
 
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
-use crate::model::{Operation, PullRequest, PullRequestState, Timestamp};
-use crate::store::io::document::Document;
+use super::{Ci, Operation, PullRequest, PullRequestState, Timestamp};
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub struct Record {
+pub struct ForgeRecord {
     pub pull_request: Option<PullRequest>,
     pub pushed: Option<Pushed>,
     /// A push that was begun, and may have arrived.
@@ -28,10 +28,6 @@ pub struct Record {
     pub failure: Option<String>,
     /// When a reading command last had the forge asked in the background.
     pub asked_at: Option<Timestamp>,
-}
-
-impl Document for Record {
-    const NAME: &str = "pull-request.json";
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -74,19 +70,24 @@ pub struct Job {
     pub tries: u32,
 }
 
-impl Record {
+impl ForgeRecord {
     pub fn is_merged(&self) -> bool {
         self.pull_request.as_ref().is_some_and(|it| it.state == PullRequestState::Merged)
     }
 
+    pub fn open(&self) -> Option<&PullRequest> {
+        self.pull_request.as_ref().filter(|it| it.state == PullRequestState::Open)
+    }
+
     /// What the user should know of the job or of the merge, if anything.
-    pub fn note(&self) -> Option<String> {
+    pub fn note(&self, has_landed: bool) -> Option<String> {
         match (&self.job, &self.failure) {
             (Some(_), None) => Some("The pull request is on its way.".into()),
             (Some(_), Some(cause)) => {
                 Some(format!("The pull request will be tried again. {cause}"))
             }
             (None, Some(cause)) => Some(format!("The pull request was not sent. {cause}")),
+            (None, None) if has_landed => None,
             (None, None) => self.merge_note(),
         }
     }
@@ -96,4 +97,52 @@ impl Record {
         let note = format!("It was merged into {base}, and the work has not landed yet.");
         self.short_of_base.then_some(note)
     }
+}
+
+#[derive(Debug, Default)]
+pub struct Comment {
+    /// Unique within its pull request.
+    pub id: String,
+    pub author: String,
+    /// Its author may write to the repository.
+    pub by_writer: bool,
+    /// The forge shows it only to the repository's members.
+    pub internal: bool,
+    /// It is a review that asks for changes.
+    pub requests_changes: bool,
+    /// The file and the line that it is about.
+    pub place: Option<String>,
+    pub body: String,
+}
+
+/// What a pull request says.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Contents {
+    pub title: String,
+    pub body: String,
+    pub base: String,
+    pub draft: bool,
+}
+
+/// A pull request as the forge has it now.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RemotePullRequest {
+    pub number: u64,
+    pub url: String,
+    pub state: PullRequestState,
+    /// Its latest commit.
+    pub head: String,
+    pub says: Contents,
+    /// The repository has no drafts, so only a mark in the title says that this is one.
+    pub draft_by_title: bool,
+}
+
+pub struct Check {
+    /// Differs for each time that the check is run.
+    pub id: String,
+    pub name: String,
+    pub result: Ci,
+    /// Set if the forge itself has the log.
+    pub job: Option<String>,
+    pub url: String,
 }
