@@ -21,6 +21,13 @@ function Entry({ task, alone }: { task: TaskPullRequest; alone: boolean }) {
       <h3 className="font-semibold">
         {preview?.title ?? title} {preview?.draft && <Badge>Draft</Badge>}
       </h3>
+      {preview && <Commits commits={preview.commits} />}
+      <PullRequestStanding pullRequest={pullRequest} />
+      {(preview ?? pullRequest)?.warnings.map((warning) => (
+        <p key={warning} className="text-warn">
+          <Prose>{warning}</Prose>
+        </p>
+      ))}
       {preview && (
         <details open={alone}>
           <summary className="cursor-pointer text-muted">
@@ -30,13 +37,6 @@ function Entry({ task, alone }: { task: TaskPullRequest; alone: boolean }) {
           <Body preview={preview} />
         </details>
       )}
-      {preview && <Commits commits={preview.commits} />}
-      <PullRequestStanding pullRequest={pullRequest} />
-      {(preview ?? pullRequest)?.warnings.map((warning) => (
-        <p key={warning} className="text-warn">
-          <Prose>{warning}</Prose>
-        </p>
-      ))}
       <ErrorNote error={error} />
     </section>
   );
@@ -68,7 +68,7 @@ function TasksDialog({ ids, onClose }: { ids: string[]; onClose(): void }) {
       onClose={onClose}
       error={open.error}
       confirm={{
-        label: `Open ${plural(shown.length, "pull request")}`,
+        label: shown.length > 0 ? `Open ${plural(shown.length, "pull request")}` : "Open",
         disabled: shown.length === 0,
         busy: open.isPending,
         run: () => open.mutate({ ...request, ids: Object.keys(commits), dryRun: false, commits }),
