@@ -1,7 +1,7 @@
 //! The report as a pull request's title and body, for a reviewer who has never heard of AutoDev.
 
+use super::address::Address;
 use super::outgoing::Censor;
-use super::remote::Address;
 use super::work::ClearedWork;
 use crate::git::replay::OwnCommit;
 use crate::model::issue::Cited;

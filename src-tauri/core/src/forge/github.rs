@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
+use super::address::Address;
 use super::program::{Cli, Reply, encoded, if_available};
-use super::remote::Address;
 use super::{Forge, Issue, OpenIssue, RECENT_ISSUES};
 use crate::model::forge::{Check, Comment, Contents, RemotePullRequest};
 use crate::model::{Ci, Error, ErrorKind, PullRequestState, Result};

@@ -5,10 +5,11 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::Forge;
+use super::address::Address;
 use super::incoming::{self, Filter};
 use super::program::if_available;
-use super::remote::{self, Address, Remotes};
+use super::remote::{self, Remotes};
+use super::{Forge, OpenIssue};
 use crate::backlog::file;
 use crate::git::repository::Repository;
 use crate::git::state::GitState;
@@ -20,16 +21,6 @@ use crate::store::Store;
 pub struct IssueQuery {
     /// All the open issues with this label. Without one, the 100 most recent.
     pub label: Option<String>,
-}
-
-#[derive(Debug, Serialize, TS)]
-pub struct OpenIssue {
-    pub number: u64,
-    pub url: String,
-    pub title: String,
-    pub labels: Vec<String>,
-    /// The id of the task that it already is.
-    pub task: Option<String>,
 }
 
 /// An issue as it stood when it was read. Later edits of it reach no team.

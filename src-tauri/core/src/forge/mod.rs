@@ -2,6 +2,7 @@
 //!
 //! Only `github` and `gitlab` know how the two differ.
 
+mod address;
 mod body;
 mod commits;
 pub mod feedback;
@@ -24,7 +25,6 @@ pub mod work;
 
 use std::time::Duration;
 
-use self::issues::OpenIssue;
 use crate::model::forge::{Check, Comment, Contents, RemotePullRequest};
 use crate::model::{Error, ErrorKind, Result};
 use crate::store::Store;
@@ -65,6 +65,16 @@ struct Issue {
     pub open: bool,
     pub private: bool,
     pub comments: Vec<Comment>,
+}
+
+#[derive(Debug, serde::Serialize, ts_rs::TS)]
+pub struct OpenIssue {
+    pub number: u64,
+    pub url: String,
+    pub title: String,
+    pub labels: Vec<String>,
+    /// The id of the task that it already is.
+    pub task: Option<String>,
 }
 
 /// Held from looking at the forge to recording what was done there, so that nothing is done twice.

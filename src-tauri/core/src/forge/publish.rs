@@ -5,9 +5,9 @@
 use serde::Serialize;
 use ts_rs::TS;
 
+use super::address::Address;
 use super::preview::{self, PreparedPush, PullRequestPreview};
 use super::refresh::{self, remember};
-use super::remote::Address;
 use super::work::{ClearedWork, PullRequestOptions};
 use super::{Forge, ForgeLock, outgoing, push, stack};
 use crate::model::forge::{Contents, ForgeRecord, Pushed, RemotePullRequest, Written};

@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use gix_url::Scheme;
-
 use super::Forge;
+use super::address::Address;
 use super::github::GitHub;
 use super::gitlab::GitLab;
 use super::program::{self, Cli};
@@ -19,16 +18,6 @@ const PUBLIC_HOSTS: [&str; 2] = ["github.com", "gitlab.com"];
 enum Kind {
     GitHub,
     GitLab,
-}
-
-/// A repository on a host.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Address {
-    /// With its port, if the web is served on an unusual one.
-    pub host: String,
-    /// `owner/name`, or with more groups before it.
-    pub path: String,
-    ssh: bool,
 }
 
 /// Where a project's branches are pushed, and where its issues and pull requests are.
@@ -45,49 +34,6 @@ pub struct Remotes {
     pub fork: Option<String>,
     pub(super) folder: PathBuf,
     kind: Kind,
-}
-
-impl Address {
-    /// Reads a URL, or `user@host:path`. A folder has no address.
-    pub fn parse(url: &str) -> Option<Self> {
-        let url = gix_url::parse(url).ok()?;
-        let mut host = url.host_argument_safe()?.to_lowercase();
-        if let (Scheme::Http | Scheme::Https, Some(port)) = (&url.scheme, url.port)
-            && url.scheme.default_port() != Some(port)
-        {
-            host = format!("{host}:{port}");
-        }
-        let path = std::str::from_utf8(&url.path).ok()?.trim_matches('/');
-        let path = path.strip_suffix(".git").unwrap_or(path);
-        let plain = |text: &str, more: &str| {
-            let fits = |c: char| c.is_ascii_alphanumeric() || "._-".contains(c) || more.contains(c);
-            !text.trim_matches('.').is_empty() && text.chars().all(fits)
-        };
-        let fits =
-            plain(&host, ":") && path.contains('/') && path.split('/').all(|part| plain(part, "+"));
-        let host = match &*host {
-            "ssh.github.com" | "www.github.com" => "github.com",
-            "altssh.gitlab.com" | "www.gitlab.com" => "gitlab.com",
-            host => host,
-        };
-        fits.then(|| Self { host: host.into(), path: path.into(), ssh: url.scheme == Scheme::Ssh })
-    }
-
-    /// The repository and the number of an issue's URL.
-    pub fn of_issue(url: &str) -> Option<(Self, u64)> {
-        let url = url.split(['#', '?']).next().filter(|url| url.starts_with("http"))?;
-        let (rest, number) = url.trim_end_matches('/').rsplit_once('/')?;
-        let home = rest.strip_suffix("/issues").or(rest.strip_suffix("/-/work_items"))?;
-        Some((Self::parse(home.trim_end_matches("/-"))?, number.parse().ok()?))
-    }
-
-    pub fn is(&self, other: &Self) -> bool {
-        self.host == other.host && self.path.eq_ignore_ascii_case(&other.path)
-    }
-}
-
-fn without_port(host: &str) -> &str {
-    host.split(':').next().unwrap_or(host)
 }
 
 impl Remotes {
@@ -264,7 +210,8 @@ fn by_name(address: &Address) -> Option<(Kind, Address)> {
     let by_variable = variables.into_iter().find_map(|(name, kind)| {
         let value = std::env::var(name).ok()?.to_lowercase();
         let host = value.rsplit("://").next()?.trim_end_matches('/');
-        let same = host == address.host || address.ssh && without_port(host) == address.host;
+        let same =
+            host == address.host || address.ssh && host.split(':').next() == Some(&address.host);
         same.then(|| (kind, Address { host: host.into(), ..address.clone() }))
     });
     // Only a name that its owner gave the host counts, and not one such as `github.com.example`.
@@ -296,39 +243,4 @@ fn behind_alias(address: &Address, repository: &Repository) -> Address {
         Address::parse(&format!("{host}:{}", address.path))
     };
     (address.ssh && may_be_alias).then(resolve).flatten().unwrap_or_else(|| address.clone())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_remote_is_read_in_each_form_that_git_takes() {
-        let read = |url| Address::parse(url).map(|it| format!("{} {}", it.host, it.path));
-        for url in [
-            "https://github.com/o/r",
-            "https://me:secret@GitHub.com:443/o/r.git/",
-            "git@github.com:o/r.git",
-            "github.com:/o/r",
-            "org-7@github.com:o/r.git",
-            "git+ssh://git@github.com/o/r",
-            "https://me%40work:p%2Fw@github.com/o/r",
-            "ssh://git@ssh.github.com:443/o/r.git",
-        ] {
-            assert_eq!(read(url).as_deref(), Some("github.com o/r"), "{url}");
-        }
-        assert_eq!(read("http://code.test:8080/a/b/c.git").unwrap(), "code.test:8080 a/b/c");
-        for url in ["/srv/o/r.git", "../o/r", "file:///srv/o/r", r"C:\o\r", "-x:o/r", "h:o/../r"] {
-            assert_eq!(read(url), None, "{url}");
-        }
-    }
-
-    #[test]
-    fn an_issues_url_gives_its_repository_and_number() {
-        let read = |url| Address::of_issue(url).map(|(at, number)| format!("{} {number}", at.path));
-        assert_eq!(read("https://github.com/o/r/issues/7#issuecomment-1").unwrap(), "o/r 7");
-        assert_eq!(read("https://gitlab.com/a/b/c/-/issues/7/").unwrap(), "a/b/c 7");
-        assert_eq!(read("https://gitlab.com/a/b/-/work_items/7?x=1").unwrap(), "a/b 7");
-        assert_eq!(read("https://github.com/o/r/pull/7"), None);
-    }
 }

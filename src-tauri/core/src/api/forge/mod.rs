@@ -10,8 +10,9 @@ pub use tasks::{
 
 use super::Project;
 use super::control::{self, StartRequest};
+pub use crate::forge::OpenIssue;
 pub use crate::forge::feedback::Feedback;
-pub use crate::forge::issues::{IssueQuery, IssueSnapshot, OpenIssue};
+pub use crate::forge::issues::{IssueQuery, IssueSnapshot};
 pub use crate::forge::preview::{PullRequestPreview, PushedCommit};
 pub use crate::forge::publish::{Published, PublishedAs};
 pub use crate::forge::work::PullRequestOptions;
