@@ -65,3 +65,24 @@ fn the_phone_adds_and_answers_tasks_and_gives_no_commands() {
             && server.call("backlog", Value::Null).ok()["counts"]["completed"] == 3
     }));
 }
+
+#[test]
+fn each_task_says_what_can_be_done_to_it() {
+    let sandbox = Sandbox::with_lanes(2);
+    sandbox.add_task("a", &[], "").add_task("b", &["--after", "a"], "").add_task("c", &[], "ask");
+    sandbox.add_task("d", &["--after", "c"], "").run_tasks();
+    let kinds = |of: &Value| -> Vec<String> {
+        of["actions"].as_array().unwrap().iter().map(|it| text(&it["kind"]).to_owned()).collect()
+    };
+    let offered = |id| kinds(&sandbox.task(id)).join(" ");
+    assert_eq!(offered("a"), "land open_report reply edit start_over drop");
+    assert_eq!(offered("b"), "open_report reply edit start_over drop");
+    assert_eq!(offered("c"), "reply retry edit start_over drop");
+    assert_eq!(offered("d"), "edit move drop");
+    assert_eq!(kinds(&sandbox.json(&["task", "report"])), ["land_all"]);
+    sandbox.ok(&["task", "land", "a"]);
+    sandbox.ok(&["task", "drop", "d"]);
+    assert_eq!([offered("a"), offered("d")], ["open_report", "retry"]);
+    sandbox.ok(&["trust", "--revoke"]);
+    assert_eq!(offered("b"), "open_report");
+}

@@ -125,7 +125,7 @@ export type Action = {
 /**
  * A few words, fit for a button.
  */
-label: string, } & ({ "kind": "start" } | { "kind": "resume" } | { "kind": "pause" } | { "kind": "stop" } | { "kind": "stay_awake" } | { "kind": "raise", key: string, value: number, } | { "kind": "add_to_setting", key: string, values: Array<string>, } | { "kind": "start_anyway" } | { "kind": "approve", id: string, } | { "kind": "deny", id: string, } | { "kind": "reply" } | { "kind": "write_goal" } | { "kind": "set_up" } | { "kind": "trust" } | { "kind": "log_in", provider: string, command: string, } | { "kind": "install", provider: string, command: string, } | { "kind": "land" } | { "kind": "sync" } | { "kind": "sync_or_land_anyway" } | { "kind": "review_edits" } | { "kind": "open_team" } | { "kind": "open_report" } | { "kind": "open_thread" } | { "kind": "open_notices" } | { "kind": "open_checkpoints" } | { "kind": "open_settings" } | { "kind": "open_doctor" });
+label: string, } & ({ "kind": "start" } | { "kind": "resume" } | { "kind": "pause" } | { "kind": "stop" } | { "kind": "stay_awake" } | { "kind": "raise", key: string, value: number, } | { "kind": "add_to_setting", key: string, values: Array<string>, } | { "kind": "start_anyway" } | { "kind": "approve", id: string, } | { "kind": "deny", id: string, } | { "kind": "reply" } | { "kind": "write_goal" } | { "kind": "set_up" } | { "kind": "trust" } | { "kind": "log_in", provider: string, command: string, } | { "kind": "install", provider: string, command: string, } | { "kind": "land" } | { "kind": "sync" } | { "kind": "sync_or_land_anyway" } | { "kind": "land_all" } | { "kind": "retry" } | { "kind": "start_over" } | { "kind": "edit" } | { "kind": "move" } | { "kind": "drop" } | { "kind": "review_edits" } | { "kind": "open_team" } | { "kind": "open_report" } | { "kind": "open_thread" } | { "kind": "open_notices" } | { "kind": "open_checkpoints" } | { "kind": "open_settings" } | { "kind": "open_doctor" });
 
 /**
  * `activity.json`: what the open job is doing now.
@@ -2220,6 +2220,10 @@ spend: Spend,
  */
 reason: string | null,
 /**
+ * What the user can do to it, best first.
+ */
+actions: Array<Action>,
+/**
  * `None` until it has begun.
  */
 run?: TaskRun, pullRequest?: PullRequest,
@@ -2312,6 +2316,10 @@ spend: Spend,
  * Why it has this status, where that is not plain.
  */
 reason: string | null,
+/**
+ * What the user can do to it, best first.
+ */
+actions: Array<Action>,
 /**
  * `None` until it has begun.
  */

@@ -3,12 +3,12 @@
 use std::process::ExitCode;
 
 use autodev_core::Result;
-use autodev_core::api::sync;
+use autodev_core::api::land;
 
 use crate::{Context, output, wording};
 
 pub fn run(context: &Context) -> Result<ExitCode> {
-    context.show(&sync::sync(&context.project_as_user()?, ())?, |synced| {
+    context.show(&land::sync(&context.project_as_user()?, ())?, |synced| {
         output::line(wording::inline(&synced.describe()));
         if synced.merged {
             output::line("It goes on in the background. Watch it with `autodev thread --follow`.");

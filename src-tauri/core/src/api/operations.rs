@@ -85,7 +85,7 @@ pub(super) fn table() -> Vec<Operation> {
         project("restorePreview", Desktop, checkpoints::preview),
         project("restore", Desktop, |project, request| checkpoints::restore(project, request, &mut |_| {})),
         project("land", Desktop, |project, options| land::land(project, options, &|_| {})),
-        project("sync", Phone, sync::sync),
+        project("sync", Phone, land::sync),
         project("checkLog", Phone, report::check_log),
         project("pullRequestPreview", Desktop, forge::preview),
         project("openPullRequest", Desktop, forge::publish),

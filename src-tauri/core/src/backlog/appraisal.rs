@@ -9,7 +9,7 @@ use crate::git::change::{Change, Presence};
 use crate::git::path::{Paths, RepoPath};
 use crate::git::repository::Repository;
 use crate::git::state::GitState;
-use crate::model::backlog::{Appraisal, Backlog, Closed, InBase, Phase, Seen, Task};
+use crate::model::backlog::{Appraisal, Backlog, InBase, Phase, Seen, Task, TaskState};
 use crate::model::{DiffStat, Result, Standing, StopKind};
 use crate::report::verdict;
 use crate::rules::backlog::edits;
@@ -22,7 +22,7 @@ const NOTED_PATHS: usize = 50;
 /// its change, however that got there.
 pub fn current(store: &Store) -> Result<Backlog> {
     let mut backlog = file::read(store)?;
-    let counts = |task: &&Task| task.closed != Some(Closed::Dropped) && !task.planner;
+    let counts = |task: &&Task| !task.is_dropped() && !task.planner;
     if !backlog.tasks.iter().filter(counts).any(|task| task.run.is_some()) || !store.is_trusted() {
         return Ok(backlog);
     }
@@ -32,7 +32,7 @@ pub fn current(store: &Store) -> Result<Backlog> {
     let repository = Repository::open(&store.project())?;
     let runs = backlog.tasks.iter().filter(counts);
     let runs: Vec<_> = runs.filter_map(|task| Some((task, task.run.as_deref()?))).collect();
-    let open = runs.iter().filter(|(task, _)| task.closed.is_none());
+    let open = runs.iter().filter(|(task, _)| task.is_open());
     let bases = runs.iter().map(|(_, run)| &run.start.base);
     let tips = tips(&repository, open.map(|(_, run)| &run.start.branch).chain(bases))?;
     let mut search =
@@ -41,22 +41,22 @@ pub fn current(store: &Store) -> Result<Backlog> {
     for (task, run) in runs {
         let tip = tips.get(&run.start.branch).map_or("", String::as_str);
         let stands = |work: &&Appraisal| {
-            task.closed.is_some()
-                || work.tip == tip && (task.lane.is_some() || work.changed_at == run.changed_at)
+            !task.is_open()
+                || work.tip == tip && (task.lane().is_some() || work.changed_at == run.changed_at)
         };
         let mut work = match run.work.as_ref().filter(stands) {
             Some(work) => work.clone(),
             None => appraise(&store.task_places().store(&task.id), run)?,
         };
         // A base that was merged and deleted says nothing, and a task at work has no change yet.
-        if let (Some(base_tip), None) = (tips.get(&run.start.base), &task.lane) {
+        if let (Some(base_tip), None) = (tips.get(&run.start.base), task.lane()) {
             search.update(task, run, &mut work, base_tip)?;
         }
         if edits::is_news(task, &work) {
             news.push((task.id.clone(), work));
         }
     }
-    let is_over = |task: &Task| task.left.as_ref().is_some_and(|left| left.by_unfinished);
+    let is_over = |task: &Task| matches!(&task.state, TaskState::Completed { left: Some(left) } if left.by_unfinished);
     let finished = backlog.tasks.iter().any(is_over) && repository.unfinished().is_none();
     if news.is_empty() && !finished {
         return Ok(backlog);
@@ -64,7 +64,7 @@ pub fn current(store: &Store) -> Result<Backlog> {
     let note_all = |backlog: &mut Backlog| {
         news.iter().for_each(|(id, work)| edits::appraised(backlog, id, work.clone()));
         for task in backlog.tasks.iter_mut().filter(|task| finished && is_over(task)) {
-            task.left = None;
+            task.state = TaskState::Completed { left: None };
         }
         backlog.clone()
     };
@@ -79,7 +79,7 @@ fn commit_what_is_owed(store: &Store, backlog: &Backlog) -> bool {
             return false;
         };
         let stop = run.reason.as_ref().and_then(|reason| reason.stop);
-        task.closed.is_none() && task.lane.is_none() && stop == Some(StopKind::Completed)
+        task.is_open() && task.lane().is_none() && stop == Some(StopKind::Completed)
     };
     let owing: Vec<&Task> = backlog.tasks.iter().filter(owes).collect();
     for task in &owing {
@@ -166,7 +166,7 @@ impl Search<'_> {
     fn is_superseded(&self, task: &Task, change: &Change, paths: &Paths) -> Result<bool> {
         let repository = self.repository;
         for other in self.backlog.tasks.iter().filter(|other| other.id != task.id) {
-            let Some(work) = other.work().filter(|_| other.closed != Some(Closed::Dropped)) else {
+            let Some(work) = other.work().filter(|_| !other.is_dropped()) else {
                 continue;
             };
             let overlaps = work.paths.iter().any(|path| paths.contains(path.as_bytes()));

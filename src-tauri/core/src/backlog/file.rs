@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{attempt, seen};
 use crate::model::backlog::{Backlog, Surroundings};
 use crate::model::{Level, Result};
-use crate::rules::backlog::ids;
+use crate::rules::backlog::{follow_run, ids};
 use crate::store::Store;
 use crate::store::io::document::Document;
 
@@ -27,6 +27,7 @@ fn load(home: &Store) -> Result<(Backlog, bool)> {
     }
     // An id becomes a part of paths.
     backlog.tasks.retain(|task| ids::is_id(&task.id));
+    backlog.tasks.iter_mut().for_each(follow_run);
     Ok((backlog, intact))
 }
 

@@ -58,7 +58,7 @@ pub fn find(backlog: &Backlog, items: &[Item], marks: &[Marks]) -> Vec<Option<us
         subject(&task.headings),
     ) {
         (Some(now), Some(then)) if now != then => {
-            task.closed.is_none() && !present.contains(then) && marks.is_source_of(task)
+            task.is_open() && !present.contains(then) && marks.is_source_of(task)
         }
         _ => true,
     };

@@ -37,7 +37,7 @@ pub fn assign(store: &Store, task: &Task) -> Result<()> {
     store.lock()?.update(|assignment: &mut Assignment| {
         (assignment.title, assignment.planner) = (task.title(), task.planner);
         assignment.checks.clone_from(&task.checks);
-        assignment.allowance = task.lane.as_ref().map(|lane| lane.allowance);
+        assignment.allowance = task.lane().map(|lane| lane.allowance);
     })
 }
 

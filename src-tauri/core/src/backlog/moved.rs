@@ -27,7 +27,7 @@ pub fn left_behind(project: &Store) -> Option<String> {
             // Release 353e8c3 did not note it.
             None => old.root().parent() == here.parent(),
         };
-        let open = backlog.tasks.iter().filter(|task| task.closed.is_none() && !task.planner).count();
+        let open = backlog.tasks.iter().filter(|task| task.is_open() && !task.planner).count();
         // A move to another disk makes the folder anew, but keeps its name or git's list of worktrees.
         let found = is_this || old.name() == project.name() || project.has_worktree_of(&old);
         (found && open > 0).then(|| {

@@ -21,11 +21,11 @@ pub fn refresh(home: &Store, backlog: &mut Backlog) -> Result<()> {
     let places = home.task_places();
     let unattended = backlog.in_lanes().next().is_some() && !home.daemon_lives();
     for task in &mut backlog.tasks {
-        let running = task.lane.is_some();
+        let running = task.lane().is_some();
         let Some(old) = task.run.as_ref().map(|run| run.stamp).or(running.then_some(None)) else {
             continue;
         };
-        if task.closed.is_some() && !running {
+        if !task.is_open() && !running {
             continue;
         }
         // Files are replaced by rename, which the folder's own time shows.
@@ -41,7 +41,7 @@ pub fn refresh(home: &Store, backlog: &mut Backlog) -> Result<()> {
             rules::backlog::observe(task, Seen { stamp, ..seen });
         }
         if abandoned {
-            rules::backlog::release(task);
+            rules::backlog::release(task, None);
         }
     }
     Ok(())

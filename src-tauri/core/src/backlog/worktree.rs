@@ -72,7 +72,7 @@ pub fn make(store: &Store, id: &str) -> Result<()> {
 
 /// Makes the worktree again for a task that had landed or been dropped, and is open once more.
 pub fn bring_back(store: &Store, task: &Task) -> Result<()> {
-    let (Some(run), None, true) = (&task.run, task.closed, store.lacks_worktree()) else {
+    let (Some(run), true) = (&task.run, task.is_open() && store.lacks_worktree()) else {
         return Ok(());
     };
     // The user may have deleted its branch, once that had landed.
@@ -135,7 +135,7 @@ fn begin(store: &Store, id: &str, start: Start, conflicts: &[String]) -> Result<
 pub fn tidy(store: &Store, id: &str) -> Result<Option<String>> {
     let _one = one_at_a_time(store)?;
     let backlog = file::read(store)?;
-    match backlog.task(id).filter(|task| task.closed.is_some() && task.lane.is_none()) {
+    match backlog.task(id).filter(|task| !task.is_open() && task.lane().is_none()) {
         Some(task) => remove(&store.task_places().store(id), task),
         None => Ok(None),
     }

@@ -92,7 +92,7 @@ fn runs(store: &Store) -> Vec<Store> {
     // Where no task has had to do with a forge, that spares reading the list.
     let any = store.task().is_none() && store.task_places().any_has(ForgeRecord::NAME);
     let tasks = if any { file::read(store).unwrap_or_default().tasks } else { Vec::new() };
-    let open = tasks.iter().filter(|task| task.run.is_some() && task.closed.is_none());
+    let open = tasks.iter().filter(|task| task.run.is_some() && task.is_open());
     open.map(|task| store.task_places().store(&task.id)).chain([store.clone()]).collect()
 }
 

@@ -10,7 +10,7 @@ use crate::backlog::{appraisal, foundation};
 use crate::git::change::{Change, Presence};
 use crate::git::repository::Repository;
 use crate::git::state::GitState;
-use crate::model::backlog::{Closed, Task, TaskStatus};
+use crate::model::backlog::{Task, TaskStatus};
 use crate::model::forge::{ForgeRecord, Pushed};
 use crate::model::{ActionKind, Error, ErrorKind, PullRequestState, Result, text};
 use crate::rules::backlog::{Overview, edits};
@@ -26,7 +26,7 @@ fn earlier_tasks(store: &Store) -> Result<Vec<Task>> {
     let backlog = appraisal::current(store)?;
     let (task, overview) =
         (backlog.task(id).ok_or_else(|| edits::unknown(id))?, Overview::of(&backlog));
-    if task.closed == Some(Closed::Dropped) {
+    if task.is_dropped() {
         let hint = format!("Bring it back with `autodev task retry {id}`.");
         return Err(Error::refused("It was dropped.", hint));
     }
@@ -54,7 +54,7 @@ fn earlier_tasks(store: &Store) -> Result<Vec<Task>> {
 
 /// Asks after the tasks just before this one, since the branch of a merged one is no base any more.
 pub(super) fn refresh_earlier(store: &Store) -> Result<()> {
-    for task in earlier_tasks(store)?.iter().rev().filter(|task| task.closed.is_none()) {
+    for task in earlier_tasks(store)?.iter().rev().filter(|task| task.is_open()) {
         let theirs = refresh(&store.task_places().store(&task.id))?;
         if theirs.is_some_and(|it| it.state == PullRequestState::Open) {
             break;
@@ -77,7 +77,7 @@ pub(super) fn add_parents(
         let run = store.task_places().store(&task.id);
         let record = run.try_read::<ForgeRecord>()?;
         let Some(theirs) = held_of(work, &task)? else {
-            if task.closed == Some(Closed::Landed) {
+            if task.is_landed() {
                 continue;
             }
             return Err(not_pushed(&task, &record));

@@ -58,6 +58,16 @@ pub enum ActionKind {
     Sync,
     /// Sync. The merge has no conflict and fails the checks, so it could also be landed anyway.
     SyncOrLandAnyway,
+    /// Land every task that is ready.
+    LandAll,
+    /// Put a task back in the queue, to go on where it left off.
+    Retry,
+    /// Begin a task again from the base.
+    StartOver,
+    Edit,
+    /// Change a task's place in the queue.
+    Move,
+    Drop,
     ReviewEdits,
     OpenTeam,
     OpenReport,
@@ -78,6 +88,17 @@ impl Action {
     /// The command that does it in a terminal.
     pub fn command(&self) -> String {
         self.kind.wording().1
+    }
+
+    /// The same, for an action of the task `id`.
+    pub fn command_on(&self, id: &str) -> String {
+        let command = self.command();
+        match (&self.kind, command.strip_prefix("autodev ")) {
+            (ActionKind::Land, _) => format!("autodev task land {id}"),
+            (_, Some(rest)) if rest.starts_with("task ") => command.replacen("ID", id, 1),
+            (_, Some(rest)) if !rest.starts_with("config") => format!("autodev --task {id} {rest}"),
+            _ => command,
+        }
     }
 
     pub(crate) fn labelled(kind: ActionKind, label: impl Into<String>) -> Self {
@@ -110,6 +131,12 @@ impl ActionKind {
             Self::Install { command, .. } => return ("Install it", command.clone()),
             Self::Land => ("Land", "land"),
             Self::Sync | Self::SyncOrLandAnyway => ("Sync", "sync"),
+            Self::LandAll => ("Land all", "task land --all"),
+            Self::Retry => ("Try again", "task retry ID"),
+            Self::StartOver => ("Start over", "task retry ID --fresh"),
+            Self::Edit => ("Edit", "task edit ID"),
+            Self::Move => ("Do it next", "task move ID --first"),
+            Self::Drop => ("Drop", "task drop ID"),
             Self::ReviewEdits => ("Review the held edits", "accept"),
             Self::OpenTeam => ("Open the team", "team"),
             Self::OpenReport => ("Read the report", "report"),

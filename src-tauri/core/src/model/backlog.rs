@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+pub use super::task_state::TaskState;
 use super::{BacklogSettings, DiffStat, Halt, Reason, Spend, Timestamp, text};
 
 pub const OPEN_TASKS: usize = 1_000;
@@ -13,7 +14,7 @@ pub const SETUP_JOB: &str = "setup";
 const TITLE_CHARS: usize = 120;
 
 /// Most of a long backlog is tasks that have only a text, so nothing else is written for those.
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
@@ -134,22 +135,8 @@ pub struct Task {
     /// Its run writes a plan, and no list shows it.
     #[serde(skip_serializing_if = "is_default")]
     pub planner: bool,
-    #[serde(skip_serializing_if = "is_default")]
-    pub closed: Option<Closed>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub lane: Option<Lane>,
-    /// Its run is to go on, whatever brought it to rest.
-    #[serde(skip_serializing_if = "is_default")]
-    pub requeued: bool,
-    /// The user started this one task, so it runs even while the backlog does not.
-    #[serde(skip_serializing_if = "is_default")]
-    pub solo: bool,
-    /// Why its run could not be started.
-    #[serde(skip_serializing_if = "is_default")]
-    pub failure: Option<String>,
-    /// Why it did not land when that was last tried.
-    #[serde(skip_serializing_if = "is_default")]
-    pub left: Option<Left>,
+    #[serde(flatten)]
+    pub state: TaskState,
     /// What the attempts before this one spent.
     #[serde(skip_serializing_if = "is_default")]
     pub spent_earlier: Spend,
@@ -162,13 +149,6 @@ pub struct Task {
     /// `None` until it has a worktree.
     #[serde(skip_serializing_if = "is_default")]
     pub run: Option<Box<Seen>>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Closed {
-    Landed,
-    Dropped,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -398,12 +378,12 @@ impl Backlog {
     }
 
     pub fn in_lanes(&self) -> impl Iterator<Item = (&Task, &Lane)> {
-        self.tasks.iter().filter_map(|task| Some((task, task.lane.as_ref()?)))
+        self.tasks.iter().filter_map(|task| Some((task, task.lane()?)))
     }
 
     /// The planner that is at work, or whose plan awaits an answer.
     pub fn planner(&self) -> Option<&Task> {
-        self.tasks.iter().find(|task| task.planner && task.closed.is_none())
+        self.tasks.iter().find(|task| task.planner && task.is_open())
     }
 
     /// Keeps a text for tasks to share, and gives its place.
@@ -438,6 +418,40 @@ impl Backlog {
 }
 
 impl Task {
+    /// Whether it has neither landed nor been dropped.
+    pub fn is_open(&self) -> bool {
+        !matches!(self.state, TaskState::Landed | TaskState::Dropped { .. })
+    }
+
+    pub fn is_landed(&self) -> bool {
+        self.state == TaskState::Landed
+    }
+
+    pub fn is_dropped(&self) -> bool {
+        matches!(self.state, TaskState::Dropped { .. })
+    }
+
+    pub fn is_solo(&self) -> bool {
+        matches!(
+            self.state,
+            TaskState::Queued { solo: true, .. } | TaskState::Running { solo: true, .. }
+        )
+    }
+
+    pub fn lane(&self) -> Option<&Lane> {
+        match &self.state {
+            TaskState::Running { lane, .. } | TaskState::Dropped { lane: Some(lane) } => Some(lane),
+            _ => None,
+        }
+    }
+
+    pub fn lane_mut(&mut self) -> Option<&mut Lane> {
+        match &mut self.state {
+            TaskState::Running { lane, .. } | TaskState::Dropped { lane: Some(lane) } => Some(lane),
+            _ => None,
+        }
+    }
+
     pub fn title(&self) -> String {
         title_of(&self.text)
     }

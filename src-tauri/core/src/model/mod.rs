@@ -25,6 +25,7 @@ mod settings;
 mod spend;
 mod status;
 mod stop;
+mod task_state;
 pub mod text;
 mod trial;
 mod turn;

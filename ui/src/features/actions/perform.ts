@@ -104,6 +104,13 @@ const behaviours: Record<Action["kind"], Behaviour> = {
   stop: { icon: CircleStop, phone: true, run: tell("stop") },
   stay_awake: { icon: Sun, phone: true, run: tell("stop") },
   raise: { icon: Play, run: raise },
+  // These are done on a task's own row.
+  land_all: { icon: GitMerge, run: open("Tasks") },
+  retry: { icon: Play, run: open("Tasks") },
+  start_over: { icon: Play, run: open("Tasks") },
+  edit: { icon: Wrench, run: open("Tasks") },
+  move: { icon: Wrench, run: open("Tasks") },
+  drop: { icon: Wrench, run: open("Tasks") },
   // A fresh checkout is fixed on the trial's own card, which says what differs.
   add_to_setting: { icon: Wrench, phone: true, run: open("Tasks") },
   start_anyway: { icon: Play, phone: true, run: open("Tasks") },

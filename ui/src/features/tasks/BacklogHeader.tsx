@@ -37,7 +37,7 @@ function situation({ settings: { lanes }, counts, base, until }: BacklogSummary)
 /** In place of the run's header, for as long as the Tasks tab is shown. */
 export function BacklogHeader({ run }: { run: RunStatus }) {
   const { backlog } = run;
-  const start = offered(backlog, "start", "resume");
+  const start = offered(backlog, "start", "resume", "trust");
   const controls = [offered(backlog, "stop"), offered(backlog, "pause"), start];
   return (
     <HeaderBar

@@ -25,7 +25,7 @@ import {
 import type { ComponentProps, KeyboardEvent } from "react";
 import { call } from "@/api/call";
 import { onDesktop } from "@/api/desktop";
-import type { TaskRow, TaskStatus } from "@/api/generated";
+import type { Action, TaskRow, TaskStatus } from "@/api/generated";
 import { showInPlace } from "@/api/navigation";
 import { useTask } from "@/api/queries";
 import { Badge } from "@/components/Badge";
@@ -115,21 +115,22 @@ export function TaskItem({ task, landing, grip, dragged, mark, edit, land }: Pro
   const sync = doing(() => call("sync", null, path));
   const opensOn = status === "completed" || closed ? "Report" : "Thread";
   const open = path ? () => showInPlace(path, opensOn) : undefined;
-  const editable = onDesktop && !closed;
+  const offers = (kind: Action["kind"]) => task.actions.find((offered) => offered.kind === kind);
+  const editable = onDesktop && offers("edit") !== undefined;
+  const item = (kind: Action["kind"], icon: LucideIcon, run: () => void) => {
+    const label = offers(kind)?.label;
+    return label ? { label, icon, run } : undefined;
+  };
 
   const items = [
     editable && { label: "Edit…", icon: Pencil, run: () => edit(id) },
-    grip && { label: "Do it next", icon: ArrowUpToLine, run: () => moveToTop(id) },
+    grip && item("move", ArrowUpToLine, () => moveToTop(id)),
     grip && { label: "Move up", icon: ArrowUp, run: () => step(id, -1) },
     grip && { label: "Move down", icon: ArrowDown, run: () => step(id, 1) },
-    editable &&
-      status === "completed" && { label: "Land it", icon: GitMerge, run: () => land([id]) },
-    status === "needs_you" && { label: "Try again", icon: RotateCw, run: retry },
-    status === "dropped" && { label: "Bring it back", icon: RotateCw, run: retry },
-    editable &&
-      path &&
-      status !== "running" && { label: "Start over", icon: RotateCcw, run: startOver },
-    editable && { label: "Drop", icon: Trash2, run: drop },
+    onDesktop && offers("land") && { label: "Land it", icon: GitMerge, run: () => land([id]) },
+    item("retry", RotateCw, retry),
+    onDesktop && item("start_over", RotateCcw, startOver),
+    onDesktop && item("drop", Trash2, drop),
   ].filter((item) => typeof item === "object" && item !== null);
 
   const onKeyDown = (event: KeyboardEvent) => {

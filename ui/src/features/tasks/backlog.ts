@@ -41,7 +41,8 @@ export async function startBacklogOrAsk(request: BacklogStart = {}) {
 export async function performOnBacklog(action: Action) {
   if (action.kind === "pause") await call("pauseBacklog", null);
   else if (action.kind === "stop" || action.kind === "stay_awake") await call("stopBacklog", null);
-  else {
+  else if (action.kind === "trust") showDialog("trust");
+  else if (action.kind === "start" || action.kind === "resume" || action.kind === "raise") {
     if (action.kind === "raise") await call("setConfig", { key: action.key, value: action.value });
     await startBacklogOrAsk();
   }

@@ -9,7 +9,7 @@ use autodev_core::api::backlog::{
 };
 use autodev_core::api::report::Format;
 use autodev_core::model::text::{self, counted, dollars};
-use autodev_core::model::{ActionKind, StopKind, TrialStatus};
+use autodev_core::model::{ActionKind, TrialStatus};
 use chrono::{Local, Utc};
 use console::style;
 
@@ -190,21 +190,11 @@ impl Page {
                 let notices = counted(run.open_notices, "open notice");
                 notes.push(format!("It left {notices}: `autodev --task {id} notices`."));
             }
-            notes.extend(
-                run.needs_sync
-                    .then(|| format!("Give that to its team with `autodev --task {id} sync`.")),
-            );
         }
-        if row.status == TaskStatus::NeedsYou {
-            notes.push(match row.run.as_ref().and_then(|run| run.stop) {
-                Some(StopKind::Gated) => {
-                    format!("See it with `autodev --task {id} status`, then `approve` or `deny` it likewise.")
-                }
-                Some(StopKind::Ceiling | StopKind::MaxTurns) | None => {
-                    format!("Once that is put right, run `autodev task retry {id}`.")
-                }
-                Some(_) => format!("Answer with `autodev --task {id} send \"…\"`, or run `autodev task drop {id}`."),
-            });
+        let asks =
+            row.status == TaskStatus::NeedsYou || row.run.as_ref().is_some_and(|it| it.needs_sync);
+        if asks && let Some(best) = row.actions.first() {
+            notes.push(format!("{}: `{}`.", best.label, best.command_on(id)));
         }
         notes.iter().for_each(|note| self.line(1, &self.prose(note)));
     }

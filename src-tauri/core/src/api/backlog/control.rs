@@ -10,11 +10,9 @@ use crate::api::run::control::{self, Heard, StartRequest, Started};
 use crate::backlog::{file, lanes, worktree};
 use crate::git;
 use crate::git::repository::Repository;
-use crate::model::backlog::{Backlog, Hold, Mode, TaskStatus};
-use crate::model::{
-    Action, ActionKind, Error, ErrorKind, Halt, Level, Request, Result, Timestamp, text,
-};
-use crate::rules::backlog::{self as rules, Overview, Reached, edits};
+use crate::model::backlog::{Backlog, Hold, Mode, TaskState, TaskStatus};
+use crate::model::{ActionKind, Error, ErrorKind, Halt, Level, Request, Result, Timestamp, text};
+use crate::rules::backlog::{self as rules, Overview, edits};
 use crate::rules::run::team_gap;
 use crate::store::Store;
 use crate::store::project::files::Inbox;
@@ -96,23 +94,17 @@ pub(super) fn check_project(store: &Store, backlog: &Backlog, confirm: bool) -> 
             "Raise it with `autodev config set {} N`, or count from nothing with `autodev task reset-spend`.",
             reached.key
         );
-        return Err(Error::new(ErrorKind::Ceiling, &reached.cause, hint).action(raise(&reached)));
+        return Err(Error::new(ErrorKind::Ceiling, &reached.cause, hint).action(reached.raise()));
     }
     base(store, backlog)
-}
-
-pub(super) fn raise(reached: &Reached) -> Action {
-    let kind = ActionKind::Raise { key: reached.key.to_owned(), value: reached.higher };
-    let unit = if reached.key.ends_with("Usd") { "$" } else { "" };
-    Action::labelled(kind, format!("Raise to {unit}{}", reached.higher))
 }
 
 /// The checkout's branch. While tasks have unlanded work it stays theirs, wherever the user goes.
 pub(super) fn base(store: &Store, backlog: &Backlog) -> Result<String> {
     let repository = Repository::open(store)?;
     let head = repository.head()?;
-    let mut open = backlog.tasks.iter().filter(|task| task.closed.is_none() && !task.planner);
-    let in_use = open.any(|task| task.run.is_some() || task.lane.is_some());
+    let mut open = backlog.tasks.iter().filter(|task| task.is_open() && !task.planner);
+    let in_use = open.any(|task| task.run.is_some() || task.lane().is_some());
     let own = git::branch::base_for(store, &repository, &head)?;
     let mut choices = [own, backlog.base.clone()];
     choices.rotate_left(usize::from(in_use));
@@ -155,7 +147,7 @@ pub fn start(project: &Project, request: BacklogStart) -> Result<Started> {
     store.note(Level::Info, "backlog.started", format!("The backlog was started, from {base}."));
     let (backlog, places) = (file::read(&store)?, store.task_places());
     // Of tasks that were merged by hand. One that cannot be removed was named when it closed.
-    for task in backlog.tasks.iter().filter(|task| task.closed.is_some()) {
+    for task in backlog.tasks.iter().filter(|task| !task.is_open()) {
         if places.worktree(&task.id).exists() {
             let _ = worktree::tidy(&store, &task.id);
         }
@@ -208,7 +200,7 @@ pub(crate) fn start_task(store: &Store, id: &str, request: &StartRequest) -> Res
         ));
     }
     let project = store.project();
-    let was_running = file::read(store)?.task(id).is_some_and(|task| task.lane.is_some());
+    let was_running = file::read(store)?.task(id).is_some_and(|task| task.lane().is_some());
     let since = store.run().heartbeat;
     wake(&project, request.confirm, |backlog| {
         edits::start_one(backlog, id)?;
@@ -229,7 +221,7 @@ pub(crate) fn start_task(store: &Store, id: &str, request: &StartRequest) -> Res
         control::await_drain(store, &call);
     }
     let has_lane =
-        || file::read(store).is_ok_and(|it| it.task(id).is_some_and(|it| it.lane.is_some()));
+        || file::read(store).is_ok_and(|it| it.task(id).is_some_and(|it| it.lane().is_some()));
     let has_begun = || {
         let pending = store.read::<Inbox>().operations;
         store.run().heartbeat != since
@@ -239,7 +231,7 @@ pub(crate) fn start_task(store: &Store, id: &str, request: &StartRequest) -> Res
     clock::poll(Duration::MAX, || (was_running || has_begun() || !has_lane()).then_some(()));
     let backlog = file::read(store)?;
     let task = backlog.task(id).ok_or_else(|| edits::unknown(id))?;
-    if let Some(failure) = &task.failure {
+    if let TaskState::NeedsYou { failure: Some(failure) } = &task.state {
         return Err(Error::system(format!("{id} could not be started."), failure));
     }
     if let Some(Hold::Setup { cause }) = &backlog.hold {
@@ -247,7 +239,7 @@ pub(crate) fn start_task(store: &Store, id: &str, request: &StartRequest) -> Res
         return Err(Error::refused(format!("{id} was not started. {cause}"), hint));
     }
     let overview = Overview::of(&backlog);
-    let waits = overview.status(id).filter(|_| !has_begun() && task.lane.is_none());
+    let waits = overview.status(id).filter(|_| !has_begun() && task.lane().is_none());
     let why = waits.map(|status| match task.run {
         None if !task.after.is_empty() => rules::wording::reason(&overview, task, status),
         _ => None,

@@ -119,8 +119,7 @@ pub(crate) fn add_to_text(store: &Store, message: &str) -> Result<bool> {
     let Some(task) = store.task() else { return Ok(false) };
     file::edit(store, |backlog| {
         let old = edits::open(backlog, &task.id)?;
-        // An answer also puts a task that could not be started back in the queue.
-        old.failure = None;
+        edits::forget_failure(old);
         if old.run.is_some() {
             return Ok(false);
         }
@@ -179,12 +178,11 @@ pub fn drop_task(project: &Project, TaskId { id }: TaskId) -> Result<DroppedTask
     file::edit(&store, |backlog| edits::drop_task(backlog, &id))?;
     store.note(Level::Info, "task.dropped", format!("You dropped {id}."));
     let at_rest =
-        || file::read(&store).ok().filter(|it| it.task(&id).is_none_or(|it| it.lane.is_none()));
+        || file::read(&store).ok().filter(|it| it.task(&id).is_none_or(|it| it.lane().is_none()));
     let backlog = clock::poll(Duration::from_secs(90), at_rest).unwrap_or_default();
     let kept = worktree::tidy(&store, &id).unwrap_or_else(|error| Some(error.to_string()));
     let overview = Overview::of(&backlog);
-    let waiting =
-        overview.all().filter(|(task, _)| task.closed.is_none() && task.after.contains(&id));
+    let waiting = overview.all().filter(|(task, _)| task.is_open() && task.after.contains(&id));
     let waiting: Vec<&String> = waiting.map(|(task, _)| &task.id).collect();
     let held_up = (!waiting.is_empty()).then(|| {
         format!("This holds up {}, until you edit what comes first.", text::some_of(waiting))

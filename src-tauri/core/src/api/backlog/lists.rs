@@ -11,7 +11,7 @@ use crate::backlog::file;
 use crate::backlog::known::{self, Marks};
 use crate::backlog::list::{Item, List, Passage, ReadBy, Reading};
 use crate::config::edited;
-use crate::model::backlog::{Backlog, Closed, NewTask, TaskStatus, title_of};
+use crate::model::backlog::{Backlog, NewTask, TaskStatus, title_of};
 use crate::model::{Error, Result};
 use crate::rules::backlog::{Overview, edits};
 
@@ -236,7 +236,7 @@ fn put_in_order(backlog: &mut Backlog, items: &[Item], places: &[usize], first: 
                 earlier.iter().for_each(|id| task.after.retain(|given| given != id));
                 task.after.extend(earlier.iter().cloned());
             }
-            if task.closed != Some(Closed::Dropped) {
+            if !task.is_dropped() {
                 ids.push(task.id.clone());
             }
         }

@@ -4,7 +4,6 @@
 
 mod control;
 mod edit;
-mod landing;
 mod lists;
 mod plan;
 mod trial;
@@ -17,8 +16,6 @@ pub use edit::{
     DroppedTask, RetryTask, TaskEdit, TaskId, TaskMove, add, drop_task, edit, move_task, retry,
     undrop,
 };
-pub use landing::{LandTasks, TaskLanding, land, unproved};
-pub(crate) use landing::{after_landing, before_landing};
 pub use lists::{
     AddedTasks, ListReading, ListedTask, TaskList, add_items, add_list, read_list, split,
 };
@@ -31,6 +28,23 @@ pub use view::{
     list, report, summary, task, task_ref,
 };
 
+use crate::api::Project;
 pub use crate::backlog::list::{Passage, ReadBy};
+use crate::landing::queue;
+pub use crate::landing::queue::{LandTasks, TaskLanding};
+use crate::model::Result;
 pub use crate::model::backlog::{Landing, NewTask, TaskStatus};
 pub use crate::rules::backlog::Counts;
+
+/// `each` hears of every task as soon as it is settled.
+pub fn land(
+    project: &Project,
+    request: LandTasks,
+    each: &mut dyn FnMut(&TaskLanding),
+) -> Result<Vec<TaskLanding>> {
+    queue::land(&project.store, request, each)
+}
+
+pub fn unproved(project: &Project, ids: &[String]) -> Result<Vec<(String, &'static str)>> {
+    queue::unproved(&project.store, ids)
+}

@@ -7,7 +7,7 @@ use ts_rs::TS;
 use super::{TaskId, control, edit, view};
 use crate::api::Project;
 use crate::backlog::{self, file, worktree};
-use crate::model::backlog::{Assignment, Backlog, Closed, NewTask, TaskStatus};
+use crate::model::backlog::{Assignment, Backlog, NewTask, TaskStatus};
 use crate::model::{Error, ErrorKind, Result, Spend};
 use crate::rules::backlog::{Overview, edits, ids, wording};
 use crate::store::Store;
@@ -65,7 +65,7 @@ pub fn plan(project: &Project, PlanGoal { text }: PlanGoal) -> Result<String> {
 pub(super) fn pending(store: &Store, backlog: &Backlog, overview: &Overview) -> Option<Plan> {
     let (task, places) = (backlog.planner()?, store.task_places());
     let status = overview.status(&task.id)?;
-    let working = status == TaskStatus::Running || status == TaskStatus::Queued && task.solo;
+    let working = status == TaskStatus::Running || status == TaskStatus::Queued && task.is_solo();
     let proposed = (!working).then(|| places.store(&task.id).read::<Assignment>().proposed);
     let tasks = proposed.unwrap_or_default();
     let reason = (!working && tasks.is_empty()).then(|| {
@@ -99,10 +99,10 @@ pub fn approve_plan(
     let ids = file::edit(&store, |backlog| {
         require_pending(backlog, &id)?;
         let planner = edits::open(backlog, &id)?;
-        if planner.lane.is_some() {
+        if planner.lane().is_some() {
             return Err(Error::refused("The planner is still at work.", "Wait for its plan."));
         }
-        planner.closed = Some(Closed::Dropped);
+        edits::drop_task(backlog, &id)?;
         backlog::plan::fit(backlog, &mut tasks, edit::is_reserved(&store));
         edit::add_to(&store, backlog, tasks)
     })?;

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use crate::api::Project;
-use crate::api::run::check;
 use crate::api::settings::{self, AddToKey};
 use crate::backlog::file;
 use crate::config;
 use crate::evening::{self, Occasion, Request, record};
+use crate::foreground;
 use crate::model::backlog::{Backlog, Hold, Mode, TrialState};
 use crate::model::{Action, ActionKind, Activity, Error, Result, TrialReport, TrialStatus};
 use crate::store::Store;
@@ -65,7 +65,7 @@ pub(crate) fn try_now(store: &Store, show: &dyn Fn(&str)) -> Result<Option<Trial
     })?;
     let keeper = &lock.keeper();
     let request = Request { project, settings, base, occasion: Occasion::Rehearsal, keeper, show };
-    check::interruptible(keeper, || Ok(evening::run(request, &lock)))
+    foreground::interruptible(keeper, || Ok(evening::run(request, &lock)))
 }
 
 /// Takes a fix that the last trial offers, and no other change: a phone may call it.

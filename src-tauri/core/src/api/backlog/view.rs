@@ -6,16 +6,18 @@ use ts_rs::TS;
 use super::TaskId;
 use super::plan::{self, Plan};
 use crate::api::Project;
+use crate::api::run::next_steps;
 use crate::backlog::{appraisal, file, moved};
 use crate::config;
 use crate::model::backlog::{
-    Assignment, Backlog, Hold, Landing, Mode, SETUP_JOB, Surroundings, Task, TaskStatus,
+    Assignment, Backlog, Landing, SETUP_JOB, Surroundings, Task, TaskState, TaskStatus,
 };
 use crate::model::forge::ForgeRecord;
 use crate::model::{
     Action, ActionKind, Activity, BacklogSettings, DiffStat, Result, RunState, Spend, Status,
     StopKind, Timestamp, TrialStatus, text,
 };
+use crate::rules::backlog::actions::Situation;
 use crate::rules::backlog::{self as rules, Counts, Overview, edits, wording};
 use crate::store::Store;
 use crate::store::project::files::Notices;
@@ -39,6 +41,8 @@ pub struct TaskRow {
     pub spend: Spend,
     /// Why it has this status, where that is not plain.
     pub reason: Option<String>,
+    /// What the user can do to it, best first.
+    pub actions: Vec<Action>,
     /// `None` until it has begun.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
@@ -183,7 +187,7 @@ pub fn left_behind(project: &Project) -> Option<String> {
 pub fn summary(project: &Project, (): ()) -> Result<Option<BacklogSummary>> {
     let store = project.store.project();
     let backlog = file::read(&store)?;
-    let any = backlog.tasks.iter().any(|task| !task.planner || task.closed.is_none());
+    let any = backlog.tasks.iter().any(|task| !task.planner || task.is_open());
     Ok(any.then(|| summarise(&store, &backlog, &Overview::of(&backlog))))
 }
 
@@ -194,14 +198,18 @@ pub(crate) fn summary_of(store: &Store) -> Option<BacklogSummary> {
 }
 
 fn rows(store: &Store, overview: &Overview, wanted: impl Fn(&Task) -> bool) -> Vec<TaskRow> {
-    let places = store.task_places();
+    let (places, trusted) = (store.task_places(), store.is_trusted());
     let listed = overview.all().filter(|(task, _)| !task.planner && wanted(task));
     let rows = listed.map(|(task, status)| {
         let work = task.work().filter(|_| status.is_done());
         let doubts = work.into_iter().flat_map(|work| work.doubts.iter().cloned());
         let forge = task.run.as_ref().map(|_| places.store(&task.id).read::<ForgeRecord>());
+        let of_run = || next_steps::at_rest(&places.store(&task.id));
+        let actions = rules::actions::of_task(overview, (task, status), trusted, of_run);
+        let needs_sync = actions.iter().any(|action| action.kind == ActionKind::Sync);
         TaskRow {
-            pull_request_note: forge.as_ref().and_then(|it| it.note(task.closed.is_some())),
+            actions,
+            pull_request_note: forge.as_ref().and_then(|it| it.note(!task.is_open())),
             pull_request: forge.and_then(|record| record.pull_request),
             id: task.id.clone(),
             title: task.title(),
@@ -213,22 +221,17 @@ fn rows(store: &Store, overview: &Overview, wanted: impl Fn(&Task) -> bool) -> V
             doubts: doubts.chain(wording::reopened(overview, task)).collect(),
             spend: task.spend(),
             reason: wording::reason(overview, task, status),
-            run: (task.run.is_some() || task.lane.is_some()).then(|| {
+            run: (task.run.is_some() || task.lane().is_some()).then(|| {
                 let reason = task.run.as_ref().and_then(|run| run.reason.as_ref());
-                let rests = status == TaskStatus::NeedsYou && task.failure.is_none();
+                let rests = task.state == TaskState::NeedsYou { failure: None };
                 Box::new(TaskRun {
-                    lane: task.lane.as_ref().map(|lane| lane.number),
+                    lane: task.lane().map(|lane| lane.number),
                     activity: activity(&places, task),
                     stop: reason.filter(|_| rests).and_then(|reason| reason.stop),
                     proof: work.and_then(|work| work.proof.clone()),
                     size: task.work().map(|work| work.size).unwrap_or_default(),
                     open_notices: open_notices(&places, task),
-                    needs_sync: status == TaskStatus::Completed
-                        && (task.left.as_ref().is_some_and(|left| left.conflict)
-                            || overview.no_longer_after(task).next().is_some()
-                            || work
-                                .and_then(|it| it.unproved)
-                                .is_some_and(|it| it.needs_new_proof())),
+                    needs_sync,
                 })
             }),
         }
@@ -238,7 +241,7 @@ fn rows(store: &Store, overview: &Overview, wanted: impl Fn(&Task) -> bool) -> V
 
 fn open_notices(places: &TaskPlaces, task: &Task) -> usize {
     match &task.run {
-        _ if task.closed.is_some() => 0,
+        _ if !task.is_open() => 0,
         Some(run) => run.open_notices,
         // Those of its earlier attempt.
         None if task.attempts > 0 => places.store(&task.id).read::<Notices>().open(),
@@ -247,7 +250,7 @@ fn open_notices(places: &TaskPlaces, task: &Task) -> usize {
 }
 
 pub(super) fn activity(places: &TaskPlaces, task: &Task) -> Option<String> {
-    let store = task.lane.as_ref().map(|_| places.store(&task.id))?;
+    let store = task.lane().map(|_| places.store(&task.id))?;
     let assignment: Assignment = store.read();
     if !assignment.whole || !(assignment.prepared || assignment.planner) {
         let now = store.read::<Activity>();
@@ -271,20 +274,16 @@ pub(super) fn activity(places: &TaskPlaces, task: &Task) -> Option<String> {
 fn summarise(store: &Store, backlog: &Backlog, overview: &Overview) -> BacklogSummary {
     let (home, places, counts) = (store.backlog(), store.task_places(), overview.counts());
     let settings = config::setup(store).settings.backlog;
-    let (alive, has_work) = (home.daemon_lives(), rules::has_work(backlog));
-    let crash = has_work.then(|| home.read::<RunState>().reason).flatten().filter(|_| !alive);
-    let status = match backlog.mode {
-        _ if crash.is_some() => Status::Crashed,
-        _ if has_work && !alive => Status::Interrupted,
-        _ if backlog.in_lanes().next().is_some() => Status::Running,
-        _ if has_work && (backlog.at.is_some() || backlog.hold.is_some()) => Status::Waiting,
-        _ if has_work => Status::Running,
-        _ if counts.unfinished() == 0 && counts.completed + counts.landed > 0 => Status::Completed,
-        Mode::Paused if counts.queued > 0 => Status::Paused,
-        Mode::Stopped if counts.queued > 0 => Status::Stopped,
-        _ if counts.needs_you + counts.blocked > 0 => Status::AwaitingUser,
-        _ => Status::Idle,
+    let (alive, crash) = (home.daemon_lives(), home.read::<RunState>().reason);
+    let situation = Situation {
+        backlog,
+        overview,
+        settings: &settings,
+        trusted: store.is_trusted(),
+        daemon_lives: alive,
+        crashed: crash.is_some(),
     };
+    let status = situation.status();
     let cause = match (status, backlog.at) {
         (Status::Crashed, _) => crash.map(|reason| reason.cause),
         (Status::Interrupted, _) => {
@@ -296,28 +295,10 @@ fn summarise(store: &Store, backlog: &Backlog, overview: &Overview) -> BacklogSu
         _ => backlog.hold.as_ref().map(|hold| wording::hold(hold, backlog, &settings)),
     };
     let suspend_at = backlog.suspend_at.filter(|_| alive);
-    let mut actions = Vec::from_iter(suspend_at.map(|_| ActionKind::StayAwake.into()));
     let trial = super::trial::status(store, backlog).filter(|trial| alive || !trial.running);
     let (fixes, anyway) = super::trial::actions(trial.as_ref());
-    actions.extend(fixes);
-    let going = backlog.mode == Mode::Going;
-    match rules::reached(backlog, &settings) {
-        _ if status.is_active() => {
-            let way = if going { ActionKind::Pause } else { ActionKind::Resume };
-            actions.extend([way, ActionKind::Stop].map(Action::from));
-        }
-        _ if counts.queued == 0 && !has_work => {}
-        Some(reached) => actions.push(super::control::raise(&reached)),
-        None if matches!(status, Status::Idle | Status::AwaitingUser) => {
-            actions.push(ActionKind::Start.into());
-        }
-        None => actions.push(ActionKind::Resume.into()),
-    }
-    actions.extend(anyway);
-    if let Some(Hold::Obstacle { .. }) = backlog.hold {
-        actions.push(ActionKind::OpenDoctor.into());
-    }
-    let landing = backlog.landing.clone().filter(|_| super::landing::is_under_way(store));
+    let actions = situation.actions(fixes, anyway);
+    let landing = backlog.landing.clone().filter(|_| crate::landing::queue::is_under_way(store));
     let planner = backlog.planner().and_then(|task| overview.status(&task.id));
     BacklogSummary {
         status,

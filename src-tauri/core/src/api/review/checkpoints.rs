@@ -1,7 +1,5 @@
 //! Listing, taking and restoring checkpoints.
 
-use std::time::Duration;
-
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -13,7 +11,6 @@ pub use crate::checkpoint::restore::{Restore, ShownRestore};
 use crate::checkpoint::review::Review;
 use crate::checkpoint::{Progress, Recorder};
 use crate::model::Result;
-use crate::store::TreeLock;
 
 #[derive(Debug, Serialize, TS)]
 pub struct Checkpoints {
@@ -86,7 +83,7 @@ pub fn list(project: &Project, (): ()) -> Result<Checkpoints> {
 
 /// Takes a checkpoint that is never pruned. `progress` hears from a slow one.
 pub fn create(project: &Project, new: NewCheckpoint, progress: Progress) -> Result<Taken> {
-    let lock = lock_tree(project)?;
+    let lock = project.store.lock_trusted_tree()?;
     let label = new.label.unwrap_or_default();
     Recorder::open(&project.store, &lock)?.checkpoint(&lock, &label, progress)
 }
@@ -99,17 +96,10 @@ pub fn preview(project: &Project, target: RestoreTarget) -> Result<Restore> {
 
 /// Restores after taking a safety checkpoint, withdraws any claim, and tells the team.
 pub fn restore(project: &Project, request: RestoreRequest, progress: Progress) -> Result<Restore> {
-    let (lock, RestoreRequest { target, shown }) = (lock_tree(project)?, request);
+    let (lock, RestoreRequest { target, shown }) = (project.store.lock_trusted_tree()?, request);
     let name = match (&target, &shown) {
         (RestoreTarget::Checkpoint { .. }, Some(shown)) => Some(shown.checkpoint.as_str()),
         _ => target.name(),
     };
     Recorder::open(&project.store, &lock)?.restore(&lock, name, shown.as_ref(), progress)
-}
-
-/// The working tree of a trusted project. A turn holds it for minutes, so the wait is short.
-pub(crate) fn lock_tree(project: &Project) -> Result<TreeLock> {
-    project.store.require_trust()?;
-    project.store.require_git()?;
-    project.store.lock_tree(Duration::from_secs(2))
 }

@@ -1,127 +1,33 @@
-//! Landing the run's branch.
+//! Landing a run's branch, and merging the base into it.
 
-use serde::Deserialize;
-use ts_rs::TS;
-
-use super::checkpoints;
-use crate::api::run::check;
-use crate::api::{Project, backlog};
-use crate::checkpoint::{deferred, summary};
-use crate::git;
-use crate::git::land::Order;
+use crate::api::Project;
+use crate::api::run::control::{self, StartRequest};
 pub use crate::git::land::{Landed, hold_landings};
-use crate::git::repository::Repository;
-use crate::model::backlog::Assignment;
-use crate::model::{
-    ActionKind, Clearance, Error, ErrorKind, Level, Prospect, Result, Status, text,
-};
-use crate::proof::merged::{self, Outcome};
-use crate::store::{Store, TreeLock};
-use crate::{config, report};
+pub use crate::landing::run::LandRequest;
+pub use crate::landing::sync::Synced;
+use crate::landing::{self, queue};
+use crate::model::{ActionKind, Error, Result};
 
-#[derive(Debug, Default, Deserialize, TS)]
-#[serde(default)]
-#[ts(optional_fields)]
-pub struct LandRequest {
-    /// Make one commit of the whole run.
-    pub squash: bool,
-    /// The subject of that commit. Unless given, it is the first line of a completed run's claim.
-    pub subject: Option<String>,
-    /// The user agrees to land work that is not verified.
-    #[ts(as = "Option<bool>", optional)]
-    pub unproved: bool,
-    /// That, and without running the checks on the merge.
-    #[ts(as = "Option<bool>", optional)]
-    pub anyway: bool,
-}
-
-/// Gives the base the run's change, and leaves the base checked out. `show` hears what is being
-/// done while the merge is checked. Work that is not verified is an error of the kind
-/// `needs_confirmation`; a conflict or a merge that fails the checks is one of the kind `conflict`.
+/// `show` hears what is being done while the merge is checked.
 pub fn land(project: &Project, request: LandRequest, show: &dyn Fn(&str)) -> Result<Landed> {
-    let store = &project.store;
-    backlog::before_landing(store)?;
-    let lock = checkpoints::lock_tree(project)?;
-    deferred::catch_up(store, Some(&lock))?;
-    let verdict = report::verdict::of(store)?;
-    // With nothing to land, there is nothing to agree to either.
-    let idle = !verdict.is_verified() && git::land::prospect(store)? == Prospect::Nothing;
-    let clearance = verdict.clearance(request.anyway || request.unproved || idle)?;
-    let unproved = "This work is not verified. The report says how far it got.";
-    let mut warnings = Vec::from_iter((!verdict.is_verified()).then(|| unproved.to_owned()));
-    warnings.extend(verdict.doubts);
-    warnings.extend(report::open_questions(store)?);
-    warnings.extend(summary::shortfall(store));
-    let verify = |repository: &Repository, merge: &str| match request.anyway {
-        true => Ok(vec!["The base had moved, and the merge was not checked.".to_owned()]),
-        false => check_merge(project, &lock, repository, merge, &clearance, show),
-    };
-    let subject = subject(store, request.subject.as_deref());
-    let order =
-        Order { clearance: &clearance, subject: &subject, squash: request.squash, verify: &verify };
-    let landed = git::land::land(store, &lock, &order)?;
-    drop(lock);
-    warnings.extend(landed.warnings);
-    warnings.extend(backlog::after_landing(store));
-    Ok(Landed { warnings, ..landed })
-}
-
-fn subject(store: &Store, given: Option<&str>) -> String {
-    if let Some(given) = given.filter(|line| !line.trim().is_empty()) {
-        return given.to_owned();
-    }
-    if store.task().is_some() {
-        return store.read::<Assignment>().title;
-    }
-    let state = store.run();
-    match state.evidence.and_then(|evidence| evidence.claim) {
-        // A claim that was refused does not say what the commit holds.
-        Some(claim) if state.status == Status::Completed => text::headline(&claim.summary, 72),
-        _ => "Land the work of an AutoDev run".into(),
+    match project.store.task() {
+        Some(task) => queue::land_task(&project.store, &task.id, request, show),
+        None => landing::run::land(&project.store, request, show),
     }
 }
 
-fn check_merge(
-    project: &Project,
-    lock: &TreeLock,
-    repository: &Repository,
-    merge: &str,
-    clearance: &Clearance,
-    show: &dyn Fn(&str),
-) -> Result<Vec<String>> {
-    if config::setup(&project.store).settings.checks.is_empty() {
-        return Ok(Vec::new());
+/// The run goes on in the background.
+pub fn sync(project: &Project, (): ()) -> Result<Synced> {
+    if project.store.run().status.is_active() {
+        let hint = "Run `autodev pause` and let the turn end, then try again.";
+        return Err(Error::refused("The run is still going on.", hint).action(ActionKind::Pause));
     }
-    let proved = match clearance {
-        Clearance::Proved { commit, .. } => Some(commit.as_str()),
-        Clearance::Unproved => None,
-    };
-    let outcome = check::as_job(project, lock, show, |runner| {
-        merged::check(repository, merge, proved, runner)
-    })?;
-    match outcome {
-        Outcome::Passed => Ok(Vec::new()),
-        Outcome::Flaky(first) => Ok(vec![first.flaky()]),
-        Outcome::PassedWith(first, files) => Ok(vec![format!(
-            "On the merge, {} It passed on a second try, with your ignored files: {files}.",
-            first.headline()
-        )]),
-        Outcome::CannotRun(failed) => {
-            let message = format!(
-                "The base has moved, and the merge could not be checked in a fresh checkout. Nothing was changed. {}",
-                failed.report()
-            );
-            let hint = "Fix that, or say what a fresh checkout needs in the `setup` or `copy` setting, then land again.";
-            Err(Error::system(message, hint).action(ActionKind::OpenSettings))
-        }
-        Outcome::Failed(failed) => {
-            let message = format!(
-                "The base has moved, and the checks fail on the merged files. Nothing was changed. {}",
-                failed.report()
-            );
-            project.store.note(Level::Warn, "git.merge_failed", &message);
-            let hint = "Run `autodev sync` to give that to the team, or land with `--anyway`.";
-            Err(Error::new(ErrorKind::Conflict, message, hint).action(ActionKind::SyncOrLandAnyway))
-        }
+    let stack = landing::sync::stack_of_task(&project.store)?;
+    // First, so that no conflict is merged in which the team could not be started on.
+    control::check_start(project, &StartRequest::default(), false)?;
+    let synced = landing::sync::sync(&project.store, stack)?;
+    if synced.proved_again {
+        control::start(project, StartRequest::default())?;
     }
+    Ok(synced)
 }

@@ -4,5 +4,4 @@ pub mod changes;
 pub mod checkpoints;
 pub mod land;
 pub mod report;
-pub mod sync;
 pub mod worktree;

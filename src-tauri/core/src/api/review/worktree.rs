@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::api::Project;
-use crate::api::run::check;
 use crate::api::run::runs::{self, NewRunRequest};
 use crate::checkout;
 use crate::checks::Runner;
+use crate::foreground;
 use crate::git::repository::Repository;
 use crate::model::{ActionKind, Error, Level, Result};
 use crate::store::Store;
@@ -64,11 +64,16 @@ pub fn create(project: &Project, new: NewWorktree) -> Result<Worktree> {
         )
         .action(ActionKind::OpenSettings)),
     };
-    check::as_job(&made, &made.store.lock_tree(Duration::from_secs(2))?, &|_| {}, prepare)
-        .map_err(|cause| Error {
-            message: format!("The worktree at {path} was made, and may not run. {}", cause.message),
-            ..cause
-        })?;
+    foreground::as_job(
+        &made.store,
+        &made.store.lock_tree(Duration::from_secs(2))?,
+        &|_| {},
+        prepare,
+    )
+    .map_err(|cause| Error {
+        message: format!("The worktree at {path} was made, and may not run. {}", cause.message),
+        ..cause
+    })?;
     store.lock()?.log(Level::Info, "git.worktree", format!("Made a worktree at {path}."))?;
     Ok(Worktree { path, branch })
 }

@@ -1,7 +1,7 @@
 //! Gathering the present facts from which the rules work out what the user can do.
 
-use crate::config::Setup;
-use crate::model::{Prospect, Request, RunState, StopKind};
+use crate::config::{self, Setup};
+use crate::model::{Action, Prospect, Request, RunState, StopKind};
 use crate::provider;
 use crate::rules::run::{NextSteps, Situation, next_steps};
 use crate::store::Store;
@@ -41,4 +41,9 @@ pub fn of(
         steps.cause = steps.cause.filter(|_| state.reason.is_some());
     }
     steps
+}
+
+/// What the user can do about a task's run that needs them.
+pub fn at_rest(store: &Store) -> Vec<Action> {
+    of(store, &store.run(), &config::setup(store), &store.read(), Prospect::Nothing).actions
 }

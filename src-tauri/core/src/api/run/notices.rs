@@ -6,7 +6,7 @@ use ts_rs::TS;
 use super::control::{Heard, await_drain};
 use crate::api::Project;
 use crate::backlog::file;
-use crate::model::backlog::{Closed, Task};
+use crate::model::backlog::Task;
 use crate::model::{
     AUTODEV, ActionKind, Error, Level, Message, Notice, NoticeStatus, Request, Result, text,
 };
@@ -49,7 +49,7 @@ pub fn list(Project { store }: &Project, (): ()) -> Result<Vec<ListedNotice>> {
     let places = store.task_places();
     for task in file::read(store)?.tasks.iter().filter(|task| may_have_notices(task)) {
         for notice in places.store(&task.id).try_read::<Notices>()?.notices {
-            if task.closed.is_none() || notice.is_pending() && notice.from != AUTODEV {
+            if task.is_open() || notice.is_pending() && notice.from != AUTODEV {
                 let notice = Notice { id: format!("{}/{}", task.id, notice.id), ..notice };
                 all.push(ListedNotice {
                     notice,
@@ -65,8 +65,8 @@ pub fn list(Project { store }: &Project, (): ()) -> Result<Vec<ListedNotice>> {
 
 /// A question outlives the landing of its task. Those of a dropped one come back with it.
 fn may_have_notices(task: &Task) -> bool {
-    let has_run = task.run.is_some() || task.lane.is_some() || task.attempts > 0;
-    has_run && task.closed != Some(Closed::Dropped)
+    let has_run = task.run.is_some() || task.lane().is_some() || task.attempts > 0;
+    has_run && !task.is_dropped()
 }
 
 /// The run that has the notice `id`, and the notice's id there.
@@ -80,7 +80,7 @@ fn owner<'a>(project: &Project, id: &'a str) -> Result<(Store, &'a str)> {
 /// Refuses words that no team would ever read.
 fn require_team(store: &Store) -> Result<()> {
     let Some(task) = store.task() else { return Ok(()) };
-    if file::read(store)?.task(&task.id).is_some_and(|it| it.closed == Some(Closed::Landed)) {
+    if file::read(store)?.task(&task.id).is_some_and(|it| it.is_landed()) {
         let message = format!("{} has landed, so its team can be told nothing more.", task.id);
         return Err(Error::refused(
             message,

@@ -72,7 +72,7 @@ impl Lane {
 
     /// Tells the run what the backlog has decided, and begins it the first time.
     pub fn follow(&mut self, task: &Task, wake: &Sender<Wake>) -> Result<()> {
-        let Some(lane) = task.lane.as_ref().filter(|_| !self.left_over) else { return Ok(()) };
+        let Some(lane) = task.lane().filter(|_| !self.left_over) else { return Ok(()) };
         let halted = self.halt(lane.halt);
         let now = (lane.allowance, task.checks.clone());
         if self.assigned.as_ref() == Some(&now) {
@@ -168,7 +168,8 @@ impl Run {
 
     /// The stop time may pass while `setup` runs, and the run would then begin without one.
     fn is_past_stop_time(&self, backlog: &Backlog) -> bool {
-        backlog.hold == Some(Hold::StopTime) && backlog.task(&self.id).is_some_and(|it| !it.solo)
+        backlog.hold == Some(Hold::StopTime)
+            && backlog.task(&self.id).is_some_and(|it| !it.is_solo())
     }
 
     /// Runs `work` with a keeper that a stop cuts. Gives `None` if the lane is halted already.

@@ -197,7 +197,7 @@ impl Daemon {
     /// Where an answer, a turn's end or a change of the config would show.
     fn folders(&self, backlog: &Backlog) -> Vec<PathBuf> {
         let places = self.project.task_places();
-        let begun = backlog.tasks.iter().filter(|it| it.closed.is_none() && it.run.is_some());
+        let begun = backlog.tasks.iter().filter(|it| it.is_open() && it.run.is_some());
         let own =
             [self.project.backlog(), self.project.clone()].map(|it| it.state_dir().to_owned());
         begun.map(|task| places.state_dir(&task.id)).chain(own).collect()

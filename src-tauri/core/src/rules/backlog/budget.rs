@@ -3,7 +3,7 @@
 
 use crate::model::backlog::{Allowance, Backlog};
 use crate::model::text::{counted, dollars};
-use crate::model::{BacklogSettings, Spend};
+use crate::model::{Action, ActionKind, BacklogSettings, Spend};
 use crate::rules::run::roomier;
 
 /// Shares stop shrinking at this part of a lane's first one. Ever smaller ones would only cut
@@ -70,7 +70,7 @@ impl Budget {
         Self(Measure::BOTH.map(|measure| {
             let running = backlog.tasks.iter_mut().filter_map(|task| {
                 let spent = measure.of(&task.run_spend());
-                Some((spent, &mut task.lane.as_mut()?.allowance))
+                Some((spent, &mut task.lane_mut()?.allowance))
             });
             let Some(ceiling) = measure.ceiling(settings) else {
                 running.for_each(|(_, allowance)| measure.allow(allowance, None));
@@ -127,6 +127,14 @@ pub struct Reached {
     pub cause: String,
     /// A value that would let them go on.
     pub higher: u64,
+}
+
+impl Reached {
+    pub fn raise(&self) -> Action {
+        let kind = ActionKind::Raise { key: self.key.to_owned(), value: self.higher };
+        let unit = if self.key.ends_with("Usd") { "$" } else { "" };
+        Action::labelled(kind, format!("Raise to {unit}{}", self.higher))
+    }
 }
 
 pub fn reached(backlog: &Backlog, settings: &BacklogSettings) -> Option<Reached> {

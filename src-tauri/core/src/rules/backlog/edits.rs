@@ -3,10 +3,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Overview, ids};
+use super::{follow_run, ids};
 use crate::model::backlog::{
-    Appraisal, Backlog, Closed, InBase, Mode, NewTask, OPEN_TASKS, Phase, Task, TaskStatus,
-    title_of,
+    Appraisal, Backlog, InBase, Lane, Left, Mode, NewTask, OPEN_TASKS, Task, TaskState, title_of,
 };
 use crate::model::{Error, Halt, Result, Timestamp, limits, text};
 
@@ -24,7 +23,7 @@ fn find<'a>(backlog: &'a mut Backlog, id: &str) -> Result<&'a mut Task> {
 /// The task, unless it has landed.
 fn unlanded<'a>(backlog: &'a mut Backlog, id: &str) -> Result<&'a mut Task> {
     let task = find(backlog, id)?;
-    if task.closed == Some(Closed::Landed) {
+    if task.is_landed() {
         return Err(Error::refused(format!("{id} has landed."), "Add a new task for more work."));
     }
     Ok(task)
@@ -33,7 +32,7 @@ fn unlanded<'a>(backlog: &'a mut Backlog, id: &str) -> Result<&'a mut Task> {
 /// The task, unless it has landed or was dropped.
 pub fn open<'a>(backlog: &'a mut Backlog, id: &str) -> Result<&'a mut Task> {
     let task = unlanded(backlog, id)?;
-    if task.closed.is_some() {
+    if !task.is_open() {
         let hint = format!("Bring it back with `autodev task retry {id}`.");
         return Err(Error::refused(format!("{id} was dropped."), hint));
     }
@@ -72,7 +71,7 @@ pub fn add(
 }
 
 pub fn check_room(backlog: &Backlog, more: usize) -> Result<()> {
-    let open = backlog.tasks.iter().filter(|task| task.closed.is_none()).count();
+    let open = backlog.tasks.iter().filter(|task| task.is_open()).count();
     if open + more <= OPEN_TASKS {
         return Ok(());
     }
@@ -156,7 +155,7 @@ pub fn change(
     checks: Option<Vec<String>>,
 ) -> Result<()> {
     let task = open(backlog, id)?;
-    let begun = task.run.is_some() || task.lane.is_some();
+    let begun = task.run.is_some() || task.lane().is_some();
     let new = after.iter().flatten().find(|earlier| !task.after.contains(earlier)).cloned();
     task.after = once_each(after.unwrap_or_else(|| task.after.clone()));
     task.checks = checked_commands(checks.unwrap_or_else(|| task.checks.clone()))?;
@@ -189,24 +188,30 @@ pub fn reorder(backlog: &mut Backlog, id: &str, before: Option<&str>) -> Result<
 
 /// Puts a task back in the queue, to go on where it left off.
 pub fn requeue(backlog: &mut Backlog, id: &str) -> Result<()> {
-    if unlanded(backlog, id)?.closed.is_some() {
-        check_room(backlog, 1)?;
-    }
-    let status = Overview::of(backlog).status(id);
+    let was_dropped = find(backlog, id)?.is_dropped();
+    undrop(backlog, id)?;
     let task = find(backlog, id)?;
-    // Work that was complete when it was dropped comes back as it was, and any other goes on.
-    let is_unfinished = task.run.as_ref().is_some_and(|run| run.phase != Phase::Completed);
-    task.requeued |= task.closed.is_some() && is_unfinished;
-    task.requeued |= matches!(status, Some(TaskStatus::NeedsYou | TaskStatus::Completed));
-    (task.closed, task.failure) = (None, None);
+    task.state = match task.state {
+        // Work that was complete when it was dropped comes back as it was.
+        TaskState::Completed { .. } if was_dropped => return Ok(()),
+        TaskState::Queued { .. } | TaskState::Running { .. } => return Ok(()),
+        _ => TaskState::Queued { requeued: true, solo: false },
+    };
     Ok(())
 }
 
 /// Takes a drop back, and no more: a task that needed the user still does.
 pub fn undrop(backlog: &mut Backlog, id: &str) -> Result<()> {
-    let was_requeued = find(backlog, id)?.requeued;
-    requeue(backlog, id)?;
-    find(backlog, id)?.requeued = was_requeued;
+    if unlanded(backlog, id)?.is_dropped() {
+        check_room(backlog, 1)?;
+    }
+    let task = find(backlog, id)?;
+    if let TaskState::Dropped { lane } = &mut task.state {
+        task.state = lane
+            .take()
+            .map_or_else(TaskState::default, |lane| TaskState::Running { lane, solo: false });
+        follow_run(task);
+    }
     Ok(())
 }
 
@@ -214,19 +219,19 @@ pub fn undrop(backlog: &mut Backlog, id: &str) -> Result<()> {
 pub fn start_over(backlog: &mut Backlog, id: &str, number: u32) -> Result<()> {
     requeue(backlog, id)?;
     let task = find(backlog, id)?;
-    if task.lane.is_some() {
+    if task.lane().is_some() {
         let hint = format!("Run `autodev --task {id} stop` first.");
         return Err(Error::refused(format!("{id} is running."), hint));
     }
-    (task.spent_earlier, task.run, task.left, task.requeued) = (task.spend(), None, None, false);
+    (task.spent_earlier, task.run, task.state) = (task.spend(), None, TaskState::default());
     (task.attempts, task.folder_is_old) = (number, true);
     Ok(())
 }
 
 pub fn drop_task(backlog: &mut Backlog, id: &str) -> Result<()> {
     let task = unlanded(backlog, id)?;
-    (task.closed, task.solo, task.left) = (Some(Closed::Dropped), false, None);
-    task.lane.iter_mut().for_each(|lane| lane.halt = Some(Halt::Stop));
+    let lane = task.lane().map(|lane| Lane { halt: Some(Halt::Stop), ..lane.clone() });
+    task.state = TaskState::Dropped { lane };
     Ok(())
 }
 
@@ -239,7 +244,11 @@ pub fn start(backlog: &mut Backlog, at: Option<Timestamp>, until: Option<Timesta
 pub fn start_one(backlog: &mut Backlog, id: &str) -> Result<()> {
     open(backlog, id)?;
     requeue(backlog, id)?;
-    find(backlog, id)?.solo = true;
+    if let TaskState::Queued { solo, .. } | TaskState::Running { solo, .. } =
+        &mut find(backlog, id)?.state
+    {
+        *solo = true;
+    }
     if backlog.hold.take().is_some() && backlog.mode == Mode::Paused {
         backlog.mode = Mode::Idle;
     }
@@ -253,12 +262,10 @@ pub fn halt(backlog: &mut Backlog, halt: Halt) {
         backlog.mode = if stopped { Mode::Stopped } else { Mode::Paused };
     }
     (backlog.hold, backlog.at, backlog.suspend_at) = (None, None, None);
-    for task in &mut backlog.tasks {
-        task.solo = false;
-        // A pause never takes the place of a stop.
-        let lanes = task.lane.iter_mut().filter(|lane| lane.halt != Some(Halt::Stop));
-        lanes.for_each(|lane| lane.halt = Some(halt));
-    }
+    super::end_solos(backlog);
+    // A pause never takes the place of a stop.
+    let lanes = backlog.tasks.iter_mut().filter_map(Task::lane_mut);
+    lanes.filter(|lane| lane.halt != Some(Halt::Stop)).for_each(|lane| lane.halt = Some(halt));
 }
 
 /// Lets the ceiling count from nothing again.
@@ -269,34 +276,49 @@ pub fn reset_spend(backlog: &mut Backlog) {
 
 /// Whether [`appraised`] would change anything.
 pub fn is_news(task: &Task, work: &Appraisal) -> bool {
-    task.work() != Some(work) || task.closed != closed_by(task, work)
+    task.work() != Some(work) || state_by(task, work).is_some()
 }
 
 /// Takes in what git says of a task's branch. It is landed for as long as the base has its change.
 pub fn appraised(backlog: &mut Backlog, id: &str, work: Appraisal) {
     let Some(task) = backlog.task_mut(id) else { return };
-    task.closed = closed_by(task, &work);
-    if task.closed.is_some() {
-        task.left = None;
+    if let Some(state) = state_by(task, &work) {
+        task.state = state;
+        follow_run(task);
     }
     if let Some(run) = &mut task.run {
         run.work = Some(work);
     }
 }
 
-fn closed_by(task: &Task, work: &Appraisal) -> Option<Closed> {
-    let goes_on =
-        task.lane.is_some() || task.requeued || task.run.as_ref().is_none_or(|run| run.answered);
-    match (task.closed, work.in_base) {
-        (None, InBase::Yes) if !goes_on => Some(Closed::Landed),
-        (Some(Closed::Landed), InBase::No | InBase::Undone) => None,
-        (closed, _) => closed,
+fn state_by(task: &Task, work: &Appraisal) -> Option<TaskState> {
+    match (&task.state, work.in_base) {
+        (TaskState::Completed { .. } | TaskState::NeedsYou { .. }, InBase::Yes) => {
+            Some(TaskState::Landed)
+        }
+        (TaskState::Landed, InBase::No | InBase::Undone) => Some(TaskState::default()),
+        _ => None,
     }
 }
 
 /// A task that changed nothing has no change for the base to have.
 pub fn close_unchanged(backlog: &mut Backlog, id: &str) -> Result<()> {
-    let task = open(backlog, id)?;
-    (task.closed, task.left) = (Some(Closed::Landed), None);
+    open(backlog, id)?.state = TaskState::Landed;
     Ok(())
+}
+
+/// Notes why a completed task did not land, or that this no longer holds.
+pub fn leave(backlog: &mut Backlog, id: &str, why: Option<Left>) -> Result<()> {
+    if let TaskState::Completed { left } = &mut find(backlog, id)?.state {
+        *left = why;
+    }
+    Ok(())
+}
+
+/// An answer puts a task that could not be started back in the queue.
+pub fn forget_failure(task: &mut Task) {
+    if let TaskState::NeedsYou { failure } = &mut task.state {
+        *failure = None;
+        follow_run(task);
+    }
 }

@@ -3,6 +3,7 @@
 //! The next state says what to do. A task with a `lane` is to run, up to the lane's allowance,
 //! and `lane.halt` asks for its end.
 
+pub mod actions;
 mod budget;
 pub mod edits;
 pub mod ids;
@@ -17,11 +18,11 @@ pub mod wording;
 
 use std::time::Duration;
 
-pub use budget::{Reached, reached};
+pub use budget::reached;
 pub use overview::{Counts, Overview};
 pub use schedule::{has_work, step};
 
-use crate::model::backlog::{Phase, Seen, Task};
+use crate::model::backlog::{Backlog, Phase, Seen, Task, TaskState};
 use crate::model::{BacklogSettings, Timestamp};
 
 /// What the rules know besides the backlog.
@@ -50,12 +51,47 @@ pub fn observe(task: &mut Task, mut seen: Seen) {
         seen.work = old.work;
     }
     task.run = Some(Box::new(seen));
+    follow_run(task);
+}
+
+/// Gives a task that has no lane the state that its run calls for.
+pub fn follow_run(task: &mut Task) {
+    let (solo, left) = match &mut task.state {
+        TaskState::Queued { requeued: false, solo } => (*solo, None),
+        TaskState::NeedsYou { failure: None } => (false, None),
+        TaskState::Completed { left } => (false, left.take()),
+        _ => return,
+    };
+    task.state = match task.run.as_ref().filter(|run| !run.answered).map(|run| run.phase) {
+        Some(Phase::Halted | Phase::NeedsUser) => TaskState::NeedsYou { failure: None },
+        Some(Phase::Completed) => TaskState::Completed { left },
+        _ => TaskState::Queued { requeued: false, solo },
+    };
 }
 
 /// Takes its lane from a task whose processes are gone. Says whether the backlog had halted it.
-pub fn release(task: &mut Task) -> bool {
-    let halted = task.lane.take().is_some_and(|lane| lane.halt.is_some());
+/// `failure` is why its run could not be started.
+pub fn release(task: &mut Task, failure: Option<String>) -> bool {
+    let halted = task.lane().is_some_and(|lane| lane.halt.is_some());
     // What the backlog itself halted is no matter for the user.
-    task.requeued |= halted && task.run.as_ref().is_some_and(|run| run.phase == Phase::Halted);
+    let requeued = halted && task.run.as_ref().is_some_and(|run| run.phase == Phase::Halted);
+    task.state = match task.state {
+        TaskState::Dropped { .. } => TaskState::Dropped { lane: None },
+        TaskState::Running { .. } if failure.is_some() && !halted => {
+            TaskState::NeedsYou { failure }
+        }
+        TaskState::Running { solo, .. } => TaskState::Queued { requeued, solo },
+        _ => return false,
+    };
+    follow_run(task);
     halted
+}
+
+/// No task goes on by itself any longer.
+fn end_solos(backlog: &mut Backlog) {
+    for task in &mut backlog.tasks {
+        if let TaskState::Queued { solo, .. } | TaskState::Running { solo, .. } = &mut task.state {
+            *solo = false;
+        }
+    }
 }

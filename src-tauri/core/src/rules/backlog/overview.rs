@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::model::backlog::{Backlog, Closed, Phase, Task, TaskStatus};
+use crate::model::backlog::{Backlog, Task, TaskState, TaskStatus};
 
 /// How many tasks have each status.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, TS)]
@@ -60,7 +60,7 @@ impl<'a> Overview<'a> {
             return;
         }
         let task = &self.tasks[place];
-        for id in task.after.iter().filter(|_| task.closed.is_none()) {
+        for id in task.after.iter().filter(|_| task.is_open()) {
             if let Some(&earlier) = self.places.get(&**id) {
                 self.visit(earlier, visited);
             }
@@ -129,7 +129,7 @@ impl<'a> Overview<'a> {
 
     /// The tasks that `task` was built on, and that have been worked on since.
     pub fn reopened(&self, task: &'a Task) -> impl Iterator<Item = &'a Task> {
-        let run = task.run.as_ref().filter(|_| task.closed.is_none());
+        let run = task.run.as_ref().filter(|_| task.is_open());
         self.before(task).filter_map(move |(earlier, status)| {
             let built_on = run?.start.built_on.get(&earlier.id)?;
             let proved = earlier.work().map(|it| it.commit());
@@ -161,16 +161,12 @@ impl<'a> Overview<'a> {
 }
 
 fn own_status(task: &Task) -> TaskStatus {
-    match (task.closed, &task.run) {
-        (Some(Closed::Landed), _) => TaskStatus::Landed,
-        (Some(Closed::Dropped), _) => TaskStatus::Dropped,
-        _ if task.lane.is_some() => TaskStatus::Running,
-        _ if task.failure.is_some() => TaskStatus::NeedsYou,
-        (_, Some(run)) if !task.requeued && !run.answered => match run.phase {
-            Phase::Unfinished | Phase::Obstructed => TaskStatus::Queued,
-            Phase::Halted | Phase::NeedsUser => TaskStatus::NeedsYou,
-            Phase::Completed => TaskStatus::Completed,
-        },
-        _ => TaskStatus::Queued,
+    match task.state {
+        TaskState::Queued { .. } => TaskStatus::Queued,
+        TaskState::Running { .. } => TaskStatus::Running,
+        TaskState::NeedsYou { .. } => TaskStatus::NeedsYou,
+        TaskState::Completed { .. } => TaskStatus::Completed,
+        TaskState::Landed => TaskStatus::Landed,
+        TaskState::Dropped { .. } => TaskStatus::Dropped,
     }
 }

@@ -4,7 +4,9 @@ use serde_json::json;
 
 use super::budget::Budget;
 use super::{Facts, Overview, Vacated, release, trial, wording};
-use crate::model::backlog::{Backlog, Hold, Lane, Mode, Phase, Task, TaskStatus, TrialState};
+use crate::model::backlog::{
+    Backlog, Hold, Lane, Mode, Phase, Task, TaskState, TaskStatus, TrialState,
+};
 use crate::model::{Effect, Event, Level, NotifyKind, Stop, StopKind, text};
 
 struct Step<'a> {
@@ -39,13 +41,13 @@ pub fn step(backlog: &mut Backlog, vacated: Vec<Vacated>, facts: &Facts) -> Vec<
 /// Whether anything runs, or will without the user.
 pub fn has_work(backlog: &Backlog) -> bool {
     let overview = Overview::of(backlog);
-    let wanted = |task: &Task| backlog.mode == Mode::Going || task.solo;
+    let wanted = |task: &Task| backlog.mode == Mode::Going || task.is_solo();
     backlog.in_lanes().next().is_some() || ready(&overview).any(wanted)
 }
 
 /// Starts nothing more until the user says so. Those that run go on.
 pub(super) fn pause(backlog: &mut Backlog, hold: Hold) {
-    backlog.tasks.iter_mut().for_each(|task| task.solo = false);
+    super::end_solos(backlog);
     if backlog.mode != Mode::Stopped {
         (backlog.mode, backlog.hold, backlog.busy) = (Mode::Paused, Some(hold), true);
     }
@@ -66,15 +68,12 @@ impl Step<'_> {
 
     fn vacate(&mut self, Vacated { id, failure }: Vacated) {
         let Some(task) = self.backlog.task_mut(&id) else { return };
-        let halted = release(task);
+        let halted = release(task, failure.clone());
         let (phase, reason) =
             task.run.as_ref().map(|run| (run.phase, run.reason.clone())).unwrap_or_default();
-        task.failure = failure.filter(|_| !halted);
-        let (title, planner, failure) = (task.title(), task.planner, task.failure.clone());
+        let failure = if halted { None } else { failure };
+        let (title, planner) = (task.title(), task.planner);
         let status = Overview::of(self.backlog).status(&id);
-        if status != Some(TaskStatus::Queued) {
-            self.backlog.task_mut(&id).into_iter().for_each(|task| task.solo = false);
-        }
         match (status, reason) {
             (Some(TaskStatus::Queued), Some(reason)) if phase == Phase::Obstructed && !halted => {
                 pause(self.backlog, Hold::Obstacle { reason });
@@ -133,13 +132,14 @@ impl Step<'_> {
         let mut taken: Vec<u32> = self.backlog.in_lanes().map(|(_, lane)| lane.number).collect();
         let going = self.backlog.mode == Mode::Going && self.backlog.at.is_none();
         let overview = Overview::of(self.backlog);
-        let mut wanted: Vec<&Task> = ready(&overview).filter(|task| going || task.solo).collect();
+        let mut wanted: Vec<&Task> =
+            ready(&overview).filter(|task| going || task.is_solo()).collect();
         if self.backlog.trial == TrialState::Running {
             // A planner only reads, and runs neither `setup` nor a check.
             wanted.retain(|task| task.planner);
         }
         // Work that has begun is finished first, so that the ceiling leaves few tasks half done.
-        wanted.sort_by_key(|task| (!task.solo, task.run.is_none()));
+        wanted.sort_by_key(|task| (!task.is_solo(), task.run.is_none()));
         let (mut starts, mut hold) = (Vec::new(), None);
         for task in wanted.into_iter().take((settings.lanes as usize).saturating_sub(taken.len())) {
             if !self.facts.trusted {
@@ -180,7 +180,7 @@ impl Step<'_> {
         let Some(task) = self.backlog.task_mut(id) else { return };
         let verb = if task.run.is_some() { "goes on" } else { "begins" };
         let message = format!("In lane {} {verb}: {}", lane.number, task.title());
-        (task.lane, task.requeued, task.left) = (Some(lane), false, None);
+        task.state = TaskState::Running { lane, solo: task.is_solo() };
         self.backlog.busy |= !task.planner;
         self.backlog.suspend_at = None;
         self.log(Level::Info, "task.started", message, Some(id));

@@ -179,7 +179,7 @@ impl Night {
             assert_eq!(Overview::of(&self.backlog).lands_first(task).is_none(), in_order);
             if in_order && self.rng.u8(..5) > 0 {
                 assert_eq!(self.runs[&id].phase, Phase::Completed, "only finished work lands");
-                self.backlog.task_mut(&id).unwrap().closed = Some(Closed::Landed);
+                self.backlog.task_mut(&id).unwrap().state = TaskState::Landed;
                 self.landed.push(id);
                 self.seen.insert("landed");
             }
@@ -292,8 +292,10 @@ impl Night {
         assert_eq!(numbers.len(), self.backlog.in_lanes().count(), "lanes do not collide");
         for (task, _) in self.backlog.in_lanes().filter(|(task, _)| !kept.contains(&task.id)) {
             assert!(numbers.len() <= self.settings.lanes as usize);
-            assert!(task.closed.is_none());
-            assert!(task.solo || self.backlog.mode == Mode::Going && self.backlog.at.is_none());
+            assert!(task.is_open());
+            assert!(
+                task.is_solo() || self.backlog.mode == Mode::Going && self.backlog.at.is_none()
+            );
             if task.run.is_none() {
                 assert!(!self.disk_low, "no worktree is made on a full disk");
                 for (earlier, status) in overview.before(task) {
@@ -304,12 +306,12 @@ impl Night {
         }
         for (id, run) in &self.runs {
             let task = self.backlog.task(id).expect("no task is ever removed");
-            assert!(run.alive.is_none() || task.lane.is_some(), "nothing runs without a lane");
+            assert!(run.alive.is_none() || task.lane().is_some(), "nothing runs without a lane");
             let status = overview.status(id).unwrap();
             assert!(status != TaskStatus::Completed || run.phase == Phase::Completed);
-            for (earlier, _) in overview.before(task).filter(|(it, _)| it.closed.is_none()) {
+            for (earlier, _) in overview.before(task).filter(|(it, _)| it.is_open()) {
                 let now = self.runs.get(&earlier.id).map(|run| run.version.to_string());
-                if task.closed.is_none() && run.built_on.get(&earlier.id) != now.as_ref() {
+                if task.is_open() && run.built_on.get(&earlier.id) != now.as_ref() {
                     let reason = wording::reason(&overview, task, status).unwrap();
                     assert!(reason.contains(&format!("{}, which has been reopened", earlier.id)));
                     self.seen.insert("reopened");

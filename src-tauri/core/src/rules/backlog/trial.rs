@@ -7,9 +7,8 @@ use crate::model::backlog::{Backlog, Hold, Mode, TaskStatus, TrialState};
 /// The user has started the backlog. With `anyway` they go on whatever a trial would say.
 pub fn ask(backlog: &mut Backlog, anyway: bool) {
     let overview = Overview::of(backlog);
-    let any_to_begin = overview
-        .all()
-        .any(|(task, _)| task.closed.is_none() && task.run.is_none() && !task.planner);
+    let any_to_begin =
+        overview.all().any(|(task, _)| task.is_open() && task.run.is_none() && !task.planner);
     if anyway {
         backlog.trial = TrialState::Waived;
     } else if any_to_begin && backlog.trial != TrialState::Running {
@@ -25,7 +24,7 @@ pub(super) fn schedule(backlog: &mut Backlog, possible: bool) {
     }
     let going = backlog.mode == Mode::Going;
     let wanted = Overview::of(backlog).all().any(|(task, status)| {
-        status == TaskStatus::Queued && !task.planner && (going || task.solo)
+        status == TaskStatus::Queued && !task.planner && (going || task.is_solo())
     });
     backlog.trial = if wanted && possible { TrialState::Running } else { TrialState::Due };
 }

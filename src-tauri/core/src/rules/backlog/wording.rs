@@ -1,7 +1,7 @@
 //! What the backlog says of itself and of a task.
 
 use super::{Counts, Overview, budget};
-use crate::model::backlog::{Backlog, Hold, InBase, Phase, Task, TaskStatus};
+use crate::model::backlog::{Backlog, Hold, InBase, Phase, Task, TaskState, TaskStatus};
 use crate::model::text::{counted, some_of};
 use crate::model::{BacklogSettings, Halt};
 
@@ -51,7 +51,10 @@ pub fn reason<'a>(overview: &Overview<'a>, task: &'a Task, status: TaskStatus) -
     let run = task.run.as_deref();
     let cause = || Some(run?.reason.as_ref()?.cause.clone());
     let own = match status {
-        TaskStatus::NeedsYou => task.failure.clone().or_else(cause),
+        TaskStatus::NeedsYou => match &task.state {
+            TaskState::NeedsYou { failure: Some(failure) } => Some(failure.clone()),
+            _ => cause(),
+        },
         TaskStatus::Blocked => overview.blocker(task).map(|(earlier, status)| {
             let why = match status {
                 TaskStatus::NeedsYou => "needs you",
@@ -72,7 +75,7 @@ pub fn reason<'a>(overview: &Overview<'a>, task: &'a Task, status: TaskStatus) -
                 format!("It waits for {}.", some_of(ids))
             }),
         },
-        TaskStatus::Running => match task.lane.as_ref().and_then(|lane| lane.halt) {
+        TaskStatus::Running => match task.lane().and_then(|lane| lane.halt) {
             Some(Halt::Pause) => Some("It pauses when its turn ends.".to_owned()),
             Some(Halt::Stop) => Some("It is stopping.".to_owned()),
             // Only a wait has no kind of stop.
@@ -87,7 +90,7 @@ pub fn reason<'a>(overview: &Overview<'a>, task: &'a Task, status: TaskStatus) -
 }
 
 fn why_not_landed<'a>(overview: &Overview<'a>, task: &'a Task) -> Option<String> {
-    if let Some(left) = &task.left {
+    if let TaskState::Completed { left: Some(left) } = &task.state {
         return Some(left.cause.clone());
     }
     if let Some(stray) = overview.no_longer_after(task).next() {

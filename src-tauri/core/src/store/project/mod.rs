@@ -233,6 +233,13 @@ impl Store {
         })
     }
 
+    /// The working tree, for a command of the user's. A turn holds it for minutes, so the wait is short.
+    pub fn lock_trusted_tree(&self) -> Result<TreeLock> {
+        self.require_trust()?;
+        self.require_git()?;
+        self.lock_tree(Duration::from_secs(2))
+    }
+
     /// Whether a daemon lives, or a supervisor that is about to start one.
     pub fn daemon_lives(&self) -> bool {
         ["supervisor", "daemon"].iter().any(|name| Lock::is_held(&self.lock_path(name)))

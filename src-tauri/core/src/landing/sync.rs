@@ -5,16 +5,13 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::checkpoints;
-use crate::api::Project;
-use crate::api::run::control::{self, StartRequest};
 use crate::backlog::foundation::{self, Stack};
 use crate::backlog::{appraisal, worktree};
 use crate::checkpoint::deferred;
 use crate::git::repository::Repository;
 use crate::git::sync::Foundation;
 use crate::model::backlog::Assignment;
-use crate::model::{ActionKind, Error, Level, Request, Result, Standing, text};
+use crate::model::{Error, Level, Request, Result, Standing, text};
 use crate::store::Store;
 use crate::{git, report};
 
@@ -46,17 +43,9 @@ impl Synced {
     }
 }
 
-/// The run goes on in the background.
-pub fn sync(project: &Project, (): ()) -> Result<Synced> {
-    let (store, request) = (&project.store, StartRequest::default());
-    if store.run().status.is_active() {
-        let hint = "Run `autodev pause` and let the turn end, then try again.";
-        return Err(Error::refused("The run is still going on.", hint).action(ActionKind::Pause));
-    }
-    let stack = stack_of_task(store)?;
-    // First, so that no conflict is merged in which the team could not be started on.
-    control::check_start(project, &request, false)?;
-    let lock = checkpoints::lock_tree(project)?;
+/// `stack` is what a task is to stand on. The run has yet to be started.
+pub fn sync(store: &Store, stack: Option<Stack>) -> Result<Synced> {
+    let lock = store.lock_trusted_tree()?;
     deferred::catch_up(store, Some(&lock))?;
     let (branch, base) = git::land::enter_branch(store, &lock)?;
     let Stack { foundation, built_on } = match stack {
@@ -104,13 +93,11 @@ pub fn sync(project: &Project, (): ()) -> Result<Synced> {
     let locked = store.lock()?;
     locked.enqueue(Request::Synced { text, clean })?;
     locked.log(Level::Info, "git.synced", synced.describe())?;
-    drop((locked, lock));
-    control::start(project, request)?;
     Ok(synced)
 }
 
 /// What a task is to stand on now. `None` for a run that is no task's, or one that has not begun.
-fn stack_of_task(store: &Store) -> Result<Option<Stack>> {
+pub fn stack_of_task(store: &Store) -> Result<Option<Stack>> {
     let Some(id) = store.task().map(|task| &task.id) else { return Ok(None) };
     let backlog = appraisal::current(store)?;
     let Some((task, run)) = backlog.task(id).and_then(|task| Some((task, task.run.as_ref()?)))

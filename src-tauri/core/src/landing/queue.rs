@@ -5,12 +5,12 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::api::Project;
-use crate::api::land::{self, LandRequest};
-use crate::api::run::check;
+use super::run::{self, LandRequest};
 use crate::backlog::{appraisal, file, foundation, worktree};
+use crate::foreground;
+use crate::git::land::Landed;
 use crate::git::repository::Repository;
-use crate::model::backlog::{Backlog, Closed, InBase, Landing, Left, Task, TaskStatus};
+use crate::model::backlog::{Backlog, InBase, Landing, Left, Task, TaskStatus};
 use crate::model::{Error, ErrorKind, Level, Result, text};
 use crate::report;
 use crate::rules::backlog::{Overview, edits};
@@ -51,25 +51,25 @@ pub struct TaskLanding {
     pub warnings: Vec<String>,
 }
 
-pub(super) fn is_under_way(store: &Store) -> bool {
+pub fn is_under_way(store: &Store) -> bool {
     store.backlog().lock_file(LOCK).is_ok_and(|lock| Lock::is_held(&lock))
 }
 
 /// Those of the tasks `ids` that are complete and not verified, each with the reason.
-pub fn unproved(project: &Project, ids: &[String]) -> Result<Vec<(String, &'static str)>> {
-    let backlog = appraisal::current(&project.store)?;
-    let open = backlog.tasks.iter().filter(|task| task.closed.is_none() && ids.contains(&task.id));
+pub fn unproved(store: &Store, ids: &[String]) -> Result<Vec<(String, &'static str)>> {
+    let backlog = appraisal::current(store)?;
+    let open = backlog.tasks.iter().filter(|task| task.is_open() && ids.contains(&task.id));
     Ok(open.filter_map(|task| Some((task.id.clone(), task.work()?.unproved?.sentence()))).collect())
 }
 
 /// Lands the tasks in the backlog's order. One that is left changes nothing, and the rest go on.
 /// `each` hears of every task as soon as it is settled.
 pub fn land(
-    project: &Project,
+    store: &Store,
     mut request: LandTasks,
     each: &mut dyn FnMut(&TaskLanding),
 ) -> Result<Vec<TaskLanding>> {
-    let store = project.store.project();
+    let store = store.project();
     store.require_trust()?;
     let lock = Lock::within(&store.backlog().lock_file(LOCK)?, Duration::from_secs(1))?;
     let _lock = lock.ok_or_else(|| {
@@ -88,7 +88,7 @@ pub fn land(
     let queue: Vec<_> = queue.map(|(task, _)| task).collect();
     request.all |= request.ids.is_empty();
     let mut landings = Vec::new();
-    for (done, task) in queue.iter().enumerate().take_while(|_| !check::is_interrupted()) {
+    for (done, task) in queue.iter().enumerate().take_while(|_| !foreground::is_interrupted()) {
         let id = task.id.clone();
         let progress = Some(Landing { task: id.clone(), done, total: queue.len() });
         file::edit(&store, |backlog| Ok(std::mem::replace(&mut backlog.landing, progress)))?;
@@ -113,7 +113,7 @@ pub fn land(
     let _ = file::edit(&store, |backlog| Ok(backlog.landing.take()));
     // Those that were merged by hand, or whose landing was cut short, have their worktrees still.
     let places = store.task_places();
-    let earlier = backlog.tasks.iter().filter(|task| task.closed == Some(Closed::Landed));
+    let earlier = backlog.tasks.iter().filter(|task| task.is_landed());
     for task in earlier.filter(|task| places.worktree(&task.id).exists()) {
         let _ = worktree::tidy(&store, &task.id);
     }
@@ -150,10 +150,10 @@ fn land_one(store: &Store, id: &str, request: &LandTasks) -> Result<Vec<String>>
         return Ok([nothing]
             .into_iter()
             .chain(verdict.doubts)
-            .chain(after_landing(&run))
+            .chain(after_landing(&run, id))
             .collect());
     }
-    Ok(land::land(&Project { store: run }, request, &|_| {})?.warnings)
+    Ok(merge(&run, task, request, &|_| {})?.warnings)
 }
 
 fn changes_anything(store: &Store, task: &Task) -> Result<bool> {
@@ -190,7 +190,7 @@ fn leave(store: &Store, landing: &mut TaskLanding, error: Error) {
         conflict,
         by_unfinished,
     });
-    if let Err(error) = file::edit(store, |it| Ok(it.task_mut(id).map(|task| task.left = left))) {
+    if let Err(error) = file::edit(store, |it| edits::leave(it, id, left)) {
         tracing::warn!("{error}");
     }
     store.note(Level::Warn, "task.left", format!("{id} did not land. {}", error.message));
@@ -248,22 +248,32 @@ fn require_in_order(store: &Store, backlog: &Backlog, task: &Task) -> Result<()>
     Ok(())
 }
 
-/// Stands before the landing of any run, which may be a task's.
-pub(crate) fn before_landing(store: &Store) -> Result<()> {
-    let Some(id) = store.task().map(|task| &task.id) else { return Ok(()) };
+/// Lands the task `id`, whose run is `store`, whether or not that is complete.
+pub fn land_task(
+    store: &Store,
+    id: &str,
+    request: LandRequest,
+    show: &dyn Fn(&str),
+) -> Result<Landed> {
     let backlog = appraisal::current(store)?;
     let task = backlog.task(id).ok_or_else(|| edits::unknown(id))?;
-    if task.closed == Some(Closed::Dropped) {
+    if task.is_dropped() {
         return Err(dropped(id));
     }
     require_in_order(&store.project(), &backlog, task)?;
-    worktree::bring_back(store, task)
+    merge(store, task, request, show)
+}
+
+fn merge(run: &Store, task: &Task, request: LandRequest, show: &dyn Fn(&str)) -> Result<Landed> {
+    worktree::bring_back(run, task)?;
+    let mut landed = run::land(run, request, show)?;
+    landed.warnings.extend(after_landing(run, &task.id));
+    Ok(landed)
 }
 
 /// Closes a task whose run has landed, and removes its worktree. The work is in the base by now,
 /// so what goes wrong here is a warning.
-pub(crate) fn after_landing(store: &Store) -> Option<String> {
-    let id = &store.task()?.id;
+fn after_landing(store: &Store, id: &str) -> Option<String> {
     store.project().note(Level::Info, "task.landed", format!("{id} has landed."));
     let tidied = appraisal::current(store).and_then(|_| worktree::tidy(store, id));
     tidied.unwrap_or_else(|error| Some(format!("Its worktree was not removed. {error}")))

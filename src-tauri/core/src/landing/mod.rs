@@ -1,0 +1,6 @@
+//! Getting proved work into its base: one run's, a queue of tasks', and the way back to the team
+//! for work that no longer fits.
+
+pub mod queue;
+pub mod run;
+pub mod sync;
