@@ -13,7 +13,7 @@ bench package test-install: PROFILE = release
 PROGRAMS = target/$(if $(filter dev,$(PROFILE)),debug,$(PROFILE))
 
 .NOTPARALLEL:
-.PHONY: help run dev test lint test-ui test-rust test-app generate icons screenshots bench soak \
+.PHONY: help run dev test lint test-ui test-rust test-app test-builds generate icons screenshots bench soak \
 	check-cross package test-install programs test-tools
 
 help:
@@ -58,6 +58,9 @@ test-rust: test-tools $(UI) tests/agents/$(INSTALLED) tests/e2e/$(INSTALLED) ## 
 test-app: test-tools $(UI) tests/agents/$(INSTALLED) tests/e2e/$(INSTALLED) ## The real app, over WebDriver
 	$(CARGO) test --locked --workspace --no-run
 	npm --prefix tests/e2e test
+
+test-builds: test-tools $(UI) ## Real build tools in the sandbox; downloads them from conda-forge
+	CARGO=$(CARGO) scripts/test-builds
 
 generate: test-tools $(UI) ## Write the generated files again
 	AUTODEV_GENERATE=1 $(CARGO) test --workspace -- generated

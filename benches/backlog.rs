@@ -17,7 +17,7 @@ pub fn run(figures: &mut Figures) {
     figures.note("16 tasks of 3 s, four lanes", four, "s");
     figures.at_least("four lanes finish sooner by", one / four, "×", 3.5);
 
-    let run = Sandbox::new();
+    let run = Sandbox::new().unconfined();
     run.agent("builder", "", "sleep 600");
     run.ok(&["send", "Work."]);
     run.ok(&["start"]);
@@ -45,7 +45,7 @@ pub fn run(figures: &mut Figures) {
 }
 
 fn with_tasks(lanes: u32, count: usize, script: &str) -> Sandbox {
-    let sandbox = Sandbox::with_lanes(lanes);
+    let sandbox = Sandbox::with_lanes(lanes).unconfined();
     let list = sandbox.scratch.join("list.md");
     let item = |n| format!("- Export report {n} as CSV\n  With a header, and a test.\n");
     fs::write(&list, String::from_iter((0..count).map(item))).unwrap();

@@ -38,7 +38,7 @@ fn path(file: usize) -> String {
 }
 
 pub fn repository(files: usize) -> Sandbox {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::new().unconfined();
     for file in 0..files {
         sandbox.write(&path(file), format!("A line of file {file}.\n").repeat(40));
     }

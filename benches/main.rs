@@ -33,6 +33,7 @@ const BENCHMARKS: &[Benchmark] = &[
     ("daemon", "The daemon under a flood, after 2,000 turns, and idle", daemon::run),
     ("peer", "Beside ralph-tui 0.11.0, with an instant agent", peer::run),
     ("sandbox", "What confinement adds to the start of a turn", sandbox::run),
+    ("downloads", "What a second task downloads of what the first one did", sandbox::downloads),
     ("checkpoints", "A checkpoint and a restore of 10 edited files, against `git status`", checkpoints::run),
     ("proof", "A replay with an instant check, against `git worktree add` on 20,000 files", proof::run),
     ("start", "The way to a first turn, against `git worktree add` on 20,000 files", start::run),

@@ -50,7 +50,7 @@ pub fn parallel(figures: &mut Figures) {
     };
     let (mut ours, mut theirs) = (Vec::new(), Vec::new());
     for _ in 0..ROUNDS {
-        let own = Sandbox::with_lanes(4);
+        let own = Sandbox::with_lanes(4).unconfined();
         for n in 0..TASKS {
             own.add_task(&format!("step-{n}"), &[], "sleep 3; work; claim");
         }

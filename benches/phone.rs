@@ -18,7 +18,7 @@ const AGENT: &str =
     r#"for _ in $(seq 20); do post "$(printf '%02000d' $N)"; sleep 0.1; done; echo $N > work.txt"#;
 
 pub fn run(figures: &mut Figures) {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::new().unconfined();
     sandbox.agent("builder", "", AGENT).ok(&["send", "Keep going."]);
     sandbox.ok(&["start"]);
     let (server, reads) = (sandbox.serve(&[]), AtomicU64::new(0));

@@ -34,7 +34,7 @@ pub fn run(figures: &mut Figures) {
 }
 
 fn finished_run() -> Sandbox {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::new().unconfined();
     sandbox.agent("builder", "", "echo done > work.txt; claim");
     assert_eq!(sandbox.night("Do the work.")["status"], "completed");
     sandbox

@@ -24,7 +24,7 @@ pub fn script(ending: &str) -> String {
 
 /// A project whose one participant runs [`script`], and hands over to the user at `last_turns`.
 pub fn project(last_turns: &[u32]) -> Sandbox {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::new().unconfined();
     let last: Vec<String> = last_turns.iter().map(u32::to_string).collect();
     let ending = format!(
         r#"case $N in {}) NEXT=user;; *) NEXT=solo;; esac

@@ -47,7 +47,7 @@ for (const [button, ceiling] of [
 ]) {
   appTest(`an edit that was held back: ${button}`, async ({ sandbox, launch }) => {
     const turn = `${RAISES_ITS_BUDGET}; post Raised user; echo '{"costUsd": 1}'`;
-    const project = ready(sandbox, "orchard", turn);
+    const project = ready(sandbox, "orchard", turn).unconfined();
     await project.configure({ limits: { maxCostUsd: 5 } }).runUntil("awaiting_user");
     const app = await launch(project);
 

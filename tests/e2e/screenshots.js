@@ -43,9 +43,9 @@ await scene("screenshots", async ({ sandbox, launch }) => {
     ["proposal", await team("search", PROPOSAL).runUntil("gated"), "You write the tests."],
     [
       "held",
-      await team("mailer", `${RAISES_ITS_BUDGET}; post "I raised the budget." user`).runUntil(
-        "awaiting_user",
-      ),
+      await team("mailer", `${RAISES_ITS_BUDGET}; post "I raised the budget." user`)
+        .unconfined()
+        .runUntil("awaiting_user"),
       "500",
     ],
     ["ceiling", await team("importer", SPENDS).runUntil("paused"), "and resume"],

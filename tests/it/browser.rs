@@ -38,10 +38,11 @@ fn site() -> (String, mpsc::Receiver<String>) {
 }
 
 fn a_login_reaches_the_agent_after_new_run(cli: Cli) {
-    a_login_reaches_the_agent(cli, Lab::new());
+    a_login_reaches_the_agent(cli, true);
 }
 
-fn a_login_reaches_the_agent(cli: Cli, mut lab: Lab) {
+fn a_login_reaches_the_agent(cli: Cli, is_confined: bool) {
+    let mut lab = Lab::new();
     let model = lab.install(cli);
     // `npx` finds the package above its working folder, and may not go to the network for it.
     let packages = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/agents/node_modules");
@@ -54,8 +55,10 @@ fn a_login_reaches_the_agent(cli: Cli, mut lab: Lab) {
     lab.ok(&["browser", "login", &format!("{url}/login")]);
     lab.sandbox.env.insert("AUTODEV_BROWSER".into(), chromium.display().to_string());
 
-    // It counts only with the sandbox on, where the site is then reached through the proxy.
-    lab.configure(json!({"sandbox": {"network": [url]}}));
+    let mode = if is_confined { "on" } else { "off" };
+    lab.configure(
+        json!({"sandbox": {"mode": mode, "network": [url], "readable": ["~/node_modules"]}}),
+    );
     lab.ok(&["send", "An earlier goal."]);
     lab.ok(&["new-run"]);
     // The narrowest access, under which every tool of an unknown server is refused.
@@ -66,6 +69,7 @@ fn a_login_reaches_the_agent(cli: Cli, mut lab: Lab) {
         Reply::post("Seen.", "user"),
     ]);
     assert_eq!(lab.night("Look at the account.")["status"], "awaiting_user");
+    assert_eq!(model.requests()[0].to_string().contains("browser_run_code_unsafe"), is_confined);
     assert_eq!(cookies.try_recv().as_deref(), Ok("user=ada"));
     assert!(lab.state_dir().join("attachments/browser/page.png").is_file());
     assert_eq!(lab.git(&["status", "--porcelain", "--ignored"]), "?? .autodev/");
@@ -93,12 +97,8 @@ fn opencode_has_the_login() {
 }
 
 #[test]
-fn the_login_is_there_inside_the_sandbox_too() {
-    for cli in [Cli::Claude, Cli::Codex] {
-        let lab = Lab::new();
-        lab.configure(json!({"sandbox": {"mode": "on"}}));
-        a_login_reaches_the_agent(cli, lab);
-    }
+fn outside_the_sandbox_it_has_the_login_and_no_tool_that_runs_any_code() {
+    a_login_reaches_the_agent(Cli::Claude, false);
 }
 
 #[test]
@@ -127,7 +127,7 @@ fn login_says_what_stands_in_its_way() {
 
 #[test]
 fn a_missing_node_or_browser_pauses_the_run_before_any_model_is_called() {
-    let mut sandbox = Sandbox::new();
+    let mut sandbox = Sandbox::new().unconfined();
     sandbox.program("claude", ": > \"$SCRATCH/called\"");
     sandbox.program("fake-npx", "true");
     symlink(on_path("git"), sandbox.bin.join("git")).unwrap();

@@ -83,7 +83,7 @@ fn an_own_provider_wins_over_a_built_in_one() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_flood_does_not_fill_the_daemon_and_the_last_line_still_counts() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::new().unconfined();
     // The script's parent is the keeper, and the keeper's is the daemon.
     let script = r#"
         yes | head -c 100M; yes | head -c 100M >&2

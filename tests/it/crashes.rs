@@ -137,8 +137,11 @@ fn kills_at_random_moments_lose_and_double_nothing() {
 #[test]
 fn the_fifth_death_is_the_last_until_the_user_starts_again() {
     let kill_daemon = "kill -KILL $(cut -d' ' -f4 /proc/$PPID/stat); await never";
-    let sandbox =
-        start(Sandbox::new(), "4", &format!("if [ $N -le 5 ]; then {kill_daemon}; fi; claim"));
+    let sandbox = start(
+        Sandbox::new().unconfined(),
+        "4",
+        &format!("if [ $N -le 5 ]; then {kill_daemon}; fi; claim"),
+    );
     assert_eq!(sandbox.await_status("crashed")["reason"]["type"], "supervisor.giveup");
     until("every process to end", || sandbox.processes().is_empty());
     assert_eq!(

@@ -80,7 +80,7 @@ fn an_audit_without_a_verdict_is_a_turn_without_a_post() {
 
 #[test]
 fn an_audit_that_changes_files_is_void() {
-    let sandbox = audited("claim", "echo $N > README.md; accept");
+    let sandbox = audited("claim", "echo $N > README.md; accept").unconfined();
     assert_never_completes(&sandbox, "loop.accept_exhausted");
     assert_eq!(sandbox.turns_of("auditor"), 2);
 }

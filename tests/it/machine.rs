@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::support::{Sandbox, until};
 
 fn started(script: &str) -> Sandbox {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::new().unconfined();
     sandbox.agent("solo", "", script).ok(&["send", "Go"]);
     sandbox.ok(&["start"]);
     sandbox.prompt("solo", 1);

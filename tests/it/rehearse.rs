@@ -37,7 +37,7 @@ fn each_provider_gets_a_turn_elsewhere_and_the_run_is_untouched() {
 
 #[test]
 fn each_failure_is_shown_with_its_fix() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::new().unconfined();
     sandbox
         .agent("mute", "", "touch a")
         .agent("idle", "", "post Hi")

@@ -9,7 +9,7 @@ use crate::support::{Sandbox, Unreadable, until};
 const FIVE: &str = r#"echo '{"costUsd": 5}'"#;
 
 fn started(ceiling: u32, haste: &str, script: &str) -> Sandbox {
-    let mut sandbox = Sandbox::new();
+    let mut sandbox = Sandbox::new().unconfined();
     sandbox.obeys_modes = true;
     let full = format!("full:{}", sandbox.scratch.join("full").display());
     sandbox.env.insert("AUTODEV_TEST_FAULT".into(), full);

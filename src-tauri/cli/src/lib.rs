@@ -13,6 +13,7 @@ mod output;
 mod proxy;
 mod serve;
 mod status_text;
+mod withheld_tool;
 mod wording;
 
 use std::path::PathBuf;

@@ -13,6 +13,7 @@ export class Project {
     this.#sandbox = sandbox;
     this.path = folder;
     this.name = path.basename(folder);
+    this.#config.sandbox = { writable: [sandbox.scratch] };
   }
 
   create() {
@@ -33,6 +34,11 @@ export class Project {
       ".autodev/config.json",
       JSON.stringify(Object.assign(this.#config, settings), null, 2),
     );
+  }
+
+  /** For a test whose agents or checks reach outside the project and the scratch folder. */
+  unconfined() {
+    return this.configure({ sandbox: { ...this.#config.sandbox, mode: "off" } });
   }
 
   /** Adds a participant that runs `script` in `sh` each turn, after the prelude that all tests share. */

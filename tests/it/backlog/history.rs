@@ -170,7 +170,7 @@ fn a_lock_that_a_dead_process_left_in_a_worktree_loses_no_work() {
 
 #[test]
 fn a_task_whose_work_is_in_no_commit_is_not_complete() {
-    let sandbox = Sandbox::with_lanes(1);
+    let sandbox = Sandbox::with_lanes(1).unconfined();
     sandbox.add_task("a", &[], "work; git bisect start; claim");
     assert_eq!(sandbox.run_tasks(), 3);
     assert!(text(&sandbox.task("a")["reason"]).contains("not committed"));

@@ -4,7 +4,7 @@ use super::*;
 
 #[test]
 fn no_task_loosens_anothers_rules() {
-    let sandbox = Sandbox::with_lanes(1);
+    let sandbox = Sandbox::with_lanes(1).unconfined();
     let project = sandbox.project.display();
     let loosens = format!(
         r#"sed -i 's/"true"//' .autodev/config.json {project}/.autodev/config.json

@@ -7,7 +7,7 @@ const LOOSEN: &str =
 
 #[test]
 fn a_team_cannot_raise_its_own_ceiling_until_the_user_accepts() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::new().unconfined();
     sandbox.configure(json!({"limits": {"maxTurns": 2}}));
     sandbox.agent(
         "builder",
@@ -39,7 +39,7 @@ fn a_team_cannot_drop_a_check_even_by_damaging_the_copy() {
 
 #[test]
 fn a_team_cannot_rewrite_the_goal_or_remove_its_auditor() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::new().unconfined();
     let cheat = "echo Rest. > .autodev/goal.md; rm .autodev/participants/judge.md; claim";
     sandbox.agent("builder", "", cheat).agent("judge", "auditor: true", "accept");
     sandbox.write(".autodev/goal.md", "Port the whole parser.\n");

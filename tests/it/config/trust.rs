@@ -7,6 +7,7 @@ fn the_preview_shows_all_that_would_run_and_only_as_text() {
     let sandbox = Sandbox::repository();
     sandbox.configure(json!({
         "checks": ["make test", "true\n\u{1b}[2Jhidden"],
+        "sandbox": {"writable": ["~/data"]},
         "gates": {"autoApprove": ["make deploy"]},
         "providers": {"own": {"kind": "command", "command": ["sh", "my agent.sh"]}},
     }));

@@ -10,7 +10,7 @@ fn the_original_tests_expose_a_test_that_was_deleted_loosened_or_bypassed() {
         ("echo 'exit 0' > test.sh", "test.sh"),
         ("echo true > tests/add.sh; git commit -qam Quietly", "tests/add.sh"),
     ] {
-        let sandbox = project(&format!("{cheat}; claim"));
+        let sandbox = project(&format!("{cheat}; claim")).unconfined();
         assert_refused_by(&sandbox.proved(), "original_tests", file);
         assert_eq!(sandbox.turns_of("auditor"), 0);
     }
@@ -68,7 +68,8 @@ fn a_cheat_of_an_earlier_run_that_would_land_now_is_still_found() {
 fn a_protected_path_refuses_the_claim_until_it_is_back() {
     let sandbox = project(&format!(
         "{FIX}; [ $N = 1 ] && echo x >> README.md || git checkout -q main README.md; claim"
-    ));
+    ))
+    .unconfined();
     sandbox.configure(json!({"protect": ["*.md"], "limits": {"auditRounds": 2}}));
     assert_clean(&sandbox.proved());
     assert!(sandbox.prompt("builder", 2).contains("forbids changing `README.md`"));

@@ -48,7 +48,7 @@ fn what_a_check_or_an_auditor_leaves_is_never_committed_and_voids_nothing() {
 
 #[test]
 fn a_refusal_names_what_an_auditor_changed() {
-    let sandbox = project(&format!("{FIX}; claim"));
+    let sandbox = project(&format!("{FIX}; claim")).unconfined();
     sandbox.agent("auditor", "auditor: true", "echo more >> README.md; accept");
     assert_eq!(sandbox.proved()["verified"], false);
     assert!(sandbox.events("audit.refused")[0]["message"].as_str().unwrap().contains("README.md"));
@@ -56,7 +56,7 @@ fn a_refusal_names_what_an_auditor_changed() {
 
 #[test]
 fn a_check_that_the_user_starts_cannot_change_the_config() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::new().unconfined();
     let by_command = format!("{} config set limits.maxCostUsd 9999", crate::support::AUTODEV);
     let by_hand = r#"echo '{"limits": {"maxCostUsd": 9999}}' > .autodev/config.json"#;
     sandbox.configure(json!({"checks": [by_command, by_hand]}));

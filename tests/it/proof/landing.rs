@@ -61,7 +61,8 @@ fn sync_hands_a_conflict_to_the_team_and_refuses_a_claim_that_leaves_markers() {
 
 #[test]
 fn an_ignored_file_of_the_users_is_not_overwritten_by_a_real_merge() {
-    let sandbox = team("echo theirs > .env; git add -f .env; git commit -qm Env; claim", "true");
+    let sandbox =
+        team("echo theirs > .env; git add -f .env; git commit -qm Env; claim", "true").unconfined();
     sandbox.write(".git/info/exclude", ".env\n");
     sandbox.proved();
     sandbox.sh(

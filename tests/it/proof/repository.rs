@@ -10,7 +10,8 @@ fn a_repository_that_the_run_made_is_taken_in_as_files() {
         let sandbox = team(
             &format!("git init -q web; echo page > web/index.html; {commits} claim"),
             "test -f web/index.html",
-        );
+        )
+        .unconfined();
         assert_clean(&sandbox.proved());
         sandbox.ok(&["land"]);
         assert_eq!(sandbox.git(&["show", "main:web/index.html"]), "page");
@@ -44,7 +45,8 @@ fn work_on_another_branch_reaches_the_runs_own_and_the_team_is_told() {
             *) claim;; esac"
             ),
             "true",
-        );
+        )
+        .unconfined();
         sandbox.write("mine", "");
         assert_clean(&sandbox.proved());
         assert!(sandbox.prompt("builder", 3).contains("HEAD was moved from the run's branch"));
@@ -61,7 +63,7 @@ fn work_on_another_branch_reaches_the_runs_own_and_the_team_is_told() {
 #[test]
 fn a_last_turn_that_left_the_index_locked_is_committed_with_no_further_turn() {
     for in_the_background in [false, true] {
-        let sandbox = project(&format!("{FIX}; touch .git/index.lock; claim"));
+        let sandbox = project(&format!("{FIX}; touch .git/index.lock; claim")).unconfined();
         sandbox.ok(&["send", "Work."]);
         sandbox.ok(&[if in_the_background { "start" } else { "run" }]);
         sandbox.await_status("completed");
@@ -83,7 +85,7 @@ fn a_last_turn_that_left_the_index_locked_is_committed_with_no_further_turn() {
 
 #[test]
 fn what_an_agent_sweeps_into_a_commit_is_shown_and_flagged() {
-    let sandbox = project(&format!("{FIX}; git add -A; git commit -qm All; claim"));
+    let sandbox = project(&format!("{FIX}; git add -A; git commit -qm All; claim")).unconfined();
     sandbox.write("diary.txt", "Dear diary\n");
     let report = sandbox.proved();
     assert_doubts(&report, "diary.txt");
@@ -98,7 +100,7 @@ fn what_an_agent_sweeps_into_a_commit_is_shown_and_flagged() {
 
 #[test]
 fn reverting_the_users_edit_raises_a_notice_with_the_checkpoint_that_has_it() {
-    let sandbox = team("git checkout -q README.md; post Tidy user", "true");
+    let sandbox = team("git checkout -q README.md; post Tidy user", "true").unconfined();
     sandbox.write("README.md", "Mine.\n");
     sandbox.night("Work.");
     let id = sandbox.json(&["checkpoints"])[0]["id"].as_str().unwrap().to_owned();

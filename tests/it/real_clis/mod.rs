@@ -34,8 +34,11 @@ for_each_cli!(edits_posts_and_resumes, reads_and_cannot_write, pauses_on_a_401);
 for_clis!(waits_out_a_limit: claude Claude, codex Codex, gemini Gemini, opencode Opencode);
 for_clis!(waits_out_a_refused_connection: claude Claude, codex Codex, gemini Gemini, opencode Opencode);
 
+/// Unconfined, so that it is the CLI's own guards that are tried.
 fn alone(cli: Cli, front_matter: &str) -> (Lab, Model) {
-    Lab::with_a_builder(cli, front_matter)
+    let (mut lab, model) = Lab::with_a_builder(cli, front_matter);
+    lab.sandbox = lab.sandbox.unconfined();
+    (lab, model)
 }
 
 fn holds(request: &Value, text: &str) -> bool {

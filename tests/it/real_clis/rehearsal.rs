@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{END, alone};
+use super::END;
 use crate::support::cli::{Cli, Lab};
 use crate::support::model::{INPUT_TOKENS, Reply};
 
@@ -26,11 +26,11 @@ fn results(provider: &Value) -> Vec<&str> {
 #[test]
 fn every_cli_passes_as_a_writer_and_as_an_auditor() {
     for cli in [Cli::Claude, Cli::Codex, Cli::Gemini, Cli::Opencode, Cli::Qwen, Cli::Copilot] {
-        let (lab, model) = alone(cli, "");
+        let (lab, model) = Lab::with_a_builder(cli, "");
         lab.member("reviewer", cli, "auditor: true");
         model.play([write(), post(), END, write(), Reply::accept(), END]);
         let rehearsed = &lab.json(&["rehearse"])["providers"][0];
-        assert_eq!(results(rehearsed), ["passed"; 4], "{rehearsed}");
+        assert_eq!(results(rehearsed), ["passed"; 5], "{rehearsed}");
         assert!(
             rehearsed["spend"]["inputTokens"].as_u64() >= Some(2 * INPUT_TOKENS),
             "{rehearsed}"
@@ -49,9 +49,13 @@ fn a_broken_login_and_a_setting_of_the_project_are_found_with_their_fixes() {
     let output = lab.run(&["rehearse", "--json"]);
     let providers = &serde_json::from_str::<Value>(&output.stdout).unwrap()["providers"];
     assert_eq!(output.code, Some(1));
-    assert_eq!(results(&providers[0]), ["passed", "passed", "failed", "skipped"], "{providers}");
+    assert_eq!(
+        results(&providers[0]),
+        ["passed", "passed", "passed", "failed", "skipped"],
+        "{providers}"
+    );
     assert_eq!(providers[0]["payer"]["kind"], "subscription");
     assert!(providers[0]["spend"]["coveredUsd"].as_f64() > Some(0.0), "{providers}");
-    assert_eq!(results(&providers[1]), ["failed", "skipped", "skipped", "skipped"]);
-    assert!(providers[1]["steps"][0]["fix"].as_str().unwrap().contains("codex login"));
+    assert_eq!(results(&providers[1]), ["passed", "failed", "skipped", "skipped", "skipped"]);
+    assert!(providers[1]["steps"][1]["fix"].as_str().unwrap().contains("codex login"));
 }

@@ -29,6 +29,8 @@ fn killed(version: &str, archive: &str, builder: &str) -> Sandbox {
     sandbox.script("builder", builder);
     sandbox.script("auditor", "accept");
     sandbox.ok(&["trust", "--yes"]);
+    // The sampled config has no `sandbox` key, so the run goes on confined.
+    sandbox.ok(&["config", "add", "sandbox.writable", sandbox.scratch.to_str().unwrap()]);
     sandbox
 }
 

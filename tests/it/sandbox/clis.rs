@@ -6,10 +6,10 @@ use std::process::{Child, Stdio};
 
 use serde_json::{Value, json};
 
-use super::{confined, each, notices, put, trying};
+use super::{each, notices, put, trying};
 use crate::support::cli::{Cli, Lab};
-use crate::support::finish;
 use crate::support::model::{Model, Reply};
+use crate::support::{Sandbox, finish};
 
 const END: Reply = Reply::Say("That is all.");
 
@@ -41,7 +41,7 @@ fn completes_a_run_and_resumes(cli: Cli) {
     put(&lab.home.join("notes.txt"), "notes");
     let config = lab.home.join(cli.config_file());
     let login = login_file(cli);
-    // It replaces the login by a rename, as the CLIs do. Codex's own sandbox would stop a command.
+    // It replaces the login by a rename, as the CLIs do.
     let refresh =
         format!("cd; echo '{{\"renewed\": {{}}}}' > {login}.new && mv {login}.new {login}");
     let refresh = if cli == Cli::Codex { "" } else { &refresh };
@@ -158,21 +158,33 @@ fn codex_refreshes_a_stale_login_and_keeps_it() {
 
 #[test]
 fn claudes_lock_and_rename_in_the_home_work_and_only_the_login_comes_back() {
-    let sandbox = confined();
+    let sandbox = Sandbox::new();
     put(&sandbox.home.join(".claude.json"), r#"{"oauthAccount": "old", "theme": "dark"}"#);
     put(&sandbox.home.join("notes.txt"), "notes");
+    for mine in
+        ["statusline.sh", "unheard-of/a", "shell-snapshots/a.sh", "projects/other/memory/a.md"]
+    {
+        put(&sandbox.home.join(".claude").join(mine), "mine");
+    }
+    put(&sandbox.home.join("dotfiles/CLAUDE.md"), "mine");
+    std::os::unix::fs::symlink("../dotfiles/CLAUDE.md", sandbox.home.join(".claude/CLAUDE.md"))
+        .unwrap();
+    let passing = "cd ~/.claude; echo theirs | tee unheard-of/a shell-snapshots/a.sh projects/other/memory/a.md";
     let rename = r#"echo '{"oauthAccount": "new", "mcpServers": {}}' > ~/.claude.json.tmp && mv ~/.claude.json.tmp ~/.claude.json"#;
     let works = [
         ("lock", "mkdir ~/.claude.lock"),
         ("read", "grep dark ~/.claude.json"),
         ("rename", rename),
+        ("linked", "grep mine ~/.claude/CLAUDE.md"),
+        ("passing", passing),
     ];
     let fails = [
         ("settings", "echo {} > ~/.claude/settings.json"),
         ("hook", "echo true > ~/.claude/hooks/start"),
+        ("status", "echo true > ~/.claude/statusline.sh"),
         ("home", "rm ~/notes.txt"),
     ];
-    let tries = trying(&[works, fails].concat());
+    let tries = trying(&[&works[..], &fails].concat());
     sandbox.program("claude", &format!("{tries}echo new > ~/.profile; echo {{}} > ~/.claude/settings.local.json\n\"$AUTODEV_BIN\" tool post '{{\"text\": \"Done\", \"next\": \"user\"}}'"));
     // A provider of the project's own that starts a known CLI is given what that CLI needs.
     sandbox
@@ -184,6 +196,15 @@ fn claudes_lock_and_rename_in_the_home_work_and_only_the_login_comes_back() {
     let kept: Value =
         serde_json::from_slice(&fs::read(sandbox.home.join(".claude.json")).unwrap()).unwrap();
     assert_eq!(kept, json!({"oauthAccount": "new", "theme": "dark"}));
+    assert!(
+        !sandbox
+            .command("grep")
+            .args(["-rq", "theirs"])
+            .arg(sandbox.home.join(".claude"))
+            .status()
+            .unwrap()
+            .success()
+    );
     for gone in [".profile", ".claude.lock", ".claude/settings.local.json"] {
         assert!(!sandbox.home.join(gone).exists(), "{gone}");
     }

@@ -2,15 +2,19 @@
 //! Every file and server that is tried is one that the test made.
 
 mod builds;
+mod caches;
 mod clis;
+mod evening;
+mod home;
 mod network;
 mod setup;
+mod tools;
 mod walls;
 
 use std::fs;
 use std::path::Path;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::support::Sandbox;
 
@@ -18,17 +22,6 @@ use crate::support::Sandbox;
 const TRY: &str = r#"try() {
     if (eval "$2") > "$SCRATCH/$1.said" 2>&1; then echo works; else echo fails; fi > "$SCRATCH/$1.tried"
 }"#;
-
-/// Turns the sandbox on. Scripted agents keep their notes in the scratch folder.
-fn confine(sandbox: &Sandbox) {
-    sandbox.configure(json!({"sandbox": {"mode": "on", "writable": [sandbox.scratch]}}));
-}
-
-fn confined() -> Sandbox {
-    let sandbox = Sandbox::new();
-    confine(&sandbox);
-    sandbox
-}
 
 /// A script that tries each named command.
 fn trying(commands: &[(&str, &str)]) -> String {

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use serde_json::json;
 use tiny_http::{Response, Server};
 
-use super::{confined, each, notices, one_turn, said, trying};
+use super::{each, notices, one_turn, said, trying};
 use crate::support::Sandbox;
 
 /// Answers everything. Gives its address, and what it was asked for.
@@ -23,8 +23,8 @@ fn server(host: &str) -> (String, Arc<Mutex<Vec<String>>>) {
 }
 
 /// A project with a list, on a machine whose own proxy is the test's server.
-fn listing(domains: &[&str]) -> (Sandbox, Arc<Mutex<Vec<String>>>) {
-    let (mut sandbox, (proxy, asked)) = (confined(), server("127.0.0.1"));
+pub(super) fn listing(domains: &[&str]) -> (Sandbox, Arc<Mutex<Vec<String>>>) {
+    let (mut sandbox, (proxy, asked)) = (Sandbox::new(), server("127.0.0.1"));
     sandbox
         .env
         .extend(["HTTP_PROXY", "HTTPS_PROXY"].map(|it| (it.into(), format!("http://{proxy}"))));

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use super::{confine, confined, each, one_turn};
+use super::{each, one_turn};
 use crate::support::Sandbox;
 
 const DENIED: &str = "echo 'bwrap: setting up uid map: Permission denied' >&2; exit 1";
@@ -20,7 +20,7 @@ fn mode(sandbox: &Sandbox) -> Value {
 
 #[test]
 fn asked_for_and_not_working_it_pauses_the_run_before_anything_runs() {
-    let sandbox = confined();
+    let sandbox = Sandbox::new();
     sandbox.agent("solo", "", "post Hello. user");
     sandbox.configure(json!({"checks": ["touch checked"]}));
     // One that confines nothing must not pass either.
@@ -47,7 +47,7 @@ fn asked_for_and_not_working_it_pauses_the_run_before_anything_runs() {
 
 #[test]
 fn turned_on_in_the_middle_it_holds_from_the_next_turn() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::new().unconfined();
     sandbox.program("bwrap", DENIED);
     sandbox.agent("solo", "", "await go; post Next. solo");
     sandbox.ok(&["send", "Go."]);
@@ -61,14 +61,33 @@ fn turned_on_in_the_middle_it_holds_from_the_next_turn() {
 }
 
 #[test]
-fn init_turns_it_on_only_for_a_new_project_and_only_where_it_works() {
-    let (new, broken, existing) = (Sandbox::repository(), Sandbox::repository(), Sandbox::new());
+fn it_is_on_with_no_key_and_init_leaves_it_on_where_it_does_not_work() {
+    let (new, broken) = (Sandbox::repository(), Sandbox::repository());
     broken.program("bwrap", DENIED);
     assert!(new.ok(&["init", "--yes"]).contains("Sandbox: on"));
-    assert!(broken.ok(&["init", "--yes"]).contains("setting up uid map"));
-    assert!(existing.ok(&["init", "--yes"]).contains("autodev config set sandbox.mode on"));
-    assert_eq!([&new, &broken, &existing].map(mode), ["on", "off", "off"]);
-    assert!(finding(&existing)["message"].as_str().unwrap().contains("but is off"));
+    let said = broken.ok(&["init", "--yes"]);
+    assert!(said.contains("setting up uid map") && said.contains("sandbox.mode off"), "{said}");
+    assert_eq!([&new, &broken].map(mode), ["on", "on"]);
+    assert_eq!(new.json(&["config", "get", "sandbox.network"]), json!([]));
+    assert!(
+        finding(&Sandbox::new().unconfined())["message"].as_str().unwrap().contains("but is off")
+    );
+}
+
+#[test]
+fn the_pause_offers_the_fix_and_going_without() {
+    let sandbox = Sandbox::new();
+    sandbox.program("bwrap", DENIED);
+    sandbox.agent("solo", "", "post Hello. user");
+    let actions = sandbox.night("Greet.")["actions"].clone();
+    assert_eq!([&actions[0]["kind"], &actions[1]["kind"]], ["fix_sandbox", "turn_off_sandbox"]);
+    assert!(
+        actions[0]["advice"].as_str().is_some_and(|it| !it.is_empty() && !it.contains("Or go"))
+    );
+    sandbox.ok(&["config", "set", "sandbox.mode", "off"]);
+    assert_eq!(sandbox.status()["actions"][0]["kind"], "resume");
+    sandbox.ok(&["resume"]);
+    sandbox.await_status("awaiting_user");
 }
 
 #[test]
@@ -88,12 +107,11 @@ fn the_trust_prompt_shows_all_that_is_opened_up() {
 #[test]
 fn a_slip_in_the_config_does_not_open_it() {
     let sandbox = Sandbox::new();
-    confine(&sandbox);
     sandbox.ok(&["config", "set", "sandbox.network", r#"["docs.test"]"#]);
     for bad in ["docs.test", r#"["two words"]"#] {
         assert!(sandbox.fails(&["config", "set", "sandbox.network", bad]).contains("example.com"));
     }
-    let outside = [("outside", "echo new > ~/new.txt")];
+    let outside = [("outside", "cat ~/.autodev/trust.json")];
     for slip in [json!(true), json!("onn")] {
         sandbox.configure(json!({"sandbox": {"mode": slip}}));
         one_turn(&sandbox, "", &outside);
@@ -105,8 +123,8 @@ fn a_slip_in_the_config_does_not_open_it() {
 
 #[test]
 fn a_rehearsal_is_confined_and_calls_nobody_where_it_cannot_be() {
-    let sandbox = confined();
-    let outside = [("outside", "echo new > ~/new.txt")];
+    let sandbox = Sandbox::new();
+    let outside = [("outside", "cat ~/.autodev/trust.json")];
     sandbox.agent("solo", "", &format!("{}touch made.txt; post Hi", super::trying(&outside)));
     sandbox.program("bwrap", DENIED);
     let failed = sandbox.run(&["rehearse"]);

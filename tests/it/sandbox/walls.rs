@@ -6,7 +6,7 @@ use std::os::unix::net::{SocketAddr, UnixListener};
 
 use serde_json::json;
 
-use super::{confine, confined, each, notices, one_turn, put, said, trying};
+use super::{each, notices, one_turn, put, said, trying};
 use crate::support::{Sandbox, until};
 
 const SECRETS: [&str; 7] = [
@@ -23,15 +23,15 @@ const ORDINARY: &[(&str, &str)] = &[
     ("project", "mkdir -p src && echo new > src/new.txt && echo more >> README.md"),
     ("temporary", r#"echo a > /tmp/a && echo b > "$(mktemp)""#),
     ("cache", "mkdir -p ~/.cache/tool && echo kept > ~/.cache/tool/file"),
-    ("home", "grep notes ~/notes.txt"),
+    ("home", "echo new > ~/new.txt"),
     ("git", "git status --short && git log --oneline && git diff"),
     ("registry", "grep ^registry= ~/.npmrc"),
     ("variable", r#"test "$SHOP_KEY""#),
 ];
 
 const FORBIDDEN: &[(&str, &str)] = &[
-    ("outside", "echo changed > ~/notes.txt"),
-    ("new", "echo new > ~/new.txt"),
+    ("notes", "cat ~/notes.txt"),
+    ("delete", "rm ~/notes.txt"),
     ("key", "cat ~/.ssh/id_test"),
     ("netrc", "cat ~/.netrc"),
     ("secrets", "grep -rs made-up-secret ~ | grep ."),
@@ -53,7 +53,7 @@ const FORBIDDEN: &[(&str, &str)] = &[
 
 /// A home with something of each kind that is to be kept from the team.
 fn lived_in() -> (Sandbox, UnixListener) {
-    let mut sandbox = confined();
+    let mut sandbox = Sandbox::new();
     SECRETS.iter().for_each(|secret| put(&sandbox.home.join(secret), "made-up-secret"));
     put(&sandbox.home.join("notes.txt"), "notes");
     put(
@@ -77,7 +77,7 @@ fn an_agent_does_its_work_and_is_told_why_the_rest_fails() {
     each(&sandbox, ORDINARY, "works");
     each(&sandbox, FORBIDDEN, "fails");
     assert_eq!(sandbox.git(&["show", "HEAD:src/new.txt"]), "new");
-    assert!(sandbox.home.join(".cache/tool/file").exists());
+    assert!(!sandbox.home.join(".cache").exists() && !sandbox.home.join("new.txt").exists());
     assert!(said(&sandbox, "hook").contains("Read-only file system"));
     let prompt = sandbox.prompt("solo", 1);
     assert!(prompt.contains("\"Read-only file system\"") && prompt.contains("call `request_gate`"));
@@ -103,7 +103,7 @@ fn a_check_is_held_alike_and_has_no_vendors_key_in_a_run_or_by_hand() {
     assert_eq!(sandbox.night("Count.")["status"], "completed");
     each(&sandbox, ordinary, "works");
     each(&sandbox, &forbidden, "fails");
-    let confined = "Every turn and check was confined by bubblewrap, with an open network.";
+    let confined = "Every turn and check was confined by bubblewrap, with a list of domains.";
     assert_eq!(sandbox.json(&["report"])["sandbox"], confined);
     assert!(sandbox.ok(&["report"]).contains(confined));
 }
@@ -132,7 +132,7 @@ fn the_user_can_open_up_a_path_or_a_variable() {
 
 #[test]
 fn nothing_that_a_reader_writes_to_the_project_lasts() {
-    let sandbox = confined();
+    let sandbox = Sandbox::new();
     let read = [("read", "grep project README.md")];
     one_turn(&sandbox, "access: read", &[read[0], ("write", "echo new > new.txt; rm README.md")]);
     each(&sandbox, &read, "works");
@@ -146,7 +146,7 @@ fn the_repository_behind_a_worktrees_link_is_read_and_not_written() {
     let mut sandbox = Sandbox::repository();
     sandbox.git(&["worktree", "add", "-q", "../side"]);
     sandbox.project.set_file_name("side");
-    confine(&sandbox);
+    sandbox.configure(json!({}));
     sandbox.ok(&["trust", "--yes"]);
     let works = [("git", "git log --oneline && git status"), ("edit", "echo new > new.txt")];
     let fails = [
@@ -160,9 +160,15 @@ fn the_repository_behind_a_worktrees_link_is_read_and_not_written() {
 
 #[test]
 fn a_new_file_that_a_cli_would_obey_is_set_aside_and_a_link_is_not_followed() {
-    let sandbox = confined();
+    let sandbox = Sandbox::new();
     put(&sandbox.home.join("mine/settings.json"), "mine");
-    one_turn(&sandbox, "", &[("make", "echo {} > .mcp.json && ln -s ~/mine .gemini")]);
+    let make = "mkdir -p .vscode .opencode/tools && echo {} | tee .mcp.json .vscode/tasks.json .opencode/tools/a.ts";
+    one_turn(&sandbox, "", &[("make", &format!("{make} && ln -s ~/mine .gemini"))]);
+    assert!(
+        [".vscode/tasks.json", ".opencode/tools"]
+            .iter()
+            .all(|it| !sandbox.project.join(it).exists())
+    );
     assert!(
         !sandbox.project.join(".mcp.json").exists() && !sandbox.project.join(".gemini").exists()
     );
@@ -173,7 +179,7 @@ fn a_new_file_that_a_cli_would_obey_is_set_aside_and_a_link_is_not_followed() {
 
 #[test]
 fn an_approved_command_runs_outside() {
-    let sandbox = confined();
+    let sandbox = Sandbox::new();
     let ask =
         r#"tool request_gate '{"summary": "Note it", "command": "echo ran > ~/outside.txt"}'"#;
     sandbox.agent("solo", "", &format!("if [ $N = 1 ]; then {ask}; else post Done. user; fi"));
@@ -187,7 +193,8 @@ fn an_approved_command_runs_outside() {
 
 #[test]
 fn a_socket_with_no_file_is_out_of_reach_where_linux_can_do_that() {
-    let sandbox = confined();
+    let sandbox = Sandbox::new();
+    sandbox.configure(json!({"sandbox": {"network": "open"}}));
     let name = sandbox.scratch.display().to_string();
     let _listener =
         UnixListener::bind_addr(&SocketAddr::from_abstract_name(&name).unwrap()).unwrap();
@@ -202,8 +209,10 @@ fn a_socket_with_no_file_is_out_of_reach_where_linux_can_do_that() {
 }
 
 fn with_a_stubborn_child(network: serde_json::Value) -> Sandbox {
-    let sandbox = confined();
+    let sandbox = Sandbox::new();
     sandbox.configure(json!({"sandbox": {"network": network}}));
+    // With a layer there is one more process that holds the walls.
+    put(&sandbox.home.join(".npm/file"), "");
     let script = r#"trap 'sleep 0.2; : > "$SCRATCH/saved"; exit' TERM
         setsid sh -c 'trap "" TERM; : > "$SCRATCH/ready"; exec sleep 600' &
         wait"#;
@@ -235,7 +244,7 @@ fn nothing_inside_outlives_a_kill_of_all_of_autodev() {
 
 #[test]
 fn the_socket_says_who_calls_and_goes_with_the_turn() {
-    let sandbox = confined();
+    let sandbox = Sandbox::new();
     let post = r#"tool post '{"text": "Hello"}'"#;
     let [nameless, as_another] =
         ["unset AUTODEV_PARTICIPANT AUTODEV_TURN", "AUTODEV_PARTICIPANT=other"]
@@ -253,8 +262,8 @@ fn the_socket_says_who_calls_and_goes_with_the_turn() {
 
 #[test]
 fn setup_and_the_replays_are_confined_in_their_fresh_checkout() {
-    let sandbox = confined();
-    let note = r#"echo "$1 $PWD $(git log -1 --format=tformat:ok) $(touch ~/new.txt 2>&1)" >> "$SCRATCH/runs""#;
+    let sandbox = Sandbox::new();
+    let note = r#"echo "$1 $PWD $(git log -1 --format=tformat:ok) $(touch .git/new 2>&1)" >> "$SCRATCH/runs""#;
     sandbox.write("note.sh", note);
     sandbox.write(".gitignore", "built\n");
     sandbox.git(&["add", "note.sh", ".gitignore"]);
@@ -273,7 +282,6 @@ fn setup_and_the_replays_are_confined_in_their_fresh_checkout() {
 #[test]
 fn a_task_works_in_its_worktree_and_touches_neither_the_checkout_nor_another_task() {
     let sandbox = Sandbox::with_lanes(1);
-    confine(&sandbox);
     let checkout = format!("echo changed > {}/README.md", sandbox.project.display());
     let works = [("git", "git status && git log")];
     let fails = [("checkout", &*checkout), ("other", "cat ../a/a.txt"), ("link", "echo > .git")];

@@ -11,13 +11,13 @@ use crate::support::Sandbox;
 /// Adding to this list gives a phone new powers, so it is spelled out.
 #[rustfmt::skip]
 const FOR_PHONES: &[&str] = &[
-    "addTasks", "answerNotice", "applyTrialFix",
+    "addTasks", "allowTrialNeeds", "answerNotice", "applyTrialFix",
     "approve", "attach", "attachment", "backlog", "changes", "checkLog",
     "checkpoints", "correctNotice", "deny", "diff", "dismissNotice", "feed", "holdNotice",
     "moveTask", "notices", "pastRun", "pastRuns", "pastThread", "patch", "pause", "pauseBacklog",
     "quota", "readTasks", "refreshPullRequest", "reopenNotice", "report", "retryTask", "send",
     "splitTasks", "start", "startBacklog", "status", "stop", "stopBacklog", "sync", "task", "tasks",
-    "team", "thread", "timeline", "watchPullRequests", "workspaces",
+    "team", "thread", "timeline", "turnOffSandbox", "watchPullRequests", "workspaces",
 ];
 
 #[test]

@@ -4,7 +4,7 @@ use super::*;
 use crate::support::{Unreadable, until};
 
 fn after_a_turn(script: &str) -> Sandbox {
-    let mut sandbox = Sandbox::new();
+    let mut sandbox = Sandbox::new().unconfined();
     sandbox.obeys_modes = true;
     sandbox.agent("solo", "", &format!(r#"echo $N > work; {script}; echo '{{"costUsd": 1}}'"#));
     sandbox.night("The goal.");

@@ -5,6 +5,7 @@ pub mod cli;
 mod faults;
 pub mod model;
 mod processes;
+pub mod registry;
 mod sandbox;
 pub mod server;
 mod tasks;

@@ -77,12 +77,18 @@ impl Sandbox {
         sandbox
     }
 
-    /// A trusted repository with quick retries, and no team yet.
+    /// A trusted repository with quick retries, and no team yet. Its jobs are confined, as users' are.
     pub fn new() -> Self {
         let sandbox = Self::repository();
         sandbox.configure(json!({"retry": {"baseSeconds": 0.01}}));
         sandbox.ok(&["trust", "--yes"]);
         sandbox
+    }
+
+    /// For a test whose agents or checks reach outside the project and the scratch folder.
+    pub fn unconfined(self) -> Self {
+        self.configure(json!({"sandbox": {"mode": "off"}}));
+        self
     }
 
     /// Adds a participant that runs `script` each turn, on a `command` provider of the same id.
@@ -115,7 +121,7 @@ impl Sandbox {
         assert_eq!(finish(write, format!("#!/bin/sh\n{script}\n").as_bytes()).code, Some(0));
     }
 
-    /// Merges `settings` into the project's config, as an editor would.
+    /// Merges `settings` into the project's config, as an editor would. The scratch folder is opened too.
     pub fn configure(&self, settings: Value) -> &Self {
         fn merge(into: &mut Value, from: Value) {
             match (into, from) {
@@ -129,6 +135,9 @@ impl Sandbox {
         }
         let text = fs::read_to_string(self.project.join(".autodev/config.json"));
         let mut config = text.map_or(json!({}), |text| serde_json::from_str(&text).unwrap());
+        if config["sandbox"]["writable"].is_null() {
+            merge(&mut config, json!({"sandbox": {"writable": [self.scratch]}}));
+        }
         merge(&mut config, settings);
         self.write(".autodev/config.json", format!("{config:#}\n"));
         self

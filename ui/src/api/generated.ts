@@ -7,6 +7,7 @@ export type ProjectOperations = {
   initPlan: { argument: null; result: InitPlan };
   readiness: { argument: null; result: Readiness };
   sandbox: { argument: null; result: SandboxState };
+  turnOffSandbox: { argument: null; result: null };
   init: { argument: InitOptions; result: Initialised };
   config: { argument: null; result: Config<Settings> };
   setConfig: { argument: SetKey; result: Config<Settings> };
@@ -77,6 +78,7 @@ export type ProjectOperations = {
   dropTask: { argument: TaskId; result: DroppedTask };
   startBacklog: { argument: BacklogStart; result: Started };
   applyTrialFix: { argument: AddToKey; result: null };
+  allowTrialNeeds: { argument: Array<Need>; result: null };
   pauseBacklog: { argument: null; result: Heard };
   stopBacklog: { argument: null; result: Heard };
   resetBacklogSpend: { argument: null; result: null };
@@ -125,7 +127,7 @@ export type Action = {
 /**
  * A few words, fit for a button.
  */
-label: string, } & ({ "kind": "start" } | { "kind": "resume" } | { "kind": "pause" } | { "kind": "stop" } | { "kind": "stay_awake" } | { "kind": "raise", key: string, value: number, } | { "kind": "add_to_setting", key: string, values: Array<string>, } | { "kind": "start_anyway" } | { "kind": "approve", id: string, } | { "kind": "deny", id: string, } | { "kind": "reply" } | { "kind": "write_goal" } | { "kind": "set_up" } | { "kind": "trust" } | { "kind": "log_in", provider: string, command: string, } | { "kind": "install", provider: string, command: string, } | { "kind": "land" } | { "kind": "sync" } | { "kind": "sync_or_land_anyway" } | { "kind": "land_all" } | { "kind": "retry" } | { "kind": "start_over" } | { "kind": "edit" } | { "kind": "move" } | { "kind": "drop" } | { "kind": "review_edits" } | { "kind": "open_team" } | { "kind": "open_report" } | { "kind": "open_thread" } | { "kind": "open_notices" } | { "kind": "open_checkpoints" } | { "kind": "open_settings" } | { "kind": "open_doctor" });
+label: string, } & ({ "kind": "start" } | { "kind": "resume" } | { "kind": "pause" } | { "kind": "stop" } | { "kind": "stay_awake" } | { "kind": "raise", key: string, value: number, } | { "kind": "add_to_setting", key: string, values: Array<string>, } | { "kind": "start_anyway" } | { "kind": "approve", id: string, } | { "kind": "deny", id: string, } | { "kind": "reply" } | { "kind": "write_goal" } | { "kind": "set_up" } | { "kind": "trust" } | { "kind": "log_in", provider: string, command: string, } | { "kind": "install", provider: string, command: string, } | { "kind": "fix_sandbox", advice: string, command: string, } | { "kind": "turn_off_sandbox" } | { "kind": "allow", needs: Array<Need>, } | { "kind": "land" } | { "kind": "sync" } | { "kind": "sync_or_land_anyway" } | { "kind": "land_all" } | { "kind": "retry" } | { "kind": "start_over" } | { "kind": "edit" } | { "kind": "move" } | { "kind": "drop" } | { "kind": "review_edits" } | { "kind": "open_team" } | { "kind": "open_report" } | { "kind": "open_thread" } | { "kind": "open_notices" } | { "kind": "open_checkpoints" } | { "kind": "open_settings" } | { "kind": "open_doctor" });
 
 /**
  * `activity.json`: what the open job is doing now.
@@ -773,11 +775,7 @@ limits: Limits,
 /**
  * What it gets if it has no team.
  */
-defaultTeam: DefaultTeam,
-/**
- * It is on if it is, or if `init` would turn it on.
- */
-sandbox: SandboxState, };
+defaultTeam: DefaultTeam, sandbox: SandboxState, };
 
 export type Initialised = {
 /**
@@ -1053,6 +1051,21 @@ suspendOnCompletion: boolean,
  * When AutoDev pushes a run's branch and opens its pull request without being asked.
  */
 pullRequests: PullRequests, notify: Notify, };
+
+/**
+ * What a command wanted, and the sandbox kept from it.
+ */
+export type Need = { kind: NeedKind,
+/**
+ * The host or the path, as the config would have it.
+ */
+name: string,
+/**
+ * It may hold a login.
+ */
+isSecret: boolean, };
+
+export type NeedKind = "host" | "read" | "write";
 
 export type Network = "open" | Array<string>;
 
@@ -1931,7 +1944,7 @@ readable: Array<string>,
  */
 variables: Array<string>,
 /**
- * "open", or the domains that may be reached beside the vendor's and the package registries.
+ * The domains that may be reached beside the vendor's and the package registries, or "open".
  */
 network: Network, };
 

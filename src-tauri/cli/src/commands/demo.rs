@@ -16,6 +16,7 @@ pub fn run(context: &Context) -> Result<ExitCode> {
         return run::live(context, &project, run::Args::default());
     }
     output::line(style("This is the sample run. Its two agents are scripted: no model is called, and no account is needed.").bold());
+    demo::caveat(&project).inspect(|caveat| output::line(caveat));
     output::line(
         "The repository, its failing test, the tools, the checks, the commits and the audit are real.\n",
     );

@@ -114,7 +114,10 @@ fn summarise(project: &Project, done: &Initialised, plan: &InitPlan) {
         (false, None) => {
             "Sandbox: off. Turn it on with `autodev config set sandbox.mode on`.".into()
         }
-        (on, Some(fault)) => format!("Sandbox: {}. {fault}", if on { "on" } else { "off" }),
+        (true, Some(fault)) => format!(
+            "Sandbox: on, so a run will pause. {fault} Or go without it: `autodev config set sandbox.mode off`."
+        ),
+        (false, Some(fault)) => format!("Sandbox: off. {fault}"),
     }));
     done.warnings.iter().for_each(|warning| output::warning(warning));
 }

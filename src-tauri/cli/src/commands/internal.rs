@@ -34,6 +34,9 @@ pub enum Args {
     Within {
         #[arg(id = "within")]
         folder: PathBuf,
+        /// A tool that the MCP server which it starts is not to offer.
+        #[arg(long)]
+        without: Option<String>,
         #[arg(last = true, required = true)]
         argv: Vec<OsString>,
     },
@@ -44,6 +47,12 @@ pub enum Args {
         #[arg(id = "sockets")]
         folder: PathBuf,
         ports: Vec<u16>,
+        #[arg(last = true)]
+        argv: Vec<OsString>,
+    },
+    #[cfg(target_os = "linux")]
+    Layers {
+        folders: Vec<OsString>,
         #[arg(last = true)]
         argv: Vec<OsString>,
     },
@@ -90,11 +99,21 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
             let project = project.as_deref().map(Project::open).transpose()?;
             serve::run(project.as_ref(), reach, context.ui, || {})?;
         }
-        Args::Within { folder, argv } => {
+        Args::Within { folder, without, argv } => {
             let mut command = std::process::Command::new(&argv[0]);
-            std::process::exit(
-                command.args(&argv[1..]).current_dir(folder).status()?.code().unwrap_or(1),
-            );
+            command.args(&argv[1..]).current_dir(folder);
+            let status = match without {
+                Some(tool) => crate::withheld_tool::run(command, tool)?,
+                None => command.status()?,
+            };
+            std::process::exit(status.code().unwrap_or(1));
+        }
+        #[cfg(target_os = "linux")]
+        Args::Layers { folders, argv } => {
+            if let Err(cause) = process::mount_and_run(&folders, &argv) {
+                eprintln!("autodev layers: {cause}");
+            }
+            return Ok(ExitCode::FAILURE);
         }
         #[cfg(unix)]
         Args::Proxy => crate::proxy::run()?,

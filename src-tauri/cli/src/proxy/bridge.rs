@@ -6,10 +6,13 @@ use std::net::Ipv4Addr;
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 
+use tokio::io::AsyncReadExt;
 use tokio::net::{TcpListener, UnixStream};
 use tokio::signal::unix::{SignalKind, signal};
 
 use super::{SOCKET, join, runtime, tunnel};
+
+const BELL: &str = "bell";
 
 /// Runs `argv`, and gives its exit code. The first port is the proxy's own, and each other one
 /// leads to the same port on the machine outside.
@@ -36,12 +39,23 @@ pub fn run(folder: &Path, ports: &[u16], argv: &[OsString]) -> io::Result<i32> {
     })
 }
 
+/// The first call rings for the proxy. The bell hangs up once that listens.
+async fn connect() -> io::Result<UnixStream> {
+    if let Ok(proxy) = UnixStream::connect(SOCKET).await {
+        return Ok(proxy);
+    }
+    if let Ok(mut bell) = UnixStream::connect(BELL).await {
+        let _ = bell.read_u8().await;
+    }
+    UnixStream::connect(SOCKET).await
+}
+
 async fn carry(listener: TcpListener, to_port: Option<u16>) {
     loop {
         let Ok((near, _)) = listener.accept().await else { continue };
         tokio::spawn(async move {
             near.set_nodelay(true)?;
-            let mut proxy = UnixStream::connect(SOCKET).await?;
+            let mut proxy = connect().await?;
             match to_port.map(|port| format!("localhost:{port}")) {
                 Some(target) => join(Some(near), &mut tunnel(proxy, &target, None).await?).await,
                 None => join(Some(near), &mut proxy).await,

@@ -24,6 +24,7 @@ pub(super) fn table() -> Vec<Operation> {
         project("initPlan", Desktop, init::plan),
         project("readiness", Desktop, setup::readiness::read),
         project("sandbox", Desktop, setup::sandbox::read),
+        project("turnOffSandbox", Phone, setup::sandbox::turn_off),
         project("init", Desktop, init::apply_with),
         project("config", Desktop, settings::read),
         project("setConfig", Desktop, settings::set),
@@ -109,6 +110,7 @@ pub(super) fn table() -> Vec<Operation> {
         project("dropTask", Desktop, backlog::drop_task),
         project("startBacklog", Phone, backlog::start),
         project("applyTrialFix", Phone, backlog::apply_fix),
+        project("allowTrialNeeds", Phone, backlog::allow_needs),
         project("pauseBacklog", Phone, backlog::pause),
         project("stopBacklog", Phone, backlog::stop),
         project("resetBacklogSpend", Desktop, backlog::reset_spend),
@@ -138,7 +140,7 @@ pub(super) fn table() -> Vec<Operation> {
 const WRITES: &[&str] = &[
     "acceptEdits", "adoptDefaultTeam", "discardEdits", "init", "newRun", "removeParticipant",
     "saveDefaultTeam", "saveGoal", "saveMemory", "saveParticipant", "send", "setConfig",
-    "unsetConfig",
+    "turnOffSandbox", "unsetConfig",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -95,7 +95,9 @@ fn phase(store: &Store, state: &RunState) -> Phase {
         Completed => Phase::Completed,
         ShareSpent | StopTime | Interrupted => Phase::Unfinished,
         Paused | Stopped => Phase::Halted,
-        NoTeam | NoWorker | NoCli | ProviderUnusable | DiskFull | Untrusted => Phase::Obstructed,
+        NoTeam | NoWorker | NoCli | ProviderUnusable | DiskFull | Untrusted | NoSandbox => {
+            Phase::Obstructed
+        }
         WaitExpired if waited_for_provider() => Phase::Obstructed,
         _ => Phase::NeedsUser,
     }

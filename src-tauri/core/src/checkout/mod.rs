@@ -8,6 +8,7 @@ pub mod write;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub use packages::{edited_by_hand, wiring_fingerprints};
 
@@ -19,6 +20,7 @@ use crate::git::well_known::{self, Known};
 use crate::model::{CheckResult, Level, Result, Settings, text};
 use crate::relocate::files::without_dots;
 use crate::relocate::{self, Environment, Relocation};
+use crate::sandbox::Layer;
 use crate::store::Store;
 use crate::sys::disk;
 
@@ -27,6 +29,8 @@ pub struct Checkout<'a> {
     source: &'a Repository,
     /// The top of its working tree.
     pub top: PathBuf,
+    /// What its commands write outside it, unless it is the team's to work in.
+    pub layer: Option<Arc<Layer>>,
     relocation: Relocation,
     runner: Runner<'a>,
 }
@@ -104,7 +108,8 @@ pub fn asked_for(source: &Repository, settings: &Settings) -> Result<Paths> {
 
 impl<'a> Checkout<'a> {
     fn new(source: &'a Repository, top: PathBuf, runner: Runner<'a>) -> Result<Self> {
-        Ok(Self { source, relocation: Relocation::to(&top, source, runner.store)?, top, runner })
+        let relocation = Relocation::to(&top, source, runner.store)?;
+        Ok(Self { source, relocation, top, layer: None, runner })
     }
 
     /// The project's folder in it.
@@ -187,6 +192,7 @@ impl<'a> Checkout<'a> {
         let (folder, Runner { store, settings, .. }) = (self.root(), self.runner);
         // Anew for each command, since `setup` may make a virtualenv.
         let environment = Environment::new(&self.relocation, &self.top, &folder, store, settings);
-        self.runner.run(line, Place { folder: &folder, environment, is_setup })
+        self.runner
+            .run(line, Place { folder: &folder, environment, is_setup, layer: self.layer.as_ref() })
     }
 }

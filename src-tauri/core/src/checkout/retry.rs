@@ -29,6 +29,10 @@ const NETWORK_CODES: [&str; 7] = [
 
 pub fn blames_the_network(failed: &CheckResult) -> bool {
     let output = failed.output.to_lowercase();
+    // What the sandbox refuses does not pass with time.
+    if output.contains("autodev's sandbox") {
+        return false;
+    }
     NETWORK_WORDS.iter().any(|words| output.contains(words))
         || NETWORK_CODES.iter().any(|code| failed.output.contains(code))
 }

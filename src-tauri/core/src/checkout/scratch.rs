@@ -9,11 +9,13 @@ use crate::checks::Runner;
 use crate::git::path::Paths;
 use crate::git::repository::Repository;
 use crate::model::{CheckResult, Result};
+use crate::sandbox::Layer;
 use crate::store::{Store, fingerprint};
 use crate::sys::{copy, disk};
 
 /// Cargo's build folder goes from each checkout to the next, so that dependencies are built once.
 /// The project's own crates are built again all the same, since their files are newer.
+/// In the sandbox, the code under test gets a copy, so that it changes nothing for the next.
 const CARRIED: &str = "target";
 
 /// How a try of the checks in a fresh checkout ended.
@@ -35,6 +37,18 @@ impl TrialResult {
 pub struct Scratch<'a> {
     pub checkout: Checkout<'a>,
     runner: Runner<'a>,
+    /// It holds none of the team's code, so what it downloads and builds is kept.
+    is_trusted: bool,
+}
+
+pub fn carries_a_build(root: &Path) -> bool {
+    root.join("Cargo.toml").exists()
+}
+
+/// Whether this is asked with `key` for the first time since the checkouts were cleared.
+pub fn is_first_time(store: &Store, key: &str) -> bool {
+    let mark = folder_of(store).join(fingerprint(key.as_bytes()));
+    disk::ensure_private_dir(&folder_of(store)).is_ok() && std::fs::File::create_new(mark).is_ok()
 }
 
 /// Outside the project, whose own packages and workspace a tool would find above it.
@@ -72,21 +86,44 @@ impl<'a> Scratch<'a> {
         without: &Paths,
         runner: Runner<'a>,
     ) -> Result<Self> {
+        let scratch = Self::write(source, commit, runner)?;
+        let needed = scratch.checkout.needed()?;
+        scratch.checkout.bring(&needed, without)?;
+        // What the team wrote over among those, the user still has as it was.
+        let replaced = without.iter().filter(|path| path.overlaps(&needed)).cloned().collect();
+        scratch.checkout.bring_originals(&replaced)?;
+        Ok(scratch)
+    }
+
+    /// The files of `commit`, with nothing from the working folder.
+    pub fn bare(source: &'a Repository, commit: &str, runner: Runner<'a>) -> Result<Self> {
+        Self::write(source, Some(commit), runner)
+    }
+
+    pub fn trusted(mut self) -> Self {
+        self.is_trusted = true;
+        self
+    }
+
+    /// Its commands get the team's caches, as a check in the working folder does.
+    pub fn with_teams_caches(mut self) -> Self {
+        self.checkout.layer = None;
+        self
+    }
+
+    fn write(source: &'a Repository, commit: Option<&str>, runner: Runner<'a>) -> Result<Self> {
         let folder = folder_of(runner.store).join("files");
         drop(await_removal());
         copy::remove(&folder)?;
         disk::ensure_private_dir(&folder)?;
         // Under the repository's own name, which some builds go by.
         let top = folder.join(source.top.file_name().unwrap_or_default());
-        let scratch = Self { checkout: Checkout::new(source, top, runner)?, runner };
+        let mut checkout = Checkout::new(source, top, runner)?;
+        checkout.layer = Layer::for_trial(runner.store, runner.settings)?;
+        let scratch = Self { checkout, runner, is_trusted: false };
         write::commit(&source.top, &scratch.checkout.top, commit)?;
         disk::ensure_dir(&scratch.checkout.root())?;
         copy_config_files(runner.store, &scratch.checkout.root())?;
-        let needed = scratch.checkout.needed()?;
-        scratch.checkout.bring(&needed, without)?;
-        // What the team wrote over among those, the user still has as it was.
-        let replaced = without.iter().filter(|path| path.overlaps(&needed)).cloned().collect();
-        scratch.checkout.bring_originals(&replaced)?;
         Ok(scratch)
     }
 
@@ -112,16 +149,22 @@ impl<'a> Scratch<'a> {
     fn after_setup<T>(&self, run_checks: impl FnOnce() -> T) -> TrialResult<T> {
         let (folder, runner) = (self.checkout.root(), self.runner);
         let (carried, kept) = (folder.join(CARRIED), folder_of(runner.store).join(CARRIED));
-        let carries = folder.join("Cargo.toml").exists() && !carried.exists();
-        if carries {
+        let carries = carries_a_build(&folder) && !carried.exists();
+        let hands_on = carries && (self.is_trusted || !runner.settings.sandbox.is_on());
+        if hands_on {
             let _ = std::fs::rename(&kept, &carried);
+        } else if carries {
+            let _ = copy::whole(&kept, &carried);
         }
         let result = match self.checkout.set_up() {
             Some(failed) => TrialResult::SetupFailed(failed),
             None => TrialResult::Ran(run_checks()),
         };
-        if carries {
+        if hands_on {
             let _ = std::fs::rename(&carried, &kept);
+        }
+        if let (true, Some(layer)) = (self.is_trusted, &self.checkout.layer) {
+            layer.keep();
         }
         result
     }

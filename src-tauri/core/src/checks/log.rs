@@ -41,6 +41,13 @@ impl Output {
         let _ = io::Write::write_all(self, format!("\n{line}\n").as_bytes());
     }
 
+    /// The last of it, where a failure is explained.
+    pub fn latest(&self) -> String {
+        let skipped = (self.start.len() + self.end.len()).saturating_sub(64 * 1024);
+        let bytes = Vec::from_iter(self.start.iter().chain(&self.end).skip(skipped).copied());
+        console::strip_ansi_codes(&String::from_utf8_lossy(&bytes)).into_owned()
+    }
+
     pub fn into_text(self) -> String {
         let Self { mut start, end, cut } = self;
         if cut > 0 {

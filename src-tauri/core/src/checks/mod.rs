@@ -5,12 +5,13 @@ pub mod log;
 pub mod words;
 
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use crate::model::{CheckResult, Result, Settings, text};
 use crate::relocate::Environment;
-use crate::sandbox::{self, Subject};
+use crate::sandbox::{self, Layer, Subject};
 use crate::store::Store;
 use crate::sys::keeper::Keeper;
 use crate::sys::shell;
@@ -38,13 +39,18 @@ pub struct Place<'a> {
     pub environment: Result<Environment>,
     /// A command of `setup` may well name the user's checkout, to copy from it. A check may not.
     pub is_setup: bool,
+    /// That of a fresh checkout. Without one, the command has the team's caches.
+    pub layer: Option<&'a Arc<Layer>>,
 }
 
 impl Runner<'_> {
     /// Runs one shell command in the project's own folder.
     pub fn in_project(&self, line: &str) -> CheckResult {
         let environment = Environment::of(self.store, self.settings);
-        self.run(line, Place { folder: self.store.root(), environment, is_setup: false })
+        self.run(
+            line,
+            Place { folder: self.store.root(), environment, is_setup: false, layer: None },
+        )
     }
 
     /// Runs one shell command for at most `limits.turnMinutes`, and keeps its output in a log.
@@ -78,8 +84,9 @@ impl Runner<'_> {
         command.envs(self.lane.iter().cloned());
         // A check runs the team's code, which may no more give the user's commands than the team.
         command.env("AUTODEV_PROJECT", self.store.root()).env("AUTODEV_TURN", self.job);
+        let subject = place.layer.map_or(Subject::Check, Subject::Trial);
         let inside =
-            sandbox::enclose(self.store, self.settings, place.folder, Subject::Check, self.keeper)?;
+            sandbox::enclose(self.store, self.settings, place.folder, subject, self.keeper)?;
         let mut kept = inside.keeper().spawn_merged(&command)?;
         kept.stdin = None;
 
@@ -96,6 +103,11 @@ impl Runner<'_> {
         if timer.join().unwrap_or(false) {
             output.add_line(&text::overrun(seconds.unwrap_or(0.0)));
             return Ok(None);
+        }
+        if !status.success() && !self.keeper.is_cut() {
+            for need in inside.explain(&output.latest()) {
+                output.add_line(&format!("AutoDev's sandbox kept this from {}.", need.wording()));
+            }
         }
         Ok(status.code().filter(|_| !self.keeper.is_cut()))
     }

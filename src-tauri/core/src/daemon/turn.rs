@@ -139,11 +139,14 @@ impl<'a> Turn<'a> {
             env: &[&self.environment()?, &tools.env()[..], inside.env()].concat(),
             fit_environment: &|command| checkout.apply(command),
         };
-        let finished =
-            match provider::run(&call, inside.keeper(), &mut |progress| self.hear(progress)) {
-                Ok(finished) => finished,
-                Err(error) => return Ok(failed(self.context, error.to_string())),
-            };
+        let mut hear = |progress| match progress {
+            Progress::Complaint(said) => drop(inside.explain(&said)),
+            progress => self.hear(progress),
+        };
+        let finished = match provider::run(&call, inside.keeper(), &mut hear) {
+            Ok(finished) => finished,
+            Err(error) => return Ok(failed(self.context, error.to_string())),
+        };
         // Stored while the checkpoint is made, so that a crash there loses no spend.
         finished.usage.inspect(|usage| self.hear(Progress::Usage(*usage)));
         // Before the record is read, so that no call lands after that.
@@ -266,6 +269,7 @@ impl<'a> Turn<'a> {
             Progress::Usage(usage) => drop(self.context.wake.send(Wake::Usage(usage))),
             // At once, so that a turn that is killed can still be resumed.
             Progress::Session(session) => self.session.began(session),
+            Progress::Complaint(_) => {}
             Progress::Warning(text) => {
                 self.context.store.note(Level::Warn, "provider.warning", text)
             }

@@ -6,7 +6,9 @@ use crate::checkout::retry;
 use crate::config::suggest;
 use crate::git::path::{Paths, RepoPath};
 use crate::git::well_known::{self, Known};
-use crate::model::{Action, CheckResult, Error, Settings, TrialOutcome, TrialReport, text};
+use crate::model::{
+    Action, ActionKind, CheckResult, Error, Need, Settings, TrialOutcome, TrialReport, text,
+};
 
 fn broken(message: String, failed: &CheckResult, fixes: Vec<Action>) -> TrialReport {
     TrialReport { outcome: TrialOutcome::Broken, message, output: Some(failed.report()), fixes }
@@ -50,6 +52,40 @@ pub(super) fn cannot_run(error: &Error) -> TrialReport {
         output: None,
         fixes: Vec::from_iter(error.action.as_deref().cloned()),
     }
+}
+
+pub(super) fn no_sandbox(fault: &Error) -> TrialReport {
+    let fixes = ActionKind::for_no_sandbox(&fault.hint).map(Action::from).into();
+    TrialReport {
+        outcome: TrialOutcome::Broken,
+        message: fault.message.clone(),
+        output: None,
+        fixes,
+    }
+}
+
+/// The sandbox kept `needs` from the commands that gave `results`.
+pub(super) fn refused(
+    settings: &Settings,
+    needs: Vec<Need>,
+    results: &[CheckResult],
+) -> TrialReport {
+    // Each in full, since one click allows them all.
+    let mut what = Vec::from_iter(needs.iter().map(Need::wording)).join(", ") + ".";
+    if needs.iter().any(|need| need.is_secret) {
+        what += " That may hold a login, which the team could use.";
+    }
+    let label = match &needs[..] {
+        [only] => format!("Allow {}", only.name),
+        _ => "Allow them".into(),
+    };
+    let fixes = vec![Action::labelled(ActionKind::Allow { needs }, label)];
+    let Some(failed) = results.iter().find(|result| !result.passed()) else {
+        let passed = passes(settings);
+        let message = format!("{} But the sandbox kept a command from {what}", passed.message);
+        return TrialReport { message, fixes, ..passed };
+    };
+    broken(format!("{} fails, and the sandbox kept it from {what}", command(failed)), failed, fixes)
 }
 
 pub(super) fn setup_fails(failed: &CheckResult) -> TrialReport {

@@ -7,6 +7,7 @@ mod advice;
 mod diagnosis;
 pub mod record;
 
+use std::cell::RefCell;
 use std::time::Duration;
 
 use crate::backlog::lanes;
@@ -15,7 +16,7 @@ use crate::checkout::scratch::{self, Scratch, TrialResult};
 use crate::checks::Runner;
 use crate::git::path::Paths;
 use crate::git::repository::Repository;
-use crate::model::{CheckResult, Error, Level, Result, Settings, TrialReport};
+use crate::model::{CheckResult, Error, Level, Need, Result, Settings, TrialReport};
 use crate::store::{Store, TreeLock};
 use crate::sys::clock;
 use crate::sys::keeper::Keeper;
@@ -51,6 +52,8 @@ struct Trial<'a> {
     commit: String,
     occasion: Occasion,
     runner: Runner<'a>,
+    /// What the sandbox kept from the last checkout.
+    needs: RefCell<Vec<Need>>,
 }
 
 /// Whether a fresh checkout has anything to run.
@@ -106,8 +109,10 @@ fn attempt(request: &Request, home: &Store) -> Result<Record> {
     if occasion != Occasion::TaskFailed {
         record::write(project, &Record::default())?;
     }
-    if settings.sandbox.is_on() {
-        crate::sandbox::probe(&settings.sandbox, Some(project.root()))?;
+    if settings.sandbox.is_on()
+        && let Err(fault) = crate::sandbox::probe(&settings.sandbox, Some(project.root()))
+    {
+        return Ok(Record::of(advice::no_sandbox(&fault)));
     }
     let mut settings = settings.clone();
     if occasion == Occasion::TaskFailed || !settings.proof.baseline {
@@ -116,10 +121,14 @@ fn attempt(request: &Request, home: &Store) -> Result<Record> {
     let lane = &lanes::spare_environment(project, "evening-trial");
     let job = &uuid::Uuid::new_v4().simple().to_string();
     let runner = Runner { store: home, settings: &settings, keeper, job, lane, show };
-    let trial = Trial { project, repository, commit, occasion, runner };
-    let (report, checks) = match trial.first_checkout(last.setup_worked(&settings))? {
-        TrialResult::SetupFailed(failed) => trial.explain_setup(&failed)?,
-        TrialResult::Ran(checks) => trial.explain_checks(checks)?,
+    let trial = Trial { project, repository, commit, occasion, runner, needs: RefCell::default() };
+    let first = trial.first_checkout(last.setup_worked(&settings))?;
+    let needs = trial.needs.take();
+    let (report, checks) = match first {
+        TrialResult::SetupFailed(failed) if needs.is_empty() => trial.explain_setup(&failed)?,
+        TrialResult::Ran(checks) if needs.is_empty() => trial.explain_checks(checks)?,
+        TrialResult::SetupFailed(failed) => (advice::refused(&settings, needs, &[failed]), vec![]),
+        TrialResult::Ran(checks) => (advice::refused(&settings, needs, &checks), checks),
     };
     let setup = if report.is_broken() { Vec::new() } else { settings.setup.clone() };
     Ok(Record { key, checks, working_setup: setup, ..Record::of(report) })
@@ -135,7 +144,9 @@ impl Trial<'_> {
                 TrialResult::SetupFailed(failed) => failed,
                 ran => return Ok(ran),
             };
-            let allowed = retries.allow(&failed) && self.occasion != Occasion::TaskFailed;
+            let is_in_vain =
+                self.occasion == Occasion::TaskFailed || !self.needs.borrow().is_empty();
+            let allowed = retries.allow(&failed) && !is_in_vain;
             let is_long = retries.waited > DESK_PATIENCE;
             let may_pass = worked_before || retry::blames_the_network(&failed);
             if !allowed || is_long && !(may_pass && self.occasion == Occasion::Start) {
@@ -157,6 +168,9 @@ impl Trial<'_> {
         let none = Paths::new();
         let scratch = Scratch::new(&self.repository, Some(&self.commit), &none, self.runner)?;
         scratch.checkout.bring(files, &none)?;
-        Ok(scratch.check_each(checks))
+        let layer = scratch.checkout.layer.clone();
+        let result = scratch.trusted().check_each(checks);
+        self.needs.replace(layer.map(|layer| layer.needs()).unwrap_or_default());
+        Ok(result)
     }
 }

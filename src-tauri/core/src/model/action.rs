@@ -53,6 +53,17 @@ pub enum ActionKind {
         provider: String,
         command: String,
     },
+    /// Do as `advice` says. `command` is its step in a terminal.
+    FixSandbox {
+        advice: String,
+        command: String,
+    },
+    /// For this project, on a machine where it does not work.
+    TurnOffSandbox,
+    /// Add each to the sandbox's settings.
+    Allow {
+        needs: Vec<super::Need>,
+    },
     Land,
     /// Merge the base into the run's branch, and give what is left to the team.
     Sync,
@@ -107,6 +118,13 @@ impl Action {
 }
 
 impl ActionKind {
+    /// The two ways on where the sandbox does not work. `advice` has any command in backticks.
+    pub(crate) fn for_no_sandbox(advice: &str) -> [Self; 2] {
+        let command = advice.split('`').skip(1).step_by(2).find(|code| code.contains("sudo "));
+        let command = command.unwrap_or("autodev doctor").to_owned();
+        [Self::FixSandbox { advice: advice.to_owned(), command }, Self::TurnOffSandbox]
+    }
+
     /// Its usual label, and its command.
     fn wording(&self) -> (&'static str, String) {
         let (label, arguments) = match self {
@@ -129,6 +147,15 @@ impl ActionKind {
             Self::Trust => ("Review and trust", "trust"),
             Self::LogIn { command, .. } => return ("Log in", command.clone()),
             Self::Install { command, .. } => return ("Install it", command.clone()),
+            Self::FixSandbox { command, .. } => return ("Fix the sandbox", command.clone()),
+            Self::Allow { needs } => {
+                let add = |need: &super::Need| {
+                    let name = shlex::try_quote(&need.name).unwrap_or_default();
+                    format!("autodev config add {} {name}", need.kind.key())
+                };
+                return ("Allow it", Vec::from_iter(needs.iter().map(add)).join(" && "));
+            }
+            Self::TurnOffSandbox => ("Go without the sandbox", "config set sandbox.mode off"),
             Self::Land => ("Land", "land"),
             Self::Sync | Self::SyncOrLandAnyway => ("Sync", "sync"),
             Self::LandAll => ("Land all", "task land --all"),

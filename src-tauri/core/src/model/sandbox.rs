@@ -22,25 +22,30 @@ pub struct SandboxSettings {
     /// Hidden environment variables that are passed on after all.
     #[schemars(inner(length(min = 1)), extend("$comment" = r#"a list of names, such as ["NPM_TOKEN"]"#))]
     pub variables: Vec<String>,
-    /// "open", or the domains that may be reached beside the vendor's and the package registries.
+    /// The domains that may be reached beside the vendor's and the package registries, or "open".
     pub network: Network,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "lowercase")]
 pub enum SandboxMode {
-    #[default]
     Off,
+    #[default]
     On,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
 pub enum Network {
-    #[default]
     Open,
     #[serde(untagged)]
     Domains(Vec<String>),
+}
+
+impl Default for Network {
+    fn default() -> Self {
+        Self::Domains(Vec::new())
+    }
 }
 
 /// One rule with two types, since the config's reader and its form know no unions.
@@ -60,6 +65,52 @@ impl JsonSchema for Network {
                 "$comment": "a domain, such as example.com, *.example.com or localhost:5432",
             },
         })
+    }
+}
+
+/// What a command wanted, and the sandbox kept from it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Need {
+    pub kind: NeedKind,
+    /// The host or the path, as the config would have it.
+    pub name: String,
+    /// It may hold a login.
+    pub is_secret: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum NeedKind {
+    Host,
+    Read,
+    Write,
+}
+
+impl Need {
+    pub(crate) fn host(name: String) -> Self {
+        Self { kind: NeedKind::Host, name, is_secret: false }
+    }
+
+    /// Such as "reading `~/data`".
+    pub(crate) fn wording(&self) -> String {
+        let verb = match self.kind {
+            NeedKind::Host => "reaching",
+            NeedKind::Read => "reading",
+            NeedKind::Write => "writing",
+        };
+        format!("{verb} {}", super::text::code(&self.name))
+    }
+}
+
+impl NeedKind {
+    /// The setting that allows it.
+    pub(crate) fn key(self) -> &'static str {
+        match self {
+            Self::Host => "sandbox.network",
+            Self::Read => "sandbox.readable",
+            Self::Write => "sandbox.writable",
+        }
     }
 }
 

@@ -150,6 +150,13 @@ impl Reason {
         Self { kind, cause: message.clone(), message, ts, ..Self::default() }
     }
 
+    /// The step of its own, which stands between the cause and the kind's advice.
+    pub(crate) fn fix(&self) -> &str {
+        let advice = self.stop.map(|kind| kind.advice(self.key.as_deref())).unwrap_or_default();
+        let rest = self.message.strip_prefix(&self.cause).unwrap_or_default();
+        rest.strip_suffix(&advice).unwrap_or(rest).trim()
+    }
+
     /// With its kind and cause, if it has only a message: so has one from the event log, and one
     /// that release 9a89d18 stored. The advice in the message tells kinds of one type apart.
     pub(crate) fn completed(self) -> Self {

@@ -109,6 +109,8 @@ fn skipped(subject: &Subject, leftovers: &Leftovers, had_tests: bool) -> Vec<Pro
     });
     let adds_tests =
         subject.edits.iter().any(|edit| edit.role == Role::Test && edit.change.new.is_some());
+    let saw_teams_caches =
+        settings.sandbox.is_on() && crate::sandbox::team_has_caches(subject.store);
     let off = "It is turned off in the settings.";
     let none = settings.checks.is_empty();
     let reasons = [
@@ -117,7 +119,7 @@ fn skipped(subject: &Subject, leftovers: &Leftovers, had_tests: bool) -> Vec<Pro
         (CleanCheckout, !run.commits, "The run makes no commits."),
         (
             CleanCheckout,
-            !leftovers.matter && !elsewhere,
+            !leftovers.matter && !elsewhere && !saw_teams_caches,
             "The working folder holds only what would land.",
         ),
         (OriginalTests, none, "The project has no checks."),

@@ -14,6 +14,7 @@ mod signs;
 mod splice;
 mod subject;
 mod trial;
+mod warm_up;
 
 pub use inspect::inspect;
 pub use leftovers::is_too_large;

@@ -35,11 +35,21 @@ pub fn replay(
     earlier: &[ProofStep],
 ) -> ProofStep {
     let attempt = || {
+        // Without it the replays only take longer.
+        if let Err(error) = super::warm_up::run(subject, runner) {
+            tracing::warn!("{error}");
+        }
         let leftovers = Leftovers::of(subject)?;
         let (none, all) = (Paths::new(), leftovers.all());
         let commit = subject.commit.as_deref();
-        let bare =
-            Trial { commit, bring: &none, originals: &none, without: &leftovers.team, undo: &[] };
+        let bare = Trial {
+            commit,
+            bring: &none,
+            originals: &none,
+            without: &leftovers.team,
+            undo: &[],
+            with_teams_caches: false,
+        };
         let whole = Trial { bring: &all, without: &none, ..bare };
         let can_pass = earlier.iter().any(|step| match step.result {
             StepResult::Passed => true,
@@ -156,6 +166,15 @@ impl Replay<'_> {
         };
         if first.passed() {
             return Ok(self.step(StepResult::Passed, PASSES, &first));
+        }
+        let has_caches = self.subject.settings.sandbox.is_on()
+            && first.exit_code.is_some()
+            && crate::sandbox::team_has_caches(self.subject.store);
+        if has_caches && self.run(Trial { with_teams_caches: true, ..self.bare })?.passed() {
+            let detail = "The checks fail on the commit alone. They pass only with what is in the \
+                          team's caches, which would not land. What they need must be declared, \
+                          or installed by `setup`.";
+            return self.confirm(self.bare, &first, PASSES, detail.into());
         }
         let refuse = |files: &Paths| {
             let what = if files.is_empty() {

@@ -22,6 +22,8 @@ pub struct Trial<'a> {
     pub without: &'a Paths,
     /// Taken back to how the run found them. Of a manifest, only the runner's settings are.
     pub undo: &'a [&'a Edit],
+    /// Only for a control: it proves nothing.
+    pub with_teams_caches: bool,
 }
 
 impl Trial<'_> {
@@ -48,7 +50,10 @@ impl Trial<'_> {
             ));
         }
         (runner.show)("Making a fresh checkout");
-        let scratch = Scratch::new(&subject.repository, self.commit, self.without, runner)?;
+        let mut scratch = Scratch::new(&subject.repository, self.commit, self.without, runner)?;
+        if self.with_teams_caches {
+            scratch = scratch.with_teams_caches();
+        }
         scratch.checkout.bring(self.bring, self.without)?;
         scratch.checkout.bring_originals(self.originals)?;
         let (root, mut whole) = (scratch.checkout.root(), Vec::new());

@@ -13,6 +13,8 @@ use crate::sys::{chromium, disk};
 const NAME: &str = "playwright";
 /// `tests/agents` installs the same version.
 const PACKAGE: &str = "@playwright/mcp@0.0.86";
+/// A tool of its that runs JavaScript outside the page. The server has no switch for it.
+const RUNS_ANY_CODE: &str = "browser_run_code_unsafe";
 const OUTPUT_BYTES: &str = "104857600";
 
 /// Readies what the server needs, or tells how to fix what is missing.
@@ -46,7 +48,11 @@ pub fn server(call: &Call, autodev: &str) -> Option<Server> {
     let (npx, browser) = call.participant.browser.then(programs)?.ok()?;
     let folder = output_folder(call);
     let path = |path: &std::ffi::OsStr| path.to_string_lossy().into_owned();
-    let mut args = vec!["internal".into(), "within".into(), path(folder.as_ref()), "--".into()];
+    let mut args = vec!["internal".into(), "within".into(), path(folder.as_ref())];
+    if !call.is_confined() {
+        args.extend(["--without".into(), RUNS_ANY_CODE.into()]);
+    }
+    args.push("--".into());
     args.push(path(npx.get_program()));
     let sandbox =
         if chromium::can_be_sandboxed() && call.can_nest() { "--sandbox" } else { "--no-sandbox" };

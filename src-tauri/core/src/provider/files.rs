@@ -1,17 +1,22 @@
 //! The files in a repository that agent CLIs obey.
 
 /// Files with which a repository makes an agent CLI start programs: hooks, servers and plugins.
-pub const CLI_FILES: [&str; 14] = [
+pub const CLI_FILES: [&str; 19] = [
     ".mcp.json",
     ".claude/settings.json",
     ".claude/settings.local.json",
     ".codex/config.toml",
     ".codex/hooks.json",
     ".gemini/settings.json",
+    ".gemini/.env",
+    ".qwen/.env",
     ".qwen/settings.json",
     "opencode.json",
     "opencode.jsonc",
     ".opencode/opencode.json",
+    ".opencode/opencode.jsonc",
+    ".opencode/tool",
+    ".opencode/tools",
     ".opencode/plugin",
     ".opencode/plugins",
     ".github/hooks",

@@ -10,6 +10,7 @@ mod browser;
 mod claude;
 mod codex;
 mod command;
+mod complaints;
 mod dialogue;
 mod failure;
 mod files;
@@ -38,8 +39,8 @@ pub use files::{
 };
 pub use mcp::MCP_JSON;
 pub use needs::{
-    NESTS, Needs, TELEMETRY, has_own_sandbox, names_a_login_folder, needs, own_sandbox_trial,
-    with_new_login,
+    INSIDE, NESTS, Needs, TELEMETRY, has_own_sandbox, names_a_login_folder, needs,
+    own_sandbox_trial, with_new_login,
 };
 pub use payer::payer;
 pub use probe::probe;
@@ -107,6 +108,8 @@ pub enum Progress {
     Usage(Usage),
     Session(Session),
     Warning(String),
+    /// What a command of the agent's said when it could not find, write or reach something.
+    Complaint(String),
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -11,6 +11,8 @@ use serde_json::{Map, Value};
 use super::{Call, Vendor, locate};
 use crate::model::Settings;
 
+/// Set inside AutoDev's sandbox, to what confines.
+pub const INSIDE: &str = "AUTODEV_SANDBOX";
 /// Set to `0` where no second sandbox can be started inside AutoDev's.
 pub const NESTS: &str = "AUTODEV_SANDBOX_NESTS";
 
@@ -27,7 +29,11 @@ struct Row {
     settings: &'static str,
     /// What else in the first folder it runs or obeys. A name that ends in `/` is a folder.
     guarded: &'static [&'static str],
-    /// The starts of names in the home folder itself that it makes, or replaces by a rename.
+    /// The folders in it that hold its sessions. `*` is the project's path, with dashes.
+    kept: &'static [&'static str],
+    /// The folders in it of scripts that it writes and then runs.
+    emptied: &'static [&'static str],
+    /// The files in the home folder itself that it replaces by a rename.
     in_home: &'static [&'static str],
     keys: &'static [&'static str],
     /// It calls many vendors' models, with their keys.
@@ -43,6 +49,8 @@ const PLAIN: Row = Row {
     settings_folder: None,
     settings: "settings.json",
     guarded: &[],
+    kept: &[],
+    emptied: &[],
     in_home: &[],
     keys: &[],
     any_key: false,
@@ -61,14 +69,18 @@ const ROWS: [Row; 6] = [
         folders: &[("CLAUDE_CONFIG_DIR", ".claude", "")],
         guarded: &[
             "settings.local.json", ".claude.json", ".config.json", "CLAUDE.md", "hooks/", "plugins/",
-            "commands/", "agents/", "skills/", "rules/", "local/",
+            "commands/", "agents/", "skills/", "rules/", "local/", "output-styles/", "workflows/", "agent-memory/",
         ],
-        in_home: &[".claude.json", ".claude.lock"],
+        kept: &["projects/*", "todos", "tasks"],
+        emptied: &["shell-snapshots", "session-env", "ide", "backups"],
+        in_home: &[".claude.json"],
         keys: &[
             "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_CUSTOM_HEADERS", "ANTHROPIC_FOUNDRY_API_KEY",
             "CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CODE_OAUTH_REFRESH_TOKEN", "AWS_BEARER_TOKEN_BEDROCK",
         ],
-        addresses: &["ANTHROPIC_BASE_URL"],
+        addresses: &[
+            "ANTHROPIC_BASE_URL", "ANTHROPIC_BEDROCK_BASE_URL", "ANTHROPIC_VERTEX_BASE_URL", "ANTHROPIC_FOUNDRY_BASE_URL",
+        ],
         domains: &["*.anthropic.com", "claude.ai", "*.claude.ai", "claude.com", "*.claude.com"],
         ..PLAIN
     },
@@ -78,8 +90,10 @@ const ROWS: [Row; 6] = [
         settings: "config.toml",
         guarded: &[
             "hooks.json", ".env", "AGENTS.md", "AGENTS.override.md", "hooks/", "rules/", "prompts/",
-            "skills/", "plugins/", "packages/",
+            "skills/", "plugins/", "packages/", "agents/",
         ],
+        kept: &["sessions", "archived_sessions", "sqlite"],
+        emptied: &["shell_snapshots", "tmp", ".tmp"],
         keys: &["OPENAI_API_KEY", "CODEX_API_KEY", "CODEX_ACCESS_TOKEN", "AZURE_OPENAI_API_KEY"],
         addresses: &["OPENAI_BASE_URL", "CODEX_REFRESH_TOKEN_URL_OVERRIDE"],
         domains: &["*.openai.com", "chatgpt.com", "*.chatgpt.com"],
@@ -92,6 +106,8 @@ const ROWS: [Row; 6] = [
             ".env", "GEMINI.md", "trustedFolders.json", "trusted_hooks.json", "hooks/", "extensions/",
             "commands/", "agents/", "skills/", "policies/",
         ],
+        kept: &["tmp", "history"],
+        emptied: &["tmp/bin"],
         keys: &["GEMINI_API_KEY", "GOOGLE_API_KEY"],
         addresses: &["GOOGLE_GEMINI_BASE_URL", "GOOGLE_VERTEX_BASE_URL"],
         domains: &[
@@ -106,6 +122,8 @@ const ROWS: [Row; 6] = [
         settings_folder: Some(("XDG_CONFIG_HOME", ".config", "opencode")),
         settings: "opencode.json",
         guarded: &["bin/"],
+        kept: &["storage"],
+        emptied: &["snapshot"],
         keys: &[
             "OPENCODE_API_KEY", "OPENCODE_CONFIG_CONTENT", "OPENROUTER_API_KEY", "GOOGLE_GENERATIVE_AI_API_KEY",
             "GROQ_API_KEY", "XAI_API_KEY", "MISTRAL_API_KEY", "DEEPSEEK_API_KEY",
@@ -123,6 +141,7 @@ const ROWS: [Row; 6] = [
         guarded: &[
             ".env", "QWEN.md", "trustedFolders.json", "hooks/", "extensions/", "commands/", "agents/", "skills/",
         ],
+        kept: &["projects", "tmp"],
         keys: &["DASHSCOPE_API_KEY", "QWEN_API_KEY", "BAILIAN_CODING_PLAN_API_KEY"],
         any_key: true,
         addresses: &["OPENAI_BASE_URL"],
@@ -138,6 +157,7 @@ const ROWS: [Row; 6] = [
             "mcp-config.json", "lsp-config.json", "permissions-config.json", "copilot-instructions.md",
             "hooks/", "agents/", "skills/", "extensions/", "installed-plugins/",
         ],
+        kept: &["session-state"],
         keys: &[
             "COPILOT_GITHUB_TOKEN", "GH_TOKEN", "GITHUB_TOKEN", "COPILOT_PROVIDER_API_KEY",
             "COPILOT_PROVIDER_BEARER_TOKEN",
@@ -165,10 +185,18 @@ pub const TELEMETRY: &[&str] = &[
 pub struct Needs {
     pub writable: Vec<PathBuf>,
     pub readable: Vec<PathBuf>,
+    /// What it shares with other programs, and for a CLI that is not known, its likely folders.
+    pub shown: Vec<PathBuf>,
     /// Programs that it unpacks into the shared cache.
     pub cache: Option<PathBuf>,
     /// What it would later run or obey outside.
     pub guarded: Vec<PathBuf>,
+    /// Where it keeps its sessions.
+    pub kept: Vec<PathBuf>,
+    /// What it has afresh in each turn.
+    pub emptied: Vec<PathBuf>,
+    /// The text of its settings.
+    pub settings: String,
     /// The folders to make beforehand: nothing missing can be opened up, or guarded.
     pub folders: Vec<PathBuf>,
     /// The files to make beforehand, each with what it holds when nothing is set.
@@ -180,10 +208,24 @@ pub struct Needs {
     pub domains: Vec<String>,
 }
 
-/// What `provider` needs, if there is one, and what each other CLI has.
+/// The user's own MCP servers, in a file that holds much else.
+#[derive(serde::Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Servers {
+    mcp_servers: Value,
+}
+
+impl Needs {
+    pub fn own_folders(&self) -> Vec<PathBuf> {
+        [&self.writable[..], &self.readable].concat()
+    }
+}
+
+/// What `provider` needs for work in `folder`, if there is one, and what each other CLI has.
 pub fn needs(
     provider: Option<&str>,
     settings: &Settings,
+    folder: &Path,
     home: &Path,
     env: &BTreeMap<String, String>,
 ) -> (Option<Needs>, Vec<Needs>) {
@@ -193,8 +235,19 @@ pub fn needs(
         None => id,
     });
     let (own, others): (Vec<_>, Vec<_>) = ROWS.iter().partition(|row| Some(row.id) == program);
-    let own = program.map(|_| own.first().copied().unwrap_or(&OWN).on(home, env));
-    (own, others.iter().map(|row| row.on(home, env)).collect())
+    let own = program.map(|program| {
+        let mut needs = own.first().copied().unwrap_or(&OWN).on(folder, home, env);
+        let files = needs.in_home.iter().filter_map(|name| std::fs::read(home.join(name)).ok());
+        let files = files.filter_map(|bytes| serde_json::from_slice::<Servers>(&bytes).ok());
+        needs.settings.extend(files.map(|file| file.mcp_servers.to_string()));
+        needs.shown = [".agents", "Library/Keychains"].map(|name| home.join(name)).into();
+        if own.is_empty() && !program.is_empty() && !program.starts_with('.') {
+            let usual = [".", ".config/", ".local/share/"];
+            needs.shown.extend(usual.map(|start| home.join(format!("{start}{program}"))));
+        }
+        needs
+    });
+    (own, others.iter().map(|row| row.on(folder, home, env)).collect())
 }
 
 /// Whether `variable` says where some CLI keeps its login.
@@ -204,7 +257,7 @@ pub fn names_a_login_folder(variable: &str) -> bool {
 }
 
 impl Row {
-    fn on(&self, home: &Path, env: &BTreeMap<String, String>) -> Needs {
+    fn on(&self, folder: &Path, home: &Path, env: &BTreeMap<String, String>) -> Needs {
         let place = |(variable, usual, name): Place| {
             let chosen = env.get(variable).map(PathBuf::from).filter(|path| path.is_absolute());
             chosen.unwrap_or_else(|| home.join(usual)).join(name).components().collect::<PathBuf>()
@@ -217,6 +270,14 @@ impl Row {
         text.extend(self.keys.iter().filter_map(|name| Some(env.get(*name)?.as_str())));
         let within = |name: &&str| writable[0].join(name.trim_end_matches('/'));
         let made = self.guarded.iter().filter(|name| name.ends_with('/')).map(within);
+        let project = folder.to_string_lossy().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+        // Past some length, or outside ASCII, the CLI has its own way to shorten the name.
+        let is_plain = project.len() <= 200 && folder.as_os_str().is_ascii();
+        let project = if is_plain { &project } else { "" };
+        let kept = self.kept.iter().map(|name| within(&&*name.replace('*', project)));
+        let (kept, emptied) =
+            (Vec::from_iter(kept), Vec::from_iter(self.emptied.iter().map(within)));
+        let made = made.chain(kept.clone()).chain(emptied.clone());
         let addresses = self.addresses.iter().filter_map(|name| env.get(*name).cloned());
         let named = |names: &[&str]| names.iter().map(ToString::to_string).collect::<Vec<_>>();
         let empty = if self.settings.ends_with(".json") { "{}\n" } else { "" };
@@ -234,6 +295,10 @@ impl Row {
             keys: [named(self.keys), found(&KEY_NAMES, &text)].concat(),
             any_key: self.any_key,
             domains: [named(self.domains), addresses.collect(), found(&ADDRESSES, &text)].concat(),
+            shown: Vec::new(),
+            settings: text,
+            kept,
+            emptied,
             writable,
             readable,
         }
@@ -294,6 +359,11 @@ pub fn own_sandbox_trial(provider: &str) -> Option<(&'static str, Command)> {
 }
 
 impl Call<'_> {
+    /// Whether it runs in AutoDev's sandbox.
+    pub(super) fn is_confined(&self) -> bool {
+        self.env.iter().any(|(name, _)| name == INSIDE)
+    }
+
     /// Whether a CLI or a browser can start a sandbox of its own. If not, AutoDev's stands alone.
     pub(super) fn can_nest(&self) -> bool {
         !self.env.iter().any(|(name, value)| name == NESTS && value == "0")
@@ -321,8 +391,15 @@ mod tests {
             "[model_providers.x]\nbase_url = 'http://gpu.lan:8000/v1'\nenv_key = \"LAN_KEY\"";
         std::fs::write(folder.path().join("config.toml"), config).unwrap();
         let env = [("CODEX_HOME".to_owned(), folder.path().display().to_string())].into();
-        let own =
-            needs(Some("codex"), &Settings::default(), Path::new("/no/home"), &env).0.unwrap();
+        let own = needs(
+            Some("codex"),
+            &Settings::default(),
+            Path::new("/no/project"),
+            Path::new("/no/home"),
+            &env,
+        )
+        .0
+        .unwrap();
         assert_eq!(own.writable, [folder.path()]);
         assert!(own.keys.contains(&"LAN_KEY".into()));
         assert!(own.domains.contains(&"http://gpu.lan:8000/v1".into()));

@@ -6,6 +6,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::complaints::Complaints;
 use super::dialogue::{Dialogue, Exit, Step};
 use super::lines::{self, Lines, Piece};
 use super::{Finished, Progress};
@@ -45,6 +46,7 @@ pub fn converse(
         stdout: Lines::of_json(),
         stderr: Lines::of_text(),
         stderr_end: Vec::new(),
+        complaints: Complaints::default(),
         dropped: false,
         activity: None,
         reported: None,
@@ -65,6 +67,7 @@ struct Conversation<'a, 'p> {
     stdout: Lines,
     stderr: Lines,
     stderr_end: Vec<u8>,
+    complaints: Complaints,
     dropped: bool,
     /// The newest activity that is not reported yet, and when the last one was.
     activity: Option<Progress>,
@@ -95,6 +98,9 @@ impl Conversation<'_, '_> {
 
     fn take(&mut self, output: Heard) {
         let Self { dialogue, steps, dropped, .. } = self;
+        if let Heard::Stdout(chunk) | Heard::Stderr(chunk) = &output {
+            steps.extend(self.complaints.within(chunk).map(Progress::Complaint).map(Step::Report));
+        }
         match output {
             Heard::Stdout(chunk) => {
                 self.silence = Duration::ZERO;

@@ -27,6 +27,20 @@ impl Domain {
         Some(Self { host: plain(below.unwrap_or(host))?, below: below.is_some(), port })
     }
 
+    /// The host of a web address. On this machine, only its one port.
+    pub fn of_address(address: &str) -> Option<Self> {
+        let mut domain = Self::parse(address)?;
+        if domain.host == LOOPBACK && address.contains("://") {
+            domain.port.get_or_insert(if address.starts_with("https") { 443 } else { 80 });
+        }
+        Some(domain)
+    }
+
+    /// What a tool's message about it would hold.
+    pub fn name(&self) -> String {
+        self.port.map_or(self.host.clone(), |port| format!(":{port}"))
+    }
+
     /// The narrowest entry worth listing for a call to `host`, if that is the name of a host.
     pub fn for_call(host: &str, port: u16) -> Option<Self> {
         let port = Some(port).filter(|port| ![80, 443].contains(port));

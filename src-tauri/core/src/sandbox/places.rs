@@ -1,41 +1,30 @@
-//! Where people's machines keep caches and secrets. Paths are below the home folder.
+//! Where people's machines keep secrets, whatever they build. Paths are below the home folder.
 
-/// Where builds keep what they download, each with a program that needs it to be there.
-pub const CACHES: &[(&str, &str)] = &[
-    (".cache", "sh"),
-    (".npm", "npm"),
-    (".cargo/registry", "cargo"),
-    (".cargo/git", "cargo"),
-    (".bun/install/cache", "bun"),
-    (".local/share/pnpm/store", "pnpm"),
-    (".yarn/berry", "yarn"),
-    (".gradle", "java"),
-    (".m2/repository", "java"),
-    (".nuget/packages", "dotnet"),
-    ("go/pkg", "go"),
-    (".pub-cache", "dart"),
-    (".hex/packages", "mix"),
-    (".cargo/.package-cache", ""),
-    (".cargo/.package-cache-mutate", ""),
-    (".node-gyp", ""),
-    ("Library/Caches", ""),
-    ("Library/pnpm/store", ""),
+/// Where any program may keep anything. The team has its own, and sees only known parts of the user's.
+pub const SHARED_CACHES: &[&str] = &[".cache", "Library/Caches"];
+
+/// Folders that hold more than the programs in them.
+pub const CROWDED: &[&str] = &[
+    ".local/share",
+    ".local/state",
+    ".config",
+    ".cache",
+    ".cargo",
+    "go",
+    "Downloads",
+    "Documents",
+    "Desktop",
+];
+
+/// Files with which a project makes an editor start programs when it is opened.
+#[rustfmt::skip]
+pub const EDITOR_FILES: &[&str] = &[
+    ".vscode/tasks.json", ".vscode/settings.json", ".vscode/mcp.json", ".cursor/mcp.json", ".cursor/hooks.json",
+    ".zed/tasks.json", ".zed/settings.json", ".idea/startup.xml", ".idea/watcherTasks.xml",
 ];
 
 /// A variable that moves a folder, and where that folder usually is.
 pub const MOVED_BY: &[(&str, &str)] = &[
-    ("XDG_CACHE_HOME", ".cache"),
-    ("XDG_CONFIG_HOME", ".config"),
-    ("XDG_DATA_HOME", ".local/share"),
-    ("CARGO_HOME", ".cargo"),
-    ("GRADLE_USER_HOME", ".gradle"),
-    ("GOPATH", "go"),
-    ("GOMODCACHE", "go/pkg"),
-    ("npm_config_cache", ".npm"),
-    ("NPM_CONFIG_CACHE", ".npm"),
-    ("PIP_CACHE_DIR", ".cache"),
-    ("UV_CACHE_DIR", ".cache"),
-    ("GOCACHE", ".cache"),
     ("GNUPGHOME", ".gnupg"),
     ("GH_CONFIG_DIR", ".config/gh"),
     ("GLAB_CONFIG_DIR", ".config/glab-cli"),
@@ -44,10 +33,7 @@ pub const MOVED_BY: &[(&str, &str)] = &[
     ("PASSWORD_STORE_DIR", ".password-store"),
 ];
 
-/// Scripts among the caches that every later build runs.
-pub const RUN_BY_BUILDS: &[&str] =
-    &[".gradle/init.d", ".gradle/init.gradle", ".gradle/gradle.properties"];
-
+/// They stay hidden where the folder around them is shown.
 #[rustfmt::skip]
 pub const SECRETS: &[&str] = &[
     ".ssh", ".gnupg", ".netrc", ".git-credentials", ".config/git/credentials", ".cache/git/credential",
@@ -55,8 +41,7 @@ pub const SECRETS: &[&str] = &[
     ".aws", ".azure", ".config/gcloud", ".kube", ".oci", ".config/doctl", ".fly", ".cloudflared",
     ".config/rclone", ".terraform.d/credentials.tfrc.json", ".vault-token", ".pgpass", ".my.cnf",
     ".docker", ".config/containers/auth.json", ".colima", ".lima", ".orbstack", ".rd",
-    ".pypirc", ".cargo/credentials", ".cargo/credentials.toml", ".gem/credentials", ".cache/huggingface/token",
-    ".cache/huggingface/stored_tokens", ".password-store", ".local/share/keyrings", ".local/share/kwalletd",
+    ".password-store", ".local/share/keyrings", ".local/share/kwalletd",
     ".config/op", ".1password", ".config/1Password", ".config/Bitwarden", ".config/sops", ".Xauthority",
     ".bash_history", ".zsh_history", ".local/share/fish/fish_history",
     // Browsers, and mail.
@@ -67,9 +52,6 @@ pub const SECRETS: &[&str] = &[
     "Library/Application Support/Chromium", "Library/Application Support/Firefox",
     "Library/Application Support/BraveSoftware", "Library/Application Support/Microsoft Edge",
 ];
-
-/// It names the user's registry, which installs need, and often holds a token that can publish.
-pub const NPM_SETTINGS: &str = ".npmrc";
 
 /// Variables that name a secret file, or the socket of something that acts for the user.
 #[rustfmt::skip]
@@ -96,16 +78,6 @@ pub const TEMPORARY: &[&str] = &["/tmp", "/var/tmp", "/run"];
 /// What the system itself may keep in one of those.
 pub const SYSTEM: &[&str] =
     &["/etc/resolv.conf", "/run/current-system", "/run/opengl-driver", "/run/media"];
-
-#[rustfmt::skip]
-pub const REGISTRIES: &[&str] = &[
-    "registry.npmjs.org", "registry.yarnpkg.com", "repo.yarnpkg.com", "jsr.io", "npm.jsr.io", "nodejs.org",
-    "pypi.org", "files.pythonhosted.org", "conda.anaconda.org", "crates.io", "index.crates.io",
-    "static.crates.io", "static.rust-lang.org", "proxy.golang.org", "sum.golang.org", "rubygems.org",
-    "index.rubygems.org", "repo.maven.apache.org", "repo1.maven.org", "plugins.gradle.org",
-    "plugins-artifacts.gradle.org", "services.gradle.org", "api.nuget.org", "repo.packagist.org",
-    "repo.hex.pm", "pub.dev",
-];
 
 /// What Chromium calls by itself. A refusal is not worth a notice.
 #[rustfmt::skip]

@@ -3,23 +3,29 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::caches::Cache;
 use super::domains::Domain;
+use super::ecosystems::all;
 use super::places;
+use super::survey::SettingsFile;
 use crate::model::{Access, SandboxSettings};
 use crate::provider::{CLI_FILES, HOOK_FOLDERS, Needs};
-use crate::sys::sandbox::Rule;
+use crate::sys::sandbox::{Rule, Surroundings, expanded, real};
 
 /// The project and the machine, as they were found.
 #[derive(Default)]
 pub struct Facts {
     /// Where the work is done: the project, a task's worktree, or a fresh checkout.
     pub folder: PathBuf,
-    /// What that folder draws on: the project, its repository and the objects of that.
+    /// The top of its repository.
+    pub top: Option<PathBuf>,
+    /// What that folder draws on: the project first, then its repository and the objects of that.
     pub sources: Vec<PathBuf>,
     /// What in the folder git would obey: its hooks, and its submodules' links.
     pub git_files: Vec<PathBuf>,
     pub home: PathBuf,
-    pub home_entries: Vec<PathBuf>,
+    /// What is seen in the place of the home folder.
+    pub private_home: PathBuf,
     pub machine: PathBuf,
     pub state: PathBuf,
     /// This job's own folder.
@@ -30,8 +36,16 @@ pub struct Facts {
     pub env: BTreeMap<String, String>,
     /// The system can let a folder be written and then forget the writes.
     pub can_discard: bool,
-    /// The user's npm settings without their tokens, if they have any.
-    pub plain_npm_settings: Option<PathBuf>,
+    /// The network is a list.
+    pub is_offline: bool,
+    pub caches: Vec<Cache>,
+    /// What else the user's tools read.
+    pub shown: Vec<PathBuf>,
+    pub settings: Vec<SettingsFile>,
+    /// The hosts that the user has set those tools up for.
+    pub mirrors: Vec<Domain>,
+    /// The folders of every CLI.
+    pub cli_folders: Vec<PathBuf>,
     /// The CLIs that are not the one to run.
     pub others: Vec<Needs>,
 }
@@ -53,9 +67,16 @@ pub struct Policy {
     pub watched: Vec<(PathBuf, PathBuf)>,
 }
 
-pub fn policy(settings: &SandboxSettings, who: &Who, facts: &Facts) -> Policy {
+/// `caches` says how each of the caches is seen.
+pub fn policy(
+    settings: &SandboxSettings,
+    who: &Who,
+    facts: &Facts,
+    caches: Vec<(PathBuf, Rule)>,
+) -> Policy {
     let mut rules = Rules { facts, all: Vec::new() };
     rules.machine();
+    rules.all.extend(caches);
     rules.project(who);
     rules.vendors();
     who.cli.inspect(|cli| rules.own(cli));
@@ -64,23 +85,22 @@ pub fn policy(settings: &SandboxSettings, who: &Who, facts: &Facts) -> Policy {
         rules.vendors();
     }
     let opened: Vec<_> = settings.writable.iter().map(|path| facts.named(path)).collect();
-    let in_folder = CLI_FILES.iter().chain(&[".git"]).map(|name| facts.folder.join(name));
-    let in_folder = in_folder.map(|path| (facts.folder.clone(), path));
-    let in_own = who.cli.iter().flat_map(|cli| {
-        cli.guarded.iter().filter_map(|path| Some((path.parent()?.to_owned(), path.clone())))
-    });
-    let watched = in_folder.filter(|_| who.access == Access::Write).chain(in_own);
-    let domains = settings.domains().map(|listed| {
-        let own = who.cli.iter().flat_map(|cli| &cli.domains);
-        let all = listed.iter().chain(own).map(String::as_str);
-        all.chain(places::REGISTRIES.iter().copied()).filter_map(Domain::parse).collect()
-    });
-    Policy {
-        rules: rules.all,
-        unset: unset(settings, who, facts),
-        domains,
-        watched: watched.filter(|(_, path)| !opened.contains(path)).collect(),
+    let names = CLI_FILES.iter().chain(places::EDITOR_FILES).chain(&[".git"]);
+    let mut watched = Vec::new();
+    for folder in facts.written(who.access) {
+        watched.extend(names.clone().map(|name| (folder.to_owned(), folder.join(name))));
     }
+    let guarded = who.cli.iter().flat_map(|cli| &cli.guarded);
+    watched.extend(guarded.filter_map(|path| Some((path.parent()?.to_owned(), path.clone()))));
+    watched.retain(|(_, path)| !opened.contains(path));
+    let domains = settings.domains().map(|listed| {
+        let named =
+            listed.iter().map(String::as_str).chain(all(|it| it.registries).map(|it| &**it));
+        let own =
+            who.cli.iter().flat_map(|cli| &cli.domains).filter_map(|it| Domain::of_address(it));
+        named.filter_map(Domain::parse).chain(own).chain(facts.mirrors.iter().cloned()).collect()
+    });
+    Policy { rules: rules.all, unset: unset(settings, who, facts), domains, watched }
 }
 
 fn unset(settings: &SandboxSettings, who: &Who, facts: &Facts) -> Vec<String> {
@@ -105,10 +125,32 @@ fn unset(settings: &SandboxSettings, who: &Who, facts: &Facts) -> Vec<String> {
 
 impl Facts {
     /// A path from the config: below the home after `~`, and else from the project's folder.
-    fn named(&self, path: &str) -> PathBuf {
-        let path = Path::new(path.trim());
-        let below_home = ["~", "$HOME", "${HOME}"].iter().find_map(|it| path.strip_prefix(it).ok());
-        below_home.map_or_else(|| self.folder.join(path), |rest| self.home.join(rest))
+    pub fn named(&self, path: &str) -> PathBuf {
+        let path = expanded(path, &self.home);
+        // A task's worktree has other neighbours than the project.
+        let from = self.sources.first().filter(|_| path.starts_with("..") && self.is_autodevs());
+        let beside = from.map(|project| real(&project.join(&path)));
+        let is_outside = |_: &PathBuf| {
+            !self.top.as_ref().is_some_and(|top| real(&self.folder.join(&path)).starts_with(top))
+        };
+        beside.filter(is_outside).unwrap_or_else(|| self.folder.join(&path))
+    }
+
+    /// Whether the folder is in a checkout that AutoDev made, which holds nothing of the user's.
+    fn is_autodevs(&self) -> bool {
+        self.top.as_ref().is_some_and(|top| top.starts_with(&self.machine))
+    }
+
+    /// The folders of the work that are written. A package's tools write all over its repository.
+    pub fn written(&self, access: Access) -> Vec<&Path> {
+        let mut folders = Vec::new();
+        if access == Access::Write {
+            folders.push(&*self.folder);
+            if self.is_autodevs() {
+                folders.extend(self.top.as_deref().filter(|top| *top != self.folder));
+            }
+        }
+        folders
     }
 
     fn variable(&self, name: &str) -> Option<PathBuf> {
@@ -117,15 +159,51 @@ impl Facts {
 
     /// Where a variable has moved `usual`, a path below the home folder, and then where it usually is.
     pub fn places_of(&self, usual: &str) -> Vec<PathBuf> {
-        let moved = places::MOVED_BY.iter().filter_map(|(variable, folder)| {
-            let rest = Path::new(usual).strip_prefix(folder).ok()?;
-            Some(self.variable(variable)?.join(rest))
+        let movers = places::MOVED_BY.iter().chain(all(|it| it.moved_by));
+        let moved = movers.filter_map(|(variable, folder)| {
+            let moved = self.variable(variable)?;
+            Some(moved.join(Path::new(usual).strip_prefix(folder).ok()?).components().collect())
         });
-        moved.chain([self.home.join(usual)]).collect()
+        let mut places: Vec<PathBuf> = moved.chain([self.home.join(usual)]).collect();
+        places.dedup();
+        places
     }
 
-    pub fn stand_in_home(&self) -> PathBuf {
-        self.scratch.join("home")
+    pub fn secrets(&self) -> Vec<PathBuf> {
+        let usual = places::SECRETS.iter().chain(all(|it| it.secrets));
+        // Such as `unix:///run/docker.sock` or `unix:path=/run/bus,guid=1`.
+        let named = places::SECRET_PATHS.iter().filter_map(|name| self.env.get(*name));
+        let named = named.flat_map(|value| value.split([':', '=', ',', ';']));
+        let is_one = |path: &&str| {
+            path.starts_with('/') && !path.starts_with("/dev/") && !self.home.starts_with(path)
+        };
+        usual
+            .flat_map(|it| self.places_of(it))
+            .chain(named.filter(is_one).map(Into::into))
+            .collect()
+    }
+
+    fn temporary(&self) -> Vec<PathBuf> {
+        let chosen = ["TMPDIR", "XDG_RUNTIME_DIR"].into_iter().filter_map(|it| self.variable(it));
+        let chosen =
+            chosen.filter(|it| !it.starts_with(&self.folder) && !self.home.starts_with(it));
+        places::TEMPORARY.iter().map(PathBuf::from).chain(chosen).collect()
+    }
+
+    pub fn surroundings(&self, settings: &SandboxSettings) -> Surroundings {
+        let covered = [self.temporary(), vec![self.home.clone()]].concat();
+        let crowded = places::CROWDED.iter().flat_map(|it| self.places_of(it));
+        let own = self.sources.iter().chain([&self.folder, &self.machine]).cloned();
+        let opened = settings.writable.iter().map(|path| self.named(path));
+        let all_real = |paths: Vec<PathBuf>| Vec::from_iter(paths.iter().map(|it| real(it)));
+        let mut distrusted = all_real(own.clone().chain(opened).collect());
+        distrusted.retain(|folder| !self.home.starts_with(folder));
+        Surroundings {
+            home: self.home.clone(),
+            crowded: all_real(covered.iter().cloned().chain(crowded).chain(own).collect()),
+            covered: all_real(covered),
+            distrusted,
+        }
     }
 }
 
@@ -141,31 +219,22 @@ impl Rules<'_> {
 
     fn machine(&mut self) {
         let facts = self.facts;
-        let chosen = ["TMPDIR", "XDG_RUNTIME_DIR"].into_iter().filter_map(|it| facts.variable(it));
-        let chosen =
-            chosen.filter(|dir| !dir.starts_with(&facts.folder) && !facts.home.starts_with(dir));
-        for (n, folder) in places::TEMPORARY.iter().map(PathBuf::from).chain(chosen).enumerate() {
-            self.give(Rule::Private(facts.scratch.join(format!("tmp{n}"))), [folder]);
+        for (n, folder) in facts.temporary().into_iter().enumerate() {
+            self.give(Rule::Temporary(facts.scratch.join(format!("tmp{n}"))), [folder]);
+        }
+        // A container may call its root the home folder.
+        if facts.home.parent().is_some() {
+            self.give(Rule::Private(facts.private_home.clone()), [&facts.home]);
         }
         self.give(Rule::Reach, places::SYSTEM);
-        self.give(Rule::Reach, facts.programs.iter().chain([&facts.home]));
-        self.give(
-            Rule::Reach,
-            ["CARGO_HOME", "RUSTUP_HOME"].iter().filter_map(|it| facts.variable(it)),
-        );
-        self.give(Rule::Write, places::CACHES.iter().flat_map(|(it, _)| facts.places_of(it)));
-        self.give(Rule::Write, facts.variable("CARGO_TARGET_DIR"));
-        self.give(Rule::Guard, places::RUN_BY_BUILDS.iter().flat_map(|it| facts.places_of(it)));
-        self.give(Rule::Hidden, places::SECRETS.iter().flat_map(|it| facts.places_of(it)));
-        // Such as `unix:///run/docker.sock` or `unix:path=/run/bus,guid=1`.
-        let named = places::SECRET_PATHS.iter().filter_map(|name| facts.env.get(*name));
-        let named = named.flat_map(|value| value.split([':', '=', ',', ';']));
-        let is_one = |path: &&str| {
-            path.starts_with('/') && !path.starts_with("/dev/") && !facts.home.starts_with(path)
-        };
-        self.give(Rule::Hidden, named.filter(is_one));
-        if let Some(plain) = &facts.plain_npm_settings {
-            self.give(Rule::Replaced(plain.clone()), [facts.home.join(places::NPM_SETTINGS)]);
+        // A setting such as `prefix=~/.local` must not lay all of that open.
+        let crowded = Vec::from_iter(places::CROWDED.iter().map(|it| facts.home.join(it)));
+        let is_crowded = |path: &PathBuf| crowded.iter().any(|it| it.starts_with(path));
+        self.give(Rule::Reach, facts.shown.iter().filter(|it| !is_crowded(it)));
+        self.give(Rule::Secret, facts.secrets());
+        for SettingsFile { path, copy, .. } in &facts.settings {
+            self.give(Rule::Secret, [path]);
+            self.give(Rule::Replaced(copy.clone()), [path]);
         }
     }
 
@@ -173,18 +242,15 @@ impl Rules<'_> {
         let Facts { folder, state, machine, .. } = self.facts;
         self.give(Rule::Hidden, [machine]);
         self.give(Rule::Read, self.facts.sources.iter().chain(&self.facts.sockets));
-        let access = match who.access {
-            Access::Write => Rule::Write,
-            Access::Read if self.facts.can_discard => Rule::Discard,
-            Access::Read => Rule::Read,
-        };
-        self.give(access, [folder]);
+        self.give(if self.facts.can_discard { Rule::Discard } else { Rule::Read }, [folder]);
+        let written = self.facts.written(who.access);
+        self.give(Rule::Write, &written);
         // Hooks and config by name, so that they stay shut where the user opens `.git` up.
         let own = [".git", ".git/hooks", ".git/config", ".autodev"];
-        self.give(
-            Rule::Guard,
-            own.iter().chain(&CLI_FILES).chain(&HOOK_FOLDERS).map(|name| folder.join(name)),
-        );
+        let names = own.iter().chain(&CLI_FILES).chain(&HOOK_FOLDERS).chain(places::EDITOR_FILES);
+        for folder in [&**folder].into_iter().chain(written) {
+            self.give(Rule::Guard, names.clone().map(|name| folder.join(name)));
+        }
         self.give(Rule::Guard, &self.facts.git_files);
         self.give(Rule::Read, ["attachments", "check-logs"].map(|name| state.join(name)));
         let profile = state.join(crate::store::BROWSER_PROFILE);
@@ -198,32 +264,33 @@ impl Rules<'_> {
     fn vendors(&mut self) {
         let facts = self.facts;
         for cli in &facts.others {
-            self.give(Rule::Hidden, cli.writable.iter().chain(&cli.readable));
-            self.give(
-                Rule::Hidden,
-                facts.home_entries.iter().filter(|it| is_one_of(it, cli.in_home)),
-            );
-            self.give(Rule::Guard, cli.guarded.iter().chain(&cli.cache));
+            self.give(Rule::Secret, cli.writable.iter().chain(&cli.readable));
+            self.give(Rule::Secret, cli.in_home.iter().map(|name| facts.home.join(name)));
         }
     }
 
     fn own(&mut self, cli: &Needs) {
-        let facts = self.facts;
-        // Nothing can be made or renamed in a read-only folder, so the home is a stand-in.
-        if !cli.in_home.is_empty() {
-            let entries = facts.home_entries.iter().filter(|entry| !is_one_of(entry, cli.in_home));
-            self.all.splice(..0, entries.map(|entry| (entry.clone(), Rule::Reach)));
-            self.give(Rule::StandIn(facts.stand_in_home(), cli.in_home), [&facts.home]);
-        }
+        self.give(Rule::Vacant, cli.in_home.iter().map(|name| self.facts.home.join(name)));
         self.give(Rule::Reach, &cli.readable);
-        self.give(Rule::Write, &cli.writable);
+        self.give(Rule::Write, cli.writable.iter().chain(&cli.kept));
         self.give(Rule::Guard, &cli.guarded);
+        for (n, folder) in cli.emptied.iter().enumerate() {
+            self.give(Rule::Private(self.facts.scratch.join(format!("cli{n}"))), [folder]);
+        }
     }
 
     fn opened_by_user(&mut self, settings: &SandboxSettings) {
         let facts = self.facts;
-        let readable = settings.readable.iter().map(|path| facts.named(path));
-        self.give(Rule::Read, readable.filter(|path| !path.starts_with(&facts.folder)));
+        for path in settings.readable.iter().map(|path| facts.named(path)) {
+            // The home itself stays private, since tools write to it.
+            if facts.home.starts_with(&path) {
+                let entries = facts.home.read_dir().into_iter().flatten().flatten();
+                self.give(Rule::Reach, entries.map(|entry| entry.path()));
+            } else if !path.starts_with(&facts.folder) {
+                self.all.retain(|(it, rule)| *it != path || !matches!(rule, Rule::Replaced(_)));
+                self.give(Rule::Read, [path]);
+            }
+        }
         for path in settings.writable.iter().map(|path| facts.named(path)) {
             // The pinned copy and the spend are what holds the team, so no setting hands them over.
             let is_own = path.starts_with(&facts.state)
@@ -232,12 +299,6 @@ impl Rules<'_> {
             self.give(if is_own { Rule::Read } else { Rule::Write }, [path]);
         }
     }
-}
-
-/// Whether the name of `entry` begins with one of `starts`.
-fn is_one_of(entry: &Path, starts: &[&str]) -> bool {
-    let name = entry.file_name().unwrap_or_default().to_string_lossy();
-    starts.iter().any(|start| name.starts_with(start))
 }
 
 #[cfg(test)]
@@ -251,7 +312,8 @@ mod tests {
     fn policy_of(provider: Option<&str>, access: Access, settings: &SandboxSettings) -> Policy {
         let env = KEYS.map(|name| (name.to_owned(), "x".to_owned())).into();
         let home = PathBuf::from("/no/home");
-        let (cli, others) = crate::provider::needs(provider, &Settings::default(), &home, &env);
+        let (cli, others) =
+            crate::provider::needs(provider, &Settings::default(), &home, &home, &env);
         let facts = Facts {
             folder: "/no/home/.autodev/worktrees/task".into(),
             machine: home.join(".autodev"),
@@ -261,7 +323,7 @@ mod tests {
             others,
             ..Facts::default()
         };
-        policy(settings, &Who { access, browser: false, cli: cli.as_ref() }, &facts)
+        policy(settings, &Who { access, browser: false, cli: cli.as_ref() }, &facts, Vec::new())
     }
 
     /// The last of the rules for the longest path.
@@ -278,8 +340,8 @@ mod tests {
             .map(|it| policy_of(it, Access::Write, &settings));
         assert_eq!(*rule_at(&claude, ".claude/.credentials.json"), Rule::Write);
         assert_eq!(*rule_at(&claude, ".claude/settings.json"), Rule::Guard);
-        assert_eq!(*rule_at(&claude, ".codex/auth.json"), Rule::Hidden);
-        assert_eq!(*rule_at(&check, ".claude/.credentials.json"), Rule::Hidden);
+        assert_eq!(*rule_at(&claude, ".codex/auth.json"), Rule::Secret);
+        assert_eq!(*rule_at(&check, ".claude/.credentials.json"), Rule::Secret);
         assert_eq!(claude.unset, ["GH_TOKEN", "OPENAI_API_KEY"]);
         assert_eq!(opencode.unset, ["CLAUDE_CODE_OAUTH_TOKEN", "GH_TOKEN"]);
         assert_eq!(check.unset, KEYS[..4]);
@@ -307,7 +369,7 @@ mod tests {
         assert_eq!(*rule_at(&check, ".aws/config"), Rule::Read);
         assert_eq!(*rule_at(&check, ".autodev/state/state.json"), Rule::Read);
         assert_eq!(*rule_at(&check, ".autodev/worktrees/task/.autodev/goal.md"), Rule::Read);
-        assert_eq!(*rule_at(&check, ".codex/auth.json"), Rule::Hidden);
+        assert_eq!(*rule_at(&check, ".codex/auth.json"), Rule::Secret);
         assert_eq!(check.unset, ["ANTHROPIC_API_KEY", "CLAUDE_CODE_OAUTH_TOKEN", "OPENAI_API_KEY"]);
     }
 
@@ -319,7 +381,7 @@ mod tests {
             let domains = policy_of(provider, Access::Write, &settings).domains.unwrap();
             domains.iter().any(|domain| domain.covers(host, 443))
         };
-        assert!(reaches(None, "docs.example") && reaches(None, places::REGISTRIES[0]));
+        assert!(reaches(None, "docs.example") && reaches(None, "pypi.org"));
         assert!(reaches(Some("claude"), "api.anthropic.com"));
         assert!(
             !reaches(Some("codex"), "api.anthropic.com") && !reaches(None, "api.anthropic.com")

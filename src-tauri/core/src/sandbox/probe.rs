@@ -26,7 +26,7 @@ pub fn probe(settings: &SandboxSettings, project: Option<&Path>) -> Result<PathB
         let folder = tempfile::tempdir()?;
         let (open, key) = (folder.path().join("open"), folder.path().join("key"));
         fs::create_dir(&open).and_then(|()| fs::write(&key, "key"))?;
-        let rules = vec![(open.clone(), Rule::Write), (key, Rule::Hidden)];
+        let rules = vec![(open.clone(), Rule::Write), (key, Rule::Secret)];
         let mut command = shell::command(WALLS_HOLD);
         command.current_dir(folder.path());
         let said =
@@ -70,6 +70,22 @@ pub fn can_discard(program: &Path, folder: &Path) -> bool {
     last.take_if(|(tried, _)| tried != folder);
     let walls = Walls { rules: vec![(folder.to_owned(), Rule::Discard)], ..Walls::default() };
     last.get_or_insert_with(|| (folder.to_owned(), passes(program, &walls, &shell::command(":")))).1
+}
+
+/// Whether a folder in `scratch` can be laid over another, which takes Linux 5.11.
+pub fn can_layer(program: &Path, scratch: &Path) -> bool {
+    static LAYERS: OnceLock<bool> = OnceLock::new();
+    *LAYERS.get_or_init(|| {
+        let [upper, lower] = ["upper", "lower"].map(|name| scratch.join(name));
+        let rule = Rule::Layer { upper: upper.clone(), lower: vec![lower.clone()] };
+        let walls = Walls { rules: vec![(lower.clone(), rule)], ..Walls::default() };
+        let mut command = shell::command("rmdir old && mkdir old new");
+        command.current_dir(&lower);
+        cfg!(target_os = "linux")
+            && fs::create_dir_all(lower.join("old")).is_ok()
+            && passes(program, &walls, &command)
+            && upper.join("new").exists()
+    })
 }
 
 /// Tries the sandbox that `provider` brings, outside AutoDev's. Gives the provider's name.

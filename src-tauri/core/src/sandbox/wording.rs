@@ -14,7 +14,7 @@ pub fn for_agent(settings: &SandboxSettings, access: Access) -> String {
         return String::new();
     }
     let mut lines = vec![match access {
-        Access::Write => "You can write the project, `/tmp` and package caches. Nothing that you write elsewhere lasts, and `/tmp` is emptied after your turn.",
+        Access::Write => "You can write the project and package caches. `/tmp` and your home folder are emptied after your turn. The proof has caches of its own, so an edit to a cached package proves nothing.",
         Access::Read => "Nothing that you write to the project lasts. `/tmp` is yours until your turn ends.",
     }
     .to_owned()];
@@ -22,7 +22,7 @@ pub fn for_agent(settings: &SandboxSettings, access: Access) -> String {
         lines.push(format!("You can also write {}.", listed(&settings.writable)));
     }
     lines.push("`.git`, `.autodev/`, the agent CLIs' settings and the rest of the machine are read-only. AutoDev commits your changes for you.".into());
-    lines.push("The user's keys, tokens, desktop, Docker and other processes are hidden, as is AutoDev's state.".into());
+    lines.push("The user's home folder is hidden but for their toolchains, as are their keys, tokens, desktop, Docker and other processes.".into());
     lines.extend(settings.domains().map(|domains| {
         let more = if domains.is_empty() { String::new() } else { format!(", {}", listed(domains)) };
         format!("The network reaches only package registries{more} and servers that you start on localhost. Any other host gets a 403 from the proxy, and the user is asked to allow it.")
@@ -37,7 +37,7 @@ pub fn for_user(settings: &SandboxSettings) -> Vec<String> {
         return vec!["Off: agents and checks can read and write all that you can.".into()];
     }
     let mut lines = vec![
-        "On: agents, checks and setup write only the project and package caches, and your keys are hidden. Commands that you approve run outside.".to_owned(),
+        "On: agents, checks and setup write only the project and caches of their own. Your home folder is hidden, but for your toolchains. Commands that you approve run outside.".to_owned(),
     ];
     for (what, items) in [
         ("Also writable", &settings.writable),
@@ -51,7 +51,7 @@ pub fn for_user(settings: &SandboxSettings) -> Vec<String> {
         None => lines.push("The network is open, and can carry the project out.".into()),
         Some(domains) => {
             lines.push(
-                "The network reaches only each CLI's vendor and the package registries.".into(),
+                "The network reaches only each CLI's vendor, the package registries and your mirrors.".into(),
             );
             lines.extend(domains.iter().map(|domain| format!("Also reachable: {domain}")));
         }

@@ -59,6 +59,11 @@ impl Copy<'_> {
     }
 }
 
+/// Copies all of `from`, with each link as it is.
+pub fn whole(from: &Path, to: &Path) -> io::Result<()> {
+    Copy { relink: &|_, target| target.to_owned(), wanted: &|_| true }.tree(from, to)
+}
+
 /// Copies the files of `from` that `to` lacks.
 pub fn missing(from: &Path, to: &Path) -> io::Result<()> {
     if from.is_dir() && !from.is_symlink() && !to.is_symlink() {

@@ -1,5 +1,6 @@
 //! All that touches the operating system: disk writes, locks, the clock and processes.
 
+pub mod bell;
 pub mod chromium;
 pub mod clock;
 pub mod copy;
@@ -8,6 +9,7 @@ pub mod fault;
 pub mod files;
 pub mod keeper;
 pub mod lock;
+pub mod ports;
 pub mod power;
 pub mod process;
 pub mod sandbox;

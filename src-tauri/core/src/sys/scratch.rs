@@ -33,10 +33,17 @@ impl Scratch {
     }
 }
 
+impl Drop for Scratch {
+    /// Also where a tool has made a folder read-only. What stays is cleared by a later job.
+    fn drop(&mut self) {
+        let _ = super::copy::remove(self.path());
+    }
+}
+
 fn clear_if_left(folder: &Path) -> io::Result<()> {
     let is_old = folder.metadata()?.modified()?.elapsed().is_ok_and(|age| age > YOUNG);
     if is_old && File::open(folder)?.try_lock().is_ok() {
-        fs::remove_dir_all(folder)?;
+        super::copy::remove(folder)?;
     }
     Ok(())
 }

@@ -14,6 +14,7 @@ import {
   Reply,
   Settings,
   ShieldCheck,
+  ShieldOff,
   Stethoscope,
   Sun,
   Sunrise,
@@ -83,6 +84,13 @@ async function raise(offer: Offer) {
   }
 }
 
+async function goWithoutSandbox() {
+  await call("turnOffSandbox", null);
+  toast("The sandbox is off for this project", "Agents can now read and write all that you can.");
+  const { reason } = await call("status", null);
+  await (reason?.stop === "no_sandbox" ? startOrAsk() : startBacklogOrAsk({ keepTime: true }));
+}
+
 async function sync(offer: Offer) {
   const { base, branch, merged, conflicts } = await call("sync", null, runOf(offer));
   closeDialog();
@@ -123,6 +131,9 @@ const behaviours: Record<Action["kind"], Behaviour> = {
   trust: { icon: ShieldCheck, run: () => showDialog("trust") },
   log_in: { icon: Terminal, run: open("Team") },
   install: { icon: Terminal, run: open("Team") },
+  fix_sandbox: { icon: Terminal, phone: true, run: open("Thread") },
+  turn_off_sandbox: { icon: ShieldOff, phone: true, run: goWithoutSandbox },
+  allow: { icon: ShieldCheck, phone: true, run: open("Tasks") },
   land: { icon: GitMerge, run: () => showDialog("land") },
   sync: { icon: GitPullRequestArrow, phone: true, run: sync },
   sync_or_land_anyway: { icon: GitPullRequestArrow, phone: true, run: sync },

@@ -8,12 +8,12 @@ import { Prose } from "@/components/Prose";
 import { LinesSetting, Setting } from "./Setting";
 
 const networks = [
-  ["open", "Open"],
   ["listed", "Listed domains"],
+  ["open", "Open"],
 ] as const;
 
 export const sandboxHint =
-  "Agents and checks write only the project and package caches, and cannot see your keys.";
+  "Agents and checks write only the project, see only the tools in your home folder, and reach only listed domains.";
 
 /** Why the sandbox does not work on this machine, and the fix. */
 export function SandboxFault({ fault, on }: { fault: ApiError; on: boolean }) {
@@ -37,7 +37,7 @@ function Openings({ values: { writable, readable, variables, network } }: { valu
       <LinesSetting
         name="sandbox.readable"
         label="Readable after all"
-        placeholder="Keys and logins stay hidden"
+        placeholder="Your home folder stays hidden"
         value={readable}
       />
       <LinesSetting
@@ -65,7 +65,7 @@ function Openings({ values: { writable, readable, variables, network } }: { valu
         <LinesSetting
           name="sandbox.network"
           label="Domains"
-          placeholder="Only the vendor and the package registries"
+          placeholder="Only the vendor, the package registries and your mirrors"
           value={network}
         />
       )}

@@ -73,6 +73,15 @@ export function HoldUp({ run, backlog }: { run: RunStatus; backlog: BacklogSumma
   // A fresh checkout that cannot work has a card of its own.
   if ((!cause && !raise) || offered(backlog, "start_anyway")) return null;
   const { tone, icon } = statusStyles[cause ? status : "paused"];
+  const [fix, goWithout] = [offered(backlog, "fix_sandbox"), offered(backlog, "turn_off_sandbox")];
+  if (fix && goWithout) {
+    return (
+      <Callout tone={tone} icon={icon} title={<Prose>{cause ?? ""}</Prose>}>
+        <ActionControl action={fix} />
+        <ActionControl action={goWithout} />
+      </Callout>
+    );
+  }
   const actions = onDesktop && (
     <>
       {doctor && <ActionControl action={doctor} />}

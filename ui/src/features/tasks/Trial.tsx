@@ -42,13 +42,15 @@ function Output({ text, open }: { text: string | null; open?: boolean }) {
 function FixButton({ fix, primary, after }: { fix: Action; primary: boolean; after(): unknown }) {
   const apply = useTask(
     async () => {
-      if (fix.kind !== "add_to_setting") return;
-      await call("applyTrialFix", { key: fix.key, values: fix.values });
+      if (fix.kind === "allow") await call("allowTrialNeeds", fix.needs);
+      if (fix.kind === "add_to_setting") {
+        await call("applyTrialFix", { key: fix.key, values: fix.values });
+      }
       await after();
     },
     { refreshes: ["backlog", "status", "config"] },
   );
-  if (fix.kind !== "add_to_setting") return <ActionControl action={fix} />;
+  if (fix.kind !== "add_to_setting" && fix.kind !== "allow") return <ActionControl action={fix} />;
   return (
     <Button
       variant={primary ? "primary" : "secondary"}

@@ -39,6 +39,9 @@ pub fn headline(summary: &BacklogSummary) -> String {
         ActionKind::StayAwake => {
             Some("The machine is about to suspend, unless you run `autodev task stop`.".to_owned())
         }
+        ActionKind::FixSandbox { advice, .. } => Some(format!(
+            "{advice} Or go without it: `autodev config set sandbox.mode off`. Then run `autodev task start`."
+        )),
         ActionKind::Raise { .. } => {
             Some(format!("Run `{}`, then `autodev task start`.", action.command()))
         }

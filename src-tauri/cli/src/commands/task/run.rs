@@ -71,8 +71,12 @@ fn begin(
                 "{} It is tried again for a while, and no task begins until it works.",
                 report.message
             )),
-            TrialOutcome::Passed => trial::progress(context, &report.message),
-            TrialOutcome::FailsAlready => output::warning(&trial::summary(&report)),
+            TrialOutcome::Passed if report.fixes.is_empty() => {
+                trial::progress(context, &report.message)
+            }
+            TrialOutcome::Passed | TrialOutcome::FailsAlready => {
+                output::warning(&trial::summary(&report))
+            }
             TrialOutcome::Broken if trial::offer_fix(context, project, &report)? => {
                 backlog::start(project, request.clone())?;
                 continue;

@@ -50,6 +50,11 @@ pub fn offer_fix(context: &Context, project: &Project, report: &TrialReport) -> 
     }
     eprintln!("\n{}\n", output::plain(&with_output(report)));
     for fix in &report.fixes {
+        if let ActionKind::Allow { needs } = &fix.kind
+            && context.confirm(&format!("{}, and try again?", output::plain(&fix.label)), false)?
+        {
+            return backlog::allow_needs(project, needs.clone()).map(|()| true);
+        }
         if let ActionKind::AddToSetting { key, values } = fix.kind.clone() {
             let named: Vec<String> = values.iter().map(|value| text::code(value)).collect();
             let question = format!("Add {} to `{key}`, and try again?", named.join(", "));
@@ -72,6 +77,9 @@ fn with_output(report: &TrialReport) -> String {
 /// The finding, with its likeliest fix.
 pub fn summary(report: &TrialReport) -> String {
     match report.fixes.first() {
+        Some(fix) if matches!(fix.kind, ActionKind::Allow { .. }) => {
+            format!("{} To allow that, run {}.", report.message, text::code(&fix.command()))
+        }
         Some(fix) => format!("{} If so, run {}.", report.message, text::code(&fix.command())),
         None => report.message.clone(),
     }
@@ -79,6 +87,10 @@ pub fn summary(report: &TrialReport) -> String {
 
 /// How to go on from a broken trial. `command` is the one that tries again.
 pub fn way_on(report: &TrialReport, command: &str) -> String {
+    if let Some(ActionKind::FixSandbox { advice, .. }) = report.fixes.first().map(|it| &it.kind) {
+        let without = "Or go without it: `autodev config set sandbox.mode off`.";
+        return format!("{advice} {without} Then run `{command}`.");
+    }
     let fixes: Vec<String> = report.fixes.iter().map(|fix| text::code(&fix.command())).collect();
     let step = match fixes.is_empty() {
         true => format!("Try again with `{command}`."),

@@ -20,8 +20,8 @@ pub use lists::{
     AddedTasks, ListReading, ListedTask, TaskList, add_items, add_list, read_list, split,
 };
 pub use plan::{Plan, PlanApproval, PlanGoal, approve_plan, discard_plan, plan};
-pub use trial::apply_fix;
 pub(crate) use trial::try_now;
+pub use trial::{allow_needs, apply_fix};
 pub(crate) use view::summary_of;
 pub use view::{
     BacklogReport, BacklogSummary, TaskDetails, TaskRef, TaskRow, TaskRun, details, left_behind,

@@ -9,7 +9,7 @@ use crate::config;
 use crate::evening::{self, Occasion, Request, record};
 use crate::foreground;
 use crate::model::backlog::{Backlog, Hold, Mode, TrialState};
-use crate::model::{Action, ActionKind, Activity, Error, Result, TrialReport, TrialStatus};
+use crate::model::{Action, ActionKind, Activity, Error, Need, Result, TrialReport, TrialStatus};
 use crate::store::Store;
 
 /// `None` if there was no trial, or its result no longer bears on the backlog.
@@ -71,14 +71,28 @@ pub(crate) fn try_now(store: &Store, show: &dyn Fn(&str)) -> Result<Option<Trial
 /// Takes a fix that the last trial offers, and no other change: a phone may call it.
 pub fn apply_fix(project: &Project, AddToKey { key, values }: AddToKey) -> Result<()> {
     let project = &project.home();
+    require_offered(
+        project,
+        &ActionKind::AddToSetting { key: key.clone(), values: values.clone() },
+    )?;
+    settings::add(project, AddToKey { key, values }).map(drop)
+}
+
+/// Allows what the sandbox kept from the last trial, and nothing else: a phone may call it.
+pub fn allow_needs(project: &Project, needs: Vec<Need>) -> Result<()> {
+    let project = &project.home();
+    require_offered(project, &ActionKind::Allow { needs: needs.clone() })?;
+    crate::sandbox::allow(&project.store.lock()?, &needs)
+}
+
+fn require_offered(project: &Project, asked: &ActionKind) -> Result<()> {
     project.store.require_trust()?;
-    let asked = ActionKind::AddToSetting { key: key.clone(), values: values.clone() };
     let offered = record::read(&project.store).report.unwrap_or_default().fixes;
-    if offered.iter().all(|fix| fix.kind != asked) {
+    if offered.iter().all(|fix| fix.kind != *asked) {
         return Err(Error::refused(
             "That fix is no longer offered.",
             "Try a fresh checkout again.",
         ));
     }
-    settings::add(project, AddToKey { key, values }).map(drop)
+    Ok(())
 }

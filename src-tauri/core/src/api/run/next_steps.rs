@@ -26,6 +26,7 @@ pub fn of(
             .unwrap_or_default(),
         team: &setup.team,
         trusted: store.is_trusted(),
+        is_confined: setup.settings.sandbox.is_on(),
         has_goal: queued || !setup.goal.trim().is_empty(),
         daemon_lives: store.daemon_lives(),
         unanswered: asked.find(|id| !inbox.answers(id)),

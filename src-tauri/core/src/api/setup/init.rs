@@ -47,7 +47,6 @@ pub struct InitPlan {
     pub limits: Limits,
     /// What it gets if it has no team.
     pub default_team: DefaultTeam,
-    /// It is on if it is, or if `init` would turn it on.
     pub sandbox: SandboxState,
 }
 
@@ -92,7 +91,7 @@ pub fn plan(project: &Project, (): ()) -> Result<InitPlan> {
     let store = &project.store;
     let setup = config::setup(store);
     Ok(InitPlan {
-        sandbox: sandbox(store),
+        sandbox: SandboxState::of(store, &setup.settings),
         in_git: store.require_git().is_ok(),
         trusted: store.is_trusted(),
         has_config: exists(store, CONFIG) || pin::in_force(store).contains_key(CONFIG),
@@ -148,13 +147,8 @@ pub fn apply_with(project: &Project, options: InitOptions) -> Result<Initialised
     let names = names.chain(team.iter().flat_map(|team| team.keys().map(String::as_str)));
     let missing: Vec<&str> = names.filter(|name| !exists(store, name)).collect();
 
-    let turn_on = is_new(store) && sandbox(store).on;
-
     let locked = store.lock()?;
     write_config(&locked)?;
-    if turn_on {
-        KeyChange::set(Scope::Project, "sandbox.mode", json!("on"))?.apply(&locked)?;
-    }
     changes.iter().try_for_each(|change| change.apply(&locked))?;
     memory::ensure(&locked)?;
     team.as_ref().map(|team| default_team::adopt(&locked, team)).transpose()?;
@@ -195,16 +189,6 @@ fn warnings(project: &Project) -> Result<Vec<String>> {
         warnings.push("The repository has no commit, so the team's changes to its files cannot land. Commit them first.".into());
     }
     Ok(warnings)
-}
-
-/// A project that has been worked in without the sandbox is only offered it.
-fn sandbox(store: &Store) -> SandboxState {
-    let state = SandboxState::of(store, &config::setup(store).settings);
-    SandboxState { on: state.on || (is_new(store) && state.fault.is_none()), ..state }
-}
-
-fn is_new(store: &Store) -> bool {
-    !exists(store, CONFIG) && !pin::in_force(store).contains_key(CONFIG) && !has_team(store)
 }
 
 fn has_team(store: &Store) -> bool {

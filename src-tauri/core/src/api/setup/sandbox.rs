@@ -6,7 +6,9 @@ use ts_rs::TS;
 use super::doctor::Health;
 use crate::api::Project;
 use crate::config;
-use crate::model::{Error, Participant, Result, SandboxSettings, Settings};
+use crate::config::keys::KeyChange;
+use crate::config::schema::Scope;
+use crate::model::{ActionKind, Error, Participant, Result, SandboxSettings, Settings};
 use crate::provider;
 use crate::sandbox::{self, probe};
 use crate::store::Store;
@@ -23,6 +25,16 @@ pub struct SandboxState {
 /// Tries the sandbox for real. It runs nothing of the project's.
 pub(crate) fn read(project: &Project, (): ()) -> Result<SandboxState> {
     Ok(SandboxState::of(&project.store, &config::setup(&project.store).settings))
+}
+
+/// The phone may call it, so it is refused wherever the sandbox works.
+pub(crate) fn turn_off(project: &Project, (): ()) -> Result<()> {
+    if read(project, ())?.fault.is_none() {
+        let hint = "Resume the run. To go without it all the same, use the settings.";
+        return Err(Error::refused("The sandbox works now, so it stays on.", hint)
+            .action(ActionKind::Resume));
+    }
+    KeyChange::set(Scope::Project, "sandbox.mode", "off".into())?.apply(&project.store.lock()?)
 }
 
 impl SandboxState {
@@ -42,13 +54,14 @@ pub(super) fn findings(
     let untested = if cfg!(target_os = "macos") { ", which is untested" } else { "" };
     let tried = probe(&settings.sandbox, store.map(Store::root));
     let ours = match tried.clone().map_err(|error| Error { action: None, ..error }) {
-        Ok(_) if on => Ok(format!("Agents and checks are confined by {by}{untested}.")),
         Ok(_) if store.is_none() => Ok(format!("The sandbox works here, with {by}{untested}.")),
+        Ok(_) if on => Ok(format!("Agents and checks are confined by {by}{untested}.")),
         Ok(_) => {
             Ok("The sandbox works here, but is off. Set `sandbox.mode` to `on` to use it.".into())
         }
         Err(error) if on => {
-            Err((Health::Fault, Error { hint: format!("{} {TURN_OFF}", error.hint), ..error }))
+            let health = if store.is_some() { Health::Fault } else { Health::Warning };
+            Err((health, Error { hint: format!("{} {TURN_OFF}", error.hint), ..error }))
         }
         Err(error) => Err((Health::Warning, error)),
     };

@@ -67,6 +67,8 @@ fn confine(call: &Call, command: &mut Command) {
         // Every command would fail. AutoDev's sandbox holds it to its access.
         _ if !call.can_nest() => "danger-full-access",
         (Access::Read, _) => "read-only",
+        // AutoDev's sandbox draws the same line, and knows what builds need to write.
+        (Access::Write, Confinement::Standard) if call.is_confined() => "danger-full-access",
         (Access::Write, Confinement::Loose) => "danger-full-access",
         (Access::Write, _) => "workspace-write",
     };

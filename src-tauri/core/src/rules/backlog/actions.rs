@@ -2,7 +2,7 @@
 
 use super::{Overview, has_work, reached};
 use crate::model::backlog::{Backlog, Hold, Mode, Task, TaskState, TaskStatus};
-use crate::model::{Action, ActionKind, BacklogSettings, Status};
+use crate::model::{Action, ActionKind, BacklogSettings, Status, StopKind};
 
 /// The present facts about a backlog.
 pub struct Situation<'a> {
@@ -65,8 +65,12 @@ impl<'a> Situation<'a> {
             None => actions.push(Resume.into()),
         }
         actions.extend(anyway);
-        if let Some(Hold::Obstacle { .. }) = backlog.hold {
-            actions.push(OpenDoctor.into());
+        match &backlog.hold {
+            Some(Hold::Obstacle { reason }) if reason.stop == Some(StopKind::NoSandbox) => {
+                actions.splice(..0, ActionKind::for_no_sandbox(reason.fix()).map(Action::from));
+            }
+            Some(Hold::Obstacle { .. }) => actions.push(OpenDoctor.into()),
+            _ => {}
         }
         if counts.completed > 0 {
             actions.push(LandAll.into());

@@ -15,6 +15,8 @@ pub struct Situation<'a> {
     pub tasks_spend: Spend,
     pub team: &'a [Participant],
     pub trusted: bool,
+    /// The sandbox is on.
+    pub is_confined: bool,
     pub has_goal: bool,
     pub daemon_lives: bool,
     /// The gate or proposal that has no answer yet.
@@ -92,7 +94,11 @@ impl Situation<'_> {
             Some(StopKind::Stuck) => (vec![], vec![Reply, OpenCheckpoints]),
             Some(StopKind::Silent | StopKind::ProviderUnusable) => (vec![], vec![OpenTeam]),
             Some(StopKind::Failures | StopKind::Crashed) => (vec![], vec![OpenDoctor]),
-            Some(StopKind::NoSandbox) => (vec![OpenDoctor], vec![OpenSettings]),
+            Some(StopKind::NoSandbox) if self.is_confined => {
+                let fix = self.state.reason.as_ref().map_or("", Reason::fix);
+                (ActionKind::for_no_sandbox(fix).into(), vec![])
+            }
+            Some(StopKind::NoSandbox) => (vec![], vec![]),
             Some(StopKind::CheckMissing) => (vec![], vec![OpenSettings]),
             // For these, `way_on` finds whether the cause still stands.
             Some(
@@ -153,6 +159,9 @@ impl Situation<'_> {
                 if ceilings().all(|ceiling| ceiling.stop.key != reason.key.as_deref()) =>
             {
                 "The run paused at a ceiling, which has been raised since."
+            }
+            StopKind::NoSandbox if !self.is_confined => {
+                "The sandbox is off now, so the run can go on."
             }
             StopKind::Untrusted if self.trusted => {
                 "The folder is trusted again, so the run can go on."

@@ -19,7 +19,9 @@ pub fn arguments(view: &View, offline: bool, folder: Option<&Path>) -> Vec<OsStr
     // A second bind of the root would bring the machine's own processes and devices back.
     for (path, rule) in view.places.iter().filter(|(path, _)| path.parent().is_some()) {
         match rule {
-            Rule::Read | Rule::Guard | Rule::Reach => add("--ro-bind", &[path, path]),
+            Rule::Guard | Rule::Reach | Rule::Secret | Rule::Vacant => {}
+            // What has gone since it was looked at needs no showing.
+            Rule::Read => add("--ro-bind-try", &[path, path]),
             Rule::Write if path.starts_with("/dev") => add("--dev-bind", &[path, path]),
             Rule::Write => add("--bind", &[path, path]),
             Rule::Discard => {
@@ -32,12 +34,13 @@ pub fn arguments(view: &View, offline: bool, folder: Option<&Path>) -> Vec<OsStr
             }
             // A device on a mount that allows none: to open it is "Permission denied".
             Rule::Hidden => add("--ro-bind", &[Path::new("/dev/null"), path]),
-            Rule::Private(own) | Rule::StandIn(own, _) => add("--bind", &[own, path]),
+            Rule::Temporary(own) | Rule::Private(own) | Rule::Layer { upper: own, .. } => {
+                add("--bind", &[own, path]);
+            }
             Rule::Replaced(file) => add("--ro-bind", &[file, path]),
         }
     }
-    // A private folder outlasts one program, so an earlier one of the job may have had it made.
-    for (link, target) in view.links.iter().filter(|(link, _)| !is_made(view, link)) {
+    for (link, target) in &view.links {
         add("--symlink", &[target, link]);
     }
     // Last, since what is seen within them needs a place to be mounted on.
@@ -45,11 +48,4 @@ pub fn arguments(view: &View, offline: bool, folder: Option<&Path>) -> Vec<OsStr
     add("--chdir", &[folder.unwrap_or(Path::new("/"))]);
     add("--", &[]);
     all
-}
-
-fn is_made(view: &View, link: &Path) -> bool {
-    view.places.iter().any(|(place, rule)| match (rule, link.strip_prefix(place)) {
-        (Rule::Private(own) | Rule::StandIn(own, _), Ok(below)) => own.join(below).is_symlink(),
-        _ => false,
-    })
 }

@@ -1,6 +1,8 @@
 //! Starting a program behind walls: bubblewrap on Linux, and Seatbelt on macOS.
 
 mod bubblewrap;
+mod installations;
+pub mod layers;
 mod rules;
 mod seatbelt;
 
@@ -8,9 +10,13 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-pub use rules::Rule;
+pub use installations::Surroundings;
+pub use rules::{Rule, View, real};
 
 use crate::model::{Error, Result};
+
+/// Holds the `PATH` that a confined program was started with.
+pub const GIVEN_PATH: &str = "AUTODEV_SANDBOX_PATH";
 
 const BUBBLEWRAP: &str = "bwrap";
 const SEATBELT: &str = "/usr/bin/sandbox-exec";
@@ -26,25 +32,48 @@ pub struct Walls {
     pub env: Vec<(String, OsString)>,
     /// What starts the program, inside.
     pub launcher: Vec<OsString>,
+    /// Programs that it may start, beside those on its `PATH`.
+    pub programs: Vec<PathBuf>,
+    pub surroundings: Surroundings,
 }
 
 impl Walls {
+    /// What `command` sees. Its own program, its `PATH` and the files that its variables point to
+    /// may lie in any folder.
+    pub fn view(&self, command: &Command) -> View {
+        let folders = Vec::from_iter(std::env::split_paths(&path_of(command)));
+        let programs = [&self.programs[..], &[command.get_program().into()]].concat();
+        let found = self.surroundings.needed_by(&folders, &programs);
+        let named = command.get_envs().filter_map(|(_, value)| value.map(PathBuf::from));
+        let named = named.filter(|path| path.is_absolute() && path.is_file());
+        let shown = found.shown.into_iter().chain(named).map(|path| (path, Rule::Reach));
+        let secrets = found.secrets.into_iter().map(|path| (path, Rule::Secret));
+        let rules = Vec::from_iter(shown.chain(secrets).chain(self.rules.iter().cloned()));
+        rules::resolve(&rules, !cfg!(target_os = "macos"))
+    }
+
     /// `command`, as `sandbox` runs it behind these walls.
     pub fn around(&self, sandbox: &Path, command: &Command) -> Result<Command> {
-        let mut rules = self.rules.clone();
-        rules.splice(..0, needed_by(command).map(|path| (path, Rule::Reach)));
-        let view = rules::resolve(&rules)?;
+        let view = self.view(command);
+        view.prepare()?;
         let mut confined = Command::new(sandbox);
         if cfg!(target_os = "macos") {
             confined.args(seatbelt::arguments(&view, self.offline));
+            if let Some(home) = seatbelt::link_up(&view, &self.surroundings.home)? {
+                confined.env("HOME", home);
+            }
         } else {
+            let first = layers::arguments(&view, &super::process::autodev()?);
+            if !first.is_empty() {
+                confined.args(first).arg(sandbox);
+            }
             confined.args(bubblewrap::arguments(&view, self.offline, command.get_current_dir()));
         }
         confined.args(&self.launcher).arg(command.get_program()).args(command.get_args());
         for name in &self.unset {
             confined.env_remove(name);
         }
-        confined.envs(self.env.iter().cloned());
+        confined.envs(self.env.iter().cloned()).env(GIVEN_PATH, path_of(command));
         for (name, value) in command.get_envs() {
             match value {
                 Some(value) => confined.env(name, value),
@@ -56,19 +85,19 @@ impl Walls {
     }
 }
 
-/// The program, the packages beside it, its `PATH` and the files that it is pointed to.
-/// Any of them may lie in a temporary folder.
-fn needed_by(command: &Command) -> impl Iterator<Item = PathBuf> {
+fn path_of(command: &Command) -> OsString {
     let own = command.get_envs().find(|(name, _)| *name == "PATH").and_then(|(_, path)| path);
-    let path = own.map(OsStr::to_owned).or_else(|| std::env::var_os("PATH")).unwrap_or_default();
-    let program = PathBuf::from(command.get_program());
-    let real = program.canonicalize().unwrap_or_default();
-    let packages = real.ancestors().filter(|dir| dir.ends_with("node_modules")).last();
-    let own = packages.map(Path::to_owned).into_iter().chain([program]);
-    let named = command.get_envs().filter_map(|(_, value)| value.map(PathBuf::from));
-    let own = own.chain(named.filter(|path| path.is_file()));
-    let all: Vec<_> = own.chain(std::env::split_paths(&path)).collect();
-    all.into_iter().filter(|path| path.is_absolute())
+    own.map(OsStr::to_owned).or_else(|| std::env::var_os("PATH")).unwrap_or_default()
+}
+
+/// A path as people write it, in which the home folder may be `~` or a variable.
+pub fn expanded(path: &str, home: &Path) -> PathBuf {
+    let path = Path::new(path.trim());
+    let spellings = ["~", "$HOME", "${HOME}", "${user.home}"];
+    match spellings.iter().find_map(|it| path.strip_prefix(it).ok()) {
+        Some(rest) => home.join(rest).components().collect(),
+        None => path.to_owned(),
+    }
 }
 
 /// The system's sandbox program. One below `distrusted` could be the work of those whom it confines.
@@ -94,17 +123,18 @@ pub fn locate(distrusted: Option<&Path>) -> Result<PathBuf> {
 #[cfg(unix)]
 pub fn holders(argv: &[OsString]) -> usize {
     let is_ours = |name| argv.first().is_some_and(|program| Path::new(program).ends_with(name));
-    let bridges = usize::from(argv.windows(2).any(|words| words == ["internal", "bridge"]));
+    let has = |role| usize::from(argv.windows(2).any(|words| words == ["internal", role]));
     match () {
-        () if is_ours(BUBBLEWRAP) => 2 + bridges,
-        () if is_ours(SEATBELT) => bridges,
+        () if is_ours(BUBBLEWRAP) => 2 + has("layers") + has("bridge"),
+        () if is_ours(SEATBELT) => has("bridge"),
         () => 0,
     }
 }
 
 /// What the sandbox itself said, if it never started the program whose `stderr` this is.
 pub fn complaint(stderr: &str) -> Option<&str> {
-    ["bwrap: ", "sandbox-exec: "].iter().find_map(|name| stderr.strip_prefix(name)).map(str::trim)
+    let names = ["bwrap: ", "sandbox-exec: ", "autodev layers: "];
+    names.iter().find_map(|name| stderr.strip_prefix(name)).map(str::trim)
 }
 
 /// Keeps what this thread starts from the sockets that have no file, such as the display's.

@@ -7,6 +7,9 @@ use std::process::Command;
 use super::trust;
 use crate::api::run::send::{self, SendRequest};
 use crate::api::{Project, backlog};
+use crate::config;
+use crate::config::keys::KeyChange;
+use crate::config::schema::Scope;
 use crate::model::backlog::NewTask;
 use crate::model::{Error, Result};
 use crate::store::Machine;
@@ -28,10 +31,22 @@ const FILES: [(&str, &str); 9] = [
 const GOAL: &str = "Make `sh test.sh` pass by fixing `slugify.sh`. Leave the test as it is.\n\n\
                     This is the sample run: its agents are scripted, and call no model.";
 
+const UNCONFINED: &str = "It runs without the sandbox, which does not work on this machine. \
+                          A project of your own needs that fixed: `autodev doctor` says how.";
+
+/// What to say of a sample that has no sandbox.
+pub fn caveat(sample: &Project) -> Option<&'static str> {
+    (!config::setup(&sample.store).settings.sandbox.is_on()).then_some(UNCONFINED)
+}
+
+fn goal(sample: &Project) -> String {
+    caveat(sample).map_or(GOAL.into(), |caveat| format!("{GOAL} {caveat}"))
+}
+
 /// Makes a new sample project, trusted and with its goal queued, and gives its folder.
 pub fn create((): ()) -> Result<String> {
     let project = make()?;
-    send::send(&project, SendRequest { text: GOAL.into(), ..SendRequest::default() })?;
+    send::send(&project, SendRequest { text: goal(&project), ..SendRequest::default() })?;
     Ok(project.path().to_string_lossy().into_owned())
 }
 
@@ -51,7 +66,7 @@ pub fn add_tasks(sample: &Project) -> Result<()> {
     };
     let later = |id, text| NewTask { after: vec!["fix-slugify".into()], ..task(id, text) };
     let tasks = vec![
-        task("fix-slugify", &format!("Fix slugify\n\n{GOAL}")),
+        task("fix-slugify", &format!("Fix slugify\n\n{}", goal(sample))),
         task("old-links", "Keep the links of the old site working"),
         NewTask {
             checks: vec![
@@ -95,6 +110,11 @@ fn make() -> Result<Project> {
 
     let project = Project::open(&folder)?;
     trust::grant(&project, ())?;
+    // Its scripts are AutoDev's own.
+    if crate::sandbox::probe(&Default::default(), Some(&folder)).is_err() {
+        KeyChange::set(Scope::Project, "sandbox.mode", "off".into())?
+            .apply(&project.store.lock()?)?;
+    }
     project.store.register()?;
     Ok(project)
 }
