@@ -7,7 +7,7 @@ use crate::backlog::lanes;
 use crate::checks::Runner;
 use crate::config::{self, pin};
 use crate::model::{Error, Result};
-use crate::store::{Store, TreeLock};
+use crate::store::{Store, TaskStore, TreeLock};
 use crate::sys::keeper::Keeper;
 
 /// The keepers of the checks that this process is running.
@@ -41,7 +41,7 @@ pub fn as_job<T>(
     }
     let watch = pin::Watch::begin(&store.lock()?)?;
     let job = &uuid::Uuid::new_v4().simple().to_string();
-    let lane = store.task().map(|task| lanes::spare_environment(store, &task.id));
+    let lane = TaskStore::of(store).map(|task| lanes::spare_environment(&task.project(), &task.id));
     let lane = lane.as_ref().map_or(&[][..], |lane| lane);
     let runner = Runner { store, settings: &settings, keeper: &keeper, job, lane, show };
     let result = interruptible(&keeper, || work(runner));

@@ -20,6 +20,10 @@ impl Project {
         Ok(Self { store })
     }
 
+    pub(super) fn of(store: &Store) -> Self {
+        Self { store: store.clone() }
+    }
+
     /// The canonical folder of the project that `folder` belongs to. It moves nothing.
     pub fn locate(folder: &Path) -> Result<PathBuf> {
         Ok(Store::find(folder)?.root().to_owned())
@@ -42,12 +46,12 @@ impl Project {
 
     /// The project that a task's run belongs to. Any other is its own.
     pub fn home(&self) -> Self {
-        Self { store: self.store.project() }
+        Self::of(&self.store.project())
     }
 
     /// Stands before a write that would otherwise turn any stray folder into a project.
     pub(super) fn require_project(&self) -> Result<()> {
-        if self.store.task().is_some() || self.store.repo_dir().is_dir() {
+        if self.store.inherits_setup() || self.store.repo_dir().is_dir() {
             Ok(())
         } else {
             self.store.require_git()

@@ -13,30 +13,31 @@ use crate::model::backlog::{Appraisal, Backlog, InBase, Phase, Seen, Task, TaskS
 use crate::model::{DiffStat, Result, Standing, StopKind};
 use crate::report::verdict;
 use crate::rules::backlog::edits;
-use crate::store::Store;
+use crate::store::{ProjectStore, Store, TaskStore};
 
 /// A larger change is looked for again whenever the base moves.
 const NOTED_PATHS: usize = 50;
 
 /// The backlog, with what each task's branch holds now. A task is landed exactly when the base has
 /// its change, however that got there.
-pub fn current(store: &Store) -> Result<Backlog> {
-    let mut backlog = file::read(store)?;
+pub fn current(project: &ProjectStore) -> Result<Backlog> {
+    let mut backlog = file::read(project)?;
     let counts = |task: &&Task| !task.is_dropped() && !task.planner;
-    if !backlog.tasks.iter().filter(counts).any(|task| task.run.is_some()) || !store.is_trusted() {
+    if !backlog.tasks.iter().filter(counts).any(|task| task.run.is_some()) || !project.is_trusted()
+    {
         return Ok(backlog);
     }
-    if commit_what_is_owed(store, &backlog) {
-        backlog = file::read(store)?;
+    if commit_what_is_owed(project, &backlog) {
+        backlog = file::read(project)?;
     }
-    let repository = Repository::open(&store.project())?;
+    let repository = Repository::open(project)?;
     let runs = backlog.tasks.iter().filter(counts);
     let runs: Vec<_> = runs.filter_map(|task| Some((task, task.run.as_deref()?))).collect();
     let open = runs.iter().filter(|(task, _)| task.is_open());
     let bases = runs.iter().map(|(_, run)| &run.start.base);
     let tips = tips(&repository, open.map(|(_, run)| &run.start.branch).chain(bases))?;
     let mut search =
-        Search { store, repository: &repository, backlog: &backlog, touched: [].into() };
+        Search { project, repository: &repository, backlog: &backlog, touched: [].into() };
     let mut news = Vec::new();
     for (task, run) in runs {
         let tip = tips.get(&run.start.branch).map_or("", String::as_str);
@@ -46,7 +47,7 @@ pub fn current(store: &Store) -> Result<Backlog> {
         };
         let mut work = match run.work.as_ref().filter(stands) {
             Some(work) => work.clone(),
-            None => appraise(&store.task_places().store(&task.id), run)?,
+            None => appraise(&project.task(&task.id), run)?,
         };
         // A base that was merged and deleted says nothing, and a task at work has no change yet.
         if let (Some(base_tip), None) = (tips.get(&run.start.base), task.lane()) {
@@ -69,11 +70,12 @@ pub fn current(store: &Store) -> Result<Backlog> {
         backlog.clone()
     };
     // A list must still be shown on a full disk.
-    Ok(file::edit(store, |stored| Ok(note_all(stored))).unwrap_or_else(|_| note_all(&mut backlog)))
+    Ok(file::edit(project, |stored| Ok(note_all(stored)))
+        .unwrap_or_else(|_| note_all(&mut backlog)))
 }
 
 /// For the tasks that lack nothing but their commit. Says whether there were any.
-fn commit_what_is_owed(store: &Store, backlog: &Backlog) -> bool {
+fn commit_what_is_owed(project: &ProjectStore, backlog: &Backlog) -> bool {
     let owes = |task: &&Task| {
         let Some(run) = task.run.as_ref().filter(|run| run.phase == Phase::NeedsUser) else {
             return false;
@@ -83,7 +85,7 @@ fn commit_what_is_owed(store: &Store, backlog: &Backlog) -> bool {
     };
     let owing: Vec<&Task> = backlog.tasks.iter().filter(owes).collect();
     for task in &owing {
-        if let Err(error) = deferred::catch_up(&store.task_places().store(&task.id), None) {
+        if let Err(error) = deferred::catch_up(&project.task(&task.id), None) {
             tracing::warn!("{}: {error}", task.id);
         }
     }
@@ -91,7 +93,7 @@ fn commit_what_is_owed(store: &Store, backlog: &Backlog) -> bool {
 }
 
 struct Search<'a> {
-    store: &'a Store,
+    project: &'a ProjectStore,
     repository: &'a Repository,
     backlog: &'a Backlog,
     /// By an earlier commit of a base and its present one, what was touched in between.
@@ -138,7 +140,7 @@ impl Search<'_> {
         base_tip: &str,
     ) -> Result<InBase> {
         let repository = self.repository;
-        let state = self.store.task_places().store(&task.id).try_read::<GitState>()?;
+        let state = self.project.task(&task.id).try_read::<GitState>()?;
         let commit = if work.tip.is_empty() { work.commit() } else { &work.tip }.to_owned();
         let Some(branch) = &state.branch else { return Ok(InBase::Unknown) };
         if commit.is_empty() || !repository.has(&commit)? {
@@ -173,7 +175,7 @@ impl Search<'_> {
             if !(overlaps || work.paths.is_empty()) || !repository.has(work.commit())? {
                 continue;
             }
-            let theirs = foundation::change_of(self.store, repository, other, work.commit())?;
+            let theirs = foundation::change_of(self.project, repository, other, work.commit())?;
             if let Some(from) = &theirs.from
                 && change.is_undone_in(repository, &theirs.to)?
                 && !change.is_undone_in(repository, from)?
@@ -201,8 +203,8 @@ fn tips<'a>(
     Ok(pairs.map(|(tip, name)| (name.to_owned(), tip.to_owned())).collect())
 }
 
-/// `store` is the task's, and `run` a look at it.
-pub fn appraise(store: &Store, run: &Seen) -> Result<Appraisal> {
+/// `run` is a look at the task's run.
+pub fn appraise(store: &TaskStore, run: &Seen) -> Result<Appraisal> {
     let repository = Repository::open(&store.project())?;
     let tip = repository.tip(&run.start.branch)?;
     let mut work = Appraisal {

@@ -5,27 +5,27 @@
 
 use crate::model::backlog::{Backlog, Task};
 use crate::model::{AUTODEV, Notice, Result, RunState};
-use crate::store::Store;
 use crate::store::io::document::Document;
 use crate::store::project::files::Notices;
+use crate::store::{ProjectStore, TaskStore};
 use crate::sys::disk;
 
 /// The number that the present attempt gets when it is put away.
-pub fn next_number(run: &Store) -> u32 {
+pub fn next_number(run: &TaskStore) -> u32 {
     (1..).find(|number| !run.attempt(*number).state_dir().exists()).unwrap_or(1)
 }
 
 /// Each step can be repeated. The caller holds the backlog's lock.
-pub(super) fn put_away(home: &Store, backlog: &mut Backlog) -> Result<()> {
+pub(super) fn put_away(project: &ProjectStore, backlog: &mut Backlog) -> Result<()> {
     for task in backlog.tasks.iter_mut().filter(|task| task.folder_is_old) {
-        move_folder(&home.task_places().store(&task.id), task)?;
+        move_folder(&project.task(&task.id), task)?;
         task.folder_is_old = false;
     }
     Ok(())
 }
 
 /// The team's questions stay open and the user's answers still bind, so those go with the task.
-fn move_folder(run: &Store, task: &Task) -> Result<()> {
+fn move_folder(run: &TaskStore, task: &Task) -> Result<()> {
     let earlier = run.attempt(task.attempts);
     if !earlier.state_dir().exists() && run.state_dir().exists() {
         disk::rename(run.state_dir(), earlier.state_dir())?;

@@ -6,8 +6,8 @@ use super::{attempt, seen};
 use crate::model::backlog::{Backlog, Surroundings};
 use crate::model::{Level, Result};
 use crate::rules::backlog::{follow_run, ids};
-use crate::store::Store;
 use crate::store::io::document::Document;
+use crate::store::{ProjectStore, Store, TaskStore};
 
 /// The same again. Without it, damage would lose every task and lift the ceiling.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -32,33 +32,36 @@ fn load(home: &Store) -> Result<(Backlog, bool)> {
 }
 
 /// The backlog, with each task's run as it was last looked at.
-pub(super) fn stored(store: &Store) -> Result<Backlog> {
-    Ok(load(&store.backlog())?.0)
+pub(super) fn stored(project: &ProjectStore) -> Result<Backlog> {
+    Ok(load(project.backlog())?.0)
 }
 
 /// The backlog, with each task's run as it is now. It runs no program and writes nothing.
-pub fn read(store: &Store) -> Result<Backlog> {
-    let home = store.backlog();
-    let (mut backlog, _) = load(&home)?;
-    seen::refresh(&home, &mut backlog)?;
+pub fn read(project: &ProjectStore) -> Result<Backlog> {
+    let home = project.backlog();
+    let (mut backlog, _) = load(home)?;
+    seen::refresh(project, &mut backlog)?;
     Ok(backlog)
 }
 
 /// What stood around the task whose run is `store`. Any other run has nothing around it.
 pub fn surroundings(store: &Store) -> Result<Surroundings> {
-    let Some(task) = store.task() else { return Ok(Surroundings::default()) };
-    let backlog = stored(store)?;
+    let Some(task) = TaskStore::of(store) else { return Ok(Surroundings::default()) };
+    let backlog = stored(&task.project())?;
     Ok(backlog.task(&task.id).map(|task| backlog.surroundings(task)).unwrap_or_default())
 }
 
 /// Stores what `change` makes of the backlog, unless it fails.
-pub fn edit<R>(store: &Store, change: impl FnOnce(&mut Backlog) -> Result<R>) -> Result<R> {
-    let home = store.backlog();
+pub fn edit<R>(
+    project: &ProjectStore,
+    change: impl FnOnce(&mut Backlog) -> Result<R>,
+) -> Result<R> {
+    let home = project.backlog();
     let locked = home.lock()?;
-    let (stored, intact) = load(&home)?;
+    let (stored, intact) = load(home)?;
     let mut backlog = stored.clone();
-    attempt::put_away(&home, &mut backlog)?;
-    seen::refresh(&home, &mut backlog)?;
+    attempt::put_away(project, &mut backlog)?;
+    seen::refresh(project, &mut backlog)?;
     let answer = change(&mut backlog)?;
     if backlog.tasks.is_empty() || intact && backlog == stored {
         return Ok(answer);
@@ -66,7 +69,7 @@ pub fn edit<R>(store: &Store, change: impl FnOnce(&mut Backlog) -> Result<R>) ->
     backlog.folder_made_at = super::moved::made_at(home.root()).or(backlog.folder_made_at);
     if !intact && !stored.tasks.is_empty() {
         let message = "backlog.json was damaged or missing, and is made again from its spare.";
-        store.project().note(Level::Warn, "store.damaged", message);
+        project.note(Level::Warn, "store.damaged", message);
     }
     locked.write(&backlog)?;
     // The change is stored, so it must not look as if it had failed. The next one makes this up.

@@ -10,7 +10,7 @@ use crate::model::backlog::{Backlog, Task, TaskStatus};
 use crate::model::forge::ForgeRecord;
 use crate::model::{Error, Result};
 use crate::rules::backlog::Overview;
-use crate::store::Store;
+use crate::store::ProjectStore;
 
 pub struct Stack {
     pub foundation: Foundation,
@@ -20,8 +20,8 @@ pub struct Stack {
 
 /// `backlog` must be freshly appraised. A task that has yet to begin, and comes after just one
 /// unlanded task, takes that task's commit as it was proved.
-pub fn of(store: &Store, backlog: &Backlog, task: &Task, base: &str) -> Result<Stack> {
-    let repository = Repository::open(&store.project())?;
+pub fn of(project: &ProjectStore, backlog: &Backlog, task: &Task, base: &str) -> Result<Stack> {
+    let repository = Repository::open(project)?;
     let base_tip = repository.tip(base)?.ok_or_else(|| {
         Error::not_found(
             format!("The branch that tasks start from, {base}, is gone."),
@@ -39,14 +39,14 @@ pub fn of(store: &Store, backlog: &Backlog, task: &Task, base: &str) -> Result<S
         if task.after.contains(&earlier.id) {
             built_on.insert(earlier.id.clone(), proved.to_owned());
         }
-        if status == TaskStatus::Landed && !awaits_pull(store, earlier, &base_tip)? {
+        if status == TaskStatus::Landed && !awaits_pull(project, earlier, &base_tip)? {
             continue;
         }
         if proved.is_empty() || !repository.has(proved)? {
             let message = format!("The branch of {}, which it comes after, is gone.", earlier.id);
             return Err(Error::not_found(message, "Retry that task, or edit this one."));
         }
-        unlanded.push((earlier, change_of(store, &repository, earlier, proved)?));
+        unlanded.push((earlier, change_of(project, &repository, earlier, proved)?));
     }
     if let ([only], None, Some((last, change))) = (&task.after[..], &task.run, unlanded.last())
         && last.id == *only
@@ -60,18 +60,23 @@ pub fn of(store: &Store, backlog: &Backlog, task: &Task, base: &str) -> Result<S
     Ok(Stack { foundation, built_on })
 }
 
-pub fn change_of(store: &Store, repository: &Repository, task: &Task, tip: &str) -> Result<Change> {
-    store.task_places().store(&task.id).try_read::<GitState>()?.change(repository, tip)
+pub fn change_of(
+    project: &ProjectStore,
+    repository: &Repository,
+    task: &Task,
+    tip: &str,
+) -> Result<Change> {
+    project.task(&task.id).try_read::<GitState>()?.change(repository, tip)
 }
 
 /// Whether a task landed by its pull request, and the local base does not have that work yet.
-pub fn awaits_pull(store: &Store, task: &Task, base_tip: &str) -> Result<bool> {
-    let merged = store.task_places().store(&task.id).try_read::<ForgeRecord>()?.is_merged();
+pub fn awaits_pull(project: &ProjectStore, task: &Task, base_tip: &str) -> Result<bool> {
+    let merged = project.task(&task.id).try_read::<ForgeRecord>()?.is_merged();
     let Some(work) = task.work() else { return Ok(false) };
-    let repository = Repository::open(&store.project())?;
+    let repository = Repository::open(project)?;
     if !merged || !repository.has(work.commit())? {
         return Ok(false);
     }
-    let change = change_of(store, &repository, task, work.commit())?;
+    let change = change_of(project, &repository, task, work.commit())?;
     Ok(change.presence(&repository, base_tip, None)? == Presence::Absent)
 }

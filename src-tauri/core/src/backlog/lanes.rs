@@ -4,7 +4,7 @@ use crate::config::{self, Editor, HeldEdit, Setup};
 use crate::model::backlog::{Assignment, Backlog, Task, Working};
 use crate::model::{AUTODEV, Notice, Result};
 use crate::rules;
-use crate::store::{Store, fingerprint};
+use crate::store::{ProjectStore, Store, TaskStore, fingerprint};
 use crate::sys::clock;
 
 const FIRST_PORT: u32 = 20_000;
@@ -14,7 +14,7 @@ const MOST_LANES: u32 = 16;
 const PORT_RANGES: u32 = 7;
 
 /// Brings the project's pinned copy up to date, with a notice for each edit that is held back.
-pub fn pin(project: &Store) -> Result<Setup> {
+pub fn pin(project: &ProjectStore) -> Result<Setup> {
     let locked = project.lock()?;
     let (setup, newly_held) = config::pin::sync(&locked, Editor::now(project))?;
     for text in newly_held.iter().map(HeldEdit::notice) {
@@ -25,7 +25,7 @@ pub fn pin(project: &Store) -> Result<Setup> {
 }
 
 /// Names the tasks that have a lane. Call [`pin`] after the others' last process, and before this.
-pub fn publish(project: &Store, backlog: &Backlog) -> Result<()> {
+pub fn publish(project: &ProjectStore, backlog: &Backlog) -> Result<()> {
     let tasks = backlog.in_lanes().map(|(task, _)| task.id.clone()).collect();
     let (home, working) =
         (project.backlog(), Working { tasks, active: rules::backlog::has_work(backlog) });
@@ -33,7 +33,7 @@ pub fn publish(project: &Store, backlog: &Backlog) -> Result<()> {
 }
 
 /// Gives a task's run its checks and its allowance.
-pub fn assign(store: &Store, task: &Task) -> Result<()> {
+pub fn assign(store: &TaskStore, task: &Task) -> Result<()> {
     store.lock()?.update(|assignment: &mut Assignment| {
         (assignment.title, assignment.planner) = (task.title(), task.planner);
         assignment.checks.clone_from(&task.checks);
@@ -54,9 +54,9 @@ pub fn environment(store: &Store, id: &str, lane: u32) -> [(&'static str, String
 }
 
 /// The same for `setup` and checks that run outside the lanes, with a number that no task has.
-pub fn spare_environment(store: &Store, id: &str) -> [(&'static str, String); 3] {
-    let backlog = store.backlog().read::<Backlog>();
-    let lanes = config::setup(store).settings.backlog.lanes;
+pub fn spare_environment(project: &ProjectStore, id: &str) -> [(&'static str, String); 3] {
+    let backlog = project.backlog().read::<Backlog>();
+    let lanes = config::setup(project).settings.backlog.lanes;
     let highest = backlog.in_lanes().map(|(_, lane)| lane.number.max(lanes)).max();
-    environment(store, id, highest.unwrap_or(0) + 1)
+    environment(project, id, highest.unwrap_or(0) + 1)
 }

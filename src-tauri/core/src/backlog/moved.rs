@@ -7,7 +7,7 @@ use std::path::Path;
 use super::file;
 use crate::model::Timestamp;
 use crate::model::text::counted;
-use crate::store::Store;
+use crate::store::ProjectStore;
 
 /// When a folder was made, which a rename does not change.
 pub(super) fn made_at(folder: &Path) -> Option<Timestamp> {
@@ -15,7 +15,7 @@ pub(super) fn made_at(folder: &Path) -> Option<Timestamp> {
 }
 
 /// The old place and the way on, in words. It runs no program.
-pub fn left_behind(project: &Store) -> Option<String> {
+pub fn left_behind(project: &ProjectStore) -> Option<String> {
     let (here, made_at) = (project.root(), made_at(project.root()));
     project.machine().projects_with_tasks().into_iter().find_map(|old| {
         if old.root().exists() {

@@ -7,19 +7,19 @@ use crate::git::state::GitState;
 use crate::model::backlog::{Assignment, Backlog, Phase, Seen};
 use crate::model::{Request, Result, RunState, SpanKind, StopKind, Timestamp};
 use crate::rules;
-use crate::store::Store;
 use crate::store::project::files::{Inbox, Notices};
+use crate::store::{ProjectStore, Store, TaskStore};
 use crate::sys::clock;
 
 /// File times advance in ticks, so a second write within this may leave the time as it was.
 const TICK: Duration = Duration::from_millis(50);
 
-pub fn refresh(home: &Store, backlog: &mut Backlog) -> Result<()> {
+pub fn refresh(project: &ProjectStore, backlog: &mut Backlog) -> Result<()> {
     if !backlog.tasks.is_empty() {
-        super::spend::observe_run(home, &mut backlog.own_run);
+        super::spend::observe_run(project, &mut backlog.own_run);
     }
-    let places = home.task_places();
-    let unattended = backlog.in_lanes().next().is_some() && !home.daemon_lives();
+
+    let unattended = backlog.in_lanes().next().is_some() && !project.backlog().daemon_lives();
     for task in &mut backlog.tasks {
         let running = task.lane().is_some();
         let Some(old) = task.run.as_ref().map(|run| run.stamp).or(running.then_some(None)) else {
@@ -28,13 +28,14 @@ pub fn refresh(home: &Store, backlog: &mut Backlog) -> Result<()> {
         if !task.is_open() && !running {
             continue;
         }
+        let store = project.task(&task.id);
         // Files are replaced by rename, which the folder's own time shows.
-        let stamp = modified(&places.state_dir(&task.id));
+        let stamp = modified(store.state_dir());
         let stamp = stamp.filter(|at| !running && *at + TICK < clock::now());
         if stamp.is_some() && stamp == old {
             continue;
         }
-        let store = places.store(&task.id);
+
         // Asked first, so that what is then read is the run's last word.
         let abandoned = running && unattended && !store.daemon_lives();
         if let Some(seen) = read(&store)? {
@@ -48,7 +49,7 @@ pub fn refresh(home: &Store, backlog: &mut Backlog) -> Result<()> {
 }
 
 /// `None` for a task that has not begun.
-pub fn read(store: &Store) -> Result<Option<Seen>> {
+pub fn read(store: &TaskStore) -> Result<Option<Seen>> {
     let Assignment { begun: true, start: Some(start), .. } = store.try_read()? else {
         return Ok(None);
     };

@@ -12,7 +12,7 @@ use crate::git::{self, branch};
 use crate::model::backlog::{Assignment, Backlog, Start, Task};
 use crate::model::{Error, Level, Message, Request, Result, text};
 use crate::rules::backlog::edits;
-use crate::store::Store;
+use crate::store::{ProjectStore, Store, TaskStore};
 use crate::sys::lock::Lock;
 use crate::sys::{copy, disk};
 
@@ -20,23 +20,24 @@ use crate::sys::{copy, disk};
 const TREE_WITHIN: Duration = Duration::from_secs(30);
 
 /// Held while a worktree is made or removed. Git does not guard one against the other.
-fn one_at_a_time(store: &Store) -> Result<Lock> {
-    Ok(Lock::wait(&store.backlog().lock_file("worktrees")?)?)
+fn one_at_a_time(project: &ProjectStore) -> Result<Lock> {
+    Ok(Lock::wait(&project.backlog().lock_file("worktrees")?)?)
 }
 
 fn note(store: &Store, change: impl FnOnce(&mut Assignment)) -> Result<()> {
     store.lock()?.update(change)
 }
 
-/// Gives the task `id`, whose run is `store`, its worktree and its goal, unless it has them.
-pub fn make(store: &Store, id: &str) -> Result<()> {
-    let one = one_at_a_time(store)?;
+/// Gives a task its worktree and its goal, unless it has them.
+pub fn make(store: &TaskStore) -> Result<()> {
+    let (project, id) = (&store.project(), &store.id);
+    let one = one_at_a_time(project)?;
     let assignment: Assignment = store.try_read()?;
     if assignment.begun && assignment.whole && !store.lacks_worktree() {
         return Ok(());
     }
-    let repository = Repository::open(&store.project())?;
-    let top = store.task_places().worktree(id);
+    let repository = Repository::open(project)?;
+    let top = project.worktree_of(id);
     note(store, |it| (it.whole, it.prepared) = (false, false))?;
     git::worktree::remove(&repository, &top)?;
     if let (true, Some(start)) = (assignment.begun, &assignment.start) {
@@ -46,10 +47,10 @@ pub fn make(store: &Store, id: &str) -> Result<()> {
         return note(store, |it| it.whole = true);
     }
 
-    let backlog = appraisal::current(store)?;
+    let backlog = appraisal::current(project)?;
     let task = backlog.task(id).ok_or_else(|| edits::unknown(id))?;
     let base = backlog.base.clone().unwrap_or_default();
-    let Stack { foundation, built_on } = foundation::of(store, &backlog, task, &base)?;
+    let Stack { foundation, built_on } = foundation::of(project, &backlog, task, &base)?;
     let (commit, foundations) = (foundation.commit, foundation.parts);
     let mut start = Start { base, commit, built_on, foundations, branch: String::new() };
     let naming = branch::lock_names(store, &repository)?;
@@ -65,13 +66,13 @@ pub fn make(store: &Store, id: &str) -> Result<()> {
     let conflicts: Vec<String> = foundation.conflicts.iter().map(ToString::to_string).collect();
     store.lock()?.write(&GitState { conflicts: foundation.conflicts, ..GitState::default() })?;
     furnish(store, "")?;
-    Recorder::open(store, &tree)?.share_bytes(&tree, &store.backlog().file("objects"))?;
+    Recorder::open(store, &tree)?.share_bytes(&tree, &project.backlog().file("objects"))?;
     drop((tree, one));
-    begin(store, id, start, &conflicts)
+    begin(store, start, &conflicts)
 }
 
 /// Makes the worktree again for a task that had landed or been dropped, and is open once more.
-pub fn bring_back(store: &Store, task: &Task) -> Result<()> {
+pub fn bring_back(store: &TaskStore, task: &Task) -> Result<()> {
     let (Some(run), true) = (&task.run, task.is_open() && store.lacks_worktree()) else {
         return Ok(());
     };
@@ -83,7 +84,7 @@ pub fn bring_back(store: &Store, task: &Task) -> Result<()> {
     {
         repository.move_branch(branch, "", work.commit(), "the task's branch")?;
     }
-    make(store, &task.id)
+    make(store)
 }
 
 /// Fills the worktree's `.autodev/`. Scripts that the config names may lie there, untracked.
@@ -102,9 +103,9 @@ fn furnish(store: &Store, goal: &str) -> Result<()> {
 }
 
 /// Hands the run its goal. That shares the backlog's lock with every edit of the task's text.
-fn begin(store: &Store, id: &str, start: Start, conflicts: &[String]) -> Result<()> {
-    file::edit(store, |backlog| {
-        let task = backlog.task(id).ok_or_else(|| edits::unknown(id))?;
+fn begin(store: &TaskStore, start: Start, conflicts: &[String]) -> Result<()> {
+    file::edit(&store.project(), |backlog| {
+        let task = backlog.task(&store.id).ok_or_else(|| edits::unknown(&store.id))?;
         let locked = store.lock()?;
         disk::remove_file(&locked.file("inbox.json"))?;
         locked.update(|git: &mut GitState| git.begin_task(&start))?;
@@ -132,19 +133,19 @@ fn begin(store: &Store, id: &str, start: Start, conflicts: &[String]) -> Result<
 }
 
 /// Removes the worktree of a task that has landed or was dropped. Says why not, if it stays.
-pub fn tidy(store: &Store, id: &str) -> Result<Option<String>> {
-    let _one = one_at_a_time(store)?;
-    let backlog = file::read(store)?;
+pub fn tidy(project: &ProjectStore, id: &str) -> Result<Option<String>> {
+    let _one = one_at_a_time(project)?;
+    let backlog = file::read(project)?;
     match backlog.task(id).filter(|task| !task.is_open() && task.lane().is_none()) {
-        Some(task) => remove(&store.task_places().store(id), task),
+        Some(task) => remove(&project.task(id), task),
         None => Ok(None),
     }
 }
 
 /// Puts a task's run away, so that its next one begins afresh. Its branch stays.
-pub fn start_over(store: &Store, id: &str) -> Result<()> {
-    let _one = one_at_a_time(store)?;
-    let run = store.task_places().store(id);
+pub fn start_over(project: &ProjectStore, id: &str) -> Result<()> {
+    let _one = one_at_a_time(project)?;
+    let run = project.task(id);
     let remove_worktree = |backlog: &Backlog| {
         edits::start_over(&mut backlog.clone(), id, 0)?;
         match remove(&run, backlog.task(id).ok_or_else(|| edits::unknown(id))?)? {
@@ -152,16 +153,16 @@ pub fn start_over(store: &Store, id: &str) -> Result<()> {
             None => Ok(()),
         }
     };
-    file::edit(store, |backlog| {
+    file::edit(project, |backlog| {
         remove_worktree(backlog)?;
         edits::start_over(backlog, id, attempt::next_number(&run))
     })?;
     // This puts the folder away.
-    file::edit(store, |_| Ok(()))
+    file::edit(project, |_| Ok(()))
 }
 
-fn remove(store: &Store, task: &Task) -> Result<Option<String>> {
-    let top = store.task_places().worktree(&task.id);
+fn remove(store: &TaskStore, task: &Task) -> Result<Option<String>> {
+    let top = store.project().worktree_of(&task.id);
     if !top.exists() {
         return Ok(None);
     }

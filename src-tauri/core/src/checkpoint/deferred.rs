@@ -68,12 +68,12 @@ pub fn catch_up(store: &Store, held: Option<&TreeLock>) -> Result<()> {
     if run.deferred.is_empty() {
         return Ok(());
     }
-    let (repository, is_task) = (Repository::open(store)?, store.task().is_some());
-    if !is_task && !is_possible(&repository, &run)? {
+    let (repository, is_ours) = (Repository::open(store)?, store.has_own_worktree());
+    if !is_ours && !is_possible(&repository, &run)? {
         return Ok(());
     }
     let lock = held.cloned().map_or_else(|| store.lock_tree(Duration::ZERO), Ok)?;
-    if is_task {
+    if is_ours {
         let branch = run.branch.as_ref().and_then(|branch| branch.name.as_deref());
         repository.clear_dead_locks(branch, Timestamp::UNIX_EPOCH)?;
         if !is_possible(&repository, &run)? {

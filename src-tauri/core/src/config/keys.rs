@@ -38,9 +38,7 @@ impl<'a> KeyChange<'a> {
 
     /// Changes the project's file and its pinned copy.
     pub fn apply(&self, locked: &LockedStore) -> Result<()> {
-        if locked.task().is_some() {
-            return self.apply(&locked.project().lock()?);
-        }
+        let locked = &locked.for_setup()?;
         let file = sources::shown(CONFIG);
         locked.require_file_readable(LastGood::NAME)?;
         pin::edit(locked, CONFIG, |text| self.applied(Scope::Project, &file, text))?;

@@ -17,7 +17,7 @@ pub fn read(store: &Store) -> String {
 /// Brings the file back if it is gone, makes it if there never was one, and keeps a spare of it.
 pub fn ensure(locked: &LockedStore) -> Result<()> {
     // A task makes no file in the user's checkout until it has something to remember.
-    if locked.task().is_some() {
+    if locked.inherits_setup() {
         return Ok(());
     }
     if locked.repo_dir().join(NAME).symlink_metadata().is_ok() {
@@ -40,9 +40,7 @@ fn keep_spare(locked: &LockedStore, text: &str) -> Result<()> {
 
 /// Adds a memory, unless that very one is there.
 pub fn remember(locked: &LockedStore, text: &str) -> Result<()> {
-    if locked.task().is_some() {
-        return remember(&locked.project().lock()?, text);
-    }
+    let locked = &locked.for_setup()?;
     let (memory, new) = (as_typed(locked)?, one_line(text)?);
     if memory.lines().any(|line| parts(line).1 == new) {
         return Ok(());
@@ -74,9 +72,7 @@ pub fn as_typed(store: &Store) -> Result<String> {
 }
 
 pub fn write(locked: &LockedStore, text: &str) -> Result<()> {
-    if locked.task().is_some() {
-        return write(&locked.project().lock()?, text);
-    }
+    let locked = &locked.for_setup()?;
     edited::write(&locked.repo_file(NAME)?, text)?;
     // The memory is written, so the call has not failed. The next turn makes up for the spare.
     let _ = keep_spare(locked, text);
@@ -88,9 +84,7 @@ fn replace_line(
     wanted: &str,
     new: impl FnOnce(&str) -> String,
 ) -> Result<()> {
-    if locked.task().is_some() {
-        return replace_line(&locked.project().lock()?, wanted, new);
-    }
+    let locked = &locked.for_setup()?;
     let memory = as_typed(locked)?;
     let mut lines: Vec<&str> = memory.split_inclusive('\n').collect();
     let index = pick(&lines, wanted)?;

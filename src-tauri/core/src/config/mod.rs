@@ -70,7 +70,7 @@ impl Setup {
     /// `broken` says that there is a config which does not parse.
     fn of(store: &Store, texts: &Texts, broken: bool) -> Self {
         let text = |name| texts.get(name).map_or("", String::as_str);
-        if store.task().is_some() {
+        if store.inherits_setup() {
             return task::setup(store, text(sources::GOAL));
         }
         let file = sources::shown(sources::CONFIG);

@@ -298,7 +298,7 @@ pub fn pinned(store: &Store) -> Setup {
 /// The texts that a run would use now.
 pub fn in_force(store: &Store) -> Texts {
     let own = review(store, Editor::now(store)).texts;
-    if store.task().is_none() {
+    if !store.inherits_setup() {
         return own;
     }
     let mut texts = in_force(&store.project());
@@ -313,8 +313,8 @@ pub fn edit(
     name: &str,
     change: impl Fn(&str) -> Result<String>,
 ) -> Result<()> {
-    if locked.task().is_some() && name != sources::GOAL {
-        return edit(&locked.project().lock()?, name, change);
+    if locked.inherits_setup() && name != sources::GOAL {
+        return edit(&locked.for_setup()?, name, change);
     }
     let path = locked.repo_file(name)?;
     let mut review = review_to_change(locked, Editor::now(locked))?;
@@ -331,8 +331,8 @@ pub fn edit(
 
 /// Gives a file and its copy the same `text`, or removes both.
 pub fn replace(locked: &LockedStore, name: &str, text: Option<&str>) -> Result<()> {
-    if locked.task().is_some() && name != sources::GOAL {
-        return replace(&locked.project().lock()?, name, text);
+    if locked.inherits_setup() && name != sources::GOAL {
+        return replace(&locked.for_setup()?, name, text);
     }
     let mut review = review_to_change(locked, Editor::now(locked))?;
     put(locked, name, text)?;

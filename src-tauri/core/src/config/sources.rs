@@ -37,13 +37,13 @@ impl Sources {
     pub fn read(store: &Store) -> Self {
         let folder = store.repo_dir();
         // Of a task's files only its goal counts.
-        let is_task = store.task().is_some();
-        let (ids, misnamed) = match is_task {
+        let inherits = store.inherits_setup();
+        let (ids, misnamed) = match inherits {
             true => Default::default(),
             false => participant_ids(&folder.join(PARTICIPANTS), &shown(PARTICIPANTS)),
         };
         let names = ids.iter().map(|id| participant_name(id)).chain([CONFIG.into(), GOAL.into()]);
-        let files = names.filter(|name| !is_task || name == GOAL).filter_map(|name| {
+        let files = names.filter(|name| !inherits || name == GOAL).filter_map(|name| {
             let source = match read(store, &name).transpose()? {
                 Ok(typed) => {
                     let text = edited::clean(&typed);

@@ -28,6 +28,6 @@ pub(super) fn setup(store: &Store, goal: &str) -> Setup {
 
 /// Who may have edited the project's files: any task's agent can reach them too.
 pub(super) fn editor(store: &Store, editor: Editor) -> Editor {
-    let tasks_work = || !store.backlog().read::<Working>().tasks.is_empty();
-    if store.task().is_none() && tasks_work() { Editor::Team } else { editor }
+    let tasks_work = || !store.project().backlog().read::<Working>().tasks.is_empty();
+    if !store.inherits_setup() && tasks_work() { Editor::Team } else { editor }
 }

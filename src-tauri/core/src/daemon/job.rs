@@ -136,11 +136,9 @@ impl JobContext {
         let mut progress = |text: &str| self.show_progress(text);
         let recorder = cache.recorder(&self.store, lock)?;
         // A task's worktree is AutoDev's alone. In the user's checkout, only a crash makes a lock ours.
-        if self.left_over || self.store.task().is_some() {
-            let since = match self.store.task() {
-                Some(_) => Timestamp::UNIX_EPOCH,
-                None => self.job.started_at,
-            };
+        let is_ours = self.store.has_own_worktree();
+        if self.left_over || is_ours {
+            let since = if is_ours { Timestamp::UNIX_EPOCH } else { self.job.started_at };
             let repository = &recorder.repository;
             repository.clear_dead_locks(repository.head()?.branch.as_deref(), since)?;
         }

@@ -301,7 +301,7 @@ impl<'a> Daemon<'a> {
         self.state.blocked.retain(|id, block| !self.quota.cleared_since(id, block.since));
         // Only the end of a job can complete a run.
         let suspend = self.job_has_ended()
-            && self.store.task().is_none()
+            && !self.store.is_led_by_backlog()
             && config::machine_settings(self.store.machine()).0.suspend_on_completion;
         let facts = Facts {
             now,
@@ -370,7 +370,7 @@ impl<'a> Daemon<'a> {
         let owes = !status.is_active() && self.worker.owes_a_commit();
         let over = over && !(owes && status == Status::Completed && !self.stopping);
         // A task at rest gives up its lane.
-        let leaves = self.retiring || self.store.task().is_some() && !status.is_active();
+        let leaves = self.retiring || self.store.is_led_by_backlog() && !status.is_active();
         (over || leaves)
             && self.state.job.is_none()
             && self.state.suspend_at.is_none()

@@ -49,7 +49,7 @@ impl SideEffects {
 
     pub fn keep_awake(&mut self, active: bool) {
         // For a task, the whole backlog decides.
-        if active == self.awake.is_some() || self.store.task().is_some() {
+        if active == self.awake.is_some() || self.store.is_led_by_backlog() {
             return;
         }
         let store = self.store.clone();
@@ -72,7 +72,7 @@ pub(super) fn notify_user(
 ) {
     let settings = config::machine_settings(store.machine()).0.notify;
     // For a task, the backlog speaks.
-    if !settings.on.contains(&kind) || store.task().is_some() {
+    if !settings.on.contains(&kind) || store.is_led_by_backlog() {
         return;
     }
     let project = store.root().to_string_lossy().into_owned();
@@ -93,7 +93,7 @@ fn suspend(store: &Store) {
         .map(|listed| Store::at(listed.path, machine.clone()));
     let busy = others.map(Store::wherever_the_run_is).find(|other| {
         let may_be_active = || other.daemon_lives() && other.require_readable().is_err();
-        other.run().status.is_active() || may_be_active() || other.backlog_is_active()
+        other.run().status.is_active() || may_be_active() || other.project().backlog_is_active()
     });
     let excuse = match busy {
         Some(other) => format!("{} is still running", other.name()),

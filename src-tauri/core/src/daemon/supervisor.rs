@@ -34,7 +34,7 @@ pub fn supervise(root: &Path) -> Result<()> {
 
 /// The same, for a project's backlog.
 pub fn supervise_backlog(root: &Path) -> Result<()> {
-    live(&Store::find(root)?.backlog(), "backlog")
+    live(Store::find(root)?.project().backlog(), "backlog")
 }
 
 fn live(store: &Store, verb: &'static str) -> Result<()> {
@@ -101,7 +101,7 @@ fn watch(Charge { store, verb, environment }: &Charge) -> Result<Option<String>>
             Err(RecvTimeoutError::Disconnected) => return Ok(Some("was lost from sight".into())),
             Err(RecvTimeoutError::Timeout) => {}
         }
-        if store.task().is_none() {
+        if !store.is_led_by_backlog() {
             let _ = store.log_file("daemon.log").map(|log| process::send_output_to(&log));
         }
         // On a full disk only the lock's time changes; a daemon of an earlier release has no such beat.

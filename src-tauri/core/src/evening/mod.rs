@@ -17,7 +17,7 @@ use crate::checks::Runner;
 use crate::git::path::Paths;
 use crate::git::repository::Repository;
 use crate::model::{CheckResult, Error, Level, Need, Result, Settings, TrialReport};
-use crate::store::{Store, TreeLock};
+use crate::store::{ProjectStore, Store, TreeLock};
 use crate::sys::clock;
 use crate::sys::keeper::Keeper;
 use record::Record;
@@ -37,7 +37,7 @@ pub enum Occasion {
 }
 
 pub struct Request<'a> {
-    pub project: &'a Store,
+    pub project: &'a ProjectStore,
     pub settings: &'a Settings,
     /// The branch that tasks start from.
     pub base: &'a str,
@@ -47,7 +47,7 @@ pub struct Request<'a> {
 }
 
 struct Trial<'a> {
-    project: &'a Store,
+    project: &'a ProjectStore,
     repository: Repository,
     commit: String,
     occasion: Occasion,
@@ -62,7 +62,7 @@ pub fn is_needed(settings: &Settings) -> bool {
 }
 
 /// A project has one trial at a time.
-pub fn lock(project: &Store, limit: Duration) -> Result<TreeLock> {
+pub fn lock(project: &ProjectStore, limit: Duration) -> Result<TreeLock> {
     project.backlog().lock_tree(limit)
 }
 
@@ -70,8 +70,8 @@ pub fn lock(project: &Store, limit: Duration) -> Result<TreeLock> {
 /// from it too, so that is a report like any other.
 pub fn run(request: Request, _lock: &TreeLock) -> Option<TrialReport> {
     let home = request.project.backlog();
-    let attempt = attempt(&request, &home);
-    scratch::clear(&home);
+    let attempt = attempt(&request, home);
+    scratch::clear(home);
     if request.keeper.is_cut() {
         // The next trial must not seem to begin with this one's failures.
         if record::read(request.project).retrying {

@@ -5,10 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::checks::log;
 use crate::config;
-use crate::model::backlog::Assignment;
 use crate::model::{CheckResult, Result, Settings, Timestamp, TrialOutcome, TrialReport};
 use crate::store::io::document::Document;
-use crate::store::{Store, fingerprint};
+use crate::store::{ProjectStore, Store, fingerprint};
 use crate::sys::clock;
 
 /// The key cannot name all that checks depend on, so a result is good for one night.
@@ -58,21 +57,21 @@ impl Record {
     }
 }
 
-pub fn read(project: &Store) -> Record {
+pub fn read(project: &ProjectStore) -> Record {
     project.backlog().read()
 }
 
-pub(super) fn write(project: &Store, record: &Record) -> Result<()> {
+pub(super) fn write(project: &ProjectStore, record: &Record) -> Result<()> {
     project.backlog().lock()?.write(record)
 }
 
 /// The user goes on in spite of the last report, and is not stopped for it again.
-pub fn accept(project: &Store) -> Result<()> {
+pub fn accept(project: &ProjectStore) -> Result<()> {
     project.backlog().lock()?.update(|record: &mut Record| record.accepted = true)
 }
 
 /// Names what a trial of `commit` depends on.
-pub(super) fn key(project: &Store, settings: &Settings, commit: &str) -> String {
+pub(super) fn key(project: &ProjectStore, settings: &Settings, commit: &str) -> String {
     let Settings { checks, setup, copy, sandbox, proof, .. } = settings;
     let modified = |path: &String| project.root().join(path).metadata().ok()?.modified().ok();
     let copied: Vec<_> = copy.iter().map(modified).collect();
@@ -83,14 +82,13 @@ pub(super) fn key(project: &Store, settings: &Settings, commit: &str) -> String 
 
 /// The trial's result for `command`, if `task` starts from the very commit that was tried.
 pub fn baseline(task: &Store, command: &str) -> Option<CheckResult> {
-    task.task()?;
-    let (project, start) = (task.project(), task.read::<Assignment>().start?);
+    let (start, project) = (task.assignment().ok()?.start?, task.project());
     let record = read(&project);
     if !record.holds_for(&key(&project, &config::setup(&project).settings, &start.commit)) {
         return None;
     }
     let mut result = record.checks.into_iter().find(|check| check.command == command)?;
     // The team can read only the logs of its own run.
-    result.log = result.log.and_then(|path| log::copy(&project.backlog(), &path, task).ok());
+    result.log = result.log.and_then(|path| log::copy(project.backlog(), &path, task).ok());
     Some(result)
 }

@@ -89,11 +89,15 @@ pub fn watch(store: &Store) {
 
 /// The run, after those of a project's tasks that have begun and are not closed.
 fn runs(store: &Store) -> Vec<Store> {
+    let project = store.project();
+    let mut states = project.task_states().read_dir().into_iter().flatten().flatten();
     // Where no task has had to do with a forge, that spares reading the list.
-    let any = store.task().is_none() && store.task_places().any_has(ForgeRecord::NAME);
-    let tasks = if any { file::read(store).unwrap_or_default().tasks } else { Vec::new() };
+    if store.is_led_by_backlog() || !states.any(|it| it.path().join(ForgeRecord::NAME).exists()) {
+        return vec![store.clone()];
+    }
+    let tasks = file::read(&project).unwrap_or_default().tasks;
     let open = tasks.iter().filter(|task| task.run.is_some() && task.is_open());
-    open.map(|task| store.task_places().store(&task.id)).chain([store.clone()]).collect()
+    open.map(|task| Store::clone(&project.task(&task.id))).chain([store.clone()]).collect()
 }
 
 /// Starts the background process, unless it lives.

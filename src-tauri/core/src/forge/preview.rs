@@ -14,7 +14,7 @@ use crate::git::state::GitState;
 use crate::model::forge::{Contents, Pushed};
 use crate::model::{Error, Result, text};
 use crate::rules::forge::publish::{self, Requester};
-use crate::store::Store;
+use crate::store::{Store, TaskStore};
 
 #[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -61,7 +61,7 @@ pub fn preview(
     previewed: &mut Previewed,
 ) -> Result<PullRequestPreview> {
     let prepared = prepare(&ClearedWork::of(store, by, options)?, Some(previewed))?;
-    previewed.extend(store.task().map(|task| (task.id.clone(), prepared.next)));
+    previewed.extend(TaskStore::of(store).map(|task| (task.id, prepared.next)));
     Ok(prepared.preview)
 }
 

@@ -10,7 +10,7 @@ use crate::git::state::GitState;
 use crate::model::forge::{ForgeRecord, Pushed, RemotePullRequest};
 use crate::model::{Ci, Level, PullRequest, PullRequestState, Result};
 use crate::rules::forge::publish::own;
-use crate::store::Store;
+use crate::store::{Store, TaskStore};
 use crate::sys::clock;
 
 /// Asks the forge. A run that has pushed nothing has no pull request, and asks nobody.
@@ -20,11 +20,12 @@ pub fn refresh(store: &Store) -> Result<Option<PullRequest>> {
     }
     let lock = ForgeLock::take(store)?;
     let pull_request = fetch(&lock, &*forge_of(store)?)?.map(|(_, stored)| stored);
-    if let Some(task) = store.task()
+    if let Some(task) = TaskStore::of(store)
         && store.read::<ForgeRecord>().is_merged()
     {
         // A worktree that cannot be removed now is removed when the backlog next starts.
-        let _ = appraisal::current(store).and_then(|_| worktree::tidy(store, &task.id));
+        let project = &task.project();
+        let _ = appraisal::current(project).and_then(|_| worktree::tidy(project, &task.id));
     }
     Ok(pull_request)
 }

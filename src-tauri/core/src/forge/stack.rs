@@ -14,7 +14,7 @@ use crate::model::backlog::{Task, TaskStatus};
 use crate::model::forge::{ForgeRecord, Pushed};
 use crate::model::{ActionKind, Error, ErrorKind, PullRequestState, Result, text};
 use crate::rules::backlog::{Overview, edits};
-use crate::store::Store;
+use crate::store::{Store, TaskStore};
 
 /// By id, the tasks that a preview takes as pushed, since it has just shown them.
 pub type Previewed = BTreeMap<String, Pushed>;
@@ -22,8 +22,8 @@ pub type Previewed = BTreeMap<String, Pushed>;
 /// The tasks that this one comes after, the earliest first. It fails if the task's branch holds
 /// work that is to go nowhere.
 fn earlier_tasks(store: &Store) -> Result<Vec<Task>> {
-    let Some(id) = store.task().map(|task| &task.id) else { return Ok(Vec::new()) };
-    let backlog = appraisal::current(store)?;
+    let Some(TaskStore { id, .. }) = &TaskStore::of(store) else { return Ok(Vec::new()) };
+    let backlog = appraisal::current(&store.project())?;
     let (task, overview) =
         (backlog.task(id).ok_or_else(|| edits::unknown(id))?, Overview::of(&backlog));
     if task.is_dropped() {
@@ -55,7 +55,7 @@ fn earlier_tasks(store: &Store) -> Result<Vec<Task>> {
 /// Asks after the tasks just before this one, since the branch of a merged one is no base any more.
 pub(super) fn refresh_earlier(store: &Store) -> Result<()> {
     for task in earlier_tasks(store)?.iter().rev().filter(|task| task.is_open()) {
-        let theirs = refresh(&store.task_places().store(&task.id))?;
+        let theirs = refresh(&store.project().task(&task.id))?;
         if theirs.is_some_and(|it| it.state == PullRequestState::Open) {
             break;
         }
@@ -74,7 +74,7 @@ pub(super) fn add_parents(
     let ClearedWork { store, repository, .. } = work;
     let (mut target, mut in_base) = (None, Vec::new());
     for task in earlier_tasks(store)? {
-        let run = store.task_places().store(&task.id);
+        let run = store.project().task(&task.id);
         let record = run.try_read::<ForgeRecord>()?;
         let Some(theirs) = held_of(work, &task)? else {
             if task.is_landed() {
@@ -124,11 +124,11 @@ fn held_of(work: &ClearedWork, task: &Task) -> Result<Option<Change>> {
     if commit.is_empty() || !repository.has(commit)? {
         return Ok(None);
     }
-    let mut theirs = foundation::change_of(store, repository, task, commit)?;
+    let mut theirs = foundation::change_of(&store.project(), repository, task, commit)?;
     if let (Some(held), Some(from)) = (repository.merge_base(&theirs.to, &change.to)?, &theirs.from)
         && !repository.is_ancestor(&held, from)?
     {
-        theirs = foundation::change_of(store, repository, task, &held)?;
+        theirs = foundation::change_of(&store.project(), repository, task, &held)?;
     }
     Ok(Some(theirs))
 }

@@ -12,7 +12,7 @@ use crate::model::forge::ForgeRecord;
 use crate::model::issue::{self, Cited};
 use crate::model::{ActionKind, Clearance, Error, ErrorKind, Result, Verdict, text};
 use crate::rules::forge::publish::{self, Requester};
-use crate::store::Store;
+use crate::store::{Store, TaskStore};
 use crate::{config, report};
 
 #[derive(Clone, Debug, Default, Deserialize, TS)]
@@ -73,7 +73,8 @@ impl<'a> ClearedWork<'a> {
             return Err(Error::refused(message, hint).action(ActionKind::OpenReport));
         };
         let verdict = report::verdict::of(store)?;
-        let clearance = publish::clearance(&verdict, by, store.task().map(|task| &*task.id))?;
+        let clearance =
+            publish::clearance(&verdict, by, TaskStore::of(store).map(|task| task.id).as_deref())?;
         let commit = repository.cleared(&clearance, &tip)?;
         if options.commit.as_ref().is_some_and(|shown| *shown != commit) {
             let message = format!("{branch} has changed since the preview, so nothing was pushed.");

@@ -2,7 +2,6 @@
 
 use super::repository::{Head, Repository};
 use super::state::{GitState, RunBranch};
-use crate::model::backlog::Assignment;
 use crate::model::{BranchMode, Level, Result};
 use crate::store::{Store, fingerprint};
 use crate::sys::lock::Lock;
@@ -17,8 +16,7 @@ pub fn settle(store: &Store, repository: &Repository, mode: BranchMode) -> Resul
         return Ok(());
     }
     // The backlog lands the task's own branch, so a lost `git.json` must not lead to another.
-    if let Some(start) =
-        store.task().map(|_| store.try_read::<Assignment>()).transpose()?.and_then(|it| it.start)
+    if let Some(start) = store.assignment()?.start
         && store.try_read::<GitState>()?.branch.is_none()
     {
         store.lock()?.update(|run: &mut GitState| run.begin_task(&start))?;
@@ -130,7 +128,7 @@ pub fn leave_squashed(store: &Store, repository: &Repository, name: Option<&str>
     };
     let Some(base_tip) = repository.tip(base)? else { return Ok(()) };
     // A task keeps its branch, which is how the backlog finds its work.
-    if store.task().is_some()
+    if store.has_own_worktree()
         || !repository.has(squash)?
         || !repository.is_ancestor(squash, &base_tip)?
         || repository.is_ancestor(landed, squash)?

@@ -7,15 +7,14 @@ use ts_rs::TS;
 
 use super::run::{self, LandRequest};
 use crate::backlog::{appraisal, file, foundation, worktree};
-use crate::foreground;
 use crate::git::land::Landed;
 use crate::git::repository::Repository;
 use crate::model::backlog::{Backlog, InBase, Landing, Left, Task, TaskStatus};
 use crate::model::{Error, ErrorKind, Level, Result, text};
-use crate::report;
 use crate::rules::backlog::{Overview, edits};
-use crate::store::Store;
+use crate::store::{ProjectStore, Store, TaskStore};
 use crate::sys::lock::Lock;
+use crate::{foreground, report};
 
 const LOCK: &str = "landing";
 
@@ -51,13 +50,13 @@ pub struct TaskLanding {
     pub warnings: Vec<String>,
 }
 
-pub fn is_under_way(store: &Store) -> bool {
-    store.backlog().lock_file(LOCK).is_ok_and(|lock| Lock::is_held(&lock))
+pub fn is_under_way(project: &ProjectStore) -> bool {
+    project.backlog().lock_file(LOCK).is_ok_and(|lock| Lock::is_held(&lock))
 }
 
 /// Those of the tasks `ids` that are complete and not verified, each with the reason.
-pub fn unproved(store: &Store, ids: &[String]) -> Result<Vec<(String, &'static str)>> {
-    let backlog = appraisal::current(store)?;
+pub fn unproved(project: &ProjectStore, ids: &[String]) -> Result<Vec<(String, &'static str)>> {
+    let backlog = appraisal::current(project)?;
     let open = backlog.tasks.iter().filter(|task| task.is_open() && ids.contains(&task.id));
     Ok(open.filter_map(|task| Some((task.id.clone(), task.work()?.unproved?.sentence()))).collect())
 }
@@ -65,17 +64,16 @@ pub fn unproved(store: &Store, ids: &[String]) -> Result<Vec<(String, &'static s
 /// Lands the tasks in the backlog's order. One that is left changes nothing, and the rest go on.
 /// `each` hears of every task as soon as it is settled.
 pub fn land(
-    store: &Store,
+    project: &ProjectStore,
     mut request: LandTasks,
     each: &mut dyn FnMut(&TaskLanding),
 ) -> Result<Vec<TaskLanding>> {
-    let store = store.project();
-    store.require_trust()?;
-    let lock = Lock::within(&store.backlog().lock_file(LOCK)?, Duration::from_secs(1))?;
+    project.require_trust()?;
+    let lock = Lock::within(&project.backlog().lock_file(LOCK)?, Duration::from_secs(1))?;
     let _lock = lock.ok_or_else(|| {
         Error::new(ErrorKind::Busy, "Tasks are being landed already.", "Wait until that has ended.")
     })?;
-    let backlog = appraisal::current(&store)?;
+    let backlog = appraisal::current(project)?;
     let ids = &request.ids;
     if let Some(id) = ids.iter().find(|id| backlog.task(id).is_none_or(|task| task.planner)) {
         return Err(edits::unknown(id));
@@ -91,8 +89,8 @@ pub fn land(
     for (done, task) in queue.iter().enumerate().take_while(|_| !foreground::is_interrupted()) {
         let id = task.id.clone();
         let progress = Some(Landing { task: id.clone(), done, total: queue.len() });
-        file::edit(&store, |backlog| Ok(std::mem::replace(&mut backlog.landing, progress)))?;
-        let landed = land_one(&store, &id, &request);
+        file::edit(project, |backlog| Ok(std::mem::replace(&mut backlog.landing, progress)))?;
+        let landed = land_one(project, &id, &request);
         let mut landing = TaskLanding {
             title: task.title(),
             landed: landed.is_ok(),
@@ -104,29 +102,29 @@ pub fn land(
         };
         match landed {
             Ok(warnings) => landing.warnings = warnings,
-            Err(error) => leave(&store, &mut landing, error),
+            Err(error) => leave(project, &mut landing, error),
         }
         each(&landing);
         landings.push(landing);
     }
     // What follows is tidying, whose failure must not hide what has landed.
-    let _ = file::edit(&store, |backlog| Ok(backlog.landing.take()));
+    let _ = file::edit(project, |backlog| Ok(backlog.landing.take()));
     // Those that were merged by hand, or whose landing was cut short, have their worktrees still.
-    let places = store.task_places();
+
     let earlier = backlog.tasks.iter().filter(|task| task.is_landed());
-    for task in earlier.filter(|task| places.worktree(&task.id).exists()) {
-        let _ = worktree::tidy(&store, &task.id);
+    for task in earlier.filter(|task| project.worktree_of(&task.id).exists()) {
+        let _ = worktree::tidy(project, &task.id);
     }
     Ok(landings)
 }
 
 /// Gives the warnings.
-fn land_one(store: &Store, id: &str, request: &LandTasks) -> Result<Vec<String>> {
-    let backlog = appraisal::current(store)?;
+fn land_one(project: &ProjectStore, id: &str, request: &LandTasks) -> Result<Vec<String>> {
+    let backlog = appraisal::current(project)?;
     let task = backlog.task(id).ok_or_else(|| edits::unknown(id))?;
     match Overview::of(&backlog).status(id) {
         Some(TaskStatus::Landed) => return Ok(Vec::new()),
-        Some(TaskStatus::Completed) => require_in_order(store, &backlog, task)?,
+        Some(TaskStatus::Completed) => require_in_order(project, &backlog, task)?,
         Some(TaskStatus::Dropped) => return Err(dropped(id)),
         status => {
             let status = status.map_or("gone", TaskStatus::label);
@@ -136,32 +134,32 @@ fn land_one(store: &Store, id: &str, request: &LandTasks) -> Result<Vec<String>>
             ));
         }
     }
-    let run = store.task_places().store(id);
+    let run = project.task(id);
     if request.all {
         require_unremarkable(&run, task)?;
     }
     let unproved = request.unproved.iter().any(|agreed| agreed == id);
     let request = LandRequest { anyway: request.anyway, unproved, ..LandRequest::default() };
-    if !changes_anything(store, task)? {
+    if !changes_anything(project, task)? {
         let verdict = report::verdict::of(&run)?;
         verdict.clearance(request.anyway || unproved)?;
-        file::edit(store, |backlog| edits::close_unchanged(backlog, id))?;
+        file::edit(project, |backlog| edits::close_unchanged(backlog, id))?;
         let nothing = "It changed nothing, so there was nothing to merge.".to_owned();
         return Ok([nothing]
             .into_iter()
             .chain(verdict.doubts)
-            .chain(after_landing(&run, id))
+            .chain(after_landing(project, id))
             .collect());
     }
     Ok(merge(&run, task, request, &|_| {})?.warnings)
 }
 
-fn changes_anything(store: &Store, task: &Task) -> Result<bool> {
-    let repository = Repository::open(store)?;
+fn changes_anything(project: &ProjectStore, task: &Task) -> Result<bool> {
+    let repository = Repository::open(project)?;
     let Some(tip) = task.work().map(|work| &work.tip).filter(|tip| !tip.is_empty()) else {
         return Ok(true);
     };
-    Ok(!foundation::change_of(store, &repository, task, tip)?.paths(&repository)?.is_empty())
+    Ok(!foundation::change_of(project, &repository, task, tip)?.paths(&repository)?.is_empty())
 }
 
 /// Refuses a task that is to land only when it is asked for by name.
@@ -181,19 +179,19 @@ fn require_unremarkable(run: &Store, task: &Task) -> Result<()> {
     Err(Error::refused(questions.join(" "), hint))
 }
 
-fn leave(store: &Store, landing: &mut TaskLanding, error: Error) {
+fn leave(project: &ProjectStore, landing: &mut TaskLanding, error: Error) {
     let (id, conflict) = (&landing.id, error.kind == ErrorKind::Conflict);
-    let by_unfinished = Repository::open(store).is_ok_and(|it| it.unfinished().is_some());
+    let by_unfinished = Repository::open(project).is_ok_and(|it| it.unfinished().is_some());
     // Any other cause is either worked out anew with each look, or soon out of date.
     let left = (conflict || by_unfinished || error.kind == ErrorKind::System).then(|| Left {
         cause: error.message.clone(),
         conflict,
         by_unfinished,
     });
-    if let Err(error) = file::edit(store, |it| edits::leave(it, id, left)) {
+    if let Err(error) = file::edit(project, |it| edits::leave(it, id, left)) {
         tracing::warn!("{error}");
     }
-    store.note(Level::Warn, "task.left", format!("{id} did not land. {}", error.message));
+    project.note(Level::Warn, "task.left", format!("{id} did not land. {}", error.message));
     landing.needs_confirmation = error.kind == ErrorKind::NeedsConfirmation;
     landing.hint = Some(match error.kind {
         ErrorKind::Conflict => format!("Give that to its team with `autodev --task {id} sync`."),
@@ -212,7 +210,7 @@ fn dropped(id: &str) -> Error {
 }
 
 /// A task's change was proved together with the tasks below it, so those land first.
-fn require_in_order(store: &Store, backlog: &Backlog, task: &Task) -> Result<()> {
+fn require_in_order(project: &ProjectStore, backlog: &Backlog, task: &Task) -> Result<()> {
     let (id, overview) = (&task.id, Overview::of(backlog));
     if let Some((earlier, status)) = overview.lands_first(task) {
         let message = format!("It comes after {}, which has not landed.", earlier.id);
@@ -233,13 +231,14 @@ fn require_in_order(store: &Store, backlog: &Backlog, task: &Task) -> Result<()>
         let hint = "Have it rebuilt without that, with `autodev sync`.";
         return Err(Error::new(ErrorKind::Conflict, message, hint));
     }
-    let (repository, base) = (Repository::open(store)?, task.run.as_ref().map(|it| &it.start.base));
+    let (repository, base) =
+        (Repository::open(project)?, task.run.as_ref().map(|it| &it.start.base));
     let Some((base, base_tip)) = base.and_then(|base| Some((base, repository.tip(base).ok()??)))
     else {
         return Ok(());
     };
     for (earlier, _) in overview.before(task) {
-        if foundation::awaits_pull(store, earlier, &base_tip)? {
+        if foundation::awaits_pull(project, earlier, &base_tip)? {
             let message =
                 format!("It comes after {}, which only the remote {base} has.", earlier.id);
             return Err(Error::refused(message, format!("Pull {base}, then land again.")));
@@ -248,33 +247,34 @@ fn require_in_order(store: &Store, backlog: &Backlog, task: &Task) -> Result<()>
     Ok(())
 }
 
-/// Lands the task `id`, whose run is `store`, whether or not that is complete.
-pub fn land_task(
-    store: &Store,
-    id: &str,
-    request: LandRequest,
-    show: &dyn Fn(&str),
-) -> Result<Landed> {
-    let backlog = appraisal::current(store)?;
+/// Lands a task, whether or not its run is complete.
+pub fn land_task(run: &TaskStore, request: LandRequest, show: &dyn Fn(&str)) -> Result<Landed> {
+    let (project, id) = (&run.project(), &run.id);
+    let backlog = appraisal::current(project)?;
     let task = backlog.task(id).ok_or_else(|| edits::unknown(id))?;
     if task.is_dropped() {
         return Err(dropped(id));
     }
-    require_in_order(&store.project(), &backlog, task)?;
-    merge(store, task, request, show)
+    require_in_order(project, &backlog, task)?;
+    merge(run, task, request, show)
 }
 
-fn merge(run: &Store, task: &Task, request: LandRequest, show: &dyn Fn(&str)) -> Result<Landed> {
+fn merge(
+    run: &TaskStore,
+    task: &Task,
+    request: LandRequest,
+    show: &dyn Fn(&str),
+) -> Result<Landed> {
     worktree::bring_back(run, task)?;
     let mut landed = run::land(run, request, show)?;
-    landed.warnings.extend(after_landing(run, &task.id));
+    landed.warnings.extend(after_landing(&run.project(), &task.id));
     Ok(landed)
 }
 
 /// Closes a task whose run has landed, and removes its worktree. The work is in the base by now,
 /// so what goes wrong here is a warning.
-fn after_landing(store: &Store, id: &str) -> Option<String> {
-    store.project().note(Level::Info, "task.landed", format!("{id} has landed."));
-    let tidied = appraisal::current(store).and_then(|_| worktree::tidy(store, id));
+fn after_landing(project: &ProjectStore, id: &str) -> Option<String> {
+    project.note(Level::Info, "task.landed", format!("{id} has landed."));
+    let tidied = appraisal::current(project).and_then(|_| worktree::tidy(project, id));
     tidied.unwrap_or_else(|error| Some(format!("Its worktree was not removed. {error}")))
 }

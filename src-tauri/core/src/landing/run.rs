@@ -4,8 +4,6 @@ use serde::Deserialize;
 use ts_rs::TS;
 
 use crate::checkpoint::{deferred, summary};
-use crate::foreground;
-use crate::git;
 use crate::git::land::{Landed, Order};
 use crate::git::repository::Repository;
 use crate::model::backlog::Assignment;
@@ -14,7 +12,7 @@ use crate::model::{
 };
 use crate::proof::merged::{self, Outcome};
 use crate::store::{Store, TreeLock};
-use crate::{config, report};
+use crate::{config, foreground, git, report};
 
 #[derive(Debug, Default, Deserialize, TS)]
 #[serde(default)]
@@ -63,7 +61,7 @@ fn subject(store: &Store, given: Option<&str>) -> String {
     if let Some(given) = given.filter(|line| !line.trim().is_empty()) {
         return given.to_owned();
     }
-    if store.task().is_some() {
+    if store.is_led_by_backlog() {
         return store.read::<Assignment>().title;
     }
     let state = store.run();

@@ -12,7 +12,7 @@ use crate::git::repository::Repository;
 use crate::git::sync::Foundation;
 use crate::model::backlog::Assignment;
 use crate::model::{Error, Level, Request, Result, Standing, text};
-use crate::store::Store;
+use crate::store::{Store, TaskStore};
 use crate::{git, report};
 
 #[derive(Debug, Serialize, TS)]
@@ -58,7 +58,7 @@ pub fn sync(store: &Store, stack: Option<Stack>) -> Result<Synced> {
         }
     };
     let merged = git::sync::rebuild(store, &lock, &foundation, &base)?;
-    if store.task().is_some() {
+    if store.is_led_by_backlog() {
         store
             .lock()?
             .update(|it: &mut Assignment| it.start.as_mut().map(|it| it.built_on = built_on))?;
@@ -98,12 +98,14 @@ pub fn sync(store: &Store, stack: Option<Stack>) -> Result<Synced> {
 
 /// What a task is to stand on now. `None` for a run that is no task's, or one that has not begun.
 pub fn stack_of_task(store: &Store) -> Result<Option<Stack>> {
-    let Some(id) = store.task().map(|task| &task.id) else { return Ok(None) };
-    let backlog = appraisal::current(store)?;
-    let Some((task, run)) = backlog.task(id).and_then(|task| Some((task, task.run.as_ref()?)))
+    let Some(store) = &TaskStore::of(store) else { return Ok(None) };
+    let project = &store.project();
+    let backlog = appraisal::current(project)?;
+    let Some((task, run)) =
+        backlog.task(&store.id).and_then(|task| Some((task, task.run.as_ref()?)))
     else {
         return Ok(None);
     };
     worktree::bring_back(store, task)?;
-    foundation::of(store, &backlog, task, &run.start.base).map(Some)
+    foundation::of(project, &backlog, task, &run.start.base).map(Some)
 }

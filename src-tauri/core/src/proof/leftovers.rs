@@ -147,7 +147,7 @@ impl Leftovers {
         if asked && is_code(&path) && path.under(&subject.repository.root).is_file() {
             // A task's copy can be told from the user's own, which is what the landed work will have.
             let original = path.under(subject.store.project_root());
-            let is_a_copy = subject.store.task().is_some() && original.is_file();
+            let is_a_copy = subject.store.has_own_worktree() && original.is_file();
             if is_a_copy && touched {
                 theirs.insert(path.clone());
             } else if !is_a_copy && subject.settings.copy.contains(&path.to_string()) {

@@ -208,7 +208,7 @@ impl Replay<'_> {
         let store = self.subject.store;
         let mut originals = team - &self.leftovers.uncommitted;
         originals
-            .retain(|file| store.task().is_some() && file.under(store.project_root()).exists());
+            .retain(|file| store.has_own_worktree() && file.under(store.project_root()).exists());
         if with_users()? {
             step.detail = needs(user);
         } else if !originals.is_empty()

@@ -42,7 +42,7 @@ impl Asker {
         }
         asked.push(need.clone());
         // The trial of a backlog has no run whose notices are read. It offers all its needs at once.
-        if self.store.state_dir() == self.store.backlog().state_dir() {
+        if self.store.state_dir() == self.store.project().backlog().state_dir() {
             return;
         }
         let refusal = format!("The sandbox kept {} from {}", self.name, need.wording());

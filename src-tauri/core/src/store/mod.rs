@@ -11,5 +11,6 @@ mod tests;
 
 pub use machine::Machine;
 pub use migration::Migration;
+pub use project::backlog::{ProjectStore, TaskStore};
 pub use project::layout::BROWSER_PROFILE;
 pub use project::{LockedStore, Store, TreeLock, fingerprint};

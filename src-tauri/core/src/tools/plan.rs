@@ -7,6 +7,7 @@ use super::turn::Turn;
 use crate::backlog;
 use crate::model::backlog::{Assignment, NewTask, title_of};
 use crate::model::{Ending, Error, PostKind, Result, USER, text};
+use crate::store::TaskStore;
 
 /// Proposes the tasks that the goal splits into, for the user to approve. Only for a planner.
 #[derive(Deserialize, JsonSchema)]
@@ -36,14 +37,16 @@ pub fn propose_tasks(
     ProposeTasks { tasks, checks }: ProposeTasks,
 ) -> Result<String> {
     let locked = turn.locked;
-    let planner =
-        locked.task().filter(|_| locked.read::<Assignment>().planner).ok_or_else(|| {
+    let planner = TaskStore::of(locked)
+        .filter(|task| task.read::<Assignment>().planner)
+        .ok_or_else(|| {
             Error::refused(
                 "Only a planner proposes tasks, and you are none.",
                 "Work on the goal. To suggest more work, leave a `notice`.",
             )
         })?;
-    let goal = backlog::file::read(locked)?.task(&planner.id).map(|task| task.text.clone());
+    let goal =
+        backlog::file::read(&locked.project())?.task(&planner.id).map(|task| task.text.clone());
     let tasks = tasks.into_iter().map(|task| NewTask {
         id: task.id.filter(|id| !id.trim().is_empty()),
         text: Vec::from_iter(task.title.into_iter().chain(task.text)).join("\n\n"),

@@ -8,16 +8,15 @@ use ts_rs::TS;
 use crate::api::Project;
 use crate::api::run::control::{self, Heard, StartRequest, Started};
 use crate::backlog::{file, lanes, worktree};
-use crate::git;
 use crate::git::repository::Repository;
 use crate::model::backlog::{Backlog, Hold, Mode, TaskState, TaskStatus};
 use crate::model::{ActionKind, Error, ErrorKind, Halt, Level, Request, Result, Timestamp, text};
 use crate::rules::backlog::{self as rules, Overview, edits};
 use crate::rules::run::team_gap;
-use crate::store::Store;
 use crate::store::project::files::Inbox;
+use crate::store::{ProjectStore, Store, TaskStore};
 use crate::sys::clock;
-use crate::{config, evening, model};
+use crate::{config, evening, git, model};
 
 /// Long enough for the supervisor to replace a frozen daemon with one that hears the stop.
 const DOWN_WITHIN: Duration = Duration::from_secs(90);
@@ -73,12 +72,16 @@ pub fn check_start(project: &Project, request: &BacklogStart) -> Result<()> {
 }
 
 /// Refuses what would stop every task, and gives the branch that they start from.
-pub(super) fn check_project(store: &Store, backlog: &Backlog, confirm: bool) -> Result<String> {
-    store.require_git()?;
-    store.require_trust()?;
+pub(super) fn check_project(
+    project: &ProjectStore,
+    backlog: &Backlog,
+    confirm: bool,
+) -> Result<String> {
+    project.require_git()?;
+    project.require_trust()?;
     git::version::require()?;
-    let setup = config::setup(store);
-    if setup.config_unparsable && !confirm && !store.backlog_is_active() {
+    let setup = config::setup(project);
+    if setup.config_unparsable && !confirm && !project.backlog_is_active() {
         let problems: Vec<String> = setup.problems.iter().map(ToString::to_string).collect();
         let hint = "Fix the file, or agree to run on the settings that were last read.";
         return Err(Error::new(ErrorKind::NeedsConfirmation, problems.join("\n"), hint));
@@ -96,16 +99,16 @@ pub(super) fn check_project(store: &Store, backlog: &Backlog, confirm: bool) -> 
         );
         return Err(Error::new(ErrorKind::Ceiling, &reached.cause, hint).action(reached.raise()));
     }
-    base(store, backlog)
+    base(project, backlog)
 }
 
 /// The checkout's branch. While tasks have unlanded work it stays theirs, wherever the user goes.
-pub(super) fn base(store: &Store, backlog: &Backlog) -> Result<String> {
-    let repository = Repository::open(store)?;
+pub(super) fn base(project: &ProjectStore, backlog: &Backlog) -> Result<String> {
+    let repository = Repository::open(project)?;
     let head = repository.head()?;
     let mut open = backlog.tasks.iter().filter(|task| task.is_open() && !task.planner);
     let in_use = open.any(|task| task.run.is_some() || task.lane().is_some());
-    let own = git::branch::base_for(store, &repository, &head)?;
+    let own = git::branch::base_for(project, &repository, &head)?;
     let mut choices = [own, backlog.base.clone()];
     choices.rotate_left(usize::from(in_use));
     for base in choices.into_iter().flatten() {
@@ -145,10 +148,10 @@ pub fn start(project: &Project, request: BacklogStart) -> Result<Started> {
         Ok(())
     })?;
     store.note(Level::Info, "backlog.started", format!("The backlog was started, from {base}."));
-    let (backlog, places) = (file::read(&store)?, store.task_places());
+    let backlog = file::read(&store)?;
     // Of tasks that were merged by hand. One that cannot be removed was named when it closed.
     for task in backlog.tasks.iter().filter(|task| !task.is_open()) {
-        if places.worktree(&task.id).exists() {
+        if store.worktree_of(&task.id).exists() {
             let _ = worktree::tidy(&store, &task.id);
         }
     }
@@ -166,32 +169,32 @@ pub fn start(project: &Project, request: BacklogStart) -> Result<Started> {
 /// Stores `change`, which gives the backlog work, and waits until a daemon has seen it.
 /// Gives the base branch.
 pub(super) fn wake(
-    store: &Store,
+    project: &ProjectStore,
     confirm: bool,
     change: impl FnOnce(&mut Backlog) -> Result<()>,
 ) -> Result<String> {
-    if config::setup(store).team.iter().any(|member| member.provider.is_none()) {
+    if config::setup(project).team.iter().any(|member| member.provider.is_none()) {
         crate::api::machine::providers::adopt_detected()?;
     }
-    store.require_git().and_then(|()| store.require_trust())?;
-    let home = store.backlog();
+    project.require_git().and_then(|()| project.require_trust())?;
+    let home = project.backlog();
     let _starting = home.lock_for_start()?;
     home.require_no_stop()?;
-    let (call, base) = file::edit(store, |backlog| {
+    let (call, base) = file::edit(project, |backlog| {
         change(backlog)?;
-        let base = check_project(store, backlog, confirm)?;
+        let base = check_project(project, backlog, confirm)?;
         backlog.base = Some(base.clone());
         backlog.calls += 1;
         Ok((backlog.calls, base))
     })?;
-    store.register()?;
-    control::await_daemon(&home, "supervise-backlog", || home.read::<Backlog>().answered >= call)?;
+    project.register()?;
+    control::await_daemon(home, "supervise-backlog", || home.read::<Backlog>().answered >= call)?;
     Ok(base)
 }
 
 /// What starting a task's run comes to: it gets a lane before the others, and needs no more of
 /// them to run. It returns once the run has begun, or is known to wait.
-pub(crate) fn start_task(store: &Store, id: &str, request: &StartRequest) -> Result<Started> {
+pub(crate) fn start_task(store: &TaskStore, request: &StartRequest) -> Result<Started> {
     if request.until.as_deref().is_some_and(|until| !until.eq_ignore_ascii_case("none")) {
         let hint = "Give it to `autodev task start`.";
         return Err(Error::invalid(
@@ -199,8 +202,8 @@ pub(crate) fn start_task(store: &Store, id: &str, request: &StartRequest) -> Res
             hint,
         ));
     }
-    let project = store.project();
-    let was_running = file::read(store)?.task(id).is_some_and(|task| task.lane().is_some());
+    let (project, id) = (store.project(), &store.id);
+    let was_running = file::read(&project)?.task(id).is_some_and(|task| task.lane().is_some());
     let since = store.run().heartbeat;
     wake(&project, request.confirm, |backlog| {
         edits::start_one(backlog, id)?;
@@ -221,7 +224,7 @@ pub(crate) fn start_task(store: &Store, id: &str, request: &StartRequest) -> Res
         control::await_drain(store, &call);
     }
     let has_lane =
-        || file::read(store).is_ok_and(|it| it.task(id).is_some_and(|it| it.lane().is_some()));
+        || file::read(&project).is_ok_and(|it| it.task(id).is_some_and(|it| it.lane().is_some()));
     let has_begun = || {
         let pending = store.read::<Inbox>().operations;
         store.run().heartbeat != since
@@ -229,7 +232,7 @@ pub(crate) fn start_task(store: &Store, id: &str, request: &StartRequest) -> Res
     };
     // Its setup may take minutes.
     clock::poll(Duration::MAX, || (was_running || has_begun() || !has_lane()).then_some(()));
-    let backlog = file::read(store)?;
+    let backlog = file::read(&project)?;
     let task = backlog.task(id).ok_or_else(|| edits::unknown(id))?;
     if let TaskState::NeedsYou { failure: Some(failure) } = &task.state {
         return Err(Error::system(format!("{id} could not be started."), failure));
@@ -245,15 +248,12 @@ pub(crate) fn start_task(store: &Store, id: &str, request: &StartRequest) -> Res
         _ => None,
     });
     let first = "It is first in the queue for a lane.";
-    Started::with_payers(
-        &Project { store: store.clone() },
-        why.map(|why| why.unwrap_or(first.into())),
-    )
+    Started::with_payers(&Project::of(store), why.map(|why| why.unwrap_or(first.into())))
 }
 
 /// Stands before what would take a run out of its backlog's sight.
 pub(crate) fn require_no_task(store: &Store) -> Result<()> {
-    store.task().map_or(Ok(()), |task| {
+    TaskStore::of(store).map_or(Ok(()), |task| {
         Err(Error::refused(
             format!("{} is a task, and this is for a project.", task.id),
             format!("To begin it again, run `autodev task retry {} --fresh`.", task.id),
@@ -283,27 +283,27 @@ pub fn stop(project: &Project, (): ()) -> Result<Heard> {
         return Ok(heard);
     }
     for task in file::read(&store).unwrap_or_default().tasks.iter().filter(|it| it.run.is_some()) {
-        crate::forge::job::cancel(&store.task_places().store(&task.id))?;
+        crate::forge::job::cancel(&store.task(&task.id))?;
     }
     Ok(heard)
 }
 
-fn halt(store: &Store, halt: Halt) -> Result<Heard> {
-    if file::read(store)?.tasks.is_empty() {
+fn halt(project: &ProjectStore, halt: Halt) -> Result<Heard> {
+    if file::read(project)?.tasks.is_empty() {
         return Ok(Heard { delivered: false });
     }
-    let delivered = store.backlog().daemon_lives();
-    let backlog = file::edit(store, |backlog| {
+    let delivered = project.backlog().daemon_lives();
+    let backlog = file::edit(project, |backlog| {
         edits::halt(backlog, halt);
         Ok(backlog.clone())
     })?;
     if delivered {
         let verb = if halt == Halt::Stop { "stopped" } else { "paused" };
-        store.note(Level::Info, &format!("backlog.{verb}"), format!("You {verb} the backlog."));
-    } else if !store.backlog().daemon_lives() {
+        project.note(Level::Info, &format!("backlog.{verb}"), format!("You {verb} the backlog."));
+    } else if !project.backlog().daemon_lives() {
         // What a dead daemon did not get to, and without which every edit would stay held back.
-        lanes::pin(store)?;
-        lanes::publish(store, &backlog)?;
+        lanes::pin(project)?;
+        lanes::publish(project, &backlog)?;
     }
     Ok(Heard { delivered })
 }
@@ -321,10 +321,10 @@ pub fn retire(project: &Project, (): ()) -> Result<()> {
     if stays { Ok(()) } else { await_exit(&store) }
 }
 
-fn await_exit(store: &Store) -> Result<()> {
-    let home = store.backlog();
+fn await_exit(project: &ProjectStore) -> Result<()> {
+    let home = project.backlog();
     clock::poll(DOWN_WITHIN, || (!home.daemon_lives()).then_some(()))
-        .ok_or_else(|| control::no_answer(&home, "The backlog's daemon did not stop."))
+        .ok_or_else(|| control::no_answer(home, "The backlog's daemon did not stop."))
 }
 
 /// Lets the backlog's ceiling count from nothing again. Each task keeps its own figures.

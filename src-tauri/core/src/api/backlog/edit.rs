@@ -12,7 +12,7 @@ use crate::model::backlog::{Backlog, NewTask, TaskStatus};
 use crate::model::{Error, Level, Message, Result, Spend, Status, text};
 use crate::rules::backlog::{Overview, edits};
 use crate::rules::run::spent_ceiling;
-use crate::store::Store;
+use crate::store::{ProjectStore, Store, TaskStore};
 use crate::sys::clock;
 
 #[derive(Debug, Deserialize, TS)]
@@ -61,34 +61,34 @@ pub fn add(project: &Project, tasks: Vec<NewTask>) -> Result<Vec<String>> {
     Ok(ids)
 }
 
-pub(super) fn adding_to(project: &Project) -> Result<Store> {
+pub(super) fn adding_to(project: &Project) -> Result<ProjectStore> {
     let store = project.store.project();
     store.require_git().map(|()| store)
 }
 
 /// The state of a task that a lost list had must not pass for a new one's.
-pub(super) fn is_reserved(store: &Store) -> impl Fn(&str) -> bool {
-    let places = store.task_places();
-    move |id| places.state_dir(id).exists() || places.worktree(id).exists()
+pub(super) fn is_reserved(project: &ProjectStore) -> impl Fn(&str) -> bool {
+    move |id| project.task(id).state_dir().exists() || project.worktree_of(id).exists()
 }
 
 pub(super) fn add_to(
-    store: &Store,
+    project: &ProjectStore,
     backlog: &mut Backlog,
     tasks: Vec<NewTask>,
 ) -> Result<Vec<String>> {
-    edits::add(backlog, tasks, is_reserved(store))
+    edits::add(backlog, tasks, is_reserved(project))
 }
 
-pub(super) fn note_added(store: &Store, ids: &[String]) {
+pub(super) fn note_added(project: &ProjectStore, ids: &[String]) {
     if !ids.is_empty() {
-        store.note(Level::Info, "task.added", format!("You added {}.", text::some_of(ids)));
+        project.note(Level::Info, "task.added", format!("You added {}.", text::some_of(ids)));
     }
 }
 
 /// The team of a task that has begun is told, and a task that was complete is proved again.
 pub fn edit(project: &Project, TaskEdit { id, text, after, checks }: TaskEdit) -> Result<()> {
-    let (store, run) = (project.store.project(), project.store.task_places().store(&id));
+    let store = project.store.project();
+    let run = store.task(&id);
     file::edit(&store, |backlog| {
         let old = edits::open(backlog, &id)?.clone();
         edits::change(backlog, &id, text.as_deref(), after, checks)?;
@@ -116,8 +116,8 @@ pub fn edit(project: &Project, TaskEdit { id, text, after, checks }: TaskEdit) -
 
 /// Makes a message a part of a task that has not begun, and says whether it was such a task.
 pub(crate) fn add_to_text(store: &Store, message: &str) -> Result<bool> {
-    let Some(task) = store.task() else { return Ok(false) };
-    file::edit(store, |backlog| {
+    let Some(task) = TaskStore::of(store) else { return Ok(false) };
+    file::edit(&task.project(), |backlog| {
         let old = edits::open(backlog, &task.id)?;
         edits::forget_failure(old);
         if old.run.is_some() {
@@ -129,7 +129,7 @@ pub(crate) fn add_to_text(store: &Store, message: &str) -> Result<bool> {
 }
 
 pub fn move_task(project: &Project, TaskMove { id, before }: TaskMove) -> Result<()> {
-    file::edit(&project.store, |backlog| edits::reorder(backlog, &id, before.as_deref()))
+    file::edit(&project.store.project(), |backlog| edits::reorder(backlog, &id, before.as_deref()))
 }
 
 /// Puts a task that needs the user, or was dropped, back in the queue.
@@ -139,7 +139,7 @@ pub fn retry(project: &Project, RetryTask { id, fresh }: RetryTask) -> Result<()
     if fresh {
         worktree::start_over(&store, &id)?;
     } else {
-        let (run, limits) = (store.task_places().store(&id), config::setup(&store).settings.limits);
+        let (run, limits) = (store.task(&id), config::setup(&store).settings.limits);
         file::edit(&store, |backlog| {
             let again = format!("begin it again with `autodev task retry {id} --fresh`");
             match Overview::of(backlog).status(&id) {

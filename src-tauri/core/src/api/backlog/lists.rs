@@ -104,7 +104,7 @@ impl TaskList {
 pub fn read_list(project: &Project, list: TaskList) -> Result<ListReading> {
     let parsed = list.parse()?;
     let reading = parsed.read(list.by);
-    let backlog = file::read(&project.store)?;
+    let backlog = file::read(&project.store.project())?;
     let found = known_of(&backlog, &list, &reading)?.1;
     let statuses: Vec<TaskStatus> =
         Overview::of(&backlog).all().map(|(_, status)| status).collect();

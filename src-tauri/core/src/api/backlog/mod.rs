@@ -42,9 +42,9 @@ pub fn land(
     request: LandTasks,
     each: &mut dyn FnMut(&TaskLanding),
 ) -> Result<Vec<TaskLanding>> {
-    queue::land(&project.store, request, each)
+    queue::land(&project.store.project(), request, each)
 }
 
 pub fn unproved(project: &Project, ids: &[String]) -> Result<Vec<(String, &'static str)>> {
-    queue::unproved(&project.store, ids)
+    queue::unproved(&project.store.project(), ids)
 }

@@ -10,7 +10,7 @@ use crate::backlog::{self, file, worktree};
 use crate::model::backlog::{Assignment, Backlog, NewTask, TaskStatus};
 use crate::model::{Error, ErrorKind, Result, Spend};
 use crate::rules::backlog::{Overview, edits, ids, wording};
-use crate::store::Store;
+use crate::store::ProjectStore;
 
 #[derive(Debug, Deserialize, TS)]
 pub struct PlanGoal {
@@ -62,11 +62,15 @@ pub fn plan(project: &Project, PlanGoal { text }: PlanGoal) -> Result<String> {
     Ok(made)
 }
 
-pub(super) fn pending(store: &Store, backlog: &Backlog, overview: &Overview) -> Option<Plan> {
-    let (task, places) = (backlog.planner()?, store.task_places());
+pub(super) fn pending(
+    project: &ProjectStore,
+    backlog: &Backlog,
+    overview: &Overview,
+) -> Option<Plan> {
+    let task = backlog.planner()?;
     let status = overview.status(&task.id)?;
     let working = status == TaskStatus::Running || status == TaskStatus::Queued && task.is_solo();
-    let proposed = (!working).then(|| places.store(&task.id).read::<Assignment>().proposed);
+    let proposed = (!working).then(|| project.task(&task.id).read::<Assignment>().proposed);
     let tasks = proposed.unwrap_or_default();
     let reason = (!working && tasks.is_empty()).then(|| {
         let why = wording::reason(overview, task, status).filter(|_| status != TaskStatus::Queued);
@@ -74,9 +78,12 @@ pub(super) fn pending(store: &Store, backlog: &Backlog, overview: &Overview) -> 
     });
     Some(Plan {
         id: task.id.clone(),
-        path: task.run.as_ref().map(|_| places.root(&task.id).to_string_lossy().into_owned()),
+        path: task
+            .run
+            .as_ref()
+            .map(|_| project.task(&task.id).root().to_string_lossy().into_owned()),
         goal: task.text.clone(),
-        activity: view::activity(&places, task),
+        activity: view::activity(project, task),
         spend: task.spend(),
         working,
         reason,
@@ -114,7 +121,7 @@ pub fn approve_plan(
 
 /// Ends the planner, and adds nothing. What it spent still counts.
 pub fn discard_plan(project: &Project, TaskId { id }: TaskId) -> Result<()> {
-    require_pending(&file::read(&project.store)?, &id)?;
+    require_pending(&file::read(&project.store.project())?, &id)?;
     edit::drop_task(project, TaskId { id }).map(drop)
 }
 

@@ -5,26 +5,25 @@ use std::time::Duration;
 use crate::api::Project;
 use crate::api::settings::{self, AddToKey};
 use crate::backlog::file;
-use crate::config;
 use crate::evening::{self, Occasion, Request, record};
-use crate::foreground;
 use crate::model::backlog::{Backlog, Hold, Mode, TrialState};
 use crate::model::{Action, ActionKind, Activity, Error, Need, Result, TrialReport, TrialStatus};
-use crate::store::Store;
+use crate::store::{ProjectStore, Store};
+use crate::{config, foreground};
 
 /// `None` if there was no trial, or its result no longer bears on the backlog.
-pub(super) fn status(store: &Store, backlog: &Backlog) -> Option<TrialStatus> {
+pub(super) fn status(project: &ProjectStore, backlog: &Backlog) -> Option<TrialStatus> {
     let running = backlog.trial == TrialState::Running;
     let holds_it_up = matches!(backlog.hold, Some(Hold::Setup { .. }));
     let let_it_begin = backlog.trial == TrialState::Settled && backlog.mode == Mode::Going;
     if !running && !holds_it_up && !let_it_begin {
         return None;
     }
-    let record = record::read(store);
+    let record = record::read(project);
     if running {
         // A report that no pause follows is of the trial before this one.
         let report = if record.retrying { record.report } else { None };
-        let activity = store.backlog().read::<Activity>().text;
+        let activity = project.backlog().read::<Activity>().text;
         let activity = (!activity.is_empty()).then_some(activity);
         return Some(TrialStatus { running, activity, retry_at: record.retry_at, report });
     }
@@ -87,7 +86,7 @@ pub fn allow_needs(project: &Project, needs: Vec<Need>) -> Result<()> {
 
 fn require_offered(project: &Project, asked: &ActionKind) -> Result<()> {
     project.store.require_trust()?;
-    let offered = record::read(&project.store).report.unwrap_or_default().fixes;
+    let offered = record::read(&project.store.project()).report.unwrap_or_default().fixes;
     if offered.iter().all(|fix| fix.kind != *asked) {
         return Err(Error::refused(
             "That fix is no longer offered.",

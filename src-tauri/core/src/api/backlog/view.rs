@@ -19,9 +19,8 @@ use crate::model::{
 };
 use crate::rules::backlog::actions::Situation;
 use crate::rules::backlog::{self as rules, Counts, Overview, edits, wording};
-use crate::store::Store;
 use crate::store::project::files::Notices;
-use crate::store::project::task::TaskPlaces;
+use crate::store::{ProjectStore, Store, TaskStore};
 use crate::sys::clock;
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
@@ -139,14 +138,14 @@ pub struct TaskRef {
 
 /// A task's run, on which every other operation works as it does on a project.
 pub fn task(project: &Project, id: &str) -> Result<Project> {
-    file::read(&project.store)?.task(id).ok_or_else(|| edits::unknown(id))?;
-    Ok(Project { store: project.store.task_places().store(id) })
+    file::read(&project.store.project())?.task(id).ok_or_else(|| edits::unknown(id))?;
+    Ok(Project::of(&project.store.project().task(id)))
 }
 
 /// `None` for a run that is no task's.
 pub fn task_ref(Project { store }: &Project) -> Option<TaskRef> {
     Some(TaskRef {
-        id: store.task()?.id.clone(),
+        id: TaskStore::of(store)?.id,
         title: store.read::<Assignment>().title,
         project: store.project_root().to_string_lossy().into_owned(),
         worktree: !store.lacks_worktree(),
@@ -154,13 +153,13 @@ pub fn task_ref(Project { store }: &Project) -> Option<TaskRef> {
 }
 
 pub fn list(project: &Project, (): ()) -> Result<Vec<TaskRow>> {
-    let backlog = appraisal::current(&project.store)?;
-    Ok(rows(&project.store, &Overview::of(&backlog), |_| true))
+    let backlog = appraisal::current(&project.store.project())?;
+    Ok(rows(&project.store.project(), &Overview::of(&backlog), |_| true))
 }
 
 pub fn details(project: &Project, TaskId { id }: TaskId) -> Result<TaskDetails> {
-    let backlog = appraisal::current(&project.store)?;
-    let row = rows(&project.store, &Overview::of(&backlog), |task| task.id == id).pop();
+    let backlog = appraisal::current(&project.store.project())?;
+    let row = rows(&project.store.project(), &Overview::of(&backlog), |task| task.id == id).pop();
     let (row, task) = row.zip(backlog.task(&id)).ok_or_else(|| edits::unknown(&id))?;
     let surroundings = backlog.surroundings(task);
     Ok(TaskDetails { row, text: task.text.clone(), checks: task.checks.clone(), surroundings })
@@ -193,18 +192,24 @@ pub fn summary(project: &Project, (): ()) -> Result<Option<BacklogSummary>> {
 
 /// For what points to the backlog, and must be shown whatever its state.
 pub(crate) fn summary_of(store: &Store) -> Option<BacklogSummary> {
-    let project = store.task().is_none().then(|| Project { store: store.clone() })?;
-    summary(&project, ()).ok().flatten()
+    if store.is_led_by_backlog() {
+        return None;
+    }
+    summary(&Project::of(store), ()).ok().flatten()
 }
 
-fn rows(store: &Store, overview: &Overview, wanted: impl Fn(&Task) -> bool) -> Vec<TaskRow> {
-    let (places, trusted) = (store.task_places(), store.is_trusted());
+fn rows(
+    project: &ProjectStore,
+    overview: &Overview,
+    wanted: impl Fn(&Task) -> bool,
+) -> Vec<TaskRow> {
+    let trusted = project.is_trusted();
     let listed = overview.all().filter(|(task, _)| !task.planner && wanted(task));
     let rows = listed.map(|(task, status)| {
         let work = task.work().filter(|_| status.is_done());
         let doubts = work.into_iter().flat_map(|work| work.doubts.iter().cloned());
-        let forge = task.run.as_ref().map(|_| places.store(&task.id).read::<ForgeRecord>());
-        let of_run = || next_steps::at_rest(&places.store(&task.id));
+        let forge = task.run.as_ref().map(|_| project.task(&task.id).read::<ForgeRecord>());
+        let of_run = || next_steps::at_rest(&project.task(&task.id));
         let actions = rules::actions::of_task(overview, (task, status), trusted, of_run);
         let needs_sync = actions.iter().any(|action| action.kind == ActionKind::Sync);
         TaskRow {
@@ -216,7 +221,10 @@ fn rows(store: &Store, overview: &Overview, wanted: impl Fn(&Task) -> bool) -> V
             status,
             after: task.after.clone(),
             branch: task.run.as_ref().map(|run| run.start.branch.clone()),
-            path: task.run.as_ref().map(|_| places.root(&task.id).to_string_lossy().into_owned()),
+            path: task
+                .run
+                .as_ref()
+                .map(|_| project.task(&task.id).root().to_string_lossy().into_owned()),
             verified: work.is_some_and(|work| work.verified),
             doubts: doubts.chain(wording::reopened(overview, task)).collect(),
             spend: task.spend(),
@@ -226,11 +234,11 @@ fn rows(store: &Store, overview: &Overview, wanted: impl Fn(&Task) -> bool) -> V
                 let rests = task.state == TaskState::NeedsYou { failure: None };
                 Box::new(TaskRun {
                     lane: task.lane().map(|lane| lane.number),
-                    activity: activity(&places, task),
+                    activity: activity(project, task),
                     stop: reason.filter(|_| rests).and_then(|reason| reason.stop),
                     proof: work.and_then(|work| work.proof.clone()),
                     size: task.work().map(|work| work.size).unwrap_or_default(),
-                    open_notices: open_notices(&places, task),
+                    open_notices: open_notices(project, task),
                     needs_sync,
                 })
             }),
@@ -239,18 +247,18 @@ fn rows(store: &Store, overview: &Overview, wanted: impl Fn(&Task) -> bool) -> V
     rows.collect()
 }
 
-fn open_notices(places: &TaskPlaces, task: &Task) -> usize {
+fn open_notices(project: &ProjectStore, task: &Task) -> usize {
     match &task.run {
         _ if !task.is_open() => 0,
         Some(run) => run.open_notices,
         // Those of its earlier attempt.
-        None if task.attempts > 0 => places.store(&task.id).read::<Notices>().open(),
+        None if task.attempts > 0 => project.task(&task.id).read::<Notices>().open(),
         None => 0,
     }
 }
 
-pub(super) fn activity(places: &TaskPlaces, task: &Task) -> Option<String> {
-    let store = task.lane().map(|_| places.store(&task.id))?;
+pub(super) fn activity(project: &ProjectStore, task: &Task) -> Option<String> {
+    let store = task.lane().map(|_| project.task(&task.id))?;
     let assignment: Assignment = store.read();
     if !assignment.whole || !(assignment.prepared || assignment.planner) {
         let now = store.read::<Activity>();
@@ -271,15 +279,15 @@ pub(super) fn activity(places: &TaskPlaces, task: &Task) -> Option<String> {
     }
 }
 
-fn summarise(store: &Store, backlog: &Backlog, overview: &Overview) -> BacklogSummary {
-    let (home, places, counts) = (store.backlog(), store.task_places(), overview.counts());
-    let settings = config::setup(store).settings.backlog;
+fn summarise(project: &ProjectStore, backlog: &Backlog, overview: &Overview) -> BacklogSummary {
+    let (home, counts) = (project.backlog(), overview.counts());
+    let settings = config::setup(project).settings.backlog;
     let (alive, crash) = (home.daemon_lives(), home.read::<RunState>().reason);
     let situation = Situation {
         backlog,
         overview,
         settings: &settings,
-        trusted: store.is_trusted(),
+        trusted: project.is_trusted(),
         daemon_lives: alive,
         crashed: crash.is_some(),
     };
@@ -295,10 +303,10 @@ fn summarise(store: &Store, backlog: &Backlog, overview: &Overview) -> BacklogSu
         _ => backlog.hold.as_ref().map(|hold| wording::hold(hold, backlog, &settings)),
     };
     let suspend_at = backlog.suspend_at.filter(|_| alive);
-    let trial = super::trial::status(store, backlog).filter(|trial| alive || !trial.running);
+    let trial = super::trial::status(project, backlog).filter(|trial| alive || !trial.running);
     let (fixes, anyway) = super::trial::actions(trial.as_ref());
     let actions = situation.actions(fixes, anyway);
-    let landing = backlog.landing.clone().filter(|_| crate::landing::queue::is_under_way(store));
+    let landing = backlog.landing.clone().filter(|_| crate::landing::queue::is_under_way(project));
     let planner = backlog.planner().and_then(|task| overview.status(&task.id));
     BacklogSummary {
         status,
@@ -306,7 +314,7 @@ fn summarise(store: &Store, backlog: &Backlog, overview: &Overview) -> BacklogSu
         cause,
         actions,
         counts,
-        open_notices: backlog.tasks.iter().map(|task| open_notices(&places, task)).sum(),
+        open_notices: backlog.tasks.iter().map(|task| open_notices(project, task)).sum(),
         plan_awaits: matches!(planner, Some(TaskStatus::NeedsYou | TaskStatus::Completed)),
         spend: backlog.spend(),
         run_spend: backlog.run_spend(&settings),

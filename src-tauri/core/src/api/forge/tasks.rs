@@ -66,9 +66,9 @@ pub struct TaskPullRequest {
 
 /// Adds a task for each issue that is not one yet, or adds none.
 pub fn add_issues(project: &Project, request: NewIssueTasks) -> Result<IssueTasks> {
-    let project = &Project { store: project.store.project() };
+    let project = &project.home();
     project.store.require_trust()?;
-    let _alone = Lock::wait(&project.store.backlog().lock_file("issues")?)?;
+    let _alone = Lock::wait(&project.store.project().backlog().lock_file("issues")?)?;
     let NewIssueTasks { issues: mut named, label, like } = request;
     let (taken, mut answer) = (issues::taken(&project.store)?, IssueTasks::default());
     if label.as_ref().is_some_and(|label| label.trim().is_empty()) {
@@ -104,7 +104,8 @@ pub fn publish_tasks(project: &Project, request: PublishTasks) -> Result<Vec<Tas
     let PublishTasks { ids, all, draft, dry_run, commits } = request;
     let by = if all || ids.is_empty() { Requester::All } else { Requester::ByName };
     let mut previewed = BTreeMap::new();
-    let backlog = appraisal::current(&project.store)?;
+    let project = project.store.project();
+    let backlog = appraisal::current(&project)?;
     if let Some(id) = ids.iter().find(|id| backlog.task(id).is_none()) {
         return Err(edits::unknown(id));
     }
@@ -115,7 +116,7 @@ pub fn publish_tasks(project: &Project, request: PublishTasks) -> Result<Vec<Tas
     });
     let each = wanted.map(|(task, _)| {
         let (id, title, commit) = (task.id.clone(), task.title(), commits.get(&task.id).cloned());
-        let run = project.store.task_places().store(&id);
+        let run = project.task(&id);
         let options = PullRequestOptions { draft, remote_branch: None, commit };
         let (mut preview, mut published) = (None, None);
         let done = if dry_run {

@@ -7,11 +7,12 @@ pub use crate::landing::run::LandRequest;
 pub use crate::landing::sync::Synced;
 use crate::landing::{self, queue};
 use crate::model::{ActionKind, Error, Result};
+use crate::store::TaskStore;
 
 /// `show` hears what is being done while the merge is checked.
 pub fn land(project: &Project, request: LandRequest, show: &dyn Fn(&str)) -> Result<Landed> {
-    match project.store.task() {
-        Some(task) => queue::land_task(&project.store, &task.id, request, show),
+    match TaskStore::of(&project.store) {
+        Some(task) => queue::land_task(&task, request, show),
         None => landing::run::land(&project.store, request, show),
     }
 }

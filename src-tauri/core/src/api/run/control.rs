@@ -8,15 +8,13 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::api::{Project, backlog};
-use crate::checks;
 use crate::model::{
     ActionKind, Command, Error, ErrorKind, Request, Result, RunState, Status, Stop, Timestamp, text,
 };
-use crate::rules;
-use crate::store::Store;
 use crate::store::project::files::{Control, Inbox};
+use crate::store::{Store, TaskStore};
 use crate::sys::{clock, process};
-use crate::{config, git};
+use crate::{checks, config, git, rules};
 
 /// Only bounds a daemon that is frozen; a healthy one answers in milliseconds.
 const ANSWER_WITHIN: Duration = Duration::from_secs(30);
@@ -85,7 +83,8 @@ pub fn check_start(project: &Project, request: &StartRequest, goal_to_come: bool
         return Err(unread.clone().into());
     }
     // A task that has not begun has its goal in the backlog.
-    if !goal_to_come && store.task().is_none() && setup.goal.trim().is_empty() && !has_message() {
+    if !goal_to_come && !store.is_led_by_backlog() && setup.goal.trim().is_empty() && !has_message()
+    {
         return Err(Error::refused(
             "There is no goal yet.",
             "Write one with `autodev send \"…\"`, or in .autodev/goal.md.",
@@ -114,9 +113,9 @@ pub fn start(project: &Project, request: StartRequest) -> Result<Started> {
     let store = &project.store;
     // Before the lock, whose folder an untrusted project does not get.
     store.require_git().and_then(|()| store.require_trust())?;
-    if let Some(task) = store.task() {
+    if let Some(task) = TaskStore::of(store) {
         check_start(project, &request, false)?;
-        return backlog::start_task(store, &task.id, &request);
+        return backlog::start_task(&task, &request);
     }
     let _starting = store.lock_for_start()?;
     check_start(project, &request, false)?;
@@ -350,5 +349,5 @@ fn settle(
 pub(crate) fn await_drain(store: &Store, id: &str) -> Heard {
     let taken = || store.try_read::<Inbox>().is_ok_and(|inbox| !inbox.holds(id));
     clock::poll(ANSWER_WITHIN, || (taken() || !store.daemon_lives()).then_some(()));
-    Heard { delivered: taken() || store.is_attended() && store.task().is_some() }
+    Heard { delivered: taken() || store.is_attended() && store.is_led_by_backlog() }
 }

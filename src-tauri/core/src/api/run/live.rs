@@ -162,9 +162,14 @@ impl Changes {
 
 /// A project's backlog and its running tasks, whose changes are told as the project's own.
 fn beside(store: &Store) -> Vec<Store> {
-    let (backlog, places) = (store.backlog(), store.task_places());
-    let running = backlog.read::<Working>().tasks.into_iter().map(|id| places.store(&id));
-    std::iter::once(backlog).chain(running).collect()
+    let project = store.project();
+    let running = project
+        .backlog()
+        .read::<Working>()
+        .tasks
+        .into_iter()
+        .map(|id| Store::clone(&project.task(&id)));
+    std::iter::once(project.backlog().clone()).chain(running).collect()
 }
 
 fn stamp(path: &Path) -> Option<(u64, std::time::SystemTime)> {

@@ -10,8 +10,8 @@ use crate::model::backlog::Task;
 use crate::model::{
     AUTODEV, ActionKind, Error, Level, Message, Notice, NoticeStatus, Request, Result, text,
 };
-use crate::store::Store;
 use crate::store::project::files::Notices;
+use crate::store::{Store, TaskStore};
 
 #[derive(Debug, Deserialize, TS)]
 pub struct NoticeId {
@@ -43,12 +43,12 @@ pub fn list(Project { store }: &Project, (): ()) -> Result<Vec<ListedNotice>> {
     let own = store.try_read::<Notices>()?.notices.into_iter();
     let mut all: Vec<_> =
         own.map(|notice| ListedNotice { notice, task: None, task_title: None }).collect();
-    if store.task().is_some() {
+    if store.is_led_by_backlog() {
         return Ok(all);
     }
-    let places = store.task_places();
-    for task in file::read(store)?.tasks.iter().filter(|task| may_have_notices(task)) {
-        for notice in places.store(&task.id).try_read::<Notices>()?.notices {
+    let project = store.project();
+    for task in file::read(&project)?.tasks.iter().filter(|task| may_have_notices(task)) {
+        for notice in project.task(&task.id).try_read::<Notices>()?.notices {
             if task.is_open() || notice.is_pending() && notice.from != AUTODEV {
                 let notice = Notice { id: format!("{}/{}", task.id, notice.id), ..notice };
                 all.push(ListedNotice {
@@ -79,8 +79,8 @@ fn owner<'a>(project: &Project, id: &'a str) -> Result<(Store, &'a str)> {
 
 /// Refuses words that no team would ever read.
 fn require_team(store: &Store) -> Result<()> {
-    let Some(task) = store.task() else { return Ok(()) };
-    if file::read(store)?.task(&task.id).is_some_and(|it| it.is_landed()) {
+    let Some(task) = TaskStore::of(store) else { return Ok(()) };
+    if file::read(&task.project())?.task(&task.id).is_some_and(|it| it.is_landed()) {
         let message = format!("{} has landed, so its team can be told nothing more.", task.id);
         return Err(Error::refused(
             message,

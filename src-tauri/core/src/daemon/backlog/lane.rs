@@ -15,7 +15,7 @@ use crate::model::backlog::{Allowance, Assignment, Backlog, Hold, Mode, SETUP_JO
 use crate::model::{Command, Error, ErrorKind, Halt, Level, Request, Result, Settings};
 use crate::rules::backlog::Vacated;
 use crate::store::project::files::Control;
-use crate::store::{Store, TreeLock, fingerprint};
+use crate::store::{TaskStore, TreeLock, fingerprint};
 use crate::sys::clock;
 use crate::sys::keeper::Keeper;
 use crate::{checkout, config};
@@ -36,8 +36,7 @@ pub(super) struct Lane {
 
 #[derive(Clone)]
 struct Run {
-    store: Store,
-    id: String,
+    store: TaskStore,
     shared: Arc<Mutex<Shared>>,
 }
 
@@ -54,14 +53,14 @@ struct Shared {
 }
 
 impl Lane {
-    pub fn new(store: Store, id: &str) -> Self {
-        let run = Run { store, id: id.to_owned(), shared: Arc::default() };
+    pub fn new(store: TaskStore) -> Self {
+        let run = Run { store, shared: Arc::default() };
         Self { run, assigned: None, obeyed: None, left_over: false }
     }
 
     /// Its run may have come to rest unseen, so it is given up and not simply started again.
-    pub fn left_over(store: Store, id: &str, wake: &Sender<Wake>) -> Self {
-        let lane = Self { left_over: true, ..Self::new(store, id) };
+    pub fn left_over(store: TaskStore, wake: &Sender<Wake>) -> Self {
+        let lane = Self { left_over: true, ..Self::new(store) };
         let (run, wake) = (lane.run.clone(), wake.clone());
         std::thread::spawn(move || {
             clock::poll(Duration::MAX, || (!run.store.daemon_lives()).then_some(()));
@@ -105,7 +104,7 @@ impl Lane {
 
     pub fn vacated(&self) -> Option<Vacated> {
         let failure = self.run.shared().end.clone()?.err().map(|error| error.to_string());
-        Some(Vacated { id: self.run.id.clone(), failure })
+        Some(Vacated { id: self.run.store.id.clone(), failure })
     }
 
     pub fn common_cause(&self) -> Option<String> {
@@ -127,7 +126,7 @@ impl Run {
         let _ = wake.send(Wake::Files);
         // Now, so that the morning's first list does not have to read every report.
         if let Err(error) = self.appraise() {
-            tracing::warn!("{}: {error}", self.id);
+            tracing::warn!("{}: {error}", self.store.id);
         }
         self.shared().over = true;
         let _ = wake.send(Wake::Files);
@@ -135,17 +134,16 @@ impl Run {
 
     fn work(&self, lane: u32) -> Result<()> {
         let store = &self.store;
-        let environment = lanes::environment(store, &self.id, lane);
+        let environment = lanes::environment(store, &self.store.id, lane);
         if !self.shared().halted
-            && let Err(error) =
-                worktree::make(store, &self.id).and_then(|()| self.prepare(&environment))
+            && let Err(error) = worktree::make(store).and_then(|()| self.prepare(&environment))
         {
             let common_cause = self.try_the_base();
             let is_own = common_cause.is_none();
             self.shared().common_cause = common_cause;
             return if is_own { Err(error) } else { Ok(()) };
         }
-        let backlog = file::read(store)?;
+        let backlog = file::read(&store.project())?;
         if self.is_past_stop_time(&backlog) {
             return Ok(());
         }
@@ -169,7 +167,7 @@ impl Run {
     /// The stop time may pass while `setup` runs, and the run would then begin without one.
     fn is_past_stop_time(&self, backlog: &Backlog) -> bool {
         backlog.hold == Some(Hold::StopTime)
-            && backlog.task(&self.id).is_some_and(|it| !it.is_solo())
+            && backlog.task(&self.store.id).is_some_and(|it| !it.is_solo())
     }
 
     /// Runs `work` with a keeper that a stop cuts. Gives `None` if the lane is halted already.
@@ -238,7 +236,7 @@ impl Run {
             store.project().note(
                 Level::Warn,
                 "task.setup_retry",
-                format!("{}: {}", self.id, failed.headline()),
+                format!("{}: {}", self.store.id, failed.headline()),
             );
             // A fault of this task alone, as in the work that it builds on, will not pass with time.
             if retries.failures == 2 && !is_network {
@@ -277,8 +275,8 @@ impl Run {
     fn appraise(&self) -> Result<()> {
         let Some(seen) = seen::read(&self.store)? else { return Ok(()) };
         let work = appraisal::appraise(&self.store, &seen)?;
-        file::edit(&self.store, |backlog| {
-            crate::rules::backlog::edits::appraised(backlog, &self.id, work);
+        file::edit(&self.store.project(), |backlog| {
+            crate::rules::backlog::edits::appraised(backlog, &self.store.id, work);
             Ok(())
         })
     }

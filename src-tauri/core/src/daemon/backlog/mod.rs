@@ -15,9 +15,9 @@ use crate::backlog::{file, lanes};
 use crate::model::backlog::{Backlog, Mode, Task, TrialState};
 use crate::model::{Effect, Error, Halt, Result, RunState, Settings, Timestamp};
 use crate::rules::backlog::{self as rules, Facts, Vacated, edits};
-use crate::store::Store;
 use crate::store::io::document::Document;
 use crate::store::io::watch::Watch;
+use crate::store::{ProjectStore, Store};
 use crate::sys::clock;
 use crate::sys::disk::{self, Durability};
 use crate::{config, evening};
@@ -28,7 +28,7 @@ use trial::Trial;
 const DISK_LOW_BYTES: u64 = 1 << 30;
 
 struct Daemon {
-    project: Store,
+    project: ProjectStore,
     wake: Sender<Wake>,
     /// By task. Each has a lane in `backlog.json`.
     lanes: BTreeMap<String, Lane>,
@@ -43,8 +43,8 @@ struct Daemon {
 
 /// The daemon's whole life. Its stdin is a pipe from the supervisor, and it ends when that closes.
 pub fn run(root: &Path) -> Result<()> {
-    let project = Store::find(root)?;
-    let home = project.backlog();
+    let project = Store::find(root)?.project();
+    let home = project.backlog().clone();
     let (life, alive) = super::begin_life(&home)?;
     // It holds only why the last supervisor gave up.
     disk::remove_file(&home.file(RunState::NAME))?;
@@ -58,12 +58,12 @@ pub fn run(root: &Path) -> Result<()> {
         }
     });
     watch.cover(&[home.state_dir().to_owned()]);
-    let (stored, places) = (file::read(&project)?, project.task_places());
-    let left_over = stored.in_lanes().map(|(task, _)| {
-        (task.id.clone(), Lane::left_over(places.store(&task.id), &task.id, &wake))
-    });
+    let stored = file::read(&project)?;
+    let left_over = stored
+        .in_lanes()
+        .map(|(task, _)| (task.id.clone(), Lane::left_over(project.task(&task.id), &wake)));
     let mut daemon = Daemon {
-        side_effects: SideEffects::new(project.clone(), wake.clone()),
+        side_effects: SideEffects::new(Store::clone(&project), wake.clone()),
         lanes: left_over.collect(),
         closing: Vec::new(),
         trial: None,
@@ -184,11 +184,9 @@ impl Daemon {
 
     /// Makes the processes match a backlog that is on disk.
     fn follow(&mut self, backlog: &Backlog) -> Result<()> {
-        let places = self.project.task_places();
         let follow = |(task, _): (&Task, _)| {
             let lane = self.lanes.entry(task.id.clone());
-            lane.or_insert_with(|| Lane::new(places.store(&task.id), &task.id))
-                .follow(task, &self.wake)
+            lane.or_insert_with(|| Lane::new(self.project.task(&task.id))).follow(task, &self.wake)
         };
         // One that fails must not keep a stop from the others.
         backlog.in_lanes().map(follow).collect::<Vec<_>>().into_iter().collect()
@@ -196,11 +194,9 @@ impl Daemon {
 
     /// Where an answer, a turn's end or a change of the config would show.
     fn folders(&self, backlog: &Backlog) -> Vec<PathBuf> {
-        let places = self.project.task_places();
         let begun = backlog.tasks.iter().filter(|it| it.is_open() && it.run.is_some());
-        let own =
-            [self.project.backlog(), self.project.clone()].map(|it| it.state_dir().to_owned());
-        begun.map(|task| places.state_dir(&task.id)).chain(own).collect()
+        let own = [self.project.backlog(), &self.project].map(|it| it.state_dir().to_owned());
+        begun.map(|task| self.project.task(&task.id).state_dir().to_owned()).chain(own).collect()
     }
 
     /// No lane is filled until that is on disk. Those that run keep to what they were allowed, and

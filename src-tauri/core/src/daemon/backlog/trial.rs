@@ -8,7 +8,7 @@ use crate::daemon::Wake;
 use crate::evening::{self, Occasion, Request, record};
 use crate::model::backlog::Backlog;
 use crate::model::{Activity, ErrorKind, Settings, TrialReport, text};
-use crate::store::Store;
+use crate::store::{ProjectStore, Store};
 use crate::sys::clock;
 use crate::sys::keeper::Keeper;
 
@@ -43,7 +43,7 @@ pub(super) fn show(store: &Store, job: &str, text: &str) {
 
 impl Trial {
     pub fn begin(
-        project: &Store,
+        project: &ProjectStore,
         settings: &Settings,
         backlog: &Backlog,
         wake: &Sender<Wake>,
@@ -56,7 +56,7 @@ impl Trial {
         std::thread::spawn(move || {
             let verdict = work(&project, &settings, &base, &shared);
             // Or the next trial would seem to begin with this one's last step.
-            show(&project.backlog(), JOB, "");
+            show(project.backlog(), JOB, "");
             let mut shared = locked(&shared);
             (shared.keeper, shared.verdict, shared.over) = (None, verdict, true);
             let _ = wake.send(Wake::Files);
@@ -65,7 +65,7 @@ impl Trial {
     }
 
     /// Whether its result is still the one that is wanted. A start cuts a long pause short.
-    pub fn serves(&self, project: &Store, settings: &Settings, backlog: &Backlog) -> bool {
+    pub fn serves(&self, project: &ProjectStore, settings: &Settings, backlog: &Backlog) -> bool {
         let what_runs = |it: &Settings| {
             (
                 it.checks.clone(),
@@ -99,12 +99,12 @@ impl Trial {
 }
 
 fn work(
-    project: &Store,
+    project: &ProjectStore,
     settings: &Settings,
     base: &str,
     shared: &Mutex<Shared>,
 ) -> Option<Result<(), String>> {
-    let show = |text: &str| show(&project.backlog(), JOB, text);
+    let show = |text: &str| show(project.backlog(), JOB, text);
     show("Making a fresh checkout");
     // A rehearsal may have it, or the keeper of a dead daemon.
     let lock = loop {

@@ -14,7 +14,7 @@ impl Store {
     /// Never call it under a [`crate::store::LockedStore`].
     pub fn open(folder: &Path) -> Result<Self> {
         let store = Self::find(folder)?;
-        if store.task().is_some() {
+        if store.is_led_by_backlog() {
             return Ok(store);
         }
         let other = store.other_layout();
@@ -42,7 +42,7 @@ impl Store {
 
     /// For reading a project without moving anything: the layout that has a run in it.
     pub fn wherever_the_run_is(self) -> Self {
-        if self.task().is_some() {
+        if self.is_led_by_backlog() {
             return self;
         }
         let has_run = |store: &Self| store.file(RunState::NAME).is_file();

@@ -1,6 +1,7 @@
-//! One project's two folders, and the locks that guard them.
+//! One run's two folders, and the locks that guard them.
 
 mod archive;
+pub mod backlog;
 mod commands;
 pub mod events;
 pub mod files;
@@ -8,8 +9,9 @@ pub mod layout;
 pub mod ledger;
 pub mod meter;
 pub(super) mod new_run;
+mod role;
 mod run;
-pub mod task;
+
 pub mod thread;
 
 use std::ops::Deref;
@@ -30,20 +32,29 @@ use files::Origin;
 
 const FOLDER: &str = ".autodev";
 
+/// A run: its working tree and its state folder. `role.rs` has all that is different for a task.
 #[derive(Clone, Debug)]
 pub struct Store {
     root: PathBuf,
     state_dir: PathBuf,
     machine: Machine,
     migration: Migration,
-    task: Option<task::TaskOf>,
+    task: Option<Arc<TaskOf>>,
+}
+
+#[derive(Debug)]
+struct TaskOf {
+    id: String,
+    /// The project's own run.
+    project: Store,
 }
 
 /// The brief lock around every append, rotation and read-modify-write of one project.
-/// It is not re-entrant: a function that needs it takes a `&Held`.
+/// It is not re-entrant: a function that needs it takes a `&LockedStore`.
 pub struct LockedStore<'a> {
     store: &'a Store,
-    _lock: Lock,
+    /// `None` while it borrows the hold of another.
+    _lock: Option<Lock>,
 }
 
 /// The lock on the working tree, held for turns, checks, commits and restores.
@@ -205,7 +216,8 @@ impl Store {
     }
 
     pub fn lock(&self) -> Result<LockedStore<'_>> {
-        let locked = LockedStore { store: self, _lock: Lock::wait(&self.lock_file("write")?)? };
+        let locked =
+            LockedStore { store: self, _lock: Some(Lock::wait(&self.lock_file("write")?)?) };
         if self.try_read::<Origin>().is_ok_and(|origin| origin.path.is_empty()) {
             locked.write(&self.origin()?)?;
         }
