@@ -42,14 +42,15 @@ impl Facts {
         let objects = common.join("objects");
         let borrowed = read(objects.join("info/alternates"));
         self.sources.extend(borrowed.lines().map(|line| objects.join(line)));
-        let hooks =
-            values(&read(common.join("config")), "hookspath").into_iter().map(|it| top.join(it));
+        let config = read(common.join("config"));
+        let hooks = values(&config, "hookspath").into_iter().map(|it| top.join(it));
         let modules = values(&read(top.join(".gitmodules")), "path").into_iter();
         self.git_files.extend(hooks.filter(|hooks| !self.folder.starts_with(hooks)));
         self.git_files.extend(modules.map(|module| top.join(module).join(".git")));
         // Even `git status` has its filter write here. AutoDev's commit stores the real objects.
         let attributes = [&top, &self.folder].map(|folder| read(folder.join(".gitattributes")));
-        let large_files = common.join("lfs");
+        // A fresh checkout uses its lender's.
+        let large_files = common.join(values(&config, "storage").pop().unwrap_or("lfs".into()));
         if attributes.iter().any(|text| text.contains("filter=lfs")) {
             let _ = fs::create_dir(&large_files);
         }
@@ -57,7 +58,7 @@ impl Facts {
             self.caches.push(Cache { path: large_files, kind: Kind::Passing });
         }
         // In a partial clone, reading history fetches objects.
-        if !values(&read(common.join("config")), "promisor").is_empty() {
+        if !values(&config, "promisor").is_empty() {
             self.caches.push(Cache { path: objects, kind: Kind::State });
         }
         self.sources.extend([own, common]);
