@@ -28,7 +28,8 @@ pub fn wait(app: &AppHandle) {
 
 /// Asks the shell while the first window loads. Call it before there is a window.
 pub fn adopt(app: &AppHandle) {
-    let question = env::var_os("SHELL").filter(|_| cfg!(unix)).map(|shell| question(app, &shell));
+    let shell = if cfg!(unix) { env::var_os("SHELL") } else { None };
+    let question = shell.map(|shell| question(app, &shell));
     let app = app.clone();
     tauri::async_runtime::spawn(async move {
         let adopted = match question {

@@ -86,7 +86,8 @@ fn open(app: &AppHandle, label: &str, title: &str, page: String, size: (f64, f64
     let shown = match app.get_webview_window(label) {
         Some(window) => window.unminimize().and_then(|()| window.set_focus()),
         None => {
-            let dev_server = app.config().build.dev_url.clone().filter(|_| tauri::is_dev());
+            let dev_server =
+                if tauri::is_dev() { app.config().build.dev_url.clone() } else { None };
             WebviewWindowBuilder::new(app, label, WebviewUrl::App(page.into()))
                 .title(title)
                 .inner_size(size.0, size.1)

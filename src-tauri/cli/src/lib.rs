@@ -7,6 +7,7 @@ mod editor;
 mod help;
 mod listing;
 mod live;
+mod log;
 mod manual;
 mod output;
 #[cfg(unix)]
@@ -52,6 +53,9 @@ fn command() -> clap::Command {
 pub fn main(ui: &'static Dir<'static>) -> ExitCode {
     let Cli { folder, task, yes, json, command } =
         Cli::from_arg_matches(&command().get_matches()).unwrap_or_else(|usage| usage.exit());
+    if log::is_detailed() {
+        log::to_stderr();
+    }
     command.run(&Context { folder, task, yes, json, ui }).unwrap_or_else(|error| {
         output::error(&error);
         ExitCode::FAILURE

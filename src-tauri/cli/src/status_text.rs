@@ -12,7 +12,9 @@ use crate::wording::{self, inline};
 /// The status, its cause, and whatever the user can do about it.
 pub fn summary(status: &RunStatus) -> String {
     let mut lines = vec![format!("{}: {}", inline(&status.name), wording::status(status.status))];
-    if let Some(until) = status.until.filter(|_| status.status.is_active()) {
+    if let Some(until) = status.until
+        && status.status.is_active()
+    {
         lines[0] += &format!(" until {}", text::clock_time(until, Utc::now()));
     }
     // Whoever works by tasks needs no goal, and no advice on how to begin a run.
@@ -102,16 +104,10 @@ pub fn details(status: &RunStatus) -> String {
         (true, None) => "alive".to_owned(),
         (false, _) => "not running".to_owned(),
     };
+    let has_next_turn = status.job.is_none() && status.status != Status::Completed;
     let rows = [
         ("Now", doing(status).map(|doing| doing + &since)),
-        (
-            "Next",
-            status
-                .turn
-                .as_deref()
-                .filter(|_| status.job.is_none() && status.status != Status::Completed)
-                .map(inline),
-        ),
+        ("Next", if has_next_turn { status.turn.as_deref().map(inline) } else { None }),
         (
             "Queued",
             Some(status.queued.len()).filter(|n| *n > 0).map(|n| text::counted(n, "message")),
@@ -143,8 +139,11 @@ pub fn tally(status: &RunStatus) -> String {
 /// What is being done at this moment, in one line.
 pub fn doing(status: &RunStatus) -> Option<String> {
     let Some(job) = &status.job else {
-        let until = status.waiting_until.filter(|_| status.status.is_active())?;
-        return Some(format!("waiting until {}", wording::time(until)));
+        let until = status.waiting_until?;
+        return status
+            .status
+            .is_active()
+            .then(|| format!("waiting until {}", wording::time(until)));
     };
     let participant = job.participant.as_deref().unwrap_or_default();
     let who = match job.provider.as_deref().filter(|provider| *provider != participant) {
@@ -165,7 +164,7 @@ pub fn doing(status: &RunStatus) -> Option<String> {
 }
 
 pub fn halting(status: &RunStatus) -> Option<&'static str> {
-    Some(match status.halt.filter(|_| status.status.is_active())? {
+    status.status.is_active().then_some(match status.halt? {
         Halt::Pause => "It pauses when this turn ends.",
         Halt::Stop => "It is stopping.",
     })

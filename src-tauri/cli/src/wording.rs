@@ -100,7 +100,7 @@ pub fn mark(good: bool) -> console::StyledObject<&'static str> {
 }
 
 /// What was `done`, and whether it has reached a daemon.
-pub fn heard(done: &str, heard: autodev_core::api::control::Heard) -> String {
+pub fn heard(done: &str, heard: autodev_core::api::control::Delivery) -> String {
     match heard.delivered {
         true => format!("{done}."),
         false => format!("{done}, and queued: no run is going. `autodev start` delivers it."),

@@ -26,16 +26,16 @@ export type ProjectOperations = {
   discardEdits: { argument: ShownEdits; result: Array<HeldEdit> };
   status: { argument: null; result: RunStatus };
   start: { argument: StartRequest; result: Started };
-  pause: { argument: null; result: Heard };
-  stop: { argument: null; result: Heard };
-  approve: { argument: Answer; result: Heard };
-  deny: { argument: Answer; result: Heard };
+  pause: { argument: null; result: Delivery };
+  stop: { argument: null; result: Delivery };
+  approve: { argument: Answer; result: Delivery };
+  deny: { argument: Answer; result: Delivery };
   notices: { argument: null; result: Array<ListedNotice> };
-  answerNotice: { argument: NoticeAnswer; result: Heard };
-  holdNotice: { argument: NoticeId; result: Heard };
-  dismissNotice: { argument: NoticeId; result: Heard };
-  reopenNotice: { argument: NoticeId; result: Heard };
-  correctNotice: { argument: NoticeAnswer; result: Heard };
+  answerNotice: { argument: NoticeAnswer; result: Delivery };
+  holdNotice: { argument: NoticeId; result: Delivery };
+  dismissNotice: { argument: NoticeId; result: Delivery };
+  reopenNotice: { argument: NoticeId; result: Delivery };
+  correctNotice: { argument: NoticeAnswer; result: Delivery };
   report: { argument: null; result: Report };
   timeline: { argument: null; result: Array<Span> };
   check: { argument: null; result: Array<CheckResult> };
@@ -79,8 +79,8 @@ export type ProjectOperations = {
   startBacklog: { argument: BacklogStart; result: Started };
   applyTrialFix: { argument: AddToKey; result: null };
   allowTrialNeeds: { argument: Array<Need>; result: null };
-  pauseBacklog: { argument: null; result: Heard };
-  stopBacklog: { argument: null; result: Heard };
+  pauseBacklog: { argument: null; result: Delivery };
+  stopBacklog: { argument: null; result: Delivery };
   resetBacklogSpend: { argument: null; result: null };
   landTasks: { argument: LandTasks; result: Array<TaskLanding> };
   planTasks: { argument: PlanGoal; result: string };
@@ -206,7 +206,7 @@ export type BacklogReport = {
 /**
  * In the user's order.
  */
-tasks: Array<TaskRow>, plan: Plan | null,
+tasks: Array<TaskRow>, plan: ProposedPlan | null,
 /**
  * Where the project was, if it left open tasks there, and how to get them back.
  */
@@ -485,6 +485,11 @@ builtIn: boolean,
 providers: Array<string>, problems: Array<Problem>, };
 
 /**
+ * Whether a daemon was there to act on a request. Otherwise it is queued, or had nothing to act on.
+ */
+export type Delivery = { delivered: boolean, };
+
+/**
  * How two states of the files differ.
  */
 export type Diff = {
@@ -689,11 +694,6 @@ export type Halt = "pause" | "stop";
 export type Health = "ok" | "warning" | "fault";
 
 /**
- * Whether a daemon was there to act on a request. Otherwise it is queued, or had nothing to act on.
- */
-export type Heard = { delivered: boolean, };
-
-/**
  * An edit that the run does not use until the user accepts it.
  */
 export type HeldEdit = {
@@ -708,18 +708,6 @@ diff: string, };
 
 export type InitOptions = {
 /**
- * Commit the existing files, if the repository has no commit.
- */
-firstCommit?: boolean,
-/**
- * Set `setup` to these. Unless given, it stays as it is.
- */
-setup?: Array<string>,
-/**
- * The same for `copy`.
- */
-copy?: Array<string>,
-/**
  * Outside git, make a repository. Without it, such a folder is refused.
  */
 gitInit?: boolean,
@@ -730,7 +718,19 @@ checks?: Array<string>,
 /**
  * If there is no team, take the built-in one even though the user has saved a default.
  */
-builtInTeam?: boolean, };
+builtInTeam?: boolean,
+/**
+ * Commit the existing files, if the repository has no commit.
+ */
+firstCommit?: boolean,
+/**
+ * Set `setup` to these. Unless given, it stays as it is.
+ */
+setup?: Array<string>,
+/**
+ * The same for `copy`.
+ */
+copy?: Array<string>, };
 
 /**
  * What a project has, and what it would be offered.
@@ -1305,24 +1305,6 @@ fix: string | null, };
 
 export type PayerKind = "subscription" | "api_key" | "cloud" | "unknown";
 
-export type Plan = {
-/**
- * The planner's id, by which its run is opened like a task's.
- */
-id: string, path: string | null, goal: string,
-/**
- * The planner is at work, or waits for a lane.
- */
-working: boolean, activity: string | null,
-/**
- * Why there are no tasks, if it has ended without any.
- */
-reason: string | null,
-/**
- * The last comes after all the others, and proves the whole goal.
- */
-tasks: Array<NewTask>, spend: Spend, };
-
 export type PlanApproval = {
 /**
  * The plan that the user was shown.
@@ -1420,6 +1402,24 @@ output: string | null,
 doubt: string | null, };
 
 export type Proposal = { id: string, from: string, reason: string, add: Array<Participant>, remove: Array<string>, };
+
+export type ProposedPlan = {
+/**
+ * The planner's id, by which its run is opened like a task's.
+ */
+id: string, path: string | null, goal: string,
+/**
+ * The planner is at work, or waits for a lane.
+ */
+working: boolean, activity: string | null,
+/**
+ * Why there are no tasks, if it has ended without any.
+ */
+reason: string | null,
+/**
+ * The last comes after all the others, and proves the whole goal.
+ */
+tasks: Array<NewTask>, spend: Spend, };
 
 export type ProviderId = { id: string, };
 

@@ -16,7 +16,7 @@ pub struct Args {}
 pub fn run(context: &Context, Args {}: Args) -> Result<ExitCode> {
     let project = context.project_as_user()?;
     let request = ask(context, &project, init::plan(&project, ())?)?;
-    let done = init::apply_with(&project, request)?;
+    let done = init::apply(&project, request)?;
     if context.json {
         output::json(&done);
         return Ok(ExitCode::SUCCESS);
@@ -41,14 +41,13 @@ pub fn run(context: &Context, Args {}: Args) -> Result<ExitCode> {
 
 fn ask(context: &Context, project: &Project, plan: InitPlan) -> Result<InitOptions> {
     let mut options = InitOptions::default();
-    let request = &mut options.request;
     if !plan.in_git {
         let question = format!(
             "{} is not in a git repository. Run `git init` there?",
             project.path().display()
         );
-        request.git_init = Some(context.confirm(&question, true)?);
-        if request.git_init == Some(false) {
+        options.git_init = Some(context.confirm(&question, true)?);
+        if options.git_init == Some(false) {
             return Ok(options);
         }
     }
@@ -61,14 +60,14 @@ fn ask(context: &Context, project: &Project, plan: InitPlan) -> Result<InitOptio
                 checks.push(check);
             }
         }
-        request.checks = Some(checks).filter(|checks| !checks.is_empty());
+        options.checks = Some(checks).filter(|checks| !checks.is_empty());
     }
     if !plan.has_team {
         let offered = plan.default_team;
         offered.problems.iter().for_each(|problem| output::warning(&problem.to_string()));
         let ids: Vec<String> = offered.participants.into_iter().map(|member| member.id).collect();
         let question = format!("Use your default team ({})?", ids.join(", "));
-        request.built_in_team = Some(offered.built_in || !context.confirm(&question, true)?);
+        options.built_in_team = Some(offered.built_in || !context.confirm(&question, true)?);
     }
     if plan.needs_first_commit
         && (!plan.in_git || plan.trusted)

@@ -64,14 +64,7 @@ pub enum Args {
 
 pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
     // Their stderr is the project's `daemon.log`, or `serve.log`.
-    // A log that cannot be written would be reported with `eprintln!`, which panics on a full disk.
-    let log = || {
-        tracing_subscriber::fmt()
-            .with_writer(std::io::stderr)
-            .with_target(false)
-            .log_internal_errors(false)
-            .init()
-    };
+    let log = crate::log::to_stderr;
     match args {
         Args::Supervise { project } => {
             log();

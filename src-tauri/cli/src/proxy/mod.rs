@@ -45,7 +45,7 @@ fn runtime() -> io::Result<tokio::runtime::Runtime> {
 async fn answer(request: Request<Incoming>) -> Result<Response<Body>, Infallible> {
     let uri = request.uri();
     let is_plain = uri.scheme_str() == Some("http") || request.method() == Method::CONNECT;
-    let Some(host) = uri.host().filter(|_| is_plain) else {
+    let (Some(host), true) = (uri.host(), is_plain) else {
         return Ok(refusal(StatusCode::BAD_REQUEST, "This is the proxy of AutoDev's sandbox."));
     };
     let target = format!("{host}:{}", uri.port_u16().unwrap_or(80));
@@ -108,8 +108,10 @@ async fn pass_on(mut request: Request<Incoming>, target: &str) -> Result<Respons
 /// The proxy that the user's own environment names for `target`.
 fn next_proxy(scheme: &str, target: &str) -> Option<Intercept> {
     static USERS: LazyLock<Matcher> = LazyLock::new(Matcher::from_env);
-    let is_local = ["localhost:", "127.", "[::1]:"].iter().any(|start| target.starts_with(start));
-    USERS.intercept(&format!("{scheme}://{target}").parse().ok().filter(|_| !is_local)?)
+    if ["localhost:", "127.", "[::1]:"].iter().any(|start| target.starts_with(start)) {
+        return None;
+    }
+    USERS.intercept(&format!("{scheme}://{target}").parse().ok()?)
 }
 
 trait Stream: AsyncRead + AsyncWrite + Unpin + Send + 'static {}

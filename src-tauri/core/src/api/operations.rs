@@ -25,7 +25,7 @@ pub(super) fn table() -> Vec<Operation> {
         project("readiness", Desktop, setup::readiness::read),
         project("sandbox", Desktop, setup::sandbox::read),
         project("turnOffSandbox", Phone, setup::sandbox::turn_off),
-        project("init", Desktop, init::apply_with),
+        project("init", Desktop, init::apply),
         project("config", Desktop, settings::read),
         project("setConfig", Desktop, settings::set),
         project("unsetConfig", Desktop, settings::unset),

@@ -9,7 +9,7 @@ use crate::git::change::{Change, Presence};
 use crate::git::path::{Paths, RepoPath};
 use crate::git::repository::Repository;
 use crate::git::state::GitState;
-use crate::model::backlog::{Appraisal, Backlog, InBase, Phase, Seen, Task, TaskState};
+use crate::model::backlog::{Appraisal, Backlog, InBase, Phase, RunSnapshot, Task, TaskState};
 use crate::model::{DiffStat, Result, Standing, StopKind};
 use crate::report::verdict;
 use crate::rules::backlog::edits;
@@ -105,7 +105,7 @@ impl Search<'_> {
     fn update(
         &mut self,
         task: &Task,
-        run: &Seen,
+        run: &RunSnapshot,
         work: &mut Appraisal,
         base_tip: &str,
     ) -> Result<()> {
@@ -135,7 +135,7 @@ impl Search<'_> {
     fn look(
         &self,
         task: &Task,
-        run: &Seen,
+        run: &RunSnapshot,
         work: &mut Appraisal,
         base_tip: &str,
     ) -> Result<InBase> {
@@ -168,7 +168,7 @@ impl Search<'_> {
     fn is_superseded(&self, task: &Task, change: &Change, paths: &Paths) -> Result<bool> {
         let repository = self.repository;
         for other in self.backlog.tasks.iter().filter(|other| other.id != task.id) {
-            let Some(work) = other.work().filter(|_| !other.is_dropped()) else {
+            let (Some(work), false) = (other.work(), other.is_dropped()) else {
                 continue;
             };
             let overlaps = work.paths.iter().any(|path| paths.contains(path.as_bytes()));
@@ -204,7 +204,7 @@ fn tips<'a>(
 }
 
 /// `run` is a look at the task's run.
-pub fn appraise(store: &TaskStore, run: &Seen) -> Result<Appraisal> {
+pub fn appraise(store: &TaskStore, run: &RunSnapshot) -> Result<Appraisal> {
     let repository = Repository::open(&store.project())?;
     let tip = repository.tip(&run.start.branch)?;
     let mut work = Appraisal {

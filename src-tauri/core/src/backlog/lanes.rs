@@ -1,7 +1,7 @@
 //! Telling the other processes what `backlog.json` has decided about the lanes.
 
 use crate::config::{self, Editor, HeldEdit, Setup};
-use crate::model::backlog::{Assignment, Backlog, Task, Working};
+use crate::model::backlog::{Assignment, Backlog, BusyLanes, Task};
 use crate::model::{AUTODEV, Notice, Result};
 use crate::rules;
 use crate::store::{ProjectStore, Store, TaskStore, fingerprint};
@@ -28,8 +28,8 @@ pub fn pin(project: &ProjectStore) -> Result<Setup> {
 pub fn publish(project: &ProjectStore, backlog: &Backlog) -> Result<()> {
     let tasks = backlog.in_lanes().map(|(task, _)| task.id.clone()).collect();
     let (home, working) =
-        (project.backlog(), Working { tasks, active: rules::backlog::has_work(backlog) });
-    if home.read::<Working>() == working { Ok(()) } else { home.lock()?.write(&working) }
+        (project.backlog(), BusyLanes { tasks, active: rules::backlog::has_work(backlog) });
+    if home.read::<BusyLanes>() == working { Ok(()) } else { home.lock()?.write(&working) }
 }
 
 /// Gives a task's run its checks and its allowance.

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::git::state::GitState;
-use crate::model::backlog::{Assignment, Backlog, Phase, Seen};
+use crate::model::backlog::{Assignment, Backlog, Phase, RunSnapshot};
 use crate::model::{Request, Result, RunState, SpanKind, StopKind, Timestamp};
 use crate::rules;
 use crate::store::project::files::{Inbox, Notices};
@@ -39,7 +39,7 @@ pub fn refresh(project: &ProjectStore, backlog: &mut Backlog) -> Result<()> {
         // Asked first, so that what is then read is the run's last word.
         let abandoned = running && unattended && !store.daemon_lives();
         if let Some(seen) = read(&store)? {
-            rules::backlog::observe(task, Seen { stamp, ..seen });
+            rules::backlog::observe(task, RunSnapshot { stamp, ..seen });
         }
         if abandoned {
             rules::backlog::release(task, None);
@@ -49,7 +49,7 @@ pub fn refresh(project: &ProjectStore, backlog: &mut Backlog) -> Result<()> {
 }
 
 /// `None` for a task that has not begun.
-pub fn read(store: &TaskStore) -> Result<Option<Seen>> {
+pub fn read(store: &TaskStore) -> Result<Option<RunSnapshot>> {
     let Assignment { begun: true, start: Some(start), .. } = store.try_read()? else {
         return Ok(None);
     };
@@ -73,7 +73,7 @@ pub fn read(store: &TaskStore) -> Result<Option<Seen>> {
                 format!("Its work is not committed. {}", git.blocker.unwrap_or_default());
         }
     }
-    Ok(Some(Seen {
+    Ok(Some(RunSnapshot {
         phase,
         answered,
         spend: state.running_totals().spend,
@@ -81,7 +81,7 @@ pub fn read(store: &TaskStore) -> Result<Option<Seen>> {
         reason: state.reason,
         start,
         changed_at,
-        ..Seen::default()
+        ..RunSnapshot::default()
     }))
 }
 

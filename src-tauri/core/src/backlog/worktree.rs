@@ -43,7 +43,7 @@ pub fn make(store: &TaskStore) -> Result<()> {
     if let (true, Some(start)) = (assignment.begun, &assignment.start) {
         git::worktree::check_out(&repository, &top, &start.branch, None, &start.base)?;
         let goal = config::pin::pinned(store).goal;
-        furnish(store, &goal)?;
+        prepare_checkout(store, &goal)?;
         return note(store, |it| it.whole = true);
     }
 
@@ -65,7 +65,7 @@ pub fn make(store: &TaskStore) -> Result<()> {
     let tree = store.lock_tree(TREE_WITHIN)?;
     let conflicts: Vec<String> = foundation.conflicts.iter().map(ToString::to_string).collect();
     store.lock()?.write(&GitState { conflicts: foundation.conflicts, ..GitState::default() })?;
-    furnish(store, "")?;
+    prepare_checkout(store, "")?;
     Recorder::open(store, &tree)?.share_bytes(&tree, &project.backlog().file("objects"))?;
     drop((tree, one));
     begin(store, start, &conflicts)
@@ -88,7 +88,7 @@ pub fn bring_back(store: &TaskStore, task: &Task) -> Result<()> {
 }
 
 /// Fills the worktree's `.autodev/`. Scripts that the config names may lie there, untracked.
-fn furnish(store: &Store, goal: &str) -> Result<()> {
+fn prepare_checkout(store: &Store, goal: &str) -> Result<()> {
     let locked = store.lock()?;
     disk::write(&locked.repo_file(sources::GOAL)?, goal.as_bytes())?;
     let ignore = locked.repo_file(".gitignore")?;
@@ -169,7 +169,8 @@ fn remove(store: &TaskStore, task: &Task) -> Result<Option<String>> {
     let Assignment { begun, whole, start, .. } = store.try_read()?;
     let holds_work = begun && whole && !task.planner && !store.lacks_worktree();
     let _tree = holds_work.then(|| store.lock_tree(Duration::from_secs(2))).transpose()?;
-    if let Some(start) = start.as_ref().filter(|_| holds_work)
+    if holds_work
+        && let Some(start) = &start
         && let Some(what) = unsaved(store, start)?
     {
         return Ok(Some(format!(
@@ -181,7 +182,9 @@ fn remove(store: &TaskStore, task: &Task) -> Result<Option<String>> {
     note(store, |it| it.whole = false)?;
     let repository = Repository::open(&store.project())?;
     git::worktree::remove(&repository, &top)?;
-    if let Some(start) = start.filter(|_| task.planner) {
+    if let Some(start) = start
+        && task.planner
+    {
         repository.git("branch").args(["-q", "-D", &start.branch]).succeeds()?;
     }
     Ok(None)

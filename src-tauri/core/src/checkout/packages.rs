@@ -77,8 +77,8 @@ pub fn edited_by_hand(
     });
     let above = top.ancestors().skip(1).take_while(|folder| folder.starts_with(root));
     let locks = above.flat_map(|folder| LOCKS_WITHOUT_RECEIPT.map(|lock| folder.join(lock)));
-    let locked =
-        locks.filter_map(|lock| changed_at(&lock)).max().filter(|_| top.ends_with("node_modules"));
+    let is_npms = top.ends_with("node_modules");
+    let locked = if is_npms { locks.filter_map(|lock| changed_at(&lock)).max() } else { None };
     installed = installed.max(locked);
 
     // Without a receipt, packages that the run itself put there cannot be told apart.

@@ -90,11 +90,11 @@ impl History {
     /// The object store also knows the ids of those that an earlier run listed.
     pub(super) fn find(&self, objects: &ObjectStore, name: &str) -> Result<Checkpoint> {
         let all = || self.checkpoints.iter().rev();
-        let mut begun = all().filter(|old| name.len() >= 4 && old.id.starts_with(name));
+        let begun = Vec::from_iter(all().filter(|old| name.len() >= 4 && old.id.starts_with(name)));
         let listed = all()
             .find(|old| old.id == name)
             .or_else(|| all().find(|old| old.label == name))
-            .or_else(|| begun.next().filter(|_| begun.next().is_none()));
+            .or_else(|| (begun.len() == 1).then(|| begun[0]));
         match listed {
             Some(checkpoint) => Ok(checkpoint.clone()),
             None => Ok(objects.manifest(name)?.ok_or_else(|| unknown(name))?.checkpoint),

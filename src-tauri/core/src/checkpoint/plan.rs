@@ -9,7 +9,7 @@ use super::history::LastRestore;
 use super::ignore::{self, Rewrite};
 use super::manifest::{Checkpoint, SkipReason};
 use super::objects::ObjectStore;
-use super::scan::{Disk, Files, Found};
+use super::scan::{Disk, Files, PathKind};
 use crate::git::path::{Paths, RepoPath};
 use crate::git::repository::Repository;
 use crate::model::{Error, Result, Timestamp};
@@ -17,7 +17,7 @@ use crate::provider::{INSTRUCTION_FILES, is_instruction_file};
 use crate::sys::files;
 
 #[derive(Default)]
-pub struct Plan {
+pub struct RestorePlan {
     pub write: Vec<Change>,
     pub delete: Paths,
     pub kept: BTreeMap<RepoPath, Keep>,
@@ -79,7 +79,7 @@ pub struct Trail {
     pub kept: Paths,
 }
 
-impl Plan {
+impl RestorePlan {
     pub fn new(
         repository: &Repository,
         objects: &ObjectStore,
@@ -99,7 +99,7 @@ impl Plan {
         let older = older_than(aim.target.ts, &changes, &disk);
         for change in changes {
             let path = &change.path;
-            let nested = disk.obstacle(path).filter(|(_, found)| *found == Found::Repository);
+            let nested = disk.obstacle(path).filter(|(_, found)| *found == PathKind::Repository);
             let keep = match (now.skipped.reason(path), target.skipped.reason(path)) {
                 _ if is_instruction_file(path.name()) => Some(Keep::Instructions),
                 _ if nested.is_some() => nested.map(|(folder, _)| Keep::Behind(folder)),
@@ -199,14 +199,14 @@ impl<'a> Gone<'a> {
 fn blocker(disk: &mut Disk, write: &Change, gone: &Gone) -> Option<Keep> {
     let path = &write.path;
     if let Some((folder, found)) = disk.obstacle(path) {
-        let clear = found == Found::Nothing || gone.paths.contains(&folder);
+        let clear = found == PathKind::Nothing || gone.paths.contains(&folder);
         return (!clear).then_some(Keep::Behind(folder));
     }
     match disk.stat(path).0 {
-        Found::Nothing => None,
-        Found::File => (write.old.is_none() && !gone.may_be(path)).then_some(Keep::Unsaved),
-        Found::Folder => (!disk.holds_only(path, gone.paths)).then_some(Keep::Folder),
-        Found::Repository => Some(Keep::SkippedNow(SkipReason::NestedRepository)),
-        Found::Unreadable => Some(Keep::SkippedNow(SkipReason::Unreadable)),
+        PathKind::Nothing => None,
+        PathKind::File => (write.old.is_none() && !gone.may_be(path)).then_some(Keep::Unsaved),
+        PathKind::Folder => (!disk.holds_only(path, gone.paths)).then_some(Keep::Folder),
+        PathKind::Repository => Some(Keep::SkippedNow(SkipReason::NestedRepository)),
+        PathKind::Unreadable => Some(Keep::SkippedNow(SkipReason::Unreadable)),
     }
 }

@@ -85,8 +85,11 @@ impl Recorder {
         let history = self.store.try_read::<History>()?;
         let opening = history.checkpoints.iter().rfind(|old| old.id == work.from.checkpoint);
         let known = capture.known_as(&history);
-        let watched = opening.filter(|_| commits && kind == CheckpointKind::Work && !work.observes);
-        let warning = watched.map(|opening| self.watch_users_work(capture, opening)).transpose()?;
+        let is_watched = commits && kind == CheckpointKind::Work && !work.observes;
+        let warning = match opening {
+            Some(opening) if is_watched => Some(self.watch_users_work(capture, opening)?),
+            _ => None,
+        };
         let head = self.repository.head()?;
         let manifest = capture.manifest(Checkpoint {
             kind,

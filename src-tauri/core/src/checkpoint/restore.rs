@@ -7,7 +7,7 @@ use ts_rs::TS;
 use super::history::{self, History, LastRestore};
 use super::manifest::{Checkpoint, CheckpointKind, LeftOut};
 use super::objects::ObjectStore;
-use super::plan::{Aim, Plan, Trail};
+use super::plan::{Aim, RestorePlan, Trail};
 use super::review::{self, Review};
 use super::scan::{Disk, Files};
 use super::take::draft;
@@ -93,7 +93,7 @@ impl Review {
     pub fn preview(&self, aim: &Aim) -> Result<Restore> {
         let repository = Repository::open(&self.store)?;
         let now = review::peek(&repository, &self.objects, &aim.trail.touched)?;
-        let plan = Plan::new(&repository, &self.objects, &now, aim)?;
+        let plan = RestorePlan::new(&repository, &self.objects, &now, aim)?;
         let mut preview = plan.describe(aim);
         if let Some(last) = self.history.restore.as_ref().filter(|it| aim.undoing && it.finished) {
             let touched = plan.touched();
@@ -111,7 +111,7 @@ fn trail(objects: &ObjectStore, last: &LastRestore) -> Result<Trail> {
     Ok(Trail { touched, kept: last.kept.clone() })
 }
 
-impl Plan {
+impl RestorePlan {
     fn describe(&self, aim: &Aim) -> Restore {
         Restore {
             target: aim.target.clone(),
@@ -145,7 +145,7 @@ impl Recorder {
             let error = self.failed(cause);
             Error { message: format!("Nothing was restored. {}", error.message), ..error }
         })?;
-        let mut plan = Plan::new(&self.repository, &self.objects, &now.files, &aim)?;
+        let mut plan = RestorePlan::new(&self.repository, &self.objects, &now.files, &aim)?;
         if shown.is_some_and(|shown| *shown != plan.describe(&aim).shown()) {
             return Err(Error::new(
                 ErrorKind::Conflict,
@@ -202,7 +202,8 @@ impl Recorder {
 
     /// Fails if one of `paths` was written since the safety checkpoint read it.
     fn require_unchanged(&self, paths: &Paths) -> Result<()> {
-        let few = paths.iter().filter(|_| paths.len() <= 100);
+        // Named none, git looks at all, which is quicker than matching many.
+        let few = paths.iter().take(if paths.len() <= 100 { paths.len() } else { 0 });
         let touched = self.objects.touched(few)?;
         let Some(path) = path::fields(&touched).find(|path| paths.contains(*path)) else {
             return Ok(());
@@ -214,12 +215,12 @@ impl Recorder {
         ))
     }
 
-    fn remember(&self, last: &mut LastRestore, plan: &Plan) -> Result<()> {
+    fn remember(&self, last: &mut LastRestore, plan: &RestorePlan) -> Result<()> {
         last.kept.extend(plan.kept.keys().cloned());
         self.store.lock()?.update(|history: &mut History| history.restore = Some(last.clone()))
     }
 
-    fn apply(&self, lock: &TreeLock, plan: &mut Plan) -> Result<()> {
+    fn apply(&self, lock: &TreeLock, plan: &mut RestorePlan) -> Result<()> {
         let root = &self.repository.root;
         let scratch = self.objects.scratch()?;
         for path in &plan.delete {

@@ -105,9 +105,9 @@ impl Review {
         let repository = Repository::open(&self.store)?;
         let head = repository.head()?;
         let away = self.run.branch.as_ref().is_some_and(|branch| branch.name != head.branch);
-        let to = match self.history.last_work().filter(|_| away) {
-            Some(last) => self.files(&last.snapshot())?,
-            None => peek(&repository, &self.objects, &Paths::new())?,
+        let to = match self.history.last_work() {
+            Some(last) if away => self.files(&last.snapshot())?,
+            _ => peek(&repository, &self.objects, &Paths::new())?,
         };
         self.compare(&self.files(&first)?, &to)
     }
@@ -164,7 +164,7 @@ impl Review {
     }
 
     /// Where two trees are: among the checkpoints, or else in the repository.
-    fn trees_with(&self, [from, to]: [&str; 2]) -> Result<Trees> {
+    fn trees_holding(&self, [from, to]: [&str; 2]) -> Result<Trees> {
         Ok(match from == to || self.objects.has_tree(from)? && self.objects.has_tree(to)? {
             true => Trees::clone(&self.objects),
             false => Trees::of(&Repository::open(&self.store)?),
@@ -209,7 +209,7 @@ impl Review {
         diff: &Diff,
         take: &mut dyn FnMut(&[u8]) -> ControlFlow<()>,
     ) -> Result<()> {
-        let trees = self.trees_with([&diff.from, &diff.to])?;
+        let trees = self.trees_holding([&diff.from, &diff.to])?;
         for files in diff.files.chunk_by(|a, b| a.rank() == b.rank()) {
             let paths: Vec<&RepoPath> =
                 files.iter().filter(|file| !file.too_large).map(|file| &file.exact).collect();
@@ -228,7 +228,7 @@ impl Review {
                 "Load the list of files again.",
             ));
         }
-        let source = self.trees_with(trees)?;
+        let source = self.trees_holding(trees)?;
         if let Some(old_path) = old_path {
             return Patch::read(|take| source.patch_of_rename(trees, [old_path, path], take));
         }
@@ -248,7 +248,7 @@ impl Review {
             return Ok(diff);
         }
         Ok(Diff {
-            renames: self.trees_with([&diff.from, &diff.to])?.renames([&diff.from, &diff.to])?,
+            renames: self.trees_holding([&diff.from, &diff.to])?.renames([&diff.from, &diff.to])?,
             ..diff
         })
     }

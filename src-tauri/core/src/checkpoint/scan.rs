@@ -166,7 +166,7 @@ impl Scan<'_> {
 
 /// What is at a path on disk. Links are never followed.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Found {
+pub enum PathKind {
     Nothing,
     Folder,
     Repository,
@@ -178,7 +178,7 @@ pub enum Found {
 /// Looks at the project's files, and at each folder only once.
 pub struct Disk<'a> {
     root: &'a Path,
-    folders: HashMap<Vec<u8>, Found>,
+    folders: HashMap<Vec<u8>, PathKind>,
 }
 
 impl<'a> Disk<'a> {
@@ -186,26 +186,26 @@ impl<'a> Disk<'a> {
         Self { root, folders: HashMap::new() }
     }
 
-    pub fn stat(&self, path: &RepoPath) -> (Found, Option<Metadata>) {
+    pub fn stat(&self, path: &RepoPath) -> (PathKind, Option<Metadata>) {
         let path = path.under(self.root);
         match path.symlink_metadata() {
-            Ok(metadata) if !metadata.is_dir() => (Found::File, Some(metadata)),
-            Ok(_) if path.join(".git").symlink_metadata().is_ok() => (Found::Repository, None),
-            Ok(_) => (Found::Folder, None),
-            Err(error) if error.kind() == ErrorKind::NotFound => (Found::Nothing, None),
-            Err(_) => (Found::Unreadable, None),
+            Ok(metadata) if !metadata.is_dir() => (PathKind::File, Some(metadata)),
+            Ok(_) if path.join(".git").symlink_metadata().is_ok() => (PathKind::Repository, None),
+            Ok(_) => (PathKind::Folder, None),
+            Err(error) if error.kind() == ErrorKind::NotFound => (PathKind::Nothing, None),
+            Err(_) => (PathKind::Unreadable, None),
         }
     }
 
     /// The outermost of the path's folders that is no plain folder on disk, and what it is.
-    pub fn obstacle(&mut self, path: &RepoPath) -> Option<(RepoPath, Found)> {
+    pub fn obstacle(&mut self, path: &RepoPath) -> Option<(RepoPath, PathKind)> {
         path.folders().find_map(|folder| {
             let found = self.folders.get(folder).copied().unwrap_or_else(|| {
                 let (found, _) = self.stat(&folder.into());
                 self.folders.insert(folder.to_vec(), found);
                 found
             });
-            (found != Found::Folder).then(|| (folder.into(), found))
+            (found != PathKind::Folder).then(|| (folder.into(), found))
         })
     }
 
@@ -230,8 +230,8 @@ impl<'a> Disk<'a> {
             None => (path.clone(), self.stat(path)),
         };
         let reason = match (found, metadata) {
-            (Found::Repository, _) => SkipReason::NestedRepository,
-            (Found::Unreadable, _) => SkipReason::Unreadable,
+            (PathKind::Repository, _) => SkipReason::NestedRepository,
+            (PathKind::Unreadable, _) => SkipReason::Unreadable,
             (_, None) => return Ok(None),
             (_, Some(link)) if link.is_symlink() => return Ok(Some(link.len())),
             (_, Some(file)) if !file.is_file() => SkipReason::Special,

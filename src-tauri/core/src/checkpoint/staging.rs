@@ -6,7 +6,7 @@ use super::diff::Change;
 use super::ignore::{self, Rewrite};
 use super::manifest::Skipped;
 use super::objects::ObjectStore;
-use super::scan::{Disk, Found};
+use super::scan::{Disk, PathKind};
 use crate::git::commit::Staging;
 use crate::git::ignored_notes::Notes;
 use crate::git::path::{Paths, RepoPath};
@@ -31,7 +31,7 @@ impl Staging {
         let (add, remove) = paths
             .into_iter()
             .filter(|path| skipped.reason(path).is_none())
-            .partition(|path| disk.obstacle(path).is_none() && disk.stat(path).0 == Found::File);
+            .partition(|path| disk.obstacle(path).is_none() && disk.stat(path).0 == PathKind::File);
         Self { add, remove }
     }
 }

@@ -109,7 +109,9 @@ impl RunChanges {
             let ts = Timestamp::from_timestamp(parts.next()?.parse().ok()?, 0)?;
             Some(Commit { id, ts, subject: parts.next().unwrap_or_default().to_owned() })
         }));
-        if let Some(base) = branch.base.as_ref().filter(|_| self.commit_count > 0) {
+        if let Some(base) = &branch.base
+            && self.commit_count > 0
+        {
             self.landed = run.is_landed(repository, &tip, repository.tip(base)?.as_deref())?;
             self.can_land = !self.landed;
             let moved = repository

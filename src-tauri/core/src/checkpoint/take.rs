@@ -66,7 +66,10 @@ impl Recorder {
         self.change_run(|run| run.on_branch = run.obstacle(&self.repository, &head).is_none())?;
         notices.extend(self.store.read::<History>().restore.and_then(|last| last.interruption()));
         // Leaving a squashed branch moves the files.
-        Ok(Begun { notices, just_taken: just_taken.filter(|_| head.commit == found.commit) })
+        Ok(Begun {
+            notices,
+            just_taken: if head.commit == found.commit { just_taken } else { None },
+        })
     }
 
     /// Takes the packages and caches out of `own`, and leaves them out before a capture reads them.
@@ -147,7 +150,9 @@ impl Recorder {
     fn note_as_own(&self, mut own: Paths, now: Option<&Capture>) -> Result<()> {
         let mut deferred: Paths =
             self.store.try_read::<GitState>()?.deferred.intersection(&own).cloned().collect();
-        if let Some(now) = now.filter(|_| !deferred.is_empty()) {
+        if let Some(now) = now
+            && !deferred.is_empty()
+        {
             let left = self.store.try_read::<History>()?.last_work().map(Checkpoint::snapshot);
             let since = self.compare(left, now.files.clone())?;
             deferred.retain(|path| {

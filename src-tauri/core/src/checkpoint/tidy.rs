@@ -22,7 +22,7 @@ impl Recorder {
         let left = |name: &&String| {
             head.branch.as_ref() != Some(name) && self.repository.unfinished().is_none()
         };
-        let Some(name) = name.filter(|_| run.on_branch).filter(left) else { return Ok(None) };
+        let (Some(name), true) = (name.filter(left), run.on_branch) else { return Ok(None) };
         let uncommitted = Staging::as_on_disk(
             self.repository.uncommitted()?,
             &Skipped::default(),
@@ -111,7 +111,7 @@ impl Recorder {
     /// Takes in, as plain files, each repository that the job made. Gives whether there was one.
     pub(super) fn take_in_nested(&self, capture: &Capture, told: &mut Vec<String>) -> Result<bool> {
         let mut made = nested(&capture.files.skipped);
-        let Some(from) = capture.from.as_ref().filter(|_| !made.is_empty()) else {
+        let (Some(from), false) = (&capture.from, made.is_empty()) else {
             return Ok(false);
         };
         let Some(before) = self.objects.manifest(&from.checkpoint)? else { return Ok(false) };

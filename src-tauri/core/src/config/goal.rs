@@ -88,6 +88,10 @@ fn append(locked: &LockedStore, entry: &str) -> Result<()> {
 
 fn unstage(locked: &LockedStore, sent: bool) -> Result<()> {
     locked.update(|StagedInbox { inbox, staged }| {
-        inbox.operations.extend(staged.take().filter(|_| sent).map(|staged| staged.operation));
+        if let Some(staged) = staged.take()
+            && sent
+        {
+            inbox.operations.push(staged.operation);
+        }
     })
 }

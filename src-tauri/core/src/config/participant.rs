@@ -228,7 +228,7 @@ impl Layout {
                 continue;
             }
             let continues = indent > self.indent || words.starts_with(['-', ']']);
-            if let Some(entry) = self.entries.last_mut().filter(|_| continues) {
+            if continues && let Some(entry) = self.entries.last_mut() {
                 entry.value += &format!("\n {line}");
                 entry.lines.end = number + 1;
                 continue;

@@ -131,7 +131,8 @@ pub(super) fn review(store: &Store, editor: Editor) -> Review {
     let mut holds = BTreeMap::new();
     let names: BTreeSet<String> = texts.keys().chain(disk.files.keys()).cloned().collect();
     // The files of a worktree that AutoDev removed are not missing.
-    for name in names.into_iter().filter(|_| !store.lacks_worktree()) {
+    let names = if store.lacks_worktree() { BTreeSet::new() } else { names };
+    for name in names {
         let source = disk.files.get(&name);
         let seen = mark(source.map(|source| source.text.as_str()));
         let before = stored.held.get(&name);

@@ -49,7 +49,9 @@ pub(super) fn parse_keeping<T: DeserializeOwned>(
     let last_good = if reader.lost.is_empty() { LastGood::default() } else { last_good() };
     for Lost { key, problem, misspelt } in &reader.lost {
         let kept = last_good.fill_in(&mut good, key).join(" ");
-        if let Some(problem) = reader.problems.get_mut(*problem).filter(|_| !kept.is_empty()) {
+        if !kept.is_empty()
+            && let Some(problem) = reader.problems.get_mut(*problem)
+        {
             problem.hint = if *misspelt { format!("{} {kept}", problem.hint) } else { kept };
         }
     }

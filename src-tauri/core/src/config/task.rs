@@ -1,7 +1,7 @@
 //! What a task runs by: its own goal, and the project's config and team, which it cannot change.
 
 use super::{Editor, Setup};
-use crate::model::backlog::{Allowance, Assignment, Working};
+use crate::model::backlog::{Allowance, Assignment, BusyLanes};
 use crate::model::{Access, GitSettings};
 use crate::store::Store;
 
@@ -28,6 +28,6 @@ pub(super) fn setup(store: &Store, goal: &str) -> Setup {
 
 /// Who may have edited the project's files: any task's agent can reach them too.
 pub(super) fn editor(store: &Store, editor: Editor) -> Editor {
-    let tasks_work = || !store.project().backlog().read::<Working>().tasks.is_empty();
+    let tasks_work = || !store.project().backlog().read::<BusyLanes>().tasks.is_empty();
     if !store.inherits_setup() && tasks_work() { Editor::Team } else { editor }
 }

@@ -61,5 +61,5 @@ fn number(rule: &Value, name: &str, text: &str) -> Option<Number> {
     let digits = if grouped { digits.replace([',', '_', ' '], "") } else { digits.to_owned() };
     let number =
         serde_json::from_str(&digits).ok().or_else(|| Number::from_f64(digits.parse().ok()?));
-    number.filter(|_| whole || allows(rule, "number"))
+    if whole || allows(rule, "number") { number } else { None }
 }

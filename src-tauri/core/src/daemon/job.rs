@@ -49,10 +49,12 @@ impl JobContext {
         let mut unrecorded = self.job.work.unrecorded().or_else(|| self.state.unrecorded.clone());
         // Trust can be revoked at any moment, and then not even git runs.
         let allowed = self.store.require_trust().and_then(|()| self.lock.clone());
-        let observed =
-            allowed.as_ref().ok().filter(|_| self.job.work.observes() && !self.left_over);
-        let ignored = observed
-            .and_then(|lock| cache.recorder(&self.store, lock).ok()?.repository.ignored().ok());
+        let ignored = match &allowed {
+            Ok(lock) if self.job.work.observes() && !self.left_over => {
+                cache.recorder(&self.store, lock).and_then(|it| it.repository.ignored()).ok()
+            }
+            _ => None,
+        };
         let mut failure = None;
         let no_sandbox = allowed.as_ref().ok().and_then(|_| self.require_sandbox().err());
         let result = match &self.job.work {
@@ -88,10 +90,12 @@ impl JobContext {
             .and_then(|lock| self.close(cache, &lock, unrecorded, ignored));
         let changed_nested = closed.as_ref().is_ok_and(|(_, changed_nested)| *changed_nested);
         let changes = closed.map(|(changes, _)| changes);
-        let proved = self.state.evidence.as_ref().filter(|_| self.state.claim.is_some());
-        let drift = proved.zip(changes.as_ref().ok()).and_then(|(proved, now)| {
-            cache.recorder.as_ref()?.names_between(&proved.files, &now.to).ok()
-        });
+        let drift = match (&self.state.evidence, &changes, &cache.recorder) {
+            (Some(proved), Ok(now), Some(recorder)) if self.state.claim.is_some() => {
+                recorder.names_between(&proved.files, &now.to).ok()
+            }
+            _ => None,
+        };
         let seen_before = changes.as_ref().is_ok_and(|changes| {
             cache.seen.insert(changes.from.tree.clone());
             !cache.seen.insert(changes.to.tree.clone())

@@ -157,7 +157,7 @@ impl<'a> Turn<'a> {
             (Outcome::SessionLost { message }, None) => Outcome::Failed { message },
             (outcome, _) => outcome,
         };
-        let read_up_to = posts.last().map(|post| post.id).filter(|_| !self.open.audit);
+        let read_up_to = if self.open.audit { None } else { posts.last().map(|post| post.id) };
         let end =
             TurnEnd { outcome, usage: finished.usage, record: record(self.context), read_up_to };
         meanwhile.spawn(move || {

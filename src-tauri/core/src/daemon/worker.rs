@@ -118,7 +118,9 @@ impl Worker {
             left_over: self.left_over.as_ref() == Some(&job.id),
             last_shown: None.into(),
         };
+        let span = tracing::info_span!("job", id = job.id, kind = job.work.name());
         std::thread::spawn(move || {
+            let _span = span.entered();
             if context.left_over {
                 // Its keeper may have been killed together with its daemon.
                 keeper::kill_marked("AUTODEV_TURN", &context.job.id);

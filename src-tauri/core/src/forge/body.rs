@@ -133,7 +133,7 @@ fn list(censor: &Censor, items: &[String]) -> String {
 fn changes(censor: &Censor, report: &Report, commits: &[OwnCommit]) -> String {
     let claim = report.evidence.as_ref().and_then(|evidence| evidence.claim.as_ref());
     // A claim that was refused does not say what the branch holds.
-    let claim = claim.filter(|_| report.status == Status::Completed);
+    let claim = if report.status == Status::Completed { claim } else { None };
     let mut parts = Vec::from_iter(claim.map(|it| censor.quotation(&it.summary, QUOTATION_BYTES)));
     if let Some(changes) = &report.changes {
         let (stat, count) = (&changes.stat, counted(commits.len(), "commit"));

@@ -185,7 +185,7 @@ impl Forge for GitHub {
         };
         let found = |it: &Value| {
             let (title, draft) = (it.text("/title"), it["isDraft"] == true);
-            let unmarked = title.strip_prefix(DRAFT_MARK).filter(|_| !draft);
+            let unmarked = if draft { None } else { title.strip_prefix(DRAFT_MARK) };
             RemotePullRequest {
                 number: it.number("/number"),
                 url: it.text("/url"),

@@ -72,7 +72,8 @@ fn run_by(
         let stderr = scope.spawn(|| end_of(stderr));
         (end_of(stdout), stderr.join().unwrap_or_default())
     });
-    Ok(Ran { code: kept.wait()?.code().filter(|_| !keeper.is_cut()), stdout, stderr })
+    let status = kept.wait()?;
+    Ok(Ran { code: if keeper.is_cut() { None } else { status.code() }, stdout, stderr })
 }
 
 fn end_of(pipe: Option<impl Read>) -> String {

@@ -84,12 +84,13 @@ fn serves(
     branch: &RunBranch,
     head: &Head,
 ) -> Result<bool> {
-    let Some(name) = branch.name.as_ref().filter(|_| head.branch != branch.name) else {
+    let (Some(name), true) = (&branch.name, head.branch != branch.name) else {
         return Ok(true);
     };
-    let Some(tip) = repository.tip(name)?.filter(|_| branch.entered) else { return Ok(false) };
+    let (Some(tip), true) = (repository.tip(name)?, branch.entered) else { return Ok(false) };
     let back_on_base = head.branch == branch.base && branch.start.as_ref() != Some(&tip);
-    let base_tip = head.commit.as_deref().filter(|_| branch.base.is_some() && back_on_base);
+    let base_tip =
+        if branch.base.is_some() && back_on_base { head.commit.as_deref() } else { None };
     Ok(!run.is_landed(repository, &tip, base_tip)?)
 }
 

@@ -1,6 +1,6 @@
 //! Running one git command, and turning its failure into an error that says why.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -32,12 +32,13 @@ const PIPE_BYTES: usize = 4096;
 pub struct Git {
     command: Command,
     verb: &'static str,
+    args: Vec<OsString>,
     input: Vec<u8>,
     stdin: Option<std::fs::File>,
 }
 
 impl Git {
-    /// `git VERB` in `folder`, with each of `config` as a `-c` option.
+    /// `git VERB` in `folder`.
     pub fn new(folder: &Path, config: &[&str], verb: &'static str) -> Self {
         let mut command = Command::new("git");
         for (name, _) in std::env::vars_os() {
@@ -47,9 +48,15 @@ impl Git {
             }
         }
         command.current_dir(folder).stdout(Stdio::piped()).stderr(Stdio::piped());
-        command.args(config.iter().flat_map(|setting| ["-c", setting])).arg(verb);
-        let git = Self { command, verb, input: Vec::new(), stdin: None };
+        let git =
+            Self { command, verb, args: Vec::new(), input: Vec::new(), stdin: None }.config(config);
         if cfg!(test) { git.unconfigured().env("XDG_CONFIG_HOME", NOWHERE) } else { git }
+    }
+
+    /// Gives each of `settings` as a `-c` option.
+    pub fn config(mut self, settings: &[&str]) -> Self {
+        self.command.args(settings.iter().flat_map(|setting| ["-c", setting]));
+        self
     }
 
     /// Leaves out the machine's and the user's own git config.
@@ -65,13 +72,12 @@ impl Git {
         })
     }
 
-    pub fn arg(mut self, arg: impl AsRef<OsStr>) -> Self {
-        self.command.arg(arg);
-        self
+    pub fn arg(self, arg: impl AsRef<OsStr>) -> Self {
+        self.args([arg])
     }
 
     pub fn args(mut self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
-        self.command.args(args);
+        self.args.extend(args.into_iter().map(|arg| arg.as_ref().to_owned()));
         self
     }
 
@@ -104,6 +110,7 @@ impl Git {
         mut self,
         feed: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<Vec<u8>> {
+        let _span = self.span();
         let mut child = self.spawn(Stdio::piped())?;
         let stdin = child.stdin.take().map(BufWriter::new);
         // A write fails only once git has ended, and then its own complaint says more.
@@ -176,6 +183,7 @@ impl Git {
         mut self,
         take: &mut dyn FnMut(&[u8]) -> ControlFlow<()>,
     ) -> Result<ControlFlow<()>> {
+        let _span = self.span();
         let mut child = self.spawn(Stdio::null())?;
         let stdout = child.stdout.take();
         let read = || -> io::Result<ControlFlow<()>> {
@@ -199,10 +207,14 @@ impl Git {
         Err(failure(self.verb, &output))
     }
 
+    /// Its end is logged with the time that it took.
+    fn span(&self) -> tracing::span::EnteredSpan {
+        tracing::debug_span!("git", verb = self.verb, args = ?self.args).entered()
+    }
+
     fn spawn(&mut self, stdin: Stdio) -> Result<Child> {
         crate::sys::fault::git_point()?;
-        tracing::debug!(command = ?self.command.get_args().collect::<Vec<_>>(), "git");
-        self.command.stdin(stdin).spawn().map_err(|cause| {
+        self.command.arg(self.verb).args(&self.args).stdin(stdin).spawn().map_err(|cause| {
             Error::system(
                 format!("Git cannot be started: {cause}."),
                 "Check that git 2.38 or later is on PATH, and that the project's folder exists.",
@@ -211,6 +223,7 @@ impl Git {
     }
 
     fn finish(mut self) -> Result<Output> {
+        let _span = self.span();
         let stdin = match self.stdin.take() {
             Some(file) => file.into(),
             None if self.input.is_empty() => Stdio::null(),

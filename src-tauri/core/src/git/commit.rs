@@ -107,11 +107,12 @@ impl Committer {
         staging: &Staging,
         message: &str,
     ) -> Result<Option<String>> {
-        let private = |verb| repository.git_with(&PRIVATE, verb).env("GIT_INDEX_FILE", &self.index);
+        let private =
+            |verb| repository.git(verb).config(&PRIVATE).env("GIT_INDEX_FILE", &self.index);
         let held = self.holds.take().filter(|(commit, _)| Some(commit) == head.commit.as_ref());
-        let old_tree = match held.filter(|_| self.index.exists()) {
-            Some((_, tree)) => tree,
-            None => {
+        let old_tree = match held {
+            Some((_, tree)) if self.index.exists() => tree,
+            _ => {
                 disk::remove_file(&disk::suffixed(&self.index, ".lock"))?;
                 disk::remove_file(&self.index)?;
                 private("read-tree").arg(head.commit.as_deref().unwrap_or("--empty")).run()?;
@@ -144,7 +145,7 @@ impl Committer {
 
 /// Whether the user has told git who they are. A guess from the host's name does not count.
 pub fn has_identity(repository: &Repository) -> Result<bool> {
-    let var = || repository.git_with(&["user.useConfigOnly=true"], "var");
+    let var = || repository.git("var").config(&["user.useConfigOnly=true"]);
     let knows = |who| var().arg(who).succeeds();
     let (author, committer) =
         side_by_side(|| knows("GIT_AUTHOR_IDENT"), || knows("GIT_COMMITTER_IDENT"));

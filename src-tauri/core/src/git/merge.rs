@@ -72,8 +72,9 @@ impl Repository {
             };
             in_the_way.extend(added.folders().map(RepoPath::from).find(is_file));
             copy::walk(&added.under(&self.top), &mut |found, metadata| {
-                let below = found.strip_prefix(&self.top).ok().filter(|_| !metadata.is_dir());
-                in_the_way.extend(below.map(RepoPath::of));
+                if !metadata.is_dir() {
+                    in_the_way.extend(found.strip_prefix(&self.top).map(RepoPath::of));
+                }
                 true
             });
         }

@@ -74,22 +74,12 @@ impl Repository {
 
     /// A plumbing command, which runs no hook and takes no lock that it can do without.
     pub fn git(&self, verb: &'static str) -> Git {
-        self.git_with(&[], verb)
-    }
-
-    pub fn git_with(&self, config: &[&str], verb: &'static str) -> Git {
-        Git::new(&self.root, &[&QUIET, config].concat(), verb)
-            .env("GIT_OPTIONAL_LOCKS", "0")
-            .env("LANGUAGE", "en")
+        Git::new(&self.root, &QUIET, verb).env("GIT_OPTIONAL_LOCKS", "0").env("LANGUAGE", "en")
     }
 
     /// For a command whose paths are from the top of the repository.
     pub fn git_at_top(&self, verb: &'static str) -> Git {
-        self.git_at_top_with(&[], verb)
-    }
-
-    pub fn git_at_top_with(&self, config: &[&str], verb: &'static str) -> Git {
-        Git::new(&self.top, &[&QUIET, config].concat(), verb).env("LANGUAGE", "en")
+        Git::new(&self.top, &QUIET, verb).env("LANGUAGE", "en")
     }
 
     /// Whether `commit` is still here. One that no branch has may have been collected.

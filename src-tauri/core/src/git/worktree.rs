@@ -63,7 +63,7 @@ pub fn check_out(
     base: &str,
 ) -> Result<()> {
     top.parent().map(disk::ensure_private_dir).transpose()?;
-    let add = repository.git_with(&["checkout.workers=0"], "worktree").args(["add", "-q"]);
+    let add = repository.git("worktree").config(&["checkout.workers=0"]).args(["add", "-q"]);
     match from {
         Some(commit) => add.args(["-B", branch]).arg(top).arg(commit).run()?,
         None => add.arg(top).arg(branch).run()?,

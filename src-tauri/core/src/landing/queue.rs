@@ -9,7 +9,7 @@ use super::run::{self, LandRequest};
 use crate::backlog::{appraisal, file, foundation, worktree};
 use crate::git::land::Landed;
 use crate::git::repository::Repository;
-use crate::model::backlog::{Backlog, InBase, Landing, Left, Task, TaskStatus};
+use crate::model::backlog::{Backlog, InBase, Landing, LandingFailure, Task, TaskStatus};
 use crate::model::{Error, ErrorKind, Level, Result, text};
 use crate::rules::backlog::{Overview, edits};
 use crate::store::{ProjectStore, Store, TaskStore};
@@ -183,11 +183,8 @@ fn leave(project: &ProjectStore, landing: &mut TaskLanding, error: Error) {
     let (id, conflict) = (&landing.id, error.kind == ErrorKind::Conflict);
     let by_unfinished = Repository::open(project).is_ok_and(|it| it.unfinished().is_some());
     // Any other cause is either worked out anew with each look, or soon out of date.
-    let left = (conflict || by_unfinished || error.kind == ErrorKind::System).then(|| Left {
-        cause: error.message.clone(),
-        conflict,
-        by_unfinished,
-    });
+    let left = (conflict || by_unfinished || error.kind == ErrorKind::System)
+        .then(|| LandingFailure { cause: error.message.clone(), conflict, by_unfinished });
     if let Err(error) = file::edit(project, |it| edits::leave(it, id, left)) {
         tracing::warn!("{error}");
     }

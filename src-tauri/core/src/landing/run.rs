@@ -34,6 +34,7 @@ pub struct LandRequest {
 /// done while the merge is checked. Work that is not verified is an error of the kind
 /// `needs_confirmation`; a conflict or a merge that fails the checks is one of the kind `conflict`.
 pub fn land(store: &Store, request: LandRequest, show: &dyn Fn(&str)) -> Result<Landed> {
+    let _span = tracing::info_span!("landing", of = store.name()).entered();
     let lock = store.lock_trusted_tree()?;
     deferred::catch_up(store, Some(&lock))?;
     let verdict = report::verdict::of(store)?;

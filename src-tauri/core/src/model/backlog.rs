@@ -148,12 +148,12 @@ pub struct Task {
     pub folder_is_old: bool,
     /// `None` until it has a worktree.
     #[serde(skip_serializing_if = "is_default")]
-    pub run: Option<Box<Seen>>,
+    pub run: Option<Box<RunSnapshot>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub struct Left {
+pub struct LandingFailure {
     pub cause: String,
     /// Merging the base into its branch is the way on.
     pub conflict: bool,
@@ -192,7 +192,7 @@ impl Allowance {
 /// A task's run, as it was last looked at.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub struct Seen {
+pub struct RunSnapshot {
     pub phase: Phase,
     pub reason: Option<Reason>,
     /// The user has answered, and the run has not heard it yet.
@@ -361,7 +361,7 @@ pub struct Assignment {
 /// `lanes.json`: the little that other processes must know of a backlog, and ask often.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Working {
+pub struct BusyLanes {
     /// The tasks that may have had processes since the project's config was last pinned.
     pub tasks: Vec<String>,
     /// Something runs, or will without the user.

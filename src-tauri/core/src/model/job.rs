@@ -47,6 +47,16 @@ pub(crate) enum Work {
 }
 
 impl Work {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Checkpoint => "checkpoint",
+            Self::Turn(_) => "turn",
+            Self::Check { .. } => "check",
+            Self::Proof { .. } => "proof",
+            Self::Gate { .. } => "gate",
+        }
+    }
+
     /// Whether it is there to look at the files: a check, or an audit.
     pub fn observes(&self) -> bool {
         matches!(self, Self::Check { .. } | Self::Turn(OpenTurn { audit: true, .. }))

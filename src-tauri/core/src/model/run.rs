@@ -77,11 +77,11 @@ impl Question {
 impl RunState {
     /// Also of a run that release 353e8c3 left waiting, which has it only in its reason.
     pub fn open_question(&self) -> Option<Question> {
-        self.question.clone().or_else(|| {
-            let reason = self.reason.as_ref().filter(|_| self.status == Status::AwaitingUser)?;
-            let (from, text) = reason.cause.split_once(Question::HANDED_OVER)?;
-            Some(Question { from: from.to_owned(), text: text.to_owned() })
-        })
+        if self.question.is_some() || self.status != Status::AwaitingUser {
+            return self.question.clone();
+        }
+        let (from, text) = self.reason.as_ref()?.cause.split_once(Question::HANDED_OVER)?;
+        Some(Question { from: from.to_owned(), text: text.to_owned() })
     }
 
     /// `stop`, with any open question after its cause, so that a pause does not hide that.

@@ -302,7 +302,8 @@ impl Totals {
             *dearest = dearest.max(price);
         }
         let worked = span.ok || span.changes.as_ref().is_some_and(Changes::any);
-        if let Some(provider) = span.provider.as_ref().filter(|_| worked)
+        if worked
+            && let Some(provider) = &span.provider
             && !share.providers.contains(provider)
         {
             share.providers.push(provider.clone());

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::backlog::{Lane, Left, is_default};
+use super::backlog::{LandingFailure, Lane, is_default};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "Stored", into = "Stored")]
@@ -24,7 +24,7 @@ pub enum TaskState {
     },
     Completed {
         /// Why it did not land when that was last tried.
-        left: Option<Left>,
+        left: Option<LandingFailure>,
     },
     Landed,
     Dropped {
@@ -54,7 +54,7 @@ struct Stored {
     #[serde(skip_serializing_if = "is_default")]
     failure: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
-    left: Option<Left>,
+    left: Option<LandingFailure>,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]

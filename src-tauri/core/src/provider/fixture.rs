@@ -107,7 +107,7 @@ impl<'a> Played<'a> {
 pub fn withstands_disorder<'a>(begin: impl Fn() -> Played<'a>, stream: &[Value]) {
     let amounts = |usage: Option<Usage>| {
         let usage = usage.unwrap_or_default();
-        let billed = usage.cost_usd.filter(|_| !usage.covered).unwrap_or(0.0);
+        let billed = if usage.covered { 0.0 } else { usage.cost_usd.unwrap_or(0.0) };
         [billed, usage.input_tokens as f64, usage.output_tokens as f64]
     };
     let no_less = |got: Option<Usage>, least: Option<Usage>| {
@@ -153,9 +153,9 @@ pub fn withstands_disorder<'a>(begin: impl Fn() -> Played<'a>, stream: &[Value])
 
 fn any_part<'v>(value: &'v mut Value, random: &mut fastrand::Rng) -> &'v mut Value {
     let keys = value.as_object().into_iter().flat_map(|object| object.keys().cloned());
-    match random.choice(keys.collect::<Vec<_>>()).filter(|_| random.u8(..4) > 0) {
-        Some(key) => any_part(&mut value[&key], random),
-        None => value,
+    match random.choice(keys.collect::<Vec<_>>()) {
+        Some(key) if random.u8(..4) > 0 => any_part(&mut value[&key], random),
+        _ => value,
     }
 }
 

@@ -79,11 +79,11 @@ pub struct Call<'a> {
 
 impl<'a> Call<'a> {
     fn model(&self) -> Option<&'a str> {
-        self.participant.model.as_deref().filter(|_| !self.is_fallback())
+        if self.is_fallback() { None } else { self.participant.model.as_deref() }
     }
 
     fn effort(&self) -> Option<&'a str> {
-        self.participant.effort.as_deref().filter(|_| !self.is_fallback())
+        if self.is_fallback() { None } else { self.participant.effort.as_deref() }
     }
 
     /// One vendor's names for models and efforts mean nothing to another.

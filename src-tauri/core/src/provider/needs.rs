@@ -340,7 +340,10 @@ pub fn with_new_login(now: &[u8], before: &[u8], after: &[u8]) -> Option<Vec<u8>
             name.starts_with("oauth") || name.ends_with("token") || name.ends_with("apikey");
         is_login && before.get(key) != Some(value)
     });
-    let mut now = read(now).filter(|_| !changed.is_empty())?;
+    if changed.is_empty() {
+        return None;
+    }
+    let mut now = read(now)?;
     now.extend(changed);
     serde_json::to_vec_pretty(&now).ok()
 }

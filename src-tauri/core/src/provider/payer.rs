@@ -21,8 +21,7 @@ enum Account {
 }
 
 pub fn payer(provider: &str, settings: &Settings, root: &Path) -> Payer {
-    let vendor =
-        Vendor::named(provider).ok().filter(|_| !settings.providers.contains_key(provider));
+    let vendor = Vendor::behind(provider, settings);
     let name = vendor.map_or_else(|| format!("`{provider}`"), |vendor| vendor.name.into());
     let account = match vendor.map(|vendor| vendor.id) {
         Some("claude") => claude(root),

@@ -13,7 +13,7 @@ const TIME_LIMIT: Duration = Duration::from_secs(20);
 pub const QWEN_KEYS: [&str; 3] =
     ["OPENAI_API_KEY", "DASHSCOPE_API_KEY", "BAILIAN_CODING_PLAN_API_KEY"];
 
-pub struct Found {
+pub struct InstalledCli {
     pub path: PathBuf,
     /// `None` if the program does not run.
     pub version: Option<String>,
@@ -22,7 +22,7 @@ pub struct Found {
 }
 
 /// `None` if the CLI is not installed.
-pub fn probe(vendor: &Vendor) -> Option<Found> {
+pub fn probe(vendor: &Vendor) -> Option<InstalledCli> {
     let path = locate::vendor(vendor).ok()?.get_program().into();
     let (answer, login) = std::thread::scope(|scope| {
         let login = scope.spawn(|| login(vendor));
@@ -31,7 +31,7 @@ pub fn probe(vendor: &Vendor) -> Option<Found> {
     let version = answer.filter(|answer| answer.code == 0).map(|answer| version_in(&answer.said));
     let numbers = version.as_deref().map(locate::version_numbers).unwrap_or_default();
     let older_than_tested = !numbers.is_empty() && numbers < locate::version_numbers(vendor.tested);
-    Some(Found { path, version, older_than_tested, login })
+    Some(InstalledCli { path, version, older_than_tested, login })
 }
 
 fn version_in(said: &str) -> String {

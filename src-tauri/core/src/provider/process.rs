@@ -18,7 +18,7 @@ const STDERR_BYTES: usize = 1500;
 /// Activity is reported at most this often, and deadlines are looked at this often.
 const TICK: Duration = Duration::from_millis(200);
 
-enum Heard {
+enum ChildEvent {
     Stdout(Vec<u8>),
     Stderr(Vec<u8>),
     Exit(std::io::Result<std::process::ExitStatus>),
@@ -33,10 +33,10 @@ pub fn converse(
     let mut kept = keeper.spawn(command)?;
     // Bounded, so that a flood waits in the pipe and not in memory.
     let (sender, heard) = mpsc::sync_channel(4);
-    read(kept.stdout.take(), sender.clone(), Heard::Stdout);
-    read(kept.stderr.take(), sender.clone(), Heard::Stderr);
+    read(kept.stdout.take(), sender.clone(), ChildEvent::Stdout);
+    read(kept.stderr.take(), sender.clone(), ChildEvent::Stderr);
     let (input, leash) = (kept.stdin.take().map(write), kept.leash());
-    thread::spawn(move || sender.send(Heard::Exit(kept.wait())));
+    thread::spawn(move || sender.send(ChildEvent::Exit(kept.wait())));
     let mut conversation = Conversation {
         dialogue,
         progress,
@@ -79,12 +79,12 @@ struct Conversation<'a, 'p> {
 }
 
 impl Conversation<'_, '_> {
-    fn until_exit(&mut self, heard: &Receiver<Heard>) -> Result<i32> {
+    fn until_exit(&mut self, heard: &Receiver<ChildEvent>) -> Result<i32> {
         self.dialogue.open(&mut self.steps);
         let status = loop {
             self.act();
             match heard.recv_timeout(TICK) {
-                Ok(Heard::Exit(status)) => break status?.code(),
+                Ok(ChildEvent::Exit(status)) => break status?.code(),
                 Ok(output) => self.take(output),
                 Err(RecvTimeoutError::Timeout) => self.silence += TICK,
                 Err(RecvTimeoutError::Disconnected) => break None,
@@ -96,20 +96,20 @@ impl Conversation<'_, '_> {
         Ok(status.unwrap_or(1))
     }
 
-    fn take(&mut self, output: Heard) {
+    fn take(&mut self, output: ChildEvent) {
         let Self { dialogue, steps, dropped, .. } = self;
-        if let Heard::Stdout(chunk) | Heard::Stderr(chunk) = &output {
+        if let ChildEvent::Stdout(chunk) | ChildEvent::Stderr(chunk) = &output {
             steps.extend(self.complaints.within(chunk).map(Progress::Complaint).map(Step::Report));
         }
         match output {
-            Heard::Stdout(chunk) => {
+            ChildEvent::Stdout(chunk) => {
                 self.silence = Duration::ZERO;
                 self.stdout.push(&chunk, |piece| match piece {
                     Piece::Lines(lines) => dialogue.hear(lines, steps),
                     Piece::Dropped => warn_once(dropped, steps),
                 });
             }
-            Heard::Stderr(chunk) => {
+            ChildEvent::Stderr(chunk) => {
                 self.stderr.push(&chunk, |piece| match piece {
                     Piece::Lines(lines) => dialogue.overhear(lines, steps),
                     Piece::Dropped => warn_once(dropped, steps),
@@ -117,7 +117,7 @@ impl Conversation<'_, '_> {
                 self.stderr_end.extend(chunk);
                 self.stderr_end.drain(..self.stderr_end.len().saturating_sub(STDERR_BYTES));
             }
-            Heard::Exit(_) => {}
+            ChildEvent::Exit(_) => {}
         }
     }
 
@@ -146,23 +146,25 @@ impl Conversation<'_, '_> {
     }
 
     fn finish(mut self, code: i32) -> Finished {
-        self.take(Heard::Stdout(b"\n".to_vec()));
+        self.take(ChildEvent::Stdout(b"\n".to_vec()));
         self.act();
         let stderr = lines::shown(&self.stderr_end);
         let exit = Exit { code, stderr, hung: self.hung };
-        if let Some(cause) = crate::sys::sandbox::complaint(&exit.stderr).filter(|_| code != 0) {
+        if code != 0
+            && let Some(cause) = crate::sys::sandbox::complaint(&exit.stderr)
+        {
             return Finished::from(Outcome::Unusable {
                 message: format!("The sandbox could not start it: {cause}."),
                 fix: "Run `autodev doctor`. A file that it needs may have to be in `sandbox.readable`.".into(),
             });
         }
         // The keeper's own report, of a script whose interpreter is missing for one.
-        match exit.stderr.strip_prefix("autodev: cannot start ").filter(|_| code == 127) {
-            Some(cause) => Finished::from(Outcome::Unusable {
+        match exit.stderr.strip_prefix("autodev: cannot start ") {
+            Some(cause) if code == 127 => Finished::from(Outcome::Unusable {
                 message: format!("Cannot start {}.", cause.trim()),
                 fix: "Check that it runs in a terminal. A script needs a `#!` line that names an installed program, and LF line ends.".into(),
             }),
-            None => self.dialogue.finish(&exit),
+            _ => self.dialogue.finish(&exit),
         }
     }
 }
@@ -176,7 +178,11 @@ fn warn_once(warned: &mut bool, steps: &mut Vec<Step>) {
     }
 }
 
-fn read(pipe: Option<PipeReader>, sender: SyncSender<Heard>, as_heard: fn(Vec<u8>) -> Heard) {
+fn read(
+    pipe: Option<PipeReader>,
+    sender: SyncSender<ChildEvent>,
+    as_heard: fn(Vec<u8>) -> ChildEvent,
+) {
     let Some(mut pipe) = pipe else { return };
     thread::spawn(move || {
         let mut chunk = vec![0; CHUNK_BYTES];

@@ -5,8 +5,7 @@ use crate::model::{Action, ActionKind, Settings};
 
 /// The install if the provider is missing now, and the login if that is what `advice` asked for.
 pub fn remedy(provider: &str, settings: &Settings, advice: &str) -> Option<Action> {
-    let vendor =
-        Vendor::named(provider).ok().filter(|_| !settings.providers.contains_key(provider))?;
+    let vendor = Vendor::behind(provider, settings)?;
     if vendor.require_installed().is_err() {
         return Some(vendor.install_action());
     }

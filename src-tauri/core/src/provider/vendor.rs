@@ -88,6 +88,11 @@ impl Vendor {
         })
     }
 
+    /// `None` for a provider of the project's own, also one with a vendor's id.
+    pub fn behind(provider: &str, settings: &Settings) -> Option<&'static Self> {
+        if settings.providers.contains_key(provider) { None } else { Self::named(provider).ok() }
+    }
+
     pub fn require_installed(&self) -> Result<()> {
         super::locate::vendor(self).map(drop)
     }
@@ -107,8 +112,7 @@ pub fn check_providers(participant: &Participant, settings: &Settings) -> Result
 impl super::Call<'_> {
     /// `None` for a provider of the project's own.
     pub(super) fn vendor(&self) -> Option<&'static Vendor> {
-        let own = self.settings.providers.contains_key(self.provider);
-        Vendor::named(self.provider).ok().filter(|_| !own)
+        Vendor::behind(self.provider, self.settings)
     }
 
     /// What messages call the provider.

@@ -19,9 +19,9 @@ impl Domain {
         let authority =
             entry.split_once("://").map_or(entry, |(_, rest)| rest).split('/').next()?;
         let authority = authority.rsplit('@').next()?;
-        let (host, port) = match authority.rsplit_once(':').filter(|_| !authority.ends_with(']')) {
-            Some((host, port)) => (host, Some(port.parse().ok()?)),
-            None => (authority, None),
+        let (host, port) = match authority.rsplit_once(':') {
+            Some((host, port)) if !port.ends_with(']') => (host, Some(port.parse().ok()?)),
+            _ => (authority, None),
         };
         let below = host.strip_prefix("*.").or(host.strip_prefix('.'));
         Some(Self { host: plain(below.unwrap_or(host))?, below: below.is_some(), port })

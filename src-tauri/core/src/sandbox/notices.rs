@@ -91,9 +91,7 @@ fn raise(store: &Store, text: String, options: Vec<String>) {
 /// Allows what `notice` is about, if that is what `answer` says.
 /// Only AutoDev's own notices count: an agent can word an option as it likes.
 pub fn obey_answer(locked: &LockedStore, notice: &Notice, answer: &str) -> Result<()> {
-    let Some(option) = notice.options.first().filter(|_| notice.from == AUTODEV) else {
-        return Ok(());
-    };
+    let (AUTODEV, Some(option)) = (&*notice.from, notice.options.first()) else { return Ok(()) };
     let Some(offered) = option.strip_prefix(ALLOW) else { return Ok(()) };
     let answer = answer.trim().trim_end_matches('.').to_lowercase();
     if !["allow", "allow it", "yes", &option.to_lowercase()].contains(&&*answer) {

@@ -127,13 +127,15 @@ impl Facts {
     /// A path from the config: below the home after `~`, and else from the project's folder.
     pub fn named(&self, path: &str) -> PathBuf {
         let path = expanded(path, &self.home);
-        // A task's worktree has other neighbours than the project.
-        let from = self.sources.first().filter(|_| path.starts_with("..") && self.is_autodevs());
-        let beside = from.map(|project| real(&project.join(&path)));
-        let is_outside = |_: &PathBuf| {
-            !self.top.as_ref().is_some_and(|top| real(&self.folder.join(&path)).starts_with(top))
-        };
-        beside.filter(is_outside).unwrap_or_else(|| self.folder.join(&path))
+        let here = self.folder.join(&path);
+        let is_inside = || self.top.as_ref().is_some_and(|top| real(&here).starts_with(top));
+        match self.sources.first() {
+            // A task's worktree has other neighbours than the project.
+            Some(project) if path.starts_with("..") && self.is_autodevs() && !is_inside() => {
+                real(&project.join(&path))
+            }
+            _ => here,
+        }
     }
 
     /// Whether the folder is in a checkout that AutoDev made, which holds nothing of the user's.

@@ -11,11 +11,11 @@ use crate::sys::disk;
 pub struct Watched {
     folder: PathBuf,
     path: PathBuf,
-    before: Found,
+    before: PathState,
 }
 
 #[derive(PartialEq)]
-struct Found {
+struct PathState {
     /// The first link between the folder and the path, with its target.
     link: Option<(PathBuf, PathBuf)>,
     exists: bool,
@@ -49,10 +49,10 @@ impl Watched {
     }
 }
 
-fn look(folder: &Path, path: &Path) -> Found {
+fn look(folder: &Path, path: &Path) -> PathState {
     let way = path.ancestors().take_while(|part| *part != folder);
     let link = way.filter_map(|part| Some((part.to_owned(), part.read_link().ok()?))).last();
-    Found { link, exists: path.exists() && !is_empty_folder(path) }
+    PathState { link, exists: path.exists() && !is_empty_folder(path) }
 }
 
 /// Such as the mount point that another sandbox leaves.

@@ -12,7 +12,8 @@ pub fn now() -> Timestamp {
 
 /// One of AutoDev's fixed long delays, which tests of a debug build divide by `AUTODEV_TEST_HASTE`.
 pub fn patience(delay: Duration) -> Duration {
-    let haste = std::env::var("AUTODEV_TEST_HASTE").ok().filter(|_| cfg!(debug_assertions));
+    let haste =
+        if cfg!(debug_assertions) { std::env::var("AUTODEV_TEST_HASTE").ok() } else { None };
     delay / haste.and_then(|haste| haste.parse().ok()).unwrap_or(1)
 }
 

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 static PLAN: LazyLock<Option<String>> =
-    LazyLock::new(|| std::env::var("AUTODEV_TEST_FAULT").ok().filter(|_| cfg!(debug_assertions)));
+    LazyLock::new(|| cfg!(debug_assertions).then(|| std::env::var("AUTODEV_TEST_FAULT").ok())?);
 static OPERATIONS: AtomicU64 = AtomicU64::new(0);
 
 /// Stands before each step that changes the disk.

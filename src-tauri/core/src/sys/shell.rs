@@ -59,5 +59,5 @@ pub fn run_within(
     });
     let (code, output) = run(keeper, command, input)?;
     drop(finished);
-    Ok((code.filter(|_| !keeper.is_cut()), output))
+    Ok((if keeper.is_cut() { None } else { code }, output))
 }

@@ -26,7 +26,9 @@ enum Content {
 /// Each API nests its declarations differently, but always under these keys.
 pub fn tools(request: &Value) -> Vec<String> {
     fn collect(value: &Value, declared: bool, names: &mut Vec<String>) {
-        names.extend(value["name"].as_str().filter(|_| declared).map(Into::into));
+        if declared {
+            names.extend(value["name"].as_str().map(Into::into));
+        }
         value.as_array().into_iter().flatten().for_each(|item| collect(item, declared, names));
         for key in ["input", "tools", "function", "functionDeclarations"] {
             value.get(key).inspect(|inner| collect(inner, declared || key == "tools", names));

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { type Offer, pageProject } from "@/api/call";
-import type { Heard } from "@/api/generated";
+import type { Delivery } from "@/api/generated";
 import { Checkbox } from "@/components/Fields";
 import { toast, toastError } from "@/components/Toasts";
 import { offered, useRun } from "@/features/project/run";
@@ -28,7 +28,7 @@ export function useDelivery(what: string, resumeByDefault = false, forTask = fal
         {goOn.label} the run too
       </Checkbox>
     ),
-    async after({ delivered }: Heard) {
+    async after({ delivered }: Delivery) {
       if (delivered) return;
       if (forTask) toast(`${what} is queued`, "Its team gets it when the tasks go on.", startTasks);
       else if (goOn && wanted) await startOrAsk().catch(toastError);

@@ -2,7 +2,7 @@ import { Check, LoaderCircle, Pencil, Sparkles, TriangleAlert, X } from "lucide-
 import { useState } from "react";
 import { call } from "@/api/call";
 import { onDesktop } from "@/api/desktop";
-import type { NewTask, Plan } from "@/api/generated";
+import type { NewTask, ProposedPlan } from "@/api/generated";
 import { showInPlace } from "@/api/navigation";
 import { useAction } from "@/api/queries";
 import { Button, IconButton } from "@/components/Button";
@@ -18,7 +18,7 @@ import { TaskFields } from "./TaskFields";
 
 const titleOf = ({ text }: { text: string }) => text.trim().split("\n", 1)[0] ?? "";
 
-function Discard({ plan: { id } }: { plan: Plan }) {
+function Discard({ plan: { id } }: { plan: ProposedPlan }) {
   return (
     <ConfirmButton
       question="Discard this plan?"
@@ -65,7 +65,7 @@ function EditProposed({ task, others, onChange, onClose }: EditProps) {
   );
 }
 
-function Proposal({ plan }: { plan: Plan }) {
+function Proposal({ plan }: { plan: ProposedPlan }) {
   const [tasks, setTasks, discard] = useDraft(`plan ${plan.id}`, plan.tasks);
   const [editing, setEditing] = useState<number>();
   const approve = useAction("approvePlan", {
@@ -168,7 +168,7 @@ function Proposal({ plan }: { plan: Plan }) {
   );
 }
 
-export function PlanCard({ plan }: { plan: Plan }) {
+export function PlanCard({ plan }: { plan: ProposedPlan }) {
   const { working, tasks, path, reason, activity, goal } = plan;
   if (tasks.length > 0) return <Proposal plan={plan} />;
   const actions = (

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use autodev_core::api::Project;
-use autodev_core::api::backlog::{self, NewTask, Plan, PlanApproval, PlanGoal, TaskId};
+use autodev_core::api::backlog::{self, NewTask, PlanApproval, PlanGoal, ProposedPlan, TaskId};
 use autodev_core::api::live::Changes;
 use autodev_core::model::text::counted;
 use autodev_core::{Error, Result};
@@ -67,13 +67,13 @@ pub fn run(context: &Context, Args { text }: Args) -> Result<ExitCode> {
     Ok(if plan.tasks.is_empty() { ExitCode::from(UNFINISHED) } else { ExitCode::SUCCESS })
 }
 
-fn pending(project: &Project) -> Result<Plan> {
+fn pending(project: &Project) -> Result<ProposedPlan> {
     backlog::report(project, ())?.plan.ok_or_else(|| {
         Error::refused("There is no plan.", "Ask for one with `autodev task plan \"…\"`.")
     })
 }
 
-fn await_plan(context: &Context, project: &Project) -> Result<Plan> {
+fn await_plan(context: &Context, project: &Project) -> Result<ProposedPlan> {
     let (mut changes, mut shown) = (Changes::new()?, None);
     loop {
         let plan = pending(project)?;
@@ -93,7 +93,7 @@ fn await_plan(context: &Context, project: &Project) -> Result<Plan> {
     }
 }
 
-fn print(plan: &Plan) {
+fn print(plan: &ProposedPlan) {
     plan.reason.iter().for_each(|reason| output::line(output::plain(reason)));
     for task in &plan.tasks {
         output::line(style(task.id.as_deref().unwrap_or_default()).bold());
@@ -112,7 +112,7 @@ fn print(plan: &Plan) {
 
 pub fn approve(context: &Context, ApproveArgs { edit, from }: ApproveArgs) -> Result<ExitCode> {
     let project = context.project_as_user()?;
-    let Plan { id, mut tasks, .. } = pending(&project)?;
+    let ProposedPlan { id, mut tasks, .. } = pending(&project)?;
     let edited = match from {
         Some(file) => Some(encoding_rs::UTF_8.decode(&std::fs::read(file)?).0.into_owned()),
         None if edit => {

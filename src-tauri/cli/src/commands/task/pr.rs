@@ -60,9 +60,9 @@ pub fn add_issues(context: &Context, request: NewIssueTasks) -> Result<ExitCode>
     } else if taken.added.is_empty() {
         eprintln!("No open issue has that label.");
     }
-    match taken.added.iter().chain(&taken.known).next().filter(|_| one) {
-        Some(id) => super::list::print_one(context, &project, id, |row| row.id.clone()),
-        None => super::list::print_some(context, &project, &taken.added, |rows| {
+    match taken.added.iter().chain(&taken.known).next() {
+        Some(id) if one => super::list::print_one(context, &project, id, |row| row.id.clone()),
+        _ => super::list::print_some(context, &project, &taken.added, |rows| {
             rows.iter().for_each(|row| output::line(&row.id));
         }),
     }

@@ -176,7 +176,8 @@ impl View {
             };
             Some((row.id.clone(), format!("{} {line}", style(&row.id).bold())))
         });
-        let cause = report.summary.cause.iter().filter(|_| report.summary.status.is_active());
+        let cause =
+            if report.summary.status.is_active() { report.summary.cause.as_ref() } else { None };
         for (id, line) in rows.chain(cause.map(|cause| (String::new(), wording::inline(cause)))) {
             if self.shown.insert(id, line.clone()).as_ref() != Some(&line) && aloud {
                 self.print(&format!("{} {line}", style(wording::time(Utc::now())).dim()));

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use ts_rs::TS;
 
 use crate::api::Project;
-use crate::api::run::control::{self, Heard, StartRequest, Started};
+use crate::api::run::control::{self, Delivery, StartRequest, Started};
 use crate::backlog::{file, lanes, worktree};
 use crate::git::repository::Repository;
 use crate::model::backlog::{Backlog, Hold, Mode, TaskState, TaskStatus};
@@ -52,7 +52,7 @@ impl BacklogStart {
         // The minute that has just begun means now, and not tomorrow.
         let at = self.at.as_deref().map(|at| control::next_time(at, now - Duration::from_secs(60)));
         let at = at.transpose()?.filter(|at| *at > now);
-        let until = self.until.as_deref().filter(|_| !self.clears_until());
+        let until = if self.clears_until() { None } else { self.until.as_deref() };
         Ok((at, until.map(|until| control::next_time(until, at.unwrap_or(now))).transpose()?))
     }
 }
@@ -92,7 +92,7 @@ pub(super) fn check_project(
         return Err(Error::refused(gap.cause, hint).action(ActionKind::OpenTeam));
     }
     let queued = Overview::of(backlog).all().any(|(_, status)| status == TaskStatus::Queued);
-    if let Some(reached) = rules::reached(backlog, &setup.settings.backlog).filter(|_| queued) {
+    if queued && let Some(reached) = rules::reached(backlog, &setup.settings.backlog) {
         let hint = format!(
             "Raise it with `autodev config set {} N`, or count from nothing with `autodev task reset-spend`.",
             reached.key
@@ -242,7 +242,7 @@ pub(crate) fn start_task(store: &TaskStore, request: &StartRequest) -> Result<St
         return Err(Error::refused(format!("{id} was not started. {cause}"), hint));
     }
     let overview = Overview::of(&backlog);
-    let waits = overview.status(id).filter(|_| !has_begun() && task.lane().is_none());
+    let waits = if !has_begun() && task.lane().is_none() { overview.status(id) } else { None };
     let why = waits.map(|status| match task.run {
         None if !task.after.is_empty() => rules::wording::reason(&overview, task, status),
         _ => None,
@@ -262,12 +262,12 @@ pub(crate) fn require_no_task(store: &Store) -> Result<()> {
 }
 
 /// Starts no more tasks, and pauses each that runs once its turn has ended.
-pub fn pause(project: &Project, (): ()) -> Result<Heard> {
+pub fn pause(project: &Project, (): ()) -> Result<Delivery> {
     halt(&project.store.project(), Halt::Pause)
 }
 
 /// Stops every task now, or cancels a suspend. It returns once all their processes are gone.
-pub fn stop(project: &Project, (): ()) -> Result<Heard> {
+pub fn stop(project: &Project, (): ()) -> Result<Delivery> {
     let store = project.store.project();
     let home = store.backlog();
     let stays_awake =
@@ -275,7 +275,7 @@ pub fn stop(project: &Project, (): ()) -> Result<Heard> {
     // Either of the two reaches the daemon, and the lock needs no room on the disk.
     let asking = home.daemon_lives().then(|| home.ask_to_stop(DOWN_WITHIN).ok()).flatten();
     let heard = match halt(&store, Halt::Stop) {
-        Err(_) if asking.is_some() => Heard { delivered: true },
+        Err(_) if asking.is_some() => Delivery { delivered: true },
         heard => heard?,
     };
     await_exit(&store)?;
@@ -288,9 +288,9 @@ pub fn stop(project: &Project, (): ()) -> Result<Heard> {
     Ok(heard)
 }
 
-fn halt(project: &ProjectStore, halt: Halt) -> Result<Heard> {
+fn halt(project: &ProjectStore, halt: Halt) -> Result<Delivery> {
     if file::read(project)?.tasks.is_empty() {
-        return Ok(Heard { delivered: false });
+        return Ok(Delivery { delivered: false });
     }
     let delivered = project.backlog().daemon_lives();
     let backlog = file::edit(project, |backlog| {
@@ -305,7 +305,7 @@ fn halt(project: &ProjectStore, halt: Halt) -> Result<Heard> {
         lanes::pin(project)?;
         lanes::publish(project, &backlog)?;
     }
-    Ok(Heard { delivered })
+    Ok(Delivery { delivered })
 }
 
 /// Ends the daemon of a backlog that waits for nothing but the user.

@@ -19,7 +19,7 @@ pub use edit::{
 pub use lists::{
     AddedTasks, ListReading, ListedTask, TaskList, add_items, add_list, read_list, split,
 };
-pub use plan::{Plan, PlanApproval, PlanGoal, approve_plan, discard_plan, plan};
+pub use plan::{PlanApproval, PlanGoal, ProposedPlan, approve_plan, discard_plan, plan};
 pub(crate) use trial::try_now;
 pub use trial::{allow_needs, apply_fix};
 pub(crate) use view::summary_of;

@@ -18,7 +18,7 @@ pub struct PlanGoal {
 }
 
 #[derive(Debug, Serialize, TS)]
-pub struct Plan {
+pub struct ProposedPlan {
     /// The planner's id, by which its run is opened like a task's.
     pub id: String,
     pub path: Option<String>,
@@ -66,17 +66,21 @@ pub(super) fn pending(
     project: &ProjectStore,
     backlog: &Backlog,
     overview: &Overview,
-) -> Option<Plan> {
+) -> Option<ProposedPlan> {
     let task = backlog.planner()?;
     let status = overview.status(&task.id)?;
     let working = status == TaskStatus::Running || status == TaskStatus::Queued && task.is_solo();
     let proposed = (!working).then(|| project.task(&task.id).read::<Assignment>().proposed);
     let tasks = proposed.unwrap_or_default();
     let reason = (!working && tasks.is_empty()).then(|| {
-        let why = wording::reason(overview, task, status).filter(|_| status != TaskStatus::Queued);
+        let why = if status != TaskStatus::Queued {
+            wording::reason(overview, task, status)
+        } else {
+            None
+        };
         why.unwrap_or_else(|| "The planner ended without a plan.".to_owned())
     });
-    Some(Plan {
+    Some(ProposedPlan {
         id: task.id.clone(),
         path: task
             .run

@@ -4,7 +4,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::TaskId;
-use super::plan::{self, Plan};
+use super::plan::{self, ProposedPlan};
 use crate::api::Project;
 use crate::api::run::next_steps;
 use crate::backlog::{appraisal, file, moved};
@@ -108,7 +108,7 @@ pub struct BacklogReport {
     pub summary: BacklogSummary,
     /// In the user's order.
     pub tasks: Vec<TaskRow>,
-    pub plan: Option<Plan>,
+    pub plan: Option<ProposedPlan>,
     /// Where the project was, if it left open tasks there, and how to get them back.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
@@ -206,7 +206,7 @@ fn rows(
     let trusted = project.is_trusted();
     let listed = overview.all().filter(|(task, _)| !task.planner && wanted(task));
     let rows = listed.map(|(task, status)| {
-        let work = task.work().filter(|_| status.is_done());
+        let work = if status.is_done() { task.work() } else { None };
         let doubts = work.into_iter().flat_map(|work| work.doubts.iter().cloned());
         let forge = task.run.as_ref().map(|_| project.task(&task.id).read::<ForgeRecord>());
         let of_run = || next_steps::at_rest(&project.task(&task.id));
@@ -235,7 +235,7 @@ fn rows(
                 Box::new(TaskRun {
                     lane: task.lane().map(|lane| lane.number),
                     activity: activity(project, task),
-                    stop: reason.filter(|_| rests).and_then(|reason| reason.stop),
+                    stop: if rests { reason.and_then(|reason| reason.stop) } else { None },
                     proof: work.and_then(|work| work.proof.clone()),
                     size: task.work().map(|work| work.size).unwrap_or_default(),
                     open_notices: open_notices(project, task),
@@ -302,11 +302,12 @@ fn summarise(project: &ProjectStore, backlog: &Backlog, overview: &Overview) -> 
         }
         _ => backlog.hold.as_ref().map(|hold| wording::hold(hold, backlog, &settings)),
     };
-    let suspend_at = backlog.suspend_at.filter(|_| alive);
+    let suspend_at = if alive { backlog.suspend_at } else { None };
     let trial = super::trial::status(project, backlog).filter(|trial| alive || !trial.running);
     let (fixes, anyway) = super::trial::actions(trial.as_ref());
     let actions = situation.actions(fixes, anyway);
-    let landing = backlog.landing.clone().filter(|_| crate::landing::queue::is_under_way(project));
+    let landing =
+        if crate::landing::queue::is_under_way(project) { backlog.landing.clone() } else { None };
     let planner = backlog.planner().and_then(|task| overview.status(&task.id));
     BacklogSummary {
         status,

@@ -51,7 +51,7 @@ impl Started {
 
 /// Whether a daemon was there to act on a request. Otherwise it is queued, or had nothing to act on.
 #[derive(Clone, Copy, Debug, Serialize, TS)]
-pub struct Heard {
+pub struct Delivery {
     pub delivered: bool,
 }
 
@@ -219,20 +219,20 @@ pub(crate) fn next_time(time: &str, now: Timestamp) -> Result<Timestamp> {
 }
 
 /// Pauses the run once its open turn has ended.
-pub fn pause(project: &Project, (): ()) -> Result<Heard> {
+pub fn pause(project: &Project, (): ()) -> Result<Delivery> {
     let store = &project.store;
     let delivered = command(store, Command::Pause)?;
     clock::poll(ANSWER_WITHIN, || {
         (store.read::<Control>().command != Command::Pause || !store.daemon_lives()).then_some(())
     });
-    Ok(Heard { delivered })
+    Ok(Delivery { delivered })
 }
 
 /// Stops the run, or cancels a suspend. It returns once the daemon is down.
-pub fn stop(project: &Project, (): ()) -> Result<Heard> {
+pub fn stop(project: &Project, (): ()) -> Result<Delivery> {
     let store = &project.store;
     if !store.state_dir().exists() {
-        return Ok(Heard { delivered: false });
+        return Ok(Delivery { delivered: false });
     }
     let delivered = store.daemon_lives();
     let stays_awake = delivered && store.run().suspend_at.is_some();
@@ -252,7 +252,7 @@ pub fn stop(project: &Project, (): ()) -> Result<Heard> {
         }
         Ok(()) => {}
     }
-    Ok(Heard { delivered })
+    Ok(Delivery { delivered })
 }
 
 fn mark_stopped(store: &Store) -> Result<()> {
@@ -302,12 +302,12 @@ fn await_exit(store: &Store) -> Result<()> {
     down.ok_or_else(|| no_answer(store, "The daemon did not stop."))
 }
 
-pub fn approve(project: &Project, answer: Answer) -> Result<Heard> {
+pub fn approve(project: &Project, answer: Answer) -> Result<Delivery> {
     project.store.require_trust()?;
     settle(&project.store, answer.id, |id| Request::Approve { id })
 }
 
-pub fn deny(project: &Project, Answer { id, reason }: Answer) -> Result<Heard> {
+pub fn deny(project: &Project, Answer { id, reason }: Answer) -> Result<Delivery> {
     let reason = reason.filter(|reason| !reason.trim().is_empty());
     reason.as_deref().map(|reason| super::send::check_length(reason.len())).transpose()?;
     settle(&project.store, id, |id| Request::Deny { id, reason })
@@ -317,7 +317,7 @@ fn settle(
     store: &Store,
     shown: Option<String>,
     answer: impl FnOnce(String) -> Request,
-) -> Result<Heard> {
+) -> Result<Delivery> {
     let locked = store.lock()?;
     locked.require_readable()?;
     let state = locked.run();
@@ -346,8 +346,8 @@ fn settle(
 }
 
 /// Gives a live daemon the time to take an operation, so that the caller's next look shows its effect.
-pub(crate) fn await_drain(store: &Store, id: &str) -> Heard {
+pub(crate) fn await_drain(store: &Store, id: &str) -> Delivery {
     let taken = || store.try_read::<Inbox>().is_ok_and(|inbox| !inbox.holds(id));
     clock::poll(ANSWER_WITHIN, || (taken() || !store.daemon_lives()).then_some(()));
-    Heard { delivered: taken() || store.is_attended() && store.is_led_by_backlog() }
+    Delivery { delivered: taken() || store.is_attended() && store.is_led_by_backlog() }
 }

@@ -10,7 +10,7 @@ use ts_rs::TS;
 
 use crate::api::Project;
 use crate::model::Result;
-use crate::model::backlog::Working;
+use crate::model::backlog::BusyLanes;
 use crate::store::io::watch::Watch;
 use crate::store::{Machine, Store};
 
@@ -165,7 +165,7 @@ fn beside(store: &Store) -> Vec<Store> {
     let project = store.project();
     let running = project
         .backlog()
-        .read::<Working>()
+        .read::<BusyLanes>()
         .tasks
         .into_iter()
         .map(|id| Store::clone(&project.task(&id)));

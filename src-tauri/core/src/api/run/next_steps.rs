@@ -39,7 +39,9 @@ pub fn of(
     if store.lacks_worktree() {
         // It has not begun, or it has landed or been dropped: only its backlog changes that.
         steps.actions.clear();
-        steps.cause = steps.cause.filter(|_| state.reason.is_some());
+        if state.reason.is_none() {
+            steps.cause = None;
+        }
     }
     steps
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::control::{Heard, await_drain};
+use super::control::{Delivery, await_drain};
 use crate::api::Project;
 use crate::backlog::file;
 use crate::model::backlog::Task;
@@ -91,29 +91,29 @@ fn require_team(store: &Store) -> Result<()> {
 }
 
 /// Posts the answer to the thread, as the user.
-pub fn answer(project: &Project, NoticeAnswer { id, text }: NoticeAnswer) -> Result<Heard> {
+pub fn answer(project: &Project, NoticeAnswer { id, text }: NoticeAnswer) -> Result<Delivery> {
     check_answer(&text)?;
     settle(project, &id, Decision::Answer(text))
 }
 
 /// Posts an answer that takes the place of the one given before.
-pub fn correct(project: &Project, NoticeAnswer { id, text }: NoticeAnswer) -> Result<Heard> {
+pub fn correct(project: &Project, NoticeAnswer { id, text }: NoticeAnswer) -> Result<Delivery> {
     check_answer(&text)?;
     settle(project, &id, Decision::Correct(text))
 }
 
 /// Tells the team to leave the matter alone until it is answered.
-pub fn hold(project: &Project, NoticeId { id }: NoticeId) -> Result<Heard> {
+pub fn hold(project: &Project, NoticeId { id }: NoticeId) -> Result<Delivery> {
     settle(project, &id, Decision::Hold)
 }
 
 /// Closes the notice, and tells nobody.
-pub fn dismiss(project: &Project, NoticeId { id }: NoticeId) -> Result<Heard> {
+pub fn dismiss(project: &Project, NoticeId { id }: NoticeId) -> Result<Delivery> {
     settle(project, &id, Decision::Dismiss)
 }
 
 /// Takes a dismissal back, and tells nobody.
-pub fn reopen(project: &Project, NoticeId { id }: NoticeId) -> Result<Heard> {
+pub fn reopen(project: &Project, NoticeId { id }: NoticeId) -> Result<Delivery> {
     settle(project, &id, Decision::Reopen)
 }
 
@@ -167,7 +167,7 @@ impl Decision {
     }
 }
 
-fn settle(project: &Project, id: &str, decision: Decision) -> Result<Heard> {
+fn settle(project: &Project, id: &str, decision: Decision) -> Result<Delivery> {
     let (store, id) = owner(project, id)?;
     if !matches!(decision, Decision::Dismiss | Decision::Reopen) {
         require_team(&store)?;
@@ -190,7 +190,7 @@ fn settle(project: &Project, id: &str, decision: Decision) -> Result<Heard> {
     }
     let (status, answer, verb) = decision.outcome();
     if (notice.status, &notice.answer) == (status, &answer) {
-        return Ok(Heard { delivered: true });
+        return Ok(Delivery { delivered: true });
     }
     if let Some(answer) = &answer {
         crate::sandbox::obey_answer(&locked, notice, answer)?;
@@ -201,5 +201,5 @@ fn settle(project: &Project, id: &str, decision: Decision) -> Result<Heard> {
     locked.write(&notices)?;
     locked.log(Level::Info, &format!("notice.{verb}"), format!("You {verb} notice {id}."))?;
     drop(locked);
-    Ok(queued.map_or(Heard { delivered: true }, |id| await_drain(&store, &id)))
+    Ok(queued.map_or(Delivery { delivered: true }, |id| await_drain(&store, &id)))
 }

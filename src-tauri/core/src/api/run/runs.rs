@@ -137,7 +137,7 @@ pub fn thread(project: &Project, request: PastThreadQuery) -> Result<ThreadPage>
 fn summary(past: &Store, id: String, goal: &str) -> PastRun {
     let state = past.state().value;
     let status = if state.status.is_active() { Status::Interrupted } else { state.status };
-    let reason = state.reason.filter(|_| status != Status::Interrupted);
+    let reason = if status == Status::Interrupted { None } else { state.reason };
     let headline = match &reason {
         Some(reason) => reason.message.clone(),
         None if status == Status::Idle => "The run was never started.".to_owned(),

@@ -53,21 +53,13 @@ pub struct InitPlan {
 #[derive(Debug, Default, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 #[ts(optional_fields)]
-pub struct InitRequest {
+pub struct InitOptions {
     /// Outside git, make a repository. Without it, such a folder is refused.
     pub git_init: Option<bool>,
     /// Set the checks to these. Unless given, they stay as they are.
     pub checks: Option<Vec<String>>,
     /// If there is no team, take the built-in one even though the user has saved a default.
     pub built_in_team: Option<bool>,
-}
-
-#[derive(Debug, Default, Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
-#[ts(optional_fields)]
-pub struct InitOptions {
-    #[serde(flatten)]
-    pub request: InitRequest,
     /// Commit the existing files, if the repository has no commit.
     pub first_commit: Option<bool>,
     /// Set `setup` to these. Unless given, it stays as it is.
@@ -110,25 +102,20 @@ pub fn plan(project: &Project, (): ()) -> Result<InitPlan> {
 }
 
 /// Makes what is missing. It does not trust the folder, and doing it twice does no harm.
-pub fn apply(project: &Project, request: InitRequest) -> Result<Initialised> {
-    apply_with(project, InitOptions { request, ..InitOptions::default() })
-}
-
-/// [`apply`], with more options.
-pub fn apply_with(project: &Project, options: InitOptions) -> Result<Initialised> {
-    let InitOptions { request, first_commit, setup, copy } = options;
+pub fn apply(project: &Project, options: InitOptions) -> Result<Initialised> {
     let store = &project.store;
-    let lists = [("checks", request.checks), ("setup", setup), ("copy", copy)].into_iter();
-    let changes =
-        lists.filter_map(|(key, list)| Some(KeyChange::set(Scope::Project, key, json!(list?))));
+    let lists = [("checks", options.checks), ("setup", options.setup), ("copy", options.copy)];
+    let changes = lists
+        .into_iter()
+        .filter_map(|(key, list)| Some(KeyChange::set(Scope::Project, key, json!(list?))));
     let changes = changes.collect::<Result<Vec<_>>>()?;
-    let makes_repository = store.require_git().is_err() && request.git_init == Some(true);
+    let makes_repository = store.require_git().is_err() && options.git_init == Some(true);
     if makes_repository {
         crate::git::init(store.root())?;
     }
     store.require_git()?;
     // A repository that was already there may have hooks and filters, which take trust.
-    if first_commit == Some(true)
+    if options.first_commit == Some(true)
         && first_commit::is_due(store.root())
         && (makes_repository || store.is_trusted())
     {
@@ -138,7 +125,7 @@ pub fn apply_with(project: &Project, options: InitOptions) -> Result<Initialised
     if adopted.is_empty() {
         adopted = crate::api::machine::providers::adopt_detected()?;
     }
-    let team = match request.built_in_team {
+    let team = match options.built_in_team {
         _ if has_team(store) => None,
         Some(true) => Some(default_team::built_in(store.machine())),
         _ => Some(team::offered(store.machine()).0),

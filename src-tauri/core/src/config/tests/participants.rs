@@ -123,7 +123,7 @@ fn whatever_is_written_reads_back() {
     let mut file = old.role.clone();
     for round in 0..300 {
         let new = Participant {
-            name: Some(text()).filter(|_| round % 3 > 0),
+            name: (round % 3 > 0).then_some(text()),
             fallback: (0..round % 4).map(|_| text()).collect(),
             browser: round % 2 == 0,
             ..member("a", format!("{}.", text()).trim())

@@ -71,7 +71,7 @@ impl Lane {
 
     /// Tells the run what the backlog has decided, and begins it the first time.
     pub fn follow(&mut self, task: &Task, wake: &Sender<Wake>) -> Result<()> {
-        let Some(lane) = task.lane().filter(|_| !self.left_over) else { return Ok(()) };
+        let (Some(lane), false) = (task.lane(), self.left_over) else { return Ok(()) };
         let halted = self.halt(lane.halt);
         let now = (lane.allowance, task.checks.clone());
         if self.assigned.as_ref() == Some(&now) {
@@ -148,7 +148,8 @@ impl Run {
             return Ok(());
         }
         let assignment: Assignment = store.try_read()?;
-        let until = backlog.until.filter(|_| backlog.mode == Mode::Going && !assignment.planner);
+        let until =
+            if backlog.mode == Mode::Going && !assignment.planner { backlog.until } else { None };
         let locked = store.lock()?;
         // Under the run's lock, so that a halt either is seen here or reaches the daemon.
         if self.shared().halted {

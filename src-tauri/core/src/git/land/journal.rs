@@ -169,7 +169,8 @@ impl Entry {
     /// The paths that the landing writes. None of them holds uncommitted work when it begins.
     pub fn paths(&self, repository: &Repository) -> Result<Paths> {
         let mut paths = repository.paths_between(self.head.commit.as_deref(), &self.tree)?;
-        if let Some(base_tip) = self.base_tip.as_ref().filter(|_| self.base_tip != self.head.commit)
+        if let Some(base_tip) = &self.base_tip
+            && self.base_tip != self.head.commit
         {
             paths.extend(repository.paths_between(self.head.commit.as_deref(), base_tip)?);
         }
@@ -236,7 +237,7 @@ fn blobs_in(repository: &Repository, tree: &str, paths: &Paths) -> Result<Blobs>
 fn blobs_on_disk(repository: &Repository, paths: &Paths) -> Result<Blobs> {
     let folder = tempfile::tempdir()?;
     let git = |verb| {
-        let git = repository.git_at_top_with(&PRIVATE, verb);
+        let git = repository.git_at_top(verb).config(&PRIVATE);
         git.env("GIT_INDEX_FILE", folder.path().join("index"))
     };
     let is_file = |path: &&RepoPath| {

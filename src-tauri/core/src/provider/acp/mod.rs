@@ -145,11 +145,11 @@ impl Client<'_> {
             Awaiting::Effort => self.prompt(steps),
             Awaiting::Prompt => {
                 let outcome = self.turn.end(result);
-                match self.turn.after_refusal(result, &outcome).filter(|_| self.outcome.is_none()) {
-                    Some(text) => {
+                match self.turn.after_refusal(result, &outcome) {
+                    Some(text) if self.outcome.is_none() => {
                         self.send_prompt(vec![json!({"type": "text", "text": text})], steps)
                     }
-                    None => self.end(outcome, steps),
+                    _ => self.end(outcome, steps),
                 }
             }
             Awaiting::Nothing => {}
@@ -197,8 +197,8 @@ impl Client<'_> {
             json!({"name": name, "command": command, "args": args, "env": env.collect::<Value>()})
         };
         let servers =
-            mcp::servers(&self.call).into_iter().filter(|_| !self.profile.servers_by_flag);
-        let servers: Value = servers.map(server).collect();
+            if self.profile.servers_by_flag { Vec::new() } else { mcp::servers(&self.call) };
+        let servers: Value = servers.into_iter().map(server).collect();
         let params = json!({"cwd": self.call.root.to_string_lossy(), "mcpServers": servers});
         self.session_id = self.call.session.map(|session| session.id.clone());
         match self.session_id {
@@ -220,7 +220,7 @@ impl Client<'_> {
     }
 
     fn choose_model(&mut self, steps: &mut Vec<Step>) {
-        let Some(model) = self.call.model().filter(|_| !self.profile.model_by_flag) else {
+        let (Some(model), false) = (self.call.model(), self.profile.model_by_flag) else {
             steps.extend(self.unasked_model());
             return self.choose_effort(steps);
         };
@@ -254,7 +254,9 @@ impl Client<'_> {
     }
 
     fn prompt_without_effort(&mut self, steps: &mut Vec<Step>) {
-        if let Some(effort) = self.call.effort().filter(|_| self.call.session.is_none()) {
+        if let Some(effort) = self.call.effort()
+            && self.call.session.is_none()
+        {
             let name = self.call.name();
             steps
                 .push(Step::warning(format!("{name} has no effort `{effort}`, and uses its own.")));
@@ -302,10 +304,7 @@ impl Client<'_> {
     }
 
     fn session(&self) -> Option<Session> {
-        Some(Session {
-            id: self.session_id.clone().filter(|_| self.loads())?,
-            meter: self.turn.meter(),
-        })
+        self.loads().then_some(Session { id: self.session_id.clone()?, meter: self.turn.meter() })
     }
 }
 
@@ -344,8 +343,9 @@ impl Dialogue for Client<'_> {
 
     fn finish(self: Box<Self>, exit: &Exit) -> Finished {
         let (usage, session) = (self.turn.usage(), self.session());
-        let outcome = self.outcome.or_else(|| self.turn.retried().filter(|_| exit.hung.is_some()));
-        let outcome = outcome.unwrap_or_else(|| exit.failure_of_cli(&self.call.name()));
+        let retried = if exit.hung.is_some() { self.turn.retried() } else { None };
+        let outcome =
+            self.outcome.or(retried).unwrap_or_else(|| exit.failure_of_cli(&self.call.name()));
         Finished { usage, session, ..outcome.into() }
     }
 }

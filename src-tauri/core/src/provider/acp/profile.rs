@@ -70,7 +70,7 @@ pub const OPENCODE: Profile = Profile {
     },
     retry_in_stderr: |line| {
         let failed = line.contains(r#" message="stream error" "#) && line.contains(" small=false ");
-        Some(line.split_once(" error.error=").filter(|_| failed)?.1.trim_matches('"'))
+        failed.then_some(line.split_once(" error.error=")?.1.trim_matches('"'))
     },
     unasked_models: Some("opencode/"),
     ..OWN

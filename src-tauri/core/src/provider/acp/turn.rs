@@ -192,7 +192,7 @@ impl<'a> Turn<'a> {
     pub fn end(&mut self, result: &Value) -> Outcome {
         self.retrying = None;
         let reported = tokens(&result["usage"]);
-        let earlier = self.answered.filter(|_| !self.profile.usage_is_cumulative);
+        let earlier = if self.profile.usage_is_cumulative { None } else { self.answered };
         self.answered =
             reported.map(|usage| usage.plus(earlier.unwrap_or_default())).or(self.answered);
         let error =

@@ -7,14 +7,14 @@ use crate::provider::failure::{self, Failure};
 use crate::provider::lines::text;
 
 #[derive(Default)]
-pub struct Plan {
+pub struct PlanLimits {
     /// The last one that was told. Only a subscription has any.
     info: Value,
     /// Some request was paid for on top of the subscription.
     pub overage: bool,
 }
 
-impl Plan {
+impl PlanLimits {
     pub fn learn(&mut self, info: Value) {
         let served_as_overage = info["rateLimitType"] == "overage" && info["status"] != "rejected";
         self.overage |=
@@ -31,7 +31,7 @@ impl Plan {
     }
 
     pub fn resets_at(&self) -> Option<Timestamp> {
-        failure::epoch(&self.info["resetsAt"]).filter(|_| self.rejected())
+        if self.rejected() { failure::epoch(&self.info["resetsAt"]) } else { None }
     }
 
     /// The kind of limit that a refused request met.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::plan::Plan;
+use super::plan::PlanLimits;
 use crate::model::{Outcome, Session, Usage};
 use crate::provider::activity::{self, Doing};
 use crate::provider::dialogue::{Dialogue, Exit, Step};
@@ -24,7 +24,7 @@ pub struct Stream<'a> {
     /// The tokens of the requests since then, and the id and tokens of the newest of them.
     streamed: Usage,
     request: (String, Usage),
-    plan: Plan,
+    plan: PlanLimits,
     on_api_key: bool,
     /// The kind of the last API error.
     error: String,
@@ -43,7 +43,7 @@ impl<'a> Stream<'a> {
             settled: earlier,
             streamed: Usage::default(),
             request: Default::default(),
-            plan: Plan::default(),
+            plan: PlanLimits::default(),
             on_api_key: false,
             error: String::new(),
             result: Value::Null,
@@ -186,8 +186,9 @@ impl<'a> Stream<'a> {
             let own = used.cost_usd;
             used.cost_usd = grown.filter(|grown| *grown > own.unwrap_or(-1.0) + 1e-9).or(own);
         }
-        let first_total = dollars(&result["total_cost_usd"]).filter(|_| self.session.is_none());
-        used.cost_usd = used.cost_usd.or(first_total);
+        if self.session.is_none() {
+            used.cost_usd = used.cost_usd.or(dollars(&result["total_cost_usd"]));
+        }
         // It leaves out the request that it was interrupted in, which is paid for all the same.
         if is_aborted(result) && self.streamed.input_tokens > used.input_tokens {
             used = Usage { cost_usd: used.cost_usd.filter(|cost| *cost > 0.0), ..self.streamed };

@@ -116,8 +116,9 @@ impl<'a> Events<'a> {
     }
 
     fn session(&self) -> Option<Session> {
-        let id = self.thread.clone().filter(|_| !self.began_another_thread())?;
-        Some(Session { id, meter: self.total.unwrap_or(self.meter()) })
+        let session =
+            Session { id: self.thread.clone()?, meter: self.total.unwrap_or(self.meter()) };
+        (!self.began_another_thread()).then_some(session)
     }
 
     fn usage(&self) -> Option<Usage> {

@@ -78,7 +78,7 @@ fn confine(call: &Call, command: &mut Command) {
     }
     let standard = confinement == Confinement::Standard;
     set(command, "sandbox_workspace_write.network_access", json!(standard));
-    if let Some(home) = dirs::home_dir().filter(|_| standard) {
+    if standard && let Some(home) = dirs::home_dir() {
         for cache in CACHES.iter().map(|cache| home.join(cache)).filter(|cache| cache.is_dir()) {
             command.arg("--add-dir").arg(cache);
         }

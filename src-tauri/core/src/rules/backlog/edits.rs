@@ -5,7 +5,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::{follow_run, ids};
 use crate::model::backlog::{
-    Appraisal, Backlog, InBase, Lane, Left, Mode, NewTask, OPEN_TASKS, Task, TaskState, title_of,
+    Appraisal, Backlog, InBase, LandingFailure, Lane, Mode, NewTask, OPEN_TASKS, Task, TaskState,
+    title_of,
 };
 use crate::model::{Error, Halt, Result, Timestamp, limits, text};
 
@@ -162,14 +163,14 @@ pub fn change(
     task.text = checked_text(text.unwrap_or(&task.text))?;
     let place = place_of(backlog, id)?;
     check_order(backlog, place..place + 1)?;
-    match new.filter(|_| begun) {
-        Some(new) => Err(Error::refused(
+    match new {
+        Some(new) if begun => Err(Error::refused(
             format!("{id} has begun without the work of {new}."),
             format!(
                 "Run `autodev task retry {id} --fresh` while the backlog is paused, then edit it."
             ),
         )),
-        None => Ok(()),
+        _ => Ok(()),
     }
 }
 
@@ -308,7 +309,7 @@ pub fn close_unchanged(backlog: &mut Backlog, id: &str) -> Result<()> {
 }
 
 /// Notes why a completed task did not land, or that this no longer holds.
-pub fn leave(backlog: &mut Backlog, id: &str, why: Option<Left>) -> Result<()> {
+pub fn leave(backlog: &mut Backlog, id: &str, why: Option<LandingFailure>) -> Result<()> {
     if let TaskState::Completed { left } = &mut find(backlog, id)?.state {
         *left = why;
     }

@@ -22,7 +22,7 @@ pub use budget::reached;
 pub use overview::{Counts, Overview};
 pub use schedule::{has_work, step};
 
-use crate::model::backlog::{Backlog, Phase, Seen, Task, TaskState};
+use crate::model::backlog::{Backlog, Phase, RunSnapshot, Task, TaskState};
 use crate::model::{BacklogSettings, Timestamp};
 
 /// What the rules know besides the backlog.
@@ -45,7 +45,7 @@ pub struct Vacated {
 }
 
 /// Takes in a new look at a task's run. Spend never falls, so damage to a run lifts no ceiling.
-pub fn observe(task: &mut Task, mut seen: Seen) {
+pub fn observe(task: &mut Task, mut seen: RunSnapshot) {
     if let Some(old) = task.run.take() {
         seen.spend = seen.spend.at_least(old.spend);
         seen.work = old.work;

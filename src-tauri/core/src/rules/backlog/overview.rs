@@ -60,7 +60,8 @@ impl<'a> Overview<'a> {
             return;
         }
         let task = &self.tasks[place];
-        for id in task.after.iter().filter(|_| task.is_open()) {
+        let after = if task.is_open() { &task.after[..] } else { &[] };
+        for id in after {
             if let Some(&earlier) = self.places.get(&**id) {
                 self.visit(earlier, visited);
             }
@@ -129,7 +130,7 @@ impl<'a> Overview<'a> {
 
     /// The tasks that `task` was built on, and that have been worked on since.
     pub fn reopened(&self, task: &'a Task) -> impl Iterator<Item = &'a Task> {
-        let run = task.run.as_ref().filter(|_| task.is_open());
+        let run = if task.is_open() { task.run.as_ref() } else { None };
         self.before(task).filter_map(move |(earlier, status)| {
             let built_on = run?.start.built_on.get(&earlier.id)?;
             let proved = earlier.work().map(|it| it.commit());

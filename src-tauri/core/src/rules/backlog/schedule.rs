@@ -213,7 +213,10 @@ impl Step<'_> {
             None if finished => (NotifyKind::Completed, "backlog.completed", "The tasks are done"),
             None => (NotifyKind::Paused, "backlog.ended", "The backlog has gone as far as it can"),
         };
-        if let Some(delay) = self.facts.suspend_after.filter(|_| finished && was_going) {
+        if let Some(delay) = self.facts.suspend_after
+            && finished
+            && was_going
+        {
             self.backlog.suspend_at = Some(self.facts.now + delay);
             let delay = text::duration(delay.as_secs_f64());
             let warning =

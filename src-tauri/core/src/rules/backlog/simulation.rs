@@ -115,7 +115,10 @@ impl Night {
             let start = Start { built_on: run.built_on.clone(), ..Start::default() };
             let (phase, answered, spend) = (run.phase, run.answered, spend(run.cents));
             let reason = Some(reason);
-            observe(task, Seen { phase, answered, spend, start, reason, ..Seen::default() });
+            observe(
+                task,
+                RunSnapshot { phase, answered, spend, start, reason, ..RunSnapshot::default() },
+            );
             let work = Appraisal { tip: run.version.to_string(), ..Appraisal::default() };
             task.run.iter_mut().for_each(|seen| seen.work = Some(work.clone()));
         }
@@ -190,7 +193,10 @@ impl Night {
     fn runs_work(&mut self, kindly: bool) {
         for (task, lane) in self.backlog.in_lanes() {
             let Some(run) = self.runs.get_mut(&task.id) else { continue };
-            let Some(allowance) = run.alive.filter(|_| kindly || self.rng.bool()) else { continue };
+            let Some(allowance) = run.alive else { continue };
+            if !kindly && !self.rng.bool() {
+                continue;
+            }
             if allowance.is_used_up(&spend(run.cents)) {
                 run.alive = None;
                 self.seen.insert("used up its share");
@@ -207,7 +213,9 @@ impl Night {
                 _ => Phase::Unfinished,
             };
             run.version += u32::from(run.phase == Phase::Completed);
-            run.alive = run.alive.filter(|_| run.phase == Phase::Unfinished);
+            if run.phase != Phase::Unfinished {
+                run.alive = None;
+            }
         }
     }
 

@@ -22,7 +22,10 @@ fn backlog_of(tasks: &[(&str, &[&str])]) -> Backlog {
 fn advance(backlog: &mut Backlog, lanes: u32, ended: &[(&str, Phase)]) -> Vec<String> {
     let vacated = ended.iter().map(|(id, phase)| {
         let reason = Some(Default::default());
-        observe(backlog.task_mut(id).unwrap(), Seen { phase: *phase, reason, ..Seen::default() });
+        observe(
+            backlog.task_mut(id).unwrap(),
+            RunSnapshot { phase: *phase, reason, ..RunSnapshot::default() },
+        );
         Vacated { id: id.to_string(), failure: None }
     });
     let vacated = vacated.collect();

@@ -79,9 +79,8 @@ pub fn reason<'a>(overview: &Overview<'a>, task: &'a Task, status: TaskStatus) -
             Some(Halt::Pause) => Some("It pauses when its turn ends.".to_owned()),
             Some(Halt::Stop) => Some("It is stopping.".to_owned()),
             // Only a wait has no kind of stop.
-            None => cause().filter(|_| {
-                run.and_then(|run| run.reason.as_ref()).is_some_and(|it| it.stop.is_none())
-            }),
+            None if run?.reason.as_ref()?.stop.is_none() => cause(),
+            None => None,
         },
         TaskStatus::Completed => why_not_landed(overview, task),
         TaskStatus::Landed | TaskStatus::Dropped => None,

@@ -149,8 +149,8 @@ impl Step<'_> {
 
     fn job_ended(&mut self, end: JobEnd) {
         let Some(mut job) = self.state.job.take() else { return };
-        job.cut = job.cut.filter(|_| end.was_cut);
         if !end.was_cut {
+            job.cut = None;
             self.drop_first_guess(&mut job);
         }
         let changes = end.changes.as_ref().ok();

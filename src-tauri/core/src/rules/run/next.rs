@@ -38,9 +38,9 @@ impl<'a> Step<'a> {
             }
             return;
         }
-        match self.review().filter(|_| self.state.claim.is_none()) {
-            Some(stop) => self.rest(stop),
-            None => self.begin_turn(files),
+        match self.review() {
+            Some(stop) if self.state.claim.is_none() => self.rest(stop),
+            _ => self.begin_turn(files),
         }
     }
 

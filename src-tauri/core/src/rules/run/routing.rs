@@ -22,7 +22,10 @@ impl Step<'_> {
     /// What stands in the way of `member` on `provider`: for all its models, or for this one.
     fn obstacle(&self, member: &Participant, provider: &str) -> Option<Block> {
         let is_own = member.provider.as_deref() == Some(provider);
-        let model = member.model.as_deref().filter(|_| is_own).unwrap_or(DEFAULT_MODEL);
+        let model = match &member.model {
+            Some(model) if is_own => model,
+            _ => DEFAULT_MODEL,
+        };
         let own = self.state.blocked.iter().map(|(key, block)| (key, block.clone()));
         let shared = self.facts.limited.iter().map(|(key, until)| {
             let block = Block {

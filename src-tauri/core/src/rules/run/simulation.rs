@@ -123,11 +123,10 @@ impl World {
                 self.ask(Request::Start { until });
             }
             2 => {
-                let to = self
-                    .random
-                    .choice(&self.team)
-                    .filter(|_| self.random.bool())
-                    .map(|member| member.id.clone());
+                let to = match self.random.choice(&self.team) {
+                    Some(member) if self.random.bool() => Some(member.id.clone()),
+                    _ => None,
+                };
                 let now = self.random.bool();
                 self.ask(Request::Message(Message { to, now, ..Message::default() }));
             }
@@ -181,7 +180,9 @@ impl World {
         let before = self.state.job.clone().map(|job| job.id);
         self.step(inputs);
         let new = self.state.job.clone().filter(|job| Some(&job.id) != before.as_ref());
-        if let Some(job) = new.filter(|_| self.random.u8(..30) == 0) {
+        if let Some(job) = new
+            && self.random.u8(..30) == 0
+        {
             self.fail_to_store(&job);
         }
     }

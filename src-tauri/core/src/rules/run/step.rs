@@ -115,7 +115,7 @@ impl<'a> Step<'a> {
     pub fn begin(&mut self, work: Work) {
         let id = self.new_id();
         let is_inside = !matches!(work, Work::Gate { .. });
-        let sandbox = self.facts.settings.sandbox.confined().filter(|_| is_inside);
+        let sandbox = if is_inside { self.facts.settings.sandbox.confined() } else { None };
         self.state.job = Some(Job {
             id,
             started_at: self.now,
@@ -180,7 +180,7 @@ impl<'a> Step<'a> {
         }
         CheckResult {
             command: command.to_owned(),
-            exit_code: exit_code.filter(|_| job.cut.is_none()),
+            exit_code: if job.cut.is_none() { exit_code } else { None },
             output,
             seconds: job.seconds,
             checkpoint: Some(from.checkpoint.clone()),

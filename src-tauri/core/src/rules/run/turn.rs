@@ -48,7 +48,8 @@ impl Step<'_> {
         };
         let summary = describe(&span);
         self.record(span);
-        match record.ending.as_ref().filter(|_| !ok) {
+        match &record.ending {
+            _ if ok => {}
             Some(Ending::HandOver { .. }) if is_answered(open, &record) => {}
             Some(Ending::HandOver { text }) if cut == Some(Cut::Stop) => {
                 self.state.question = Some(Question { from: id.clone(), text: text.clone() });

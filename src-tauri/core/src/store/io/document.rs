@@ -7,7 +7,7 @@ use std::path::Path;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
-use super::found::{self, Found};
+use super::found::{self, ReadOutcome};
 use crate::model::{Error, Result};
 use crate::sys::disk::{self, Durability};
 
@@ -49,9 +49,9 @@ pub(in crate::store) fn load<T: DeserializeOwned + Default>(path: &Path) -> Load
     };
     let mut bytes = Vec::new();
     let read = match found::find(path) {
-        Ok(Found::Nothing) => return empty(),
-        Ok(Found::NotAFile) => return damaged(&"it is not a file"),
-        Ok(Found::File(mut file)) => {
+        Ok(ReadOutcome::Nothing) => return empty(),
+        Ok(ReadOutcome::NotAFile) => return damaged(&"it is not a file"),
+        Ok(ReadOutcome::File(mut file)) => {
             file.read_to_end(&mut bytes).map_err(|cause| found::unreadable(path, &cause))
         }
         Err(error) => Err(error),

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use crate::model::{Error, Result};
 
-pub enum Found {
+pub enum ReadOutcome {
     Nothing,
     /// A folder, a device, a pipe or a circle of links, whose reading would fail or never end.
     NotAFile,
@@ -14,16 +14,16 @@ pub enum Found {
 }
 
 /// An error says nothing about the bytes, which may be whole. So it is never taken for damage.
-pub fn find(path: &Path) -> Result<Found> {
+pub fn find(path: &Path) -> Result<ReadOutcome> {
     use io::ErrorKind::{NotADirectory, NotFound, PermissionDenied};
     let found = path.metadata().and_then(|metadata| match metadata.is_file() {
-        true => File::open(path).map(Found::File),
-        false => Ok(Found::NotAFile),
+        true => File::open(path).map(ReadOutcome::File),
+        false => Ok(ReadOutcome::NotAFile),
     });
     found.or_else(|cause| match cause.kind() {
-        NotFound | NotADirectory => Ok(Found::Nothing),
+        NotFound | NotADirectory => Ok(ReadOutcome::Nothing),
         kind if kind != PermissionDenied && path.is_symlink() && !path.exists() => {
-            Ok(Found::NotAFile)
+            Ok(ReadOutcome::NotAFile)
         }
         _ => Err(unreadable(path, &cause)),
     })
@@ -31,7 +31,7 @@ pub fn find(path: &Path) -> Result<Found> {
 
 /// Fails if there is a file at `path` that does not give up its first byte.
 pub fn require_readable(path: &Path) -> Result<()> {
-    let Found::File(mut file) = find(path)? else { return Ok(()) };
+    let ReadOutcome::File(mut file) = find(path)? else { return Ok(()) };
     file.read(&mut [0]).map(drop).map_err(|cause| unreadable(path, &cause))
 }
 

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::found::{self, Found};
+use super::found::{self, ReadOutcome};
 use crate::model::Result;
 use crate::sys::disk::{self, Durability};
 
@@ -28,20 +28,20 @@ pub fn append<T: Serialize>(path: &Path, records: &[T], durability: Durability) 
 
 /// The file, for showing what it holds. To decide by it, use [`last`] or [`for_each`].
 pub fn open(path: &Path) -> Option<File> {
-    let Ok(Found::File(file)) = found::find(path) else { return None };
+    let Ok(ReadOutcome::File(file)) = found::find(path) else { return None };
     Some(file)
 }
 
 /// The file's last `count` records, newest first. It fails if the file cannot be read.
 pub fn last<T: DeserializeOwned>(path: &Path, count: usize) -> Result<Vec<T>> {
-    let Found::File(file) = found::find(path)? else { return Ok(Vec::new()) };
+    let ReadOutcome::File(file) = found::find(path)? else { return Ok(Vec::new()) };
     let records = try_backward(file, u64::MAX).take(count).map(|line| Ok(line?.record));
     records.collect::<io::Result<_>>().map_err(|cause| found::unreadable(path, &cause))
 }
 
 /// Hands `take` each record, oldest first. It fails if the file cannot be read to its end.
 pub fn for_each<T: DeserializeOwned>(path: &Path, mut take: impl FnMut(T)) -> Result<()> {
-    let Found::File(file) = found::find(path)? else { return Ok(()) };
+    let ReadOutcome::File(file) = found::find(path)? else { return Ok(()) };
     let read = try_forward(file, 0).try_for_each(|line| line.map(|line| take(line.record)));
     read.map_err(|cause| found::unreadable(path, &cause))
 }

@@ -73,7 +73,7 @@ impl Machine {
 
     /// The descriptor of the running server; a stale one is nothing.
     pub fn server(&self) -> Option<Descriptor> {
-        self.descriptor().filter(|_| self.server_lives())
+        if self.server_lives() { self.descriptor() } else { None }
     }
 
     pub fn descriptor(&self) -> Option<Descriptor> {

@@ -50,7 +50,7 @@ impl Document for Journal {
 
 /// What becomes of each thing in the old folder. Paths are relative to it.
 #[derive(Default)]
-struct Plan {
+struct MigrationPlan {
     /// Parents come before their children.
     folders: Vec<PathBuf>,
     files: Vec<(PathBuf, Metadata)>,
@@ -134,9 +134,9 @@ impl Move<'_> {
         self.to.join(Journal::NAME)
     }
 
-    fn plan(&self, names: &[String]) -> Plan {
+    fn plan(&self, names: &[String]) -> MigrationPlan {
         let Journal { originals } = document::load(&self.journal()).value;
-        let mut plan = Plan::default();
+        let mut plan = MigrationPlan::default();
         let kept = names.iter().filter(|name| !is_discarded(name));
         let mut unseen: Vec<PathBuf> = kept.rev().map(PathBuf::from).collect();
         while let Some(path) = unseen.pop() {
@@ -165,7 +165,7 @@ impl Move<'_> {
     }
 
     /// Says whether a file had to be disarmed.
-    fn copy(&self, plan: &Plan) -> Result<bool> {
+    fn copy(&self, plan: &MigrationPlan) -> Result<bool> {
         if !plan.files.is_empty() {
             let originals = plan.files.iter().map(|(path, found)| (key(path), stamp(found)));
             document::update(&self.journal(), |it: &mut Journal| it.originals.extend(originals))?;
@@ -183,7 +183,7 @@ impl Move<'_> {
         Ok(armed)
     }
 
-    fn remove_originals(&self, plan: &Plan) -> Result<()> {
+    fn remove_originals(&self, plan: &MigrationPlan) -> Result<()> {
         for (path, _) in &plan.files {
             disk::remove_file(&self.from.join(path))?;
         }
@@ -198,7 +198,7 @@ impl Move<'_> {
         Ok(discarded.try_for_each(|name| disk::remove_all(&self.from.join(name)))?)
     }
 
-    fn warnings(&self, plan: &Plan) -> Vec<String> {
+    fn warnings(&self, plan: &MigrationPlan) -> Vec<String> {
         let to = self.to.display();
         let in_both = some_of(&plan.in_both).map(|names| {
             format!(

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::files::Origin;
 use super::{Store, TaskOf, git_root, layout};
-use crate::model::backlog::{Assignment, Backlog, Working};
+use crate::model::backlog::{Assignment, Backlog, BusyLanes};
 use crate::store::io::document::{self, Document};
 use crate::store::machine::Machine;
 use crate::sys::disk;
@@ -18,7 +18,7 @@ impl Document for Backlog {
     const NAME: &str = "backlog.json";
 }
 
-impl Document for Working {
+impl Document for BusyLanes {
     const NAME: &str = "lanes.json";
 }
 
@@ -99,7 +99,7 @@ impl ProjectStore {
 
     /// Whether the tasks are running, or will without the user.
     pub fn backlog_is_active(&self) -> bool {
-        self.backlog.read::<Working>().active && self.backlog.daemon_lives()
+        self.backlog.read::<BusyLanes>().active && self.backlog.daemon_lives()
     }
 }
 

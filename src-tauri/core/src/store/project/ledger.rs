@@ -44,7 +44,7 @@ impl Store {
 
     fn restore_totals(&self, state: &mut RunState, metered: Option<Span>) -> Result<()> {
         // Only a state that was lost can have forgotten a turn that the meter knows.
-        let mut forgotten = metered.filter(|_| state.started_at.is_none());
+        let mut forgotten = if state.started_at.is_none() { metered } else { None };
         let mut sum = Totals::default();
         jsonl::for_each(&self.file(NAME), |span: Span| {
             forgotten.take_if(|turn| turn.id == span.id);

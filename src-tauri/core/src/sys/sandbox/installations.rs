@@ -28,7 +28,7 @@ pub struct Surroundings {
 
 /// What is to be shown, and the files of secrets within that.
 #[derive(Default)]
-pub struct Found {
+pub struct Installations {
     pub shown: BTreeSet<PathBuf>,
     pub secrets: Vec<PathBuf>,
     searched: BTreeSet<PathBuf>,
@@ -36,8 +36,8 @@ pub struct Found {
 
 impl Surroundings {
     /// What the folders of a `PATH` and `programs` need.
-    pub fn needed_by(&self, folders: &[PathBuf], programs: &[PathBuf]) -> Found {
-        let mut found = Found::default();
+    pub fn needed_by(&self, folders: &[PathBuf], programs: &[PathBuf]) -> Installations {
+        let mut found = Installations::default();
         folders.iter().for_each(|folder| self.folder(folder, &mut found));
         programs.iter().for_each(|program| self.program(program, &mut found));
         found
@@ -50,12 +50,15 @@ impl Surroundings {
 
     /// The real path of `path`, unless the way to it may be the work of those who are confined.
     fn trusted(&self, path: &Path) -> Option<PathBuf> {
-        let (real, way) = follow(path).filter(|_| path.is_absolute() && path.exists())?;
+        if !path.is_absolute() || !path.exists() {
+            return None;
+        }
+        let (real, way) = follow(path)?;
         let is_planted = |link: &PathBuf| self.distrusted.iter().any(|it| link.starts_with(it));
         (!way.iter().any(|(link, _)| is_planted(link))).then_some(real)
     }
 
-    fn folder(&self, named: &Path, found: &mut Found) {
+    fn folder(&self, named: &Path, found: &mut Installations) {
         let Some(folder) = self.trusted(named) else { return };
         if self.crowded.contains(&folder) {
             return;
@@ -85,9 +88,9 @@ impl Surroundings {
     }
 
     /// Shows what lies around a folder of programs, and says whether that is one installation.
-    fn around(&self, folder: &Path, found: &mut Found) -> bool {
+    fn around(&self, folder: &Path, found: &mut Installations) -> bool {
         let is_usual = PROGRAM_FOLDERS.iter().any(|name| folder.ends_with(name));
-        let Some(top) = folder.parent().filter(|_| is_usual || folder.ends_with(".bin")) else {
+        let (Some(top), true) = (folder.parent(), is_usual || folder.ends_with(".bin")) else {
             return false;
         };
         if self.installation(top, found) {
@@ -98,7 +101,7 @@ impl Surroundings {
         false
     }
 
-    fn program(&self, named: &Path, found: &mut Found) {
+    fn program(&self, named: &Path, found: &mut Installations) {
         let Some(program) = self.trusted(named) else { return };
         found.shown.insert(named.to_owned());
         if !self.matters(&program) || !found.searched.insert(program.clone()) {
@@ -121,7 +124,7 @@ impl Surroundings {
     }
 
     /// Shows `top` whole, unless it is where the user keeps other things too.
-    fn installation(&self, top: &Path, found: &mut Found) -> bool {
+    fn installation(&self, top: &Path, found: &mut Installations) -> bool {
         if found.shown.contains(top) {
             return true;
         }

@@ -125,7 +125,8 @@ fn one_provider(store: &Store, setup: &Setup, id: &str) -> Result<Rehearsed> {
     let (mut turns, mut spend) = (Vec::new(), Spend::default());
     let sandbox = sandbox_step(store, setup);
     let is_stuck = sandbox.as_ref().is_some_and(|step| step.result == RehearsalResult::Failed);
-    for member in parts(setup, id).into_iter().filter(|_| !is_stuck) {
+    let members = if is_stuck { Vec::new() } else { parts(setup, id) };
+    for member in members {
         let played = stage::play(store, &setup.settings, id, &member)?;
         let ended_well = played.outcome == Outcome::Done;
         played.usage.or(ended_well.then(Default::default)).inspect(|usage| spend.add(usage));
@@ -156,7 +157,7 @@ fn one_provider(store: &Store, setup: &Setup, id: &str) -> Result<Rehearsed> {
         })
     };
     let steps: Vec<_> = sandbox.into_iter().chain([Login, Tools, Write, Read].map(step)).collect();
-    let vendor = Vendor::named(id).ok().filter(|_| !setup.settings.providers.contains_key(id));
+    let vendor = Vendor::behind(id, &setup.settings);
     Ok(Rehearsed {
         provider: id.to_owned(),
         name: vendor.map_or(id, |vendor| vendor.name).to_owned(),
