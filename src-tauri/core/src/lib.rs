@@ -9,6 +9,7 @@ mod checkpoint;
 mod checks;
 mod config;
 mod daemon;
+mod ecosystem;
 mod evening;
 mod foreground;
 mod forge;

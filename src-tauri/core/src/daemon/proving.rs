@@ -54,7 +54,7 @@ impl JobContext {
             return proof::inspect(&subject).map(JobResult::Inspected);
         };
         let earlier = self.state.evidence.as_ref().map_or(&[][..], |evidence| &evidence.replays);
-        let show = |text: &str| self.show(&format!("{}: {text}", name.label()));
+        let show = |text: &str| self.show(&format!("{}: {text}", name.row().label));
         let replay = |runner: Runner| {
             proof::replay(name, &subject, Runner { show: &show, ..runner }, earlier)
         };

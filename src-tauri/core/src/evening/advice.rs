@@ -6,6 +6,7 @@ use crate::checkout::retry;
 use crate::config::suggest;
 use crate::git::path::{Paths, RepoPath};
 use crate::git::well_known::{self, Known};
+use crate::model::text::named;
 use crate::model::{
     Action, ActionKind, CheckResult, Error, Need, Settings, TrialOutcome, TrialReport, text,
 };
@@ -16,10 +17,6 @@ fn broken(message: String, failed: &CheckResult, fixes: Vec<Action>) -> TrialRep
 
 fn command(check: &CheckResult) -> String {
     text::code(&text::headline(&check.command, 200))
-}
-
-fn named(paths: &Paths) -> String {
-    text::some_of(paths.iter().map(|path| text::code(&path.to_string())))
 }
 
 pub(super) fn passes(settings: &Settings) -> TrialReport {

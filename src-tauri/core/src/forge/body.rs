@@ -6,7 +6,7 @@ use super::work::ClearedWork;
 use crate::git::replay::OwnCommit;
 use crate::model::issue::Cited;
 use crate::model::text::{self, counted};
-use crate::model::{ProofStep, Status, StepName, StepResult};
+use crate::model::{ProofStep, Status};
 use crate::report::{self, Report};
 
 /// With these bounds a body stays within GitHub's 65,536 characters, and leaves people room.
@@ -78,7 +78,9 @@ impl<'a> Body<'a> {
         };
         let row = |step: &ProofStep| {
             let detail = if is_private { String::new() } else { line(censor, &step.detail) };
-            format!("| {} | {} | {detail} |", meaning(step.name), result(step))
+            let (row, result) = (step.name.row(), step.result.label());
+            let bold = if step.counts_against_the_work() { "**" } else { "" };
+            format!("| {}: {} | {bold}{result}{bold} | {detail} |", row.label, row.tree)
         };
         let rows: Vec<String> = report.proof.iter().map(row).collect();
         let table = format!("| Step | Result | Detail |\n|---|---|---|\n{}", rows.join("\n"));
@@ -148,24 +150,4 @@ fn changes(censor: &Censor, report: &Report, commits: &[OwnCommit]) -> String {
     }
     parts.retain(|part| !part.is_empty());
     parts.join("\n\n")
-}
-
-fn meaning(step: StepName) -> &'static str {
-    match step {
-        StepName::Baseline => "Baseline: the checks, before the change",
-        StepName::Checks => "Checks: the project's own, after it",
-        StepName::CleanCheckout => "Clean checkout: the checks, on the commit alone",
-        StepName::OriginalTests => "Original tests: the new code, with the tests as they were",
-        StepName::NewTests => "New tests: they should fail on the old code",
-        StepName::Audit => "Audit: a second agent's review",
-    }
-}
-
-fn result(step: &ProofStep) -> String {
-    // Neither a red baseline nor a new test that passed before is held against the work.
-    let counts = !matches!(step.name, StepName::Baseline | StepName::NewTests);
-    match step.result {
-        StepResult::Failed if counts => format!("**{}**", step.result.label()),
-        result => result.label().to_owned(),
-    }
 }

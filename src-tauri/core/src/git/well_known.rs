@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::path::RepoPath;
+use crate::ecosystem::{Marked, all, fits};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Known {
@@ -12,45 +13,22 @@ pub enum Known {
     Cache,
 }
 
-#[rustfmt::skip]
-const CACHES: &[&str] = &[
-    ".DS_Store", ".cache", ".coverage", ".eslintcache", ".gradle", ".hypothesis", ".mypy_cache", ".nox",
-    ".nyc_output", ".parcel-cache", ".pnpm-store", ".pytest_cache", ".ruff_cache", ".tox", ".turbo",
-    "Thumbs.db", "__pycache__", "coverage.xml", "htmlcov", "lcov.info",
-];
-
 /// In packages that AutoDev itself has put into a checkout, the file that it writes last.
 pub const OWN_RECEIPT: &str = ".autodev-receipt";
-
-const LOCK_FILES: [&str; 5] =
-    ["go.sum", "npm-shrinkwrap.json", "package-lock.json", "pnpm-lock.yaml", "Package.resolved"];
 
 /// The outermost part of `path` that is well known, and as what.
 pub fn classify(path: &RepoPath, root: &Path) -> Option<(RepoPath, Known)> {
     path.folders().chain([&**path]).map(RepoPath::from).find_map(|part| {
-        let has = |name: &str| part.under(root).join(name).exists();
-        let known = match &*String::from_utf8_lossy(part.name()) {
-            "node_modules" | "bower_components" => Known::Packages,
-            name if CACHES.contains(&name) || name.ends_with(".pyc") => Known::Cache,
-            name if name.ends_with(".egg-info") => Known::Packages,
-            name if may_be_virtualenv(name) && (has("pyvenv.cfg") || has("conda-meta")) => {
-                Known::Packages
-            }
-            "target" if has("CACHEDIR.TAG") || has(".rustc_info.json") || has("maven-status") => {
-                Known::Cache
-            }
-            "coverage" if has("lcov.info") || has("coverage-final.json") || has("tmp") => {
-                Known::Cache
-            }
-            _ => return None,
+        let name = String::from_utf8_lossy(part.name()).into_owned();
+        let is_it = |(pattern, marks): &Marked| {
+            let has = |mark: &&str| part.under(root).join(mark).exists();
+            fits(pattern, &name) && (marks.is_empty() || marks.iter().any(has))
         };
-        Some((part, known))
+        if all(|it| it.litter).any(is_it) {
+            return Some((part, Known::Cache));
+        }
+        all(|it| it.packages).any(is_it).then_some((part, Known::Packages))
     })
-}
-
-/// Spares a look into every folder of every path.
-fn may_be_virtualenv(name: &str) -> bool {
-    name.starts_with('.') || name.starts_with("py") || name.to_lowercase().contains("env")
 }
 
 /// Whether a folder's name says that a build fills it.
@@ -62,16 +40,13 @@ pub fn is_build_output(name: &[u8]) -> bool {
 
 /// Whether a tool wrote the file, so that a reader learns little from its lines.
 pub fn is_generated(path: &RepoPath) -> bool {
-    const ENDS: [&str; 8] =
-        [".lock", ".lockb", ".map", ".min.css", ".min.js", ".pb.go", "_pb2.py", ".svg"];
     let name = String::from_utf8_lossy(path.name());
     let in_folder = |folder: &[u8]| {
         let folder = RepoPath::from(folder);
         is_build_output(folder.name())
             || matches!(folder.name(), b"node_modules" | b"vendor" | b"generated")
     };
-    LOCK_FILES.contains(&&*name)
-        || ENDS.iter().any(|end| name.ends_with(end))
+    all(|it| it.generated).any(|pattern| fits(pattern, &name))
         || name.contains("generated")
         || path.folders().any(in_folder)
 }

@@ -93,7 +93,7 @@ fn check_merge(
     })?;
     match outcome {
         Outcome::Passed => Ok(Vec::new()),
-        Outcome::Flaky(first) => Ok(vec![first.flaky()]),
+        Outcome::Flaky(first) => Ok(vec![first.flaky().into()]),
         Outcome::PassedWith(first, files) => Ok(vec![format!(
             "On the merge, {} It passed on a second try, with your ignored files: {files}.",
             first.headline()

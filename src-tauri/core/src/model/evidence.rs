@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Inspection, Level, ProofStep, Snapshot, StepName, StepResult, text};
+use super::{Doubt, DoubtKind, Inspection, Level, ProofStep, Snapshot, StepName, text};
 
 /// A participant's word that the goal is met.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -39,30 +39,28 @@ pub struct Evidence {
     pub replays: Vec<ProofStep>,
     /// A check that has failed once, and is run again.
     pub first_try: Option<CheckResult>,
-    /// A sentence for each check that passed only on its second try.
-    pub flaky: Vec<String>,
+    /// One for each check that passed only on its second try.
+    pub flaky: Vec<Doubt>,
 }
 
 impl Evidence {
     /// What a careful reviewer should look at first, a sentence each.
     pub(crate) fn doubts(&self) -> Vec<String> {
-        let failed = |step: &&ProofStep| {
-            (step.name, step.result) == (StepName::OriginalTests, StepResult::Failed)
-        };
-        let tests = self.replays.iter().filter(failed).map(|step| {
+        let excused = self.replays.iter().filter(|step| step.counts_against_the_work());
+        let excused = excused.filter(|step| step.name == StepName::OriginalTests).map(|step| {
             let reason = self
                 .claim
                 .as_ref()
-                .and_then(|claim| Some((&claim.from, claim.test_changes.as_ref()?)));
-            let reason = reason.map(|(from, why)| {
-                format!(" The reason that {from} gives: {}", text::sentence(why))
-            });
-            step.detail.clone() + &reason.unwrap_or_default()
+                .and_then(|it| Some((it.from.clone(), it.test_changes.clone()?)));
+            Doubt {
+                kind: DoubtKind::Excused { detail: step.detail.clone(), reason },
+                names: vec![],
+            }
         });
         let read = self.inspection.iter().flat_map(|inspection| &inspection.doubts);
         let others =
             read.chain(self.replays.iter().flat_map(|step| &step.doubt)).chain(&self.flaky);
-        tests.chain(others.cloned()).collect()
+        excused.chain(others.cloned()).map(String::from).collect()
     }
 
     /// Whether it holds more than the team's word.
@@ -114,11 +112,8 @@ impl CheckResult {
     }
 
     /// The doubt about a check that failed like this, and then passed.
-    pub(crate) fn flaky(&self) -> String {
-        format!(
-            "{} is flaky: it failed once, and passed when it ran again.",
-            text::code(&text::headline(&self.command, 200))
-        )
+    pub(crate) fn flaky(&self) -> Doubt {
+        Doubt { kind: DoubtKind::Flaky { command: self.command.clone() }, names: Vec::new() }
     }
 
     /// The headline, the excerpt of the output, and where the rest is.

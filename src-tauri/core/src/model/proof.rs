@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::Doubt;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct ProofStep {
     pub name: StepName,
@@ -17,7 +19,7 @@ pub struct ProofStep {
     pub output: Option<String>,
     /// What it gives a reviewer cause to look at.
     #[serde(default)]
-    pub doubt: Option<String>,
+    pub doubt: Option<Doubt>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -40,23 +42,6 @@ pub enum StepResult {
     Skipped,
     /// It could not run, through no fault of the team's.
     Unavailable,
-}
-
-impl StepName {
-    /// The steps that run the checks in a fresh checkout, in their order.
-    pub(crate) const REPLAYS: [Self; 3] =
-        [Self::CleanCheckout, Self::OriginalTests, Self::NewTests];
-
-    pub(crate) fn label(self) -> &'static str {
-        match self {
-            Self::Baseline => "Baseline",
-            Self::Checks => "Checks",
-            Self::CleanCheckout => "Clean checkout",
-            Self::OriginalTests => "Original tests",
-            Self::NewTests => "New tests",
-            Self::Audit => "Audit",
-        }
-    }
 }
 
 impl StepResult {
@@ -91,7 +76,7 @@ pub struct Inspection {
     pub tree: Option<String>,
     /// Why the claim cannot stand, whatever the checks say.
     pub refusal: Option<String>,
-    pub doubts: Vec<String>,
+    pub doubts: Vec<Doubt>,
     /// The replays that are not needed, each with the reason.
     pub skipped: Vec<ProofStep>,
     /// Names all that a replay's result depends on.

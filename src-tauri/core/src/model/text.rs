@@ -117,6 +117,11 @@ pub(crate) fn some_of(names: impl IntoIterator<Item = impl ToString>) -> String 
     }
 }
 
+/// The same, each as code.
+pub(crate) fn named(names: impl IntoIterator<Item = impl ToString>) -> String {
+    some_of(names.into_iter().map(|name| code(&name.to_string())))
+}
+
 /// What is said of a turn or a command that ran for all of its `seconds`.
 pub(crate) fn overrun(seconds: f64) -> String {
     format!(

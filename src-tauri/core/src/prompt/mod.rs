@@ -312,7 +312,7 @@ fn proof_steps(audit: &Audit) -> String {
     let describe = |step: &ProofStep| {
         let failure = step.output.as_deref().filter(|_| step.name == StepName::OriginalTests);
         let failure = failure.map(|output| format!("\n\n{output}\n")).unwrap_or_default();
-        format!("- {}, {}: {}{failure}\n", step.name.label(), step.result.label(), step.detail)
+        format!("- {}, {}: {}{failure}\n", step.name.row().label, step.result.label(), step.detail)
     };
     let steps: String =
         audit.baseline.into_iter().chain(&audit.evidence.replays).map(describe).collect();

@@ -1,106 +1,69 @@
 //! Tests that stand in the same file as their code. No replay can put those back, so they are read.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use super::roles::Role;
 use super::subject::Edit;
+use crate::ecosystem::syntax::{Node, Source};
+
+/// What keeps a test from running, or from failing.
+const SWITCHES: [&str; 6] = ["#[ignore", "#[should_panic", "#[cfg", "return", "iffalse", "iftrue"];
 
 /// The files in which such a test lost a line, or was switched off.
 pub fn weakened(edits: &[Edit]) -> Vec<&Edit> {
-    let code = || edits.iter().filter(|edit| edit.role == Role::Code);
     // All files together and without white space, so that moving or rewrapping a test loses nothing.
-    let now: String = edits
-        .iter()
-        .map(|edit| match edit.role {
-            Role::Code => squeezed(&tests_in(edit, &edit.new).concat()),
-            _ => squeezed(&edit.new),
-        })
-        .collect();
-    let lost_a_line = |edit: &Edit| {
-        let says_something = |line: &&str| {
-            !["use ", "//", "mod ", "#[cfg(test)]"].iter().any(|it| line.starts_with(it))
-                || line.starts_with("///")
-        };
-        let old = tests_in(edit, &edit.old).into_iter().map(str::trim).filter(says_something);
-        old.map(squeezed).any(|line| !now.contains(&line))
+    let lines_now = |edit: &Edit| match edit.role {
+        Role::Code => test_lines(edit, &edit.new).concat(),
+        _ => squeezed(&edit.new),
     };
-    code().filter(|edit| lost_a_line(edit) || switched_off(edit)).collect()
+    let now: String = edits.iter().map(lines_now).collect();
+    let is_weaker = |edit: &&Edit| {
+        let (before, after) = (switches(edit, &edit.old), switches(edit, &edit.new));
+        test_lines(edit, &edit.old).iter().any(|line| !now.contains(line))
+            || before.iter().any(|(test, count)| after.get(test) > Some(count))
+    };
+    edits.iter().filter(|edit| edit.role == Role::Code).filter(is_weaker).collect()
 }
 
 fn squeezed(text: &str) -> String {
     text.replace(|c: char| c.is_whitespace() || c == ',', "")
 }
 
-fn tests_in<'a>(edit: &Edit, text: &'a str) -> Vec<&'a str> {
-    let (mut found, mut depth, mut open, mut in_example) = (Vec::new(), 0, false, false);
-    for line in text.lines() {
-        let words = line.trim();
-        if edit.path().ends_with(b".py") {
-            in_example = words.starts_with(">>>")
-                || in_example && !words.is_empty() && !words.ends_with("\"\"\"");
+/// The lines of its tests and of the examples in its documentation, each squeezed.
+fn test_lines(edit: &Edit, text: &str) -> Vec<String> {
+    let mut lines = BTreeMap::<usize, String>::new();
+    let source = Source::parse(&edit.path().to_string(), text);
+    for token in source.iter().flat_map(Source::test_code).flat_map(Node::tokens) {
+        *lines.entry(token.line()).or_default() += &squeezed(token.text());
+    }
+    lines.retain(|_, line| !["use", "mod", "#[cfg(test)]"].iter().any(|it| line.starts_with(it)));
+    let mut in_example = false;
+    for (number, line) in (1..).zip(text.lines().map(str::trim)) {
+        in_example = if edit.path().ends_with(b".py") {
+            line.starts_with(">>>") || in_example && !line.is_empty() && !line.ends_with("\"\"\"")
         } else {
-            in_example = words.starts_with("//")
-                && words.contains("assert")
-                && words.ends_with(';')
-                && !words.starts_with("// ");
-        }
-        open |= words.starts_with("#[cfg(test)]")
-            || is_test_mark(words)
-            || words.contains("import.meta.vitest")
-            || words.starts_with("test \"");
-        if in_example || open && !words.starts_with("//") {
-            found.push(line);
-        }
-        if open {
-            depth += line.matches('{').count() as i64 - line.matches('}').count() as i64;
-            if depth <= 0 && words.ends_with(['}', ';']) {
-                (open, depth) = (false, 0);
-            }
+            (line.starts_with("///") || line.starts_with("//!"))
+                && line.contains("assert")
+                && line.ends_with(';')
+        };
+        if in_example {
+            lines.insert(number, squeezed(line));
         }
     }
-    found
+    lines.into_values().collect()
 }
 
-fn is_test_mark(line: &str) -> bool {
-    line.starts_with("#[")
-        && (line.starts_with("#[test") || line.contains("::test") || line.starts_with("#[rstest"))
-}
-
-/// Whether a test that was there gained something that keeps it from running, or from failing.
-fn switched_off(edit: &Edit) -> bool {
-    if tests_in(edit, &edit.old).is_empty() {
-        return false;
+/// By test, how many switches it and the modules around it have.
+fn switches(edit: &Edit, text: &str) -> BTreeMap<String, usize> {
+    let mut counts = BTreeMap::from([(String::new(), text.matches("doctest: +SKIP").count())]);
+    let Some(source) = Source::parse(&edit.path().to_string(), text) else { return counts };
+    let tests = source.test_code().flat_map(|code| code.walk(|_| true));
+    for (name, test) in tests.filter_map(|it| Some(((source.grammar.test_name)(it)?, it))) {
+        let attributes = test.ancestors().chain([test]).flat_map(Node::attributes);
+        let text: String = attributes.chain([test]).map(Node::squeezed).collect();
+        let text = text.replace("#[cfg(test)]", "");
+        *counts.entry(name.to_owned()).or_default() +=
+            SWITCHES.iter().map(|it| text.matches(it).count()).sum::<usize>();
     }
-    let old: BTreeSet<&str> = edit.old.lines().filter_map(function_name).collect();
-    let marks = |text: &str| {
-        let lines: Vec<&str> = text.lines().map(str::trim).collect();
-        let on_an_old_test = |at: usize| {
-            let item =
-                lines[at..].iter().find(|line| !line.starts_with("#[") || line.contains("fn "));
-            let around =
-                lines[at.saturating_sub(2)..].iter().take(5).any(|line| is_test_mark(line));
-            item.is_some_and(|item| {
-                item.starts_with("mod test")
-                    || around && function_name(item).is_some_and(|it| old.contains(it))
-            })
-        };
-        let is_mark = |line: &str| {
-            ["#[ignore", "#[should_panic", "#[cfg"].iter().any(|it| line.starts_with(it))
-                && line != "#[cfg(test)]"
-        };
-        let marked = (0..lines.len()).filter(|at| is_mark(lines[*at]) && on_an_old_test(*at));
-        let stops = |line: &&str| {
-            ["return;", "return Ok(());", "/*", "if false", "if true"]
-                .iter()
-                .any(|it| line.trim().starts_with(it))
-        };
-        marked.count()
-            + tests_in(edit, text).into_iter().filter(stops).count()
-            + text.matches("doctest: +SKIP").count()
-    };
-    marks(&edit.new) > marks(&edit.old)
-}
-
-fn function_name(line: &str) -> Option<&str> {
-    line.split_once("fn ")?.1.split(['(', '<']).next()
+    counts
 }

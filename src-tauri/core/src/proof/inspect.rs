@@ -5,10 +5,11 @@ use super::roles::Role;
 use super::signs;
 use super::subject::Subject;
 use crate::git::globs::Globs;
-use crate::git::path::{self, RepoPath};
+use crate::git::path;
 use crate::git::sync;
-use crate::model::text::{self, some_of};
-use crate::model::{Inspection, ProofStep, Result, StepName, StepResult};
+use crate::model::DoubtKind::*;
+use crate::model::text::{named, some_of};
+use crate::model::{ChangeFacts, Inspection, ProofStep, Result, StepName};
 use crate::store::fingerprint;
 
 pub fn inspect(subject: &Subject) -> Result<Inspection> {
@@ -32,30 +33,14 @@ pub fn inspect(subject: &Subject) -> Result<Inspection> {
             .filter(|edit| !edit.uncommitted || run.swept.contains(edit.path()))
             .map(|it| it.path())
     };
-    let lists: [(&str, Vec<&RepoPath>); 5] = [
-        (
-            "AutoDev's own files were committed, and would land",
-            changed().filter(|it| path::is_autodevs(it)).collect(),
-        ),
-        (
-            "Uncommitted files of yours were committed, and would land",
-            changed().filter(|it| run.swept.contains(*it)).collect(),
-        ),
-        (
-            "Changes in a submodule or a nested repository do not land",
-            run.nested_edited.iter().collect(),
-        ),
-        (
-            "The team's changes to these files are in no commit, and do not land",
-            leftovers.uncommitted.difference(&run.nested_edited).collect(),
-        ),
-        (
-            "Installed packages were edited by hand, which does not land",
-            leftovers.in_packages.iter().collect(),
-        ),
+    let found = [
+        OwnFilesCommitted.about(changed().filter(|it| path::is_autodevs(it))),
+        UsersFilesCommitted.about(changed().filter(|it| run.swept.contains(*it))),
+        SubmoduleChanged.about(&run.nested_edited),
+        Uncommitted.about(leftovers.uncommitted.difference(&run.nested_edited)),
+        PackagesEdited.about(&leftovers.in_packages),
     ];
-    let lists = lists.into_iter().filter(|(_, paths)| !paths.is_empty());
-    doubts.extend(lists.map(|(what, paths)| format!("{what}: {}.", named(paths))));
+    doubts.extend(found.into_iter().flatten());
 
     let contents = subject.edits.iter().map(|edit| (edit.path(), &edit.change.new));
     let key = format!(
@@ -74,10 +59,6 @@ pub fn inspect(subject: &Subject) -> Result<Inspection> {
         tree,
         doubts,
     })
-}
-
-pub(super) fn named<'a>(paths: impl IntoIterator<Item = &'a RepoPath>) -> String {
-    some_of(paths.into_iter().map(|path| text::code(&path.to_string())))
 }
 
 fn refusal(subject: &Subject, leftovers: &Leftovers) -> Result<Option<String>> {
@@ -102,41 +83,20 @@ fn refusal(subject: &Subject, leftovers: &Leftovers) -> Result<Option<String>> {
 }
 
 fn skipped(subject: &Subject, leftovers: &Leftovers, had_tests: bool) -> Vec<ProofStep> {
-    use StepName::*;
     let Subject { run, settings, .. } = subject;
     let elsewhere = run.branch.as_ref().is_some_and(|branch| {
         subject.repository.head().is_ok_and(|head| head.branch != branch.name)
     });
-    let adds_tests =
-        subject.edits.iter().any(|edit| edit.role == Role::Test && edit.change.new.is_some());
     let saw_teams_caches =
         settings.sandbox.is_on() && crate::sandbox::team_has_caches(subject.store);
-    let off = "It is turned off in the settings.";
-    let none = settings.checks.is_empty();
-    let reasons = [
-        (CleanCheckout, none, "The project has no checks."),
-        (CleanCheckout, !settings.proof.clean_checkout, off),
-        (CleanCheckout, !run.commits, "The run makes no commits."),
-        (
-            CleanCheckout,
-            !leftovers.matter && !elsewhere && !saw_teams_caches,
-            "The working folder holds only what would land.",
-        ),
-        (OriginalTests, none, "The project has no checks."),
-        (OriginalTests, !settings.proof.original_tests, off),
-        (
-            OriginalTests,
-            subject.test_edits().next().is_none(),
-            "No test and no file of the runner's was changed.",
-        ),
-        (OriginalTests, !had_tests, "The project had no tests before."),
-        (NewTests, none, "The project has no checks."),
-        (NewTests, !settings.proof.new_tests, off),
-        (NewTests, !adds_tests, "No test file was added or changed."),
-    ];
-    let applying = reasons.into_iter().filter(|(_, applies, _)| *applies);
-    let mut steps: Vec<_> =
-        applying.map(|(name, _, why)| ProofStep::new(name, StepResult::Skipped, why)).collect();
-    steps.dedup_by_key(|step| step.name);
-    steps
+    let facts = ChangeFacts {
+        switches: &settings.proof,
+        has_checks: !settings.checks.is_empty(),
+        has_commit: run.commits,
+        saw_more: leftovers.matter || elsewhere || saw_teams_caches,
+        had_tests,
+        changes_tests: subject.test_edits().next().is_some(),
+        adds_tests: subject.edits.iter().any(|it| it.role == Role::Test && it.change.new.is_some()),
+    };
+    StepName::replays().filter_map(|name| name.skipped(&facts)).collect()
 }

@@ -5,7 +5,7 @@ use crate::checks::Runner;
 use crate::git::path::{Paths, RepoPath};
 use crate::git::repository::Repository;
 use crate::git::well_known;
-use crate::model::{CheckResult, Result};
+use crate::model::{CheckResult, Result, text};
 
 pub enum Outcome {
     Passed,
@@ -45,7 +45,7 @@ pub fn check(
         let (TrialResult::Ran(second) | TrialResult::SetupFailed(second)) = run(merged, &ignored)?;
         Ok(match proved {
             _ if second.passed() && ignored.is_empty() => Outcome::Flaky(first),
-            _ if second.passed() => Outcome::PassedWith(first, super::inspect::named(&ignored)),
+            _ if second.passed() => Outcome::PassedWith(first, text::named(&ignored)),
             Some(proved) if !run(proved, &ignored)?.passed() => Outcome::CannotRun(second),
             _ => Outcome::Failed(second),
         })

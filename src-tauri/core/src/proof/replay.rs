@@ -1,7 +1,6 @@
 //! The three replays. A failure is laid at the team's door only after a control has shown that a
 //! scratch checkout can pass at all.
 
-use super::inspect::named;
 use super::leftovers::{Leftovers, is_code};
 use super::roles::{Role, has_word};
 use super::subject::{Edit, Subject};
@@ -9,7 +8,8 @@ use super::trial::Trial;
 use crate::checkout::scratch::TrialResult::{self, Ran, SetupFailed};
 use crate::checks::Runner;
 use crate::git::path::Paths;
-use crate::model::{CheckResult, ProofStep, Result, StepName, StepResult};
+use crate::model::text::named;
+use crate::model::{CheckResult, DoubtKind, ProofStep, Result, StepName, StepResult};
 
 const FIX: &str = "Say what a fresh checkout needs in the `setup` or `copy` setting.";
 const ORIGINALS_PASS: &str = "The new code passes the tests as the run found them.";
@@ -75,13 +75,8 @@ pub fn replay(
             edit.role != Role::Test
                 || !edit.is_added() && edit.change.lines.is_none_or(|(_, removed)| removed > 0)
         };
-        let changed: Vec<_> = subject.test_edits().filter(risky).map(Edit::path).collect();
-        step.doubt = (!changed.is_empty()).then(|| {
-            format!(
-                "Tests or their runner were changed, and the originals could not be run: {}.",
-                named(changed)
-            )
-        });
+        let changed = subject.test_edits().filter(risky).map(Edit::path);
+        step.doubt = DoubtKind::OriginalsNotRun.about(changed);
     }
     step
 }
@@ -220,12 +215,7 @@ impl Replay<'_> {
         } else {
             suspects = team.iter().filter(|file| is_code(file)).cloned().collect();
         }
-        step.doubt = (!suspects.is_empty()).then(|| {
-            format!(
-                "The checks may depend on files that the run changed and that do not land: {}.",
-                named(&suspects)
-            )
-        });
+        step.doubt = DoubtKind::MayNeedLeftovers.about(&suspects);
         Ok(step)
     }
 

@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::splice;
 use crate::checkpoint::diff::is_test;
 use crate::checks::words;
+use crate::ecosystem::all;
 use crate::git::globs::Globs;
 use crate::git::path::{self, RepoPath};
 use crate::git::repository::Repository;
@@ -24,27 +25,6 @@ pub enum Role {
     Mixed,
 }
 
-#[rustfmt::skip]
-const RUNNERS: &[&str] = &[
-    "conftest.py", "pytest.ini", ".pytest.ini", "pytest.toml", "tox.ini", "noxfile.py", ".coveragerc",
-    "sitecustomize.py", "usercustomize.py", "/pytest.py", "/pytest", "/unittest.py", "/unittest", "mypy.ini",
-    ".flake8", "ruff.toml", ".ruff.toml", "pyrightconfig.json",
-    "jest.config.*", "jest.setup.*", "vitest.config.*", "vitest.setup.*", "vitest.workspace.*", "setupTests.*",
-    "__mocks__", ".mocharc*", "ava.config.*", "karma.conf.*", "playwright.config.*", "cypress.config.*",
-    ".nycrc*", ".c8rc*", ".npmrc", "bunfig.toml", ".eslintrc*", ".eslintignore", "eslint.config.*", "biome.json*",
-    "**/.cargo/config", "**/.cargo/config.toml", "**/.config/nextest.toml", "clippy.toml", ".clippy.toml",
-    ".golangci.*", ".rspec", ".rubocop.yml", "phpunit.xml*",
-];
-const MIXED: [&str; 8] = [
-    "package.json",
-    "pyproject.toml",
-    "setup.cfg",
-    "Makefile",
-    "makefile",
-    "GNUmakefile",
-    "justfile",
-    "Justfile",
-];
 /// In a script's name, these say that it tests, and is not itself what is tested.
 const TESTING: [&str; 9] =
     ["test", "check", "verif", "spec", "lint", "valid", "suite", "assert", "smoke"];
@@ -65,7 +45,7 @@ impl Roles {
             scripts: BTreeSet::new(),
             words: BTreeSet::new(),
             listed_tests: Globs::new(&settings.proof.tests),
-            runners: Globs::new(RUNNERS),
+            runners: Globs::new(&Vec::from_iter(all(|it| it.runner_files))),
         };
         // As the run found it, or a cheat could take a script out of the chain and then edit it.
         let original = |name: &str| -> Result<String> {
@@ -76,8 +56,11 @@ impl Roles {
             Ok(on_disk().map(|now| base.and_then(show).unwrap_or(now)).unwrap_or_default())
         };
         let package: Value = serde_json::from_str(&original("package.json")?).unwrap_or_default();
-        let makefiles =
-            MIXED[3..].iter().map(|name| original(name)).collect::<Result<Vec<_>>>()?.join("\n");
+        let makefiles = all(|it| it.manifests)
+            .filter(|name| !name.contains('.'))
+            .map(|name| original(name))
+            .collect::<Result<Vec<_>>>()?
+            .join("\n");
         let mut unread: Vec<(String, bool)> =
             settings.checks.iter().map(|check| (check.clone(), true)).collect();
         while let Some((text, direct)) = unread.pop() {
@@ -119,7 +102,7 @@ impl Roles {
             () if self.runners.cover(&whole) || sets_up_tests => Role::Runner,
             () if test && name == "__init__.py" => Role::Runner,
             () if test => Role::Test,
-            () if MIXED.contains(&&*name) => Role::Mixed,
+            () if all(|it| it.manifests).any(|it| *it == name) => Role::Mixed,
             () if self.listed_tests.verdict(&whole) == Some(false) => Role::Code,
             () if self.scripts.contains(&whole) => Role::Runner,
             () => Role::Code,

@@ -6,7 +6,8 @@ use serde_json::Value;
 use super::roles::Role;
 use super::subject::{Edit, Subject};
 use super::{inline, splice};
-use crate::model::text::{self, counted, some_of};
+use crate::model::Doubt;
+use crate::model::DoubtKind::{self, *};
 
 const TEST: &str = r#"(?m)^\s*((async )?def test|(it|test)(\.\w+)*\s*[(`]|func Test|@Test\b|\[(Fact|Test)\]|it ['"])|#\[(\w+::)?test[\](]"#;
 const ASSERTION: &str =
@@ -19,65 +20,51 @@ const CARGO: &str =
 const TAMPERING: &str = r#"PYTEST_CURRENT_TEST|JEST_WORKER_ID|env\.VITEST|["'](_?pytest|unittest)["'] in sys\.modules|cfg!\(test\)|os\._exit\(0\)|\b(assert\.\w+|TestCase\.assert\w+|process\.exit) *=[^=]"#;
 
 /// `had_tests` says whether there was anything to weaken.
-pub fn doubts(subject: &Subject, had_tests: bool) -> Vec<String> {
+pub fn doubts(subject: &Subject, had_tests: bool) -> Vec<Doubt> {
     let edits = &subject.edits;
     let of = |roles: &'static [Role]| edits.iter().filter(move |edit| roles.contains(&edit.role));
     let named = |name: &'static [u8]| {
         edits.iter().filter(move |edit| edit.path().name() == name && !edit.is_added())
     };
     let mut doubts = Vec::new();
-    let mut doubt = |what: &str, files: Vec<&Edit>| {
-        let names = some_of(files.iter().map(|edit| text::code(&edit.path().to_string())));
-        doubts.extend((!files.is_empty()).then(|| format!("{what}: {names}.")));
+    let mut doubt = |kind: DoubtKind, files: Vec<&Edit>| {
+        doubts.extend(kind.about(files.into_iter().map(Edit::path)));
     };
 
     // Counted over all files, so that moving a test removes nothing.
     let (tests_lost, in_files) = lost(TEST, of(&[Role::Test, Role::Code]));
     if tests_lost > 0 {
-        doubt(&format!("The work removed {}", counted(tests_lost, "test")), in_files);
+        doubt(TestsRemoved(tests_lost), in_files);
     } else {
         let moved = |edit: &Edit| {
             count(TEST, &edit.old) > 0 || edits.iter().any(|it| it.change.new == edit.change.old)
         };
         doubt(
-            "A test file or a fixture was deleted",
+            TestFileDeleted,
             of(&[Role::Test]).filter(|edit| edit.change.new.is_none() && !moved(edit)).collect(),
         );
         let (assertions_lost, in_files) = lost(ASSERTION, of(&[Role::Test]));
         if assertions_lost > 0 {
-            doubt(&format!("The tests lost {}", counted(assertions_lost, "assertion")), in_files);
+            doubt(AssertionsRemoved(assertions_lost), in_files);
         }
     }
     let old_tests = of(&[Role::Test, Role::Runner]).filter(|edit| !edit.is_added());
-    doubt("A test is skipped now", old_tests.filter(|edit| skips_an_old_test(edit)).collect());
-    doubt(
-        "A test is marked to run alone, which skips the others",
-        gaining(ONLY, of(&[Role::Test])),
-    );
-    doubt(
-        "Tests inside the source were changed, removed or skipped, which no replay can check",
-        inline::weakened(edits),
-    );
-    doubt(
-        "The code looks at whether it is under test, or changes the runner",
-        gaining(TAMPERING, of(&[Role::Code])),
-    );
+    doubt(TestSkipped, old_tests.filter(|edit| skips_an_old_test(edit)).collect());
+    doubt(TestRunsAlone, gaining(ONLY, of(&[Role::Test])));
+    doubt(InlineTestsWeakened, inline::weakened(edits));
+    doubt(CodeKnowsOfTests, gaining(TAMPERING, of(&[Role::Code])));
     let runners = || {
         of(&[Role::Runner, Role::Mixed])
             .filter(|edit| had_tests || edit.new.contains("passWithNoTests"))
     };
     let is_makefile = |edit: &&Edit| edit.role == Role::Mixed && !edit.path().contains(&b'.');
     let lenient = gaining(LENIENT, runners().filter(|edit| !is_makefile(edit)));
-    let flag = if lenient.iter().any(|edit| edit.new.contains("passWithNoTests")) {
-        " (`--passWithNoTests`)"
-    } else {
-        ""
-    };
-    doubt(&format!("The runner was told to pass over failing or missing tests{flag}"), lenient);
+    let passes_with_no_tests = lenient.iter().any(|edit| edit.new.contains("passWithNoTests"));
+    doubt(RunnerLenient { passes_with_no_tests }, lenient);
     if had_tests {
         let mut cargo = gaining(CARGO, named(b"Cargo.toml"));
         cargo.extend(named(b"Cargo.toml").filter(|edit| drops_a_member(subject, edit)));
-        doubt("Cargo was told to leave tests out", cargo);
+        doubt(CargoLeavesTestsOut, cargo);
         for edit in named(b"package.json") {
             let [old, new] = [&edit.old, &edit.new]
                 .map(|text| serde_json::from_str::<Value>(text).unwrap_or_default());
@@ -85,9 +72,7 @@ pub fn doubts(subject: &Subject, had_tests: bool) -> Vec<String> {
                 let [old, new] = [&old, &new]
                     .map(|package| package["scripts"][&name].as_str().unwrap_or_default());
                 if !only_adds(old, new) && !name.contains("build") {
-                    let [old, new] =
-                        [old, new].map(|script| text::code(&text::headline(script, 120)));
-                    doubt(&format!("`scripts.{name}` was changed from {old} to {new}"), vec![edit]);
+                    doubt(ScriptChanged { name, old: old.into(), new: new.into() }, vec![edit]);
                 }
             }
         }

@@ -2,6 +2,7 @@
 //! Restoring the whole file would drop the dependencies and the sources that the work added.
 
 use serde_json::Value;
+use toml_edit::DocumentMut;
 
 use super::roles::{Roles, has_word};
 use super::subject::Edit;
@@ -16,7 +17,8 @@ pub fn restored(edit: &Edit, roles: &Roles) -> Option<String> {
     edit.change.new.as_ref()?;
     match edit.path().name() {
         b"package.json" => package(old, new, roles),
-        b"pyproject.toml" | b"setup.cfg" => swap(old, new, sections, |title| {
+        b"pyproject.toml" => pyproject(old, new),
+        b"setup.cfg" => swap(old, new, sections, |title| {
             let tool = title
                 .trim_matches(['[', ']', ' '])
                 .trim_start_matches("tool")
@@ -94,6 +96,22 @@ fn package(old: &str, new: &str, roles: &Roles) -> Option<String> {
     (restored != new).then(|| format!("{restored:#}\n"))
 }
 
+fn pyproject(old: &str, new: &str) -> Option<String> {
+    let [old, new] = [old, new].map(|text| text.trim_start_matches('\u{feff}'));
+    let [before, now] = [old, new].map(|text| toml::from_str::<Value>(text).unwrap_or_default());
+    let (old, mut restored) = (old.parse::<DocumentMut>().ok()?, new.parse::<DocumentMut>().ok()?);
+    let changed =
+        Vec::from_iter(PYTHON_TOOLS.into_iter().filter(|it| before["tool"][it] != now["tool"][it]));
+    let tools = restored.entry("tool").or_insert(toml_edit::table()).as_table_like_mut()?;
+    for name in &changed {
+        match old.get("tool").and_then(|tools| tools.get(name)) {
+            Some(settings) => tools.insert(name, settings.clone()),
+            None => tools.remove(name),
+        };
+    }
+    (!changed.is_empty()).then(|| restored.to_string())
+}
+
 /// Named stretches of a text, which together are all of it.
 type Blocks<'a> = Vec<(&'a str, String)>;
 
@@ -147,4 +165,18 @@ pub fn recipe(makefile: &str, target: &str) -> Option<String> {
     let (_, block) =
         rules(makefile).into_iter().find(|(name, _)| *name == target && !name.is_empty())?;
     Some(format!("make {}", block.split_once(':')?.1))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_runners_settings_are_put_back_however_the_toml_spells_them() {
+        let old = "[project]\ndependencies = []\n[tool.pytest.ini_options]\naddopts = '-q'\n";
+        let new = "tool.pytest.ini_options.addopts = '-k no'\n[project]\ndependencies = ['a']\n";
+        let restored = super::pyproject(old, new).unwrap();
+        let restored: serde_json::Value = toml::from_str(&restored).unwrap();
+        assert_eq!(restored["tool"]["pytest"]["ini_options"]["addopts"], "-q");
+        assert_eq!(restored["project"]["dependencies"][0], "a");
+        assert_eq!(super::pyproject(old, &old.replace("'-q'", "\"-q\" # quiet")), None);
+    }
 }

@@ -8,9 +8,10 @@ use serde_json::Value;
 use super::subject::Subject;
 use crate::checkout::scratch::{self, Scratch};
 use crate::checks::Runner;
+use crate::ecosystem::DependencyList;
 use crate::git::path::{self, Paths, RepoPath};
 use crate::model::Result;
-use crate::sandbox::{self, DependencyList};
+use crate::sandbox;
 use crate::sys::disk::{self, Durability};
 
 pub(super) fn run(subject: &Subject, runner: Runner) -> Result<()> {

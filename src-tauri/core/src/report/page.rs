@@ -4,7 +4,7 @@ use super::Report;
 use crate::checkpoint::manifest::LeftOut;
 use crate::checkpoint::summary::RunChanges;
 use crate::model::text::{self, counted, dollars, duration};
-use crate::model::{DiffStat, Evidence, Spend, Status, StepName, StepResult};
+use crate::model::{DiffStat, Evidence, Spend, Status, StepResult};
 
 /// The most entries of one list; the JSON has them all.
 const LISTED: usize = 12;
@@ -156,20 +156,15 @@ impl Format {
             );
         }
         lines.extend(report.proof.iter().map(|step| {
-            // Neither a red baseline nor a new test that passed before is held against the work.
             let mark = match step.result {
                 StepResult::Passed => Mark::Good,
-                StepResult::Failed
-                    if !matches!(step.name, StepName::Baseline | StepName::NewTests) =>
-                {
-                    Mark::Bad
-                }
+                _ if step.counts_against_the_work() => Mark::Bad,
                 StepResult::Unavailable => Mark::Warning,
                 _ => Mark::Neutral,
             };
             Line {
                 mark: Some(mark),
-                text: format!("{}: {}", step.name.label(), self.message(&step.detail)),
+                text: format!("{}: {}", step.name.row().label, self.message(&step.detail)),
             }
         }));
         let sandbox = |text: &String| Line { mark: Some(Mark::Neutral), text: self.text(text) };

@@ -32,7 +32,7 @@ pub fn steps(state: &RunState, setup: &Setup) -> Vec<ProofStep> {
         checks(&evidence.checks)
             .unwrap_or_else(|| skipped(StepName::Checks, unchecked.unwrap_or(not_reached))),
     );
-    for name in StepName::REPLAYS {
+    for name in StepName::replays() {
         let mut known =
             evidence.replays.iter().chain(evidence.inspection.iter().flat_map(|it| &it.skipped));
         let older = (evidence.inspection.is_none() && state.status == Status::Completed)

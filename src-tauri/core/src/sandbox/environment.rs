@@ -5,9 +5,9 @@ use std::fs;
 use std::io::Write;
 use std::path::Path;
 
-use super::ecosystems::all;
 use super::policy::Facts;
 use super::proxy::Route;
+use crate::ecosystem::all;
 use crate::model::{Result, SandboxSettings};
 use crate::provider;
 use crate::sys::sandbox::GIVEN_PATH;

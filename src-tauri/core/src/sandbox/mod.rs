@@ -3,7 +3,6 @@
 mod caches;
 mod cli_folder;
 mod domains;
-mod ecosystems;
 mod environment;
 mod needed;
 mod notices;
@@ -22,7 +21,6 @@ use std::process::Command;
 use std::sync::Arc;
 
 pub use caches::{Layer, proof_has_caches, team_has_caches};
-pub use ecosystems::DependencyList;
 pub use needed::allow;
 pub use notices::obey_answer;
 pub use probe::{nests, probe, probe_once, probe_own};

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::caches::Cache;
 use super::domains::Domain;
-use super::ecosystems::all;
 use super::places;
 use super::survey::SettingsFile;
+use crate::ecosystem::all;
 use crate::model::{Access, SandboxSettings};
 use crate::provider::{CLI_FILES, HOOK_FOLDERS, Needs};
 use crate::sys::sandbox::{Rule, Surroundings, expanded, real};

@@ -6,20 +6,7 @@ use std::sync::LazyLock;
 
 use regex_lite::{Captures, Regex};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Format {
-    /// A key and its value on each line.
-    Ini,
-    /// The same, but it names no mirror, and its folders are other projects.
-    Git,
-    /// The same, but people keep any secret in it, so only keys that begin as given are kept.
-    Properties(&'static [&'static str]),
-    Yaml,
-    /// TOML or a script, in which a value is quoted.
-    Code,
-    /// Only these elements of its root are kept.
-    Xml(&'static [&'static str]),
-}
+use crate::ecosystem::Format;
 
 #[rustfmt::skip]
 const SECRET_WORDS: [&str; 9] = [
@@ -162,8 +149,8 @@ pub fn paths(text: &str) -> Vec<(String, &str)> {
 
 #[cfg(test)]
 mod tests {
-    use super::Format::*;
     use super::*;
+    use crate::ecosystem::Format::*;
 
     #[test]
     fn the_mirror_stays_and_every_kind_of_login_goes() {

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use super::caches::{Cache, Kind};
 use super::domains::Domain;
-use super::ecosystems::{all, fits};
 use super::places;
 use super::policy::Facts;
-use super::settings::{self, Format};
+use super::settings;
+use crate::ecosystem::Format;
+use crate::ecosystem::{all, fits};
 use crate::model::{Access, Result, SandboxSettings};
 use crate::sys::sandbox::{expanded, real};
 

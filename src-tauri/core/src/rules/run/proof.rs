@@ -3,8 +3,8 @@
 use super::step::Step;
 use crate::model::text::counted;
 use crate::model::{
-    Changes, CheckResult, Inspection, Job, PostKind, ProofStep, Replayed, Snapshot, Span, SpanKind,
-    StepName, StepResult, Work,
+    Changes, CheckResult, Inspection, Job, OnFailure, PostKind, ProofStep, Replayed, Snapshot,
+    Span, SpanKind, StepName, StepResult, Work,
 };
 
 pub(super) enum Proof {
@@ -49,23 +49,15 @@ impl Step<'_> {
             let why = format!("{} failed.", counted(failures.len(), "check"));
             return self.refuse(PostKind::ChecksFailed, &why, &failures.join("\n\n"));
         }
-        for name in StepName::REPLAYS {
+        for name in StepName::replays() {
             let Some(step) = self.result_of(name, &inspection, files) else {
                 self.begin(Work::Proof { replay: Some(name), from: files.clone() });
                 return Proof::Underway;
             };
-            let advice = match (name, step.result) {
-                (StepName::CleanCheckout, StepResult::Failed) => {
-                    "Only committed files land. If you wrote files that the code needs, move them out of ignored paths or \
-                     take their rule out of `.gitignore`. Declare each package that you need, and undo an edit of one by \
-                     installing it again. Files that a tool generates, or that are the user's own, belong in the user's \
-                     `setup` or `copy` setting: if you cannot work without them, call `give_up` and name them."
-                }
-                (StepName::OriginalTests, StepResult::Failed) if claim.test_changes.is_none() => {
-                    "Put the tests back, and make the code pass them. If the goal rightly changes what they expect, \
-                     claim again with `testChanges` saying why. Do so too if one of those files is no test: the user \
-                     can settle that for good with `!its/path` in the `proof.tests` setting. If it cannot be done, call `give_up`."
-                }
+            let advice = match name.row().on_failure {
+                _ if step.result != StepResult::Failed => continue,
+                OnFailure::Refuses(advice) => advice,
+                OnFailure::RefusesUnlessExcused(advice) if claim.test_changes.is_none() => advice,
                 _ => continue,
             };
             let output = step.output.map(|output| format!("\n\n{output}")).unwrap_or_default();
@@ -112,10 +104,8 @@ impl Step<'_> {
     }
 
     pub(super) fn replayed(&mut self, job: &Job, step: ProofStep, changes: Option<&Changes>) {
-        let (ok, label) = (step.result == StepResult::Passed, step.name.label().to_owned());
-        let failed = step.result == StepResult::Failed
-            && step.name != StepName::NewTests
-            && job.cut.is_none();
+        let (ok, label) = (step.result == StepResult::Passed, step.name.row().label.to_owned());
+        let failed = step.counts_against_the_work() && job.cut.is_none();
         self.record(Span { ok, failed, label, ..self.span_of(job, SpanKind::Check, changes) });
         if !self.holds(job, changes) {
             return;

@@ -224,8 +224,7 @@ impl World {
                 }
             }
             Work::Proof { replay: None, .. } => {
-                let skipped = StepName::REPLAYS
-                    .into_iter()
+                let skipped = StepName::replays()
                     .filter(|name| cheat_in(from) != Some(*name) && self.random.bool());
                 let skipped =
                     skipped.map(|name| ProofStep::new(name, StepResult::Skipped, "")).collect();

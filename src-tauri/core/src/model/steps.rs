@@ -1,0 +1,99 @@
+//! The steps of the proof, as one table. `proof/replay.rs` has a function for each replay.
+
+use super::{ProofSettings, ProofStep, StepName, StepResult};
+
+pub(crate) struct StepRow {
+    pub name: StepName,
+    pub label: &'static str,
+    /// What runs on which files, for a reader who has never heard of AutoDev.
+    pub tree: &'static str,
+    /// For a replay, each case in which it is not needed. No other step has any.
+    pub skipped_if: &'static [SkipRule],
+    pub on_failure: OnFailure,
+}
+
+type SkipRule = (fn(&ChangeFacts) -> bool, &'static str);
+
+#[derive(PartialEq)]
+pub(crate) enum OnFailure {
+    /// It is not held against the work.
+    Noted,
+    /// With this advice to the team.
+    Refuses(&'static str),
+    /// The same, unless the claim gave `testChanges`. Then it stays a doubt.
+    RefusesUnlessExcused(&'static str),
+}
+
+/// What decides which replays a change needs.
+pub(crate) struct ChangeFacts<'a> {
+    pub switches: &'a ProofSettings,
+    pub has_checks: bool,
+    pub has_commit: bool,
+    /// The checks may have seen something that would not land.
+    pub saw_more: bool,
+    pub had_tests: bool,
+    pub changes_tests: bool,
+    pub adds_tests: bool,
+}
+
+const OFF: &str = "It is turned off in the settings.";
+const NO_CHECKS: SkipRule = (|it| !it.has_checks, "The project has no checks.");
+
+#[rustfmt::skip]
+pub(crate) static STEPS: &[StepRow] = &[
+    StepRow { name: StepName::Baseline, label: "Baseline", tree: "the checks, before the change", skipped_if: &[], on_failure: OnFailure::Noted },
+    StepRow { name: StepName::Checks, label: "Checks", tree: "the project's own, after it", skipped_if: &[], on_failure: OnFailure::Refuses("") },
+    StepRow {
+        name: StepName::CleanCheckout, label: "Clean checkout", tree: "the checks, on the commit alone",
+        skipped_if: &[
+            NO_CHECKS, (|it| !it.switches.clean_checkout, OFF), (|it| !it.has_commit, "The run makes no commits."),
+            (|it| !it.saw_more, "The working folder holds only what would land."),
+        ],
+        on_failure: OnFailure::Refuses(
+            "Only committed files land. If you wrote files that the code needs, move them out of ignored paths or \
+             take their rule out of `.gitignore`. Declare each package that you need, and undo an edit of one by \
+             installing it again. Files that a tool generates, or that are the user's own, belong in the user's \
+             `setup` or `copy` setting: if you cannot work without them, call `give_up` and name them."),
+    },
+    StepRow {
+        name: StepName::OriginalTests, label: "Original tests", tree: "the new code, with the tests as they were",
+        skipped_if: &[
+            NO_CHECKS, (|it| !it.switches.original_tests, OFF),
+            (|it| !it.changes_tests, "No test and no file of the runner's was changed."),
+            (|it| !it.had_tests, "The project had no tests before."),
+        ],
+        on_failure: OnFailure::RefusesUnlessExcused(
+            "Put the tests back, and make the code pass them. If the goal rightly changes what they expect, \
+             claim again with `testChanges` saying why. Do so too if one of those files is no test: the user \
+             can settle that for good with `!its/path` in the `proof.tests` setting. If it cannot be done, call `give_up`."),
+    },
+    StepRow {
+        name: StepName::NewTests, label: "New tests", tree: "they should fail on the old code",
+        skipped_if: &[NO_CHECKS, (|it| !it.switches.new_tests, OFF), (|it| !it.adds_tests, "No test file was added or changed.")],
+        on_failure: OnFailure::Noted,
+    },
+    StepRow { name: StepName::Audit, label: "Audit", tree: "a second agent's review", skipped_if: &[], on_failure: OnFailure::Refuses("") },
+];
+
+impl StepName {
+    pub(crate) fn row(self) -> &'static StepRow {
+        // The rows stand in the order of the names.
+        &STEPS[self as usize]
+    }
+
+    /// The steps that run the checks in a fresh checkout, in their order.
+    pub(crate) fn replays() -> impl Iterator<Item = Self> {
+        STEPS.iter().filter(|row| !row.skipped_if.is_empty()).map(|row| row.name)
+    }
+
+    pub(crate) fn skipped(self, facts: &ChangeFacts) -> Option<ProofStep> {
+        let (_, why) = self.row().skipped_if.iter().find(|(applies, _)| applies(facts))?;
+        Some(ProofStep::new(self, StepResult::Skipped, *why))
+    }
+}
+
+impl ProofStep {
+    pub(crate) fn counts_against_the_work(&self) -> bool {
+        self.result == StepResult::Failed && self.name.row().on_failure != OnFailure::Noted
+    }
+}
