@@ -14,6 +14,7 @@ mod done;
 mod failover;
 mod forge;
 mod gates;
+mod imports;
 mod landing;
 mod machine;
 mod notify;

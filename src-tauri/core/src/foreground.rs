@@ -1,7 +1,8 @@
 //! Running the team's code for a user who waits for it, and may press Ctrl-C.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
+
+use parking_lot::Mutex;
 
 use crate::backlog::lanes;
 use crate::checks::Runner;
@@ -23,7 +24,7 @@ pub fn is_interrupted() -> bool {
 /// Ends the checks that this process is running, as for Ctrl-C. Says whether there were any.
 pub fn interrupt() -> bool {
     INTERRUPTED.store(true, Ordering::Relaxed);
-    RUNNING.lock().is_ok_and(|running| running.iter().inspect(|keeper| keeper.cut()).count() > 0)
+    RUNNING.lock().iter().inspect(|keeper| keeper.cut()).count() > 0
 }
 
 /// Runs the team's code as the daemon would: what it does to the config, the team or the goal is held.
@@ -51,11 +52,11 @@ pub fn as_job<T>(
 
 /// Lets [`interrupt`] end what `work` starts with `keeper`, which is spent afterwards.
 pub fn interruptible<T>(keeper: &Keeper, work: impl FnOnce() -> Result<T>) -> Result<T> {
-    RUNNING.lock().into_iter().for_each(|mut running| running.push(keeper.clone()));
+    RUNNING.lock().push(keeper.clone());
     let result = work();
     let interrupted = keeper.is_cut();
     keeper.cut();
-    RUNNING.lock().into_iter().for_each(|mut running| running.retain(|keeper| !keeper.is_cut()));
+    RUNNING.lock().retain(|keeper| !keeper.is_cut());
     if interrupted {
         return Err(Error::refused("The checks were interrupted.", "Nothing was changed."));
     }

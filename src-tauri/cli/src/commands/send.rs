@@ -33,7 +33,7 @@ pub struct Args {
 #[derive(serde::Serialize)]
 struct Shown {
     #[serde(flatten)]
-    sent: send::Sent,
+    sent: autodev_core::api::control::Delivery,
     #[serde(skip_serializing_if = "Option::is_none")]
     issue: Option<forge::IssueSnapshot>,
 }

@@ -5,7 +5,9 @@
 
 pub mod backlog;
 pub mod forge;
+mod launch;
 mod machine;
+mod next_steps;
 mod operations;
 mod project;
 mod remote;
@@ -14,8 +16,9 @@ mod run;
 mod setup;
 #[cfg(test)]
 mod typescript;
+pub mod workspaces;
 
-pub use machine::{app, notifications, providers, quota, workspaces};
+pub use machine::{app, notifications, providers, quota};
 pub use operations::{Caller, call, operation_names};
 pub use project::{Migration, Project};
 pub use remote::{pairing, serving};

@@ -66,7 +66,7 @@ pub fn edit<R>(
     if backlog.tasks.is_empty() || intact && backlog == stored {
         return Ok(answer);
     }
-    backlog.folder_made_at = super::moved::made_at(home.root()).or(backlog.folder_made_at);
+    backlog.folder_made_at = crate::sys::files::made_at(home.root()).or(backlog.folder_made_at);
     if !intact && !stored.tasks.is_empty() {
         let message = "backlog.json was damaged or missing, and is made again from its spare.";
         project.note(Level::Warn, "store.damaged", message);

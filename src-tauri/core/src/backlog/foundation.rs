@@ -80,3 +80,29 @@ pub fn awaits_pull(project: &ProjectStore, task: &Task, base_tip: &str) -> Resul
     let change = change_of(project, &repository, task, work.commit())?;
     Ok(change.presence(&repository, base_tip, None)? == Presence::Absent)
 }
+
+/// The checkout's branch. While tasks have unlanded work it stays theirs, wherever the user goes.
+pub fn base_branch(project: &ProjectStore, backlog: &Backlog) -> Result<String> {
+    let repository = Repository::open(project)?;
+    let head = repository.head()?;
+    let mut open = backlog.tasks.iter().filter(|task| task.is_open() && !task.planner);
+    let in_use = open.any(|task| task.run.is_some() || task.lane().is_some());
+    let own = crate::git::branch::base_for(project, &repository, &head)?;
+    let mut choices = [own, backlog.base.clone()];
+    choices.rotate_left(usize::from(in_use));
+    for base in choices.into_iter().flatten() {
+        if repository.tip(&base)?.is_some() {
+            return Ok(base);
+        }
+    }
+    Err(match head.commit {
+        None => Error::refused(
+            "Tasks need a commit to start from.",
+            "Make the first commit, then try again.",
+        ),
+        Some(_) => Error::refused(
+            "HEAD is on no branch, so tasks would have none to land in.",
+            "Switch to a branch, then try again.",
+        ),
+    })
+}

@@ -1,11 +1,10 @@
 //! Telling the other processes what `backlog.json` has decided about the lanes.
 
 use crate::config::{self, Editor, HeldEdit, Setup};
+use crate::model::Result;
 use crate::model::backlog::{Assignment, Backlog, BusyLanes, Task};
-use crate::model::{AUTODEV, Notice, Result};
 use crate::rules;
 use crate::store::{ProjectStore, Store, TaskStore, fingerprint};
-use crate::sys::clock;
 
 const FIRST_PORT: u32 = 20_000;
 const PORTS_OF_A_LANE: u32 = 100;
@@ -18,8 +17,7 @@ pub fn pin(project: &ProjectStore) -> Result<Setup> {
     let locked = project.lock()?;
     let (setup, newly_held) = config::pin::sync(&locked, Editor::now(project))?;
     for text in newly_held.iter().map(HeldEdit::notice) {
-        let notice = Notice { ts: clock::now(), from: AUTODEV.into(), text, ..Notice::default() };
-        locked.add_notice(&notice)?;
+        locked.raise(&text, Vec::new())?;
     }
     Ok(setup)
 }

@@ -2,17 +2,10 @@
 //!
 //! They are not taken along: their worktrees, and all that was installed there, name the old place.
 
-use std::path::Path;
-
 use super::file;
-use crate::model::Timestamp;
 use crate::model::text::counted;
 use crate::store::ProjectStore;
-
-/// When a folder was made, which a rename does not change.
-pub(super) fn made_at(folder: &Path) -> Option<Timestamp> {
-    Some(folder.metadata().ok()?.created().ok()?.into())
-}
+use crate::sys::files::made_at;
 
 /// The old place and the way on, in words. It runs no program.
 pub fn left_behind(project: &ProjectStore) -> Option<String> {

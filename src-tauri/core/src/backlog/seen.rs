@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::git::state::GitState;
-use crate::model::backlog::{Assignment, Backlog, Phase, RunSnapshot};
+use crate::model::backlog::{Assignment, Backlog, OwnRun, Phase, RunSnapshot};
 use crate::model::{Request, Result, RunState, SpanKind, StopKind, Timestamp};
 use crate::rules;
 use crate::store::project::files::{Inbox, Notices};
@@ -16,7 +16,7 @@ const TICK: Duration = Duration::from_millis(50);
 
 pub fn refresh(project: &ProjectStore, backlog: &mut Backlog) -> Result<()> {
     if !backlog.tasks.is_empty() {
-        super::spend::observe_run(project, &mut backlog.own_run);
+        observe_run(project, &mut backlog.own_run);
     }
 
     let unattended = backlog.in_lanes().next().is_some() && !project.backlog().daemon_lives();
@@ -106,4 +106,14 @@ fn phase(store: &Store, state: &RunState) -> Phase {
 
 fn modified(path: &Path) -> Option<Timestamp> {
     Some(path.metadata().ok()?.modified().ok()?.into())
+}
+
+/// Takes a new look at the project's own run. One that cannot be read stays as it was.
+fn observe_run(project: &ProjectStore, seen: &mut OwnRun) {
+    let run = Store::at(project.root().to_owned(), project.machine().clone());
+    let Ok(state) = run.wherever_the_run_is().try_state() else { return };
+    if state.started_at != seen.started_at {
+        *seen = OwnRun { started_at: state.started_at, ..OwnRun::default() };
+    }
+    seen.spend = state.running_totals().spend;
 }

@@ -1,8 +1,9 @@
 //! A checkout that lasts for one run of the checks. The holder of the tree's lock makes it.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
+
+use parking_lot::{Mutex, MutexGuard};
 
 use super::{Checkout, write};
 use crate::checks::Runner;
@@ -62,7 +63,7 @@ static REMOVAL: Mutex<Option<JoinHandle<()>>> = Mutex::new(None);
 
 /// Waits for it, and holds back any other.
 fn await_removal() -> MutexGuard<'static, Option<JoinHandle<()>>> {
-    let mut removal = REMOVAL.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut removal = REMOVAL.lock();
     removal.take().map(JoinHandle::join);
     removal
 }

@@ -9,7 +9,7 @@ use super::scan::{Files, Scan, Survey};
 use super::{Progress, Recorder, prune};
 use crate::git::path::Paths;
 use crate::git::state::GitState;
-use crate::model::{AUTODEV, Error, ErrorKind, Event, Level, Notice, Result, Snapshot, text};
+use crate::model::{Error, ErrorKind, Event, Level, Result, Snapshot, text};
 use crate::store::TreeLock;
 use crate::store::io::document;
 use crate::sys::{clock, disk};
@@ -179,8 +179,7 @@ impl Recorder {
         );
         let locked = self.store.lock()?;
         locked.log(Level::Warn, "checkpoint.damaged", &text)?;
-        let notice = Notice { ts: clock::now(), from: AUTODEV.into(), text, ..Notice::default() };
-        locked.add_notice(&notice).map(drop)
+        locked.raise(&text, Vec::new()).map(drop)
     }
 
     /// Stops the run's files from naming checkpoints of an object store that is gone.
@@ -194,8 +193,7 @@ impl Recorder {
 
     /// Says aloud that there is no checkpoint.
     pub(super) fn failed(&self, cause: Error) -> Error {
-        let message = format!("No checkpoint was taken. {}", cause.message);
-        self.log_failure("checkpoint.failed", Error { message, ..cause })
+        self.log_failure("checkpoint.failed", cause.after("No checkpoint was taken."))
     }
 
     pub(super) fn log_failure(&self, kind: &str, error: Error) -> Error {

@@ -198,17 +198,10 @@ impl ObjectStore {
 
     /// Fails if any file of it cannot be read. Git calls such an object missing or corrupt.
     pub fn require_readable(&self) -> Result<()> {
-        let mut folders = Vec::from_iter(self.dir.is_dir().then(|| self.dir.clone()));
-        while let Some(folder) = folders.pop() {
-            let listing = disk::missing_as_none(folder.read_dir());
-            let listing = listing.map_err(|cause| found::unreadable(&folder, &cause))?;
-            for entry in listing.into_iter().flatten() {
-                let entry = entry.map_err(|cause| found::unreadable(&folder, &cause))?;
-                match entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                    true => folders.push(entry.path()),
-                    false => found::require_readable(&entry.path())?,
-                }
-            }
+        for entry in walkdir::WalkDir::new(&self.dir) {
+            let entry = disk::missing_as_none(entry.map_err(std::io::Error::from));
+            let entry = entry.map_err(|cause| found::unreadable(&self.dir, &cause))?;
+            entry.map(|entry| found::require_readable(entry.path())).transpose()?;
         }
         Ok(())
     }

@@ -141,10 +141,7 @@ impl Recorder {
         let undoes_an_undo = |last: &LastRestore| last.undoing && !last.redoing;
         let redoing = aim.undoing && review.history.restore.as_ref().is_some_and(undoes_an_undo);
         let now = self.capture_repairing(lock, self.newest(), &aim.trail.touched, progress);
-        let now = now.map_err(|cause| {
-            let error = self.failed(cause);
-            Error { message: format!("Nothing was restored. {}", error.message), ..error }
-        })?;
+        let now = now.map_err(|cause| self.failed(cause).after("Nothing was restored."))?;
         let mut plan = RestorePlan::new(&self.repository, &self.objects, &now.files, &aim)?;
         if shown.is_some_and(|shown| *shown != plan.describe(&aim).shown()) {
             return Err(Error::new(
@@ -245,16 +242,10 @@ impl Recorder {
     }
 
     fn broke_off(&self, aim: &Aim, cause: Error) -> Error {
-        let error = Error {
-            message: format!(
-                "The restore broke off halfway, and nothing is lost. {}",
-                cause.message
-            ),
-            hint: format!("{} {}", cause.hint, history::how_to_go_on(&aim.target, aim.undoing)),
-            ..cause
-        }
-        .action(ActionKind::OpenCheckpoints);
-        self.log_failure("restore.failed", error)
+        let hint = format!("{} {}", cause.hint, history::how_to_go_on(&aim.target, aim.undoing));
+        let error =
+            Error { hint, ..cause }.after("The restore broke off halfway, and nothing is lost.");
+        self.log_failure("restore.failed", error.action(ActionKind::OpenCheckpoints))
     }
 
     /// Checkpoints the restored files, and commits them like a turn's if `commits`.

@@ -109,7 +109,7 @@ impl Review {
             Some(last) if away => self.files(&last.snapshot())?,
             _ => peek(&repository, &self.objects, &Paths::new())?,
         };
-        self.compare(&self.files(&first)?, &to)
+        self.compare(&self.objects, &self.files(&first)?, &to)
     }
 
     /// From one checkpoint to another, or to the files as they are.
@@ -119,7 +119,7 @@ impl Review {
             Some(to) => self.files(to)?,
             None => peek(&Repository::open(&self.store)?, &self.objects, &Paths::new())?,
         };
-        self.compare(&from, &to)
+        self.compare(&self.objects, &from, &to)
     }
 
     pub(super) fn files(&self, snapshot: &Snapshot) -> Result<Files> {
@@ -132,17 +132,13 @@ impl Review {
         Ok(Files { tree: manifest.checkpoint.tree, skipped: manifest.skipped, hashed: 0 })
     }
 
-    pub(super) fn compare(&self, from: &Files, to: &Files) -> Result<Diff> {
-        self.compare_in(&self.objects, from, to)
-    }
-
     /// All that `commit` would bring to the run's base.
     pub(super) fn of_commit(&self, repository: &Repository, commit: Option<&str>) -> Result<Diff> {
         let (base, trees) = (self.run.review_base(repository, commit)?, Trees::of(repository));
         let compare = |tree: &dyn Fn(Option<&str>) -> Result<String>| {
             let [from, to] = [base.as_deref(), commit]
                 .map(|it| Ok::<_, Error>(Files { tree: tree(it)?, ..Files::default() }));
-            self.compare_in(&trees, &from?, &to?)
+            self.compare(&trees, &from?, &to?)
         };
         let mut diff = compare(&|commit| repository.project_tree(commit))?;
         if !repository.prefix.is_empty() {
@@ -171,7 +167,7 @@ impl Review {
         })
     }
 
-    fn compare_in(&self, trees: &Trees, from: &Files, to: &Files) -> Result<Diff> {
+    pub(super) fn compare(&self, trees: &Trees, from: &Files, to: &Files) -> Result<Diff> {
         let mut changes = trees.changes(&from.tree, &to.tree)?;
         let skipped = |path: &RepoPath| from.skipped.reason(path).or(to.skipped.reason(path));
         // What one side merely does not hold was neither added nor deleted.

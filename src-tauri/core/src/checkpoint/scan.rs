@@ -5,6 +5,8 @@ use std::fs::{File, Metadata};
 use std::io::ErrorKind;
 use std::path::Path;
 
+use walkdir::WalkDir;
+
 use super::Progress;
 use super::manifest::{SkipReason, Skipped};
 use super::objects::ObjectStore;
@@ -211,15 +213,11 @@ impl<'a> Disk<'a> {
 
     /// Whether every file in `folder`, at any depth, is one of `paths`.
     pub fn holds_only(&self, folder: &RepoPath, paths: &Paths) -> bool {
-        folder.under(self.root).read_dir().is_ok_and(|mut entries| {
-            entries.all(|entry| {
-                entry.is_ok_and(|entry| {
-                    let path = folder.join(entry.file_name().as_encoded_bytes());
-                    let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
-                    paths.contains(&path) || is_folder && self.holds_only(&path, paths)
-                })
-            })
-        })
+        let is_spared = |entry: walkdir::DirEntry| {
+            let path = entry.path().strip_prefix(self.root).map(RepoPath::of);
+            entry.file_type().is_dir() || path.is_ok_and(|path| paths.contains(&path))
+        };
+        WalkDir::new(folder.under(self.root)).into_iter().all(|entry| entry.is_ok_and(is_spared))
     }
 
     /// The size of a file that a checkpoint can hold, `None` if there is no file, or what to

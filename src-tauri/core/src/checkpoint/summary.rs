@@ -149,7 +149,7 @@ impl RunChanges {
         if !leaves_some_out(run) {
             return Ok(());
         }
-        let diff = review.compare(&review.files(&first)?, &last)?;
+        let diff = review.compare(&review.objects, &review.files(&first)?, &last)?;
         if landing.is_none() {
             self.count(&diff);
         }

@@ -37,18 +37,15 @@ impl TeamProviders {
         providers.retain(|id, _| team.iter().flat_map(Participant::providers).any(|it| it == id));
         Self { providers }
     }
+}
 
-    /// The same, for any working directory: files of the project at `root` get their full paths.
-    fn anchored(mut self, root: &Path) -> Self {
-        for own in self.providers.values_mut() {
-            for (index, word) in own.command.iter_mut().enumerate() {
-                let on_path = index == 0 && !word.contains(std::path::is_separator);
-                if !on_path && root.join(&word).is_file() {
-                    *word = root.join(&word).display().to_string();
-                }
-            }
+/// Makes `providers` work from any folder: files of the project at `root` get their full paths.
+pub fn anchor(providers: &mut BTreeMap<String, OwnProvider>, root: &Path) {
+    for (index, word) in providers.values_mut().flat_map(|own| own.command.iter_mut().enumerate()) {
+        let on_path = index == 0 && !word.contains(std::path::is_separator);
+        if !on_path && root.join(&word).is_file() {
+            *word = root.join(&word).display().to_string();
         }
-        self
     }
 }
 
@@ -98,7 +95,8 @@ pub fn built_in(machine: &Machine) -> Texts {
 /// Makes the project's team the default one, in place of any other.
 pub fn save(store: &Store) -> Result<()> {
     let texts = pin::in_force(store);
-    let own = TeamProviders::used_by(&texts, super::setup(store).settings).anchored(store.root());
+    let mut own = TeamProviders::used_by(&texts, super::setup(store).settings);
+    anchor(&mut own.providers, store.root());
     replace(store.machine(), &texts, own)
 }
 

@@ -5,7 +5,6 @@ use std::fmt;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::typed::folded;
 use crate::model::Error;
 
 /// A fault in a config or a participant file.
@@ -53,6 +52,11 @@ impl From<Problem> for Error {
     fn from(problem: Problem) -> Self {
         Self::invalid(problem.cause(), problem.hint)
     }
+}
+
+/// `word` without what people vary when they mean the same.
+pub(super) fn folded(word: &str) -> String {
+    word.trim().to_lowercase().replace(['_', '-'], "")
 }
 
 /// The one of `known` that `typed` is most likely a slip for.

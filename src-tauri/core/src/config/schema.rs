@@ -8,8 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use ts_rs::TS;
 
-use super::problem::alternatives;
-use super::typed::folded;
+use super::problem::{alternatives, folded};
 use crate::model::{MachineSettings, Settings};
 
 /// Which of the two `config.json` files is meant.

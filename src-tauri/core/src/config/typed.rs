@@ -5,12 +5,8 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 use serde_json::{Number, Value};
 
+use super::problem::folded;
 use super::schema::{allows, words};
-
-/// `word` without what people vary when they mean the same.
-pub(super) fn folded(word: &str) -> String {
-    word.trim().to_lowercase().replace(['_', '-'], "")
-}
 
 /// The value that `rule` takes and that `value` can only stand for; otherwise `value` itself.
 /// `name` is its key's, whose end gives the unit.

@@ -1,8 +1,9 @@
 //! What a job's thread is given.
 
 use std::sync::mpsc::Sender;
-use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
 
 use super::Wake;
 use crate::config::Setup;
@@ -36,7 +37,7 @@ impl JobContext {
     }
 
     pub fn show_progress(&self, text: &str) {
-        let mut last_shown = self.last_shown.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut last_shown = self.last_shown.lock();
         if last_shown.is_none_or(|at| at.elapsed() > Duration::from_millis(250)) {
             *last_shown = Some(Instant::now());
             self.show(text);

@@ -8,23 +8,20 @@ use super::turn;
 use crate::checkout::scratch;
 use crate::checkpoint::{self, Recorder};
 use crate::git::path::Paths;
-use crate::model::{
-    AUTODEV, Changes, Notice, Request, Result, Snapshot, Timestamp, Unrecorded, Work,
-};
+use crate::model::{Changes, Request, Result, Snapshot, Timestamp, Unrecorded, Work};
 use crate::proof::notes;
 use crate::relocate::Environment;
 use crate::rules::run::{JobEnd, JobResult};
 use crate::store::{Store, TreeLock};
-use crate::sys::{clock, shell};
+use crate::sys::shell;
 
 /// What lasts from one job to the next.
-#[derive(Default)]
 pub(super) struct JobCache {
-    recorder: Option<Recorder>,
+    pub recorder: Option<Recorder>,
     /// The run's branch and first checkpoint were made sure of under the present hold of the lock.
     pub prepared: bool,
     /// Every state that the files have had in this run.
-    seen: HashSet<String>,
+    pub seen: HashSet<String>,
 }
 
 impl JobCache {
@@ -33,10 +30,6 @@ impl JobCache {
             Some(recorder) => recorder,
             empty => empty.insert(Recorder::open(store, lock)?),
         })
-    }
-
-    pub fn having_seen(seen: HashSet<String>) -> Self {
-        Self { seen, ..Self::default() }
     }
 }
 
@@ -188,13 +181,7 @@ impl JobContext {
     fn raise(&self, notices: Vec<String>) -> Result<()> {
         for text in notices {
             let locked = self.store.lock()?;
-            locked.add_notice(&Notice {
-                ts: clock::now(),
-                from: AUTODEV.into(),
-                text: text.clone(),
-                ..Notice::default()
-            })?;
-            locked.enqueue(Request::Noticed { from: AUTODEV.into(), text })?;
+            locked.enqueue(locked.raise(&text, Vec::new())?)?;
         }
         Ok(())
     }

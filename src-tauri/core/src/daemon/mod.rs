@@ -80,14 +80,8 @@ pub fn run(root: &Path) -> Result<()> {
     let (life, alive) = begin_life(&store)?;
 
     let (wake, wakes) = mpsc::channel();
-    let on_change = wake.clone();
-    let mut watch = Watch::new(move |path| {
-        let names = ["inbox.json", "control.json", "pinned.json", "task.json"];
-        if names.iter().any(|name| path.ends_with(name)) {
-            let _ = on_change.send(Wake::Files);
-        }
-    });
-    watch.cover(&[store.state_dir().to_owned()]);
+    let _watch =
+        watch(&store, ["inbox.json", "control.json", "pinned.json", "task.json"], wake.clone());
 
     let mut daemon = Daemon::recover(&store, alive, wake)?;
     let mut woken = true;
@@ -101,6 +95,17 @@ pub fn run(root: &Path) -> Result<()> {
         woken = daemon.listen(&wakes);
     }
     Ok(())
+}
+
+/// Wakes the loop when a file with one of `names` changes.
+fn watch(store: &Store, names: [&'static str; 4], wake: Sender<Wake>) -> Watch {
+    let mut watch = Watch::new(move |path| {
+        if names.iter().any(|name| path.ends_with(name)) {
+            let _ = wake.send(Wake::Files);
+        }
+    });
+    watch.cover(&[store.state_dir().to_owned()]);
+    watch
 }
 
 /// Ties this process to its supervisor. Gives the lock by which a daemon is known to live, and its file.

@@ -20,13 +20,6 @@ const FIRST_DELAY: Duration = Duration::from_millis(400);
 const DEATHS: usize = 5;
 const DEATHS_WITHIN: Duration = Duration::from_secs(10 * 60);
 
-/// What is looked after: a run's daemon or a backlog's, and what that is told.
-struct Charge<'a> {
-    store: &'a Store,
-    verb: &'static str,
-    environment: &'a [(&'static str, String)],
-}
-
 /// The supervisor's whole life. It ends when the daemon has finished, or has died too often.
 pub fn supervise(root: &Path) -> Result<()> {
     live(&Store::find(root)?, "daemon")
@@ -40,19 +33,16 @@ pub fn supervise_backlog(root: &Path) -> Result<()> {
 fn live(store: &Store, verb: &'static str) -> Result<()> {
     process::leave_terminal();
     process::exit_on_panic(store.log_file("daemon.log")?);
-    look_after(&Charge { store, verb, environment: &[] }).map(drop)
+    look_after(store, verb, &[]).map(drop)
 }
 
-/// Supervises a task's run on a thread of its backlog's daemon, which spares each lane a process.
-pub(super) fn look_after_task(
+/// Says whether the daemon `verb` ended by its own wish, or the user's. For a task it runs on a
+/// thread of the backlog's daemon, which spares each lane a process.
+pub(super) fn look_after(
     store: &Store,
-    environment: &[(&'static str, String)],
+    verb: &str,
+    environment: &[(&str, String)],
 ) -> Result<bool> {
-    look_after(&Charge { store, verb: "daemon", environment })
-}
-
-/// Says whether the daemon ended by its own wish, or the user's.
-fn look_after(charge @ Charge { store, .. }: &Charge) -> Result<bool> {
     let Some(_alive) = Lock::within(&store.lock_file("supervisor")?, Duration::from_secs(1))?
     else {
         return Ok(false);
@@ -61,8 +51,8 @@ fn look_after(charge @ Charge { store, .. }: &Charge) -> Result<bool> {
     // It is only for the user's information, and no reason to go without a daemon.
     let _ = disk::write(&pid_file, format!("{}\n", std::process::id()).as_bytes());
     let (mut deaths, mut stopping) = (VecDeque::new(), false);
-    while let Some(cause) =
-        watch(charge).unwrap_or_else(|error| Some(format!("could not start: {}", error.message)))
+    while let Some(cause) = watch(store, verb, environment)
+        .unwrap_or_else(|error| Some(format!("could not start: {}", error.message)))
     {
         deaths.retain(|death: &Instant| death.elapsed() < DEATHS_WITHIN);
         deaths.push_back(Instant::now());
@@ -72,7 +62,7 @@ fn look_after(charge @ Charge { store, .. }: &Charge) -> Result<bool> {
             break;
         }
         if deaths.len() == DEATHS {
-            give_up(charge)?;
+            give_up(store, verb)?;
             break;
         }
         let message = format!("Starting the daemon again (death {} of {DEATHS}).", deaths.len());
@@ -85,7 +75,7 @@ fn look_after(charge @ Charge { store, .. }: &Charge) -> Result<bool> {
 }
 
 /// Runs one daemon to its end, and gives the cause if that was not its own wish.
-fn watch(Charge { store, verb, environment }: &Charge) -> Result<Option<String>> {
+fn watch(store: &Store, verb: &str, environment: &[(&str, String)]) -> Result<Option<String>> {
     let mut command = Command::new(process::autodev()?);
     command.args(["internal", verb]).arg(store.root()).stdin(Stdio::piped());
     command.envs(environment.iter().cloned());
@@ -125,14 +115,14 @@ fn watch(Charge { store, verb, environment }: &Charge) -> Result<Option<String>>
     })
 }
 
-fn give_up(Charge { store, verb, .. }: &Charge) -> Result<()> {
+fn give_up(store: &Store, verb: &str) -> Result<()> {
     let cause = format!(
         "The daemon died {DEATHS} times in 10 minutes, so it is not started again. Read {}.",
         store.log_file("daemon.log")?.display()
     );
     let stop = Stop::new(StopKind::Crashed, &cause);
     let rested = store.lock()?.rest_unattended(&stop);
-    let (title, advice) = match *verb {
+    let (title, advice) = match verb {
         "backlog" => ("The backlog crashed", "Then run `autodev task start`.".to_owned()),
         _ => ("The run crashed", stop.advice()),
     };

@@ -1,7 +1,5 @@
 //! Taking one turn: its prompt, its provider's process, its session and its line in the quota ledger.
 
-use std::ffi::OsString;
-use std::path::PathBuf;
 use std::thread::Scope;
 
 use super::Wake;
@@ -17,7 +15,7 @@ use crate::relocate::Environment;
 use crate::rules::run::TurnEnd;
 use crate::sandbox::{self, Subject};
 use crate::store::project::files::{Cursors, Notices};
-use crate::sys::{clock, disk, process};
+use crate::sys::{clock, disk};
 use crate::{checkpoint, tools};
 
 struct Turn<'a> {
@@ -104,10 +102,6 @@ impl<'a> Turn<'a> {
         if self.open.audit {
             me.access = Access::Read;
         }
-        // A model's name means nothing to another vendor.
-        if me.provider.as_ref() != Some(&self.open.provider) {
-            (me.model, me.effort) = (None, None);
-        }
         let (posts, older_posts) = self.posts();
         let images: Vec<String> =
             posts.iter().flat_map(|post| post.attachments.clone()).flatten().collect();
@@ -124,6 +118,8 @@ impl<'a> Turn<'a> {
         let subject = Subject::Agent { participant: &me, provider, tools: tools.folder() };
         let inside =
             sandbox::enclose(store, &setup.settings, store.root(), subject, &self.context.keeper)?;
+        memory::ensure(&store.lock()?)?;
+        let mcp_config = tools::write_config(&store.lock()?)?;
         let call = Call {
             provider: &self.open.provider,
             settings: &setup.settings,
@@ -131,12 +127,17 @@ impl<'a> Turn<'a> {
             root: store.root(),
             state_dir: store.state_dir(),
             browser_profile: &store.file(crate::store::BROWSER_PROFILE),
-            mcp_config: &self.prepare_repo_files()?,
+            mcp_config: &mcp_config,
             prompt: &prompt.text,
             session,
             images: &images,
             budget_usd: budget,
-            env: &[&self.environment()?, &tools.env()[..], inside.env()].concat(),
+            env: &[
+                &tools::identity(store, &me.id, &self.context.job.id)?,
+                &tools.env()[..],
+                inside.env(),
+            ]
+            .concat(),
             fit_environment: &|command| checkout.apply(command),
         };
         let mut hear = |progress| match progress {
@@ -236,31 +237,6 @@ impl<'a> Turn<'a> {
                 .as_deref(),
             audit,
         }))
-    }
-
-    /// Makes sure of `memory.md` and `mcp.json`, and gives the path of the latter.
-    fn prepare_repo_files(&self) -> Result<PathBuf> {
-        let locked = self.context.store.lock()?;
-        memory::ensure(&locked)?;
-        let path = locked.repo_file("mcp.json")?;
-        // Anything else in it could be a server that an agent or a clone put there.
-        if disk::read_text(&path)?.as_deref() != Some(provider::MCP_JSON) {
-            disk::write(&path, provider::MCP_JSON.as_bytes())?;
-        }
-        Ok(path)
-    }
-
-    fn environment(&self) -> Result<Vec<(String, OsString)>> {
-        let own = [
-            ("AUTODEV_PROJECT", self.context.store.root().into()),
-            ("AUTODEV_PARTICIPANT", (&self.open.participant).into()),
-            ("AUTODEV_TURN", (&self.context.job.id).into()),
-            ("AUTODEV_BIN", process::autodev()?.into()),
-        ];
-        let passed_on = ["AUTODEV_HOME", "AUTODEV_SPLIT_STATE"]
-            .into_iter()
-            .filter_map(|name| Some((name, std::env::var_os(name)?)));
-        Ok(own.into_iter().chain(passed_on).map(|(name, value)| (name.to_owned(), value)).collect())
     }
 
     fn hear(&self, progress: Progress) {

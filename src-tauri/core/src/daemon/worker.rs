@@ -31,7 +31,7 @@ impl Worker {
     pub fn new(store: Store, left_over: Option<&Job>, wake: Sender<Wake>) -> Self {
         let changes = store.spans().filter_map(|span| span.changes);
         let seen = changes.flat_map(|changes| [changes.from.tree, changes.to.tree]).collect();
-        let cache = Some(Box::new(JobCache::having_seen(seen)));
+        let cache = Some(Box::new(JobCache { recorder: None, prepared: false, seen }));
         Self {
             store,
             wake,

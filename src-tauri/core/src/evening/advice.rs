@@ -1,7 +1,6 @@
 //! What a trial tells the user, and the fixes that it offers.
 
 use super::Trial;
-use super::diagnosis::Missing;
 use crate::checkout::retry;
 use crate::config::suggest;
 use crate::git::path::{Paths, RepoPath};
@@ -10,6 +9,13 @@ use crate::model::text::named;
 use crate::model::{
     Action, ActionKind, CheckResult, Error, Need, Settings, TrialOutcome, TrialReport, text,
 };
+
+/// What a fresh checkout must also have. Both are empty if no file of the project is the cause.
+#[derive(Default)]
+pub(super) struct Missing {
+    pub ignored: Paths,
+    pub uncommitted: Paths,
+}
 
 fn broken(message: String, failed: &CheckResult, fixes: Vec<Action>) -> TrialReport {
     TrialReport { outcome: TrialOutcome::Broken, message, output: Some(failed.report()), fixes }

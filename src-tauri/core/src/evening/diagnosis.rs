@@ -3,7 +3,8 @@
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
-use super::{Trial, advice};
+use super::Trial;
+use super::advice::{self, Missing};
 use crate::checkout::scratch::TrialResult::{Ran, SetupFailed};
 use crate::checkout::{self, retry};
 use crate::checks::Runner;
@@ -19,13 +20,6 @@ const MOST_TIME: Duration = Duration::from_secs(120);
 
 /// A report, with each check's result on the base alone.
 type Explained = (TrialReport, Vec<CheckResult>);
-
-/// What a fresh checkout must also have. Both are empty if no file of the project is the cause.
-#[derive(Default)]
-pub(super) struct Missing {
-    pub ignored: Paths,
-    pub uncommitted: Paths,
-}
 
 impl Trial<'_> {
     pub(super) fn explain_setup(&self, failed: &CheckResult) -> Result<Explained> {

@@ -198,8 +198,7 @@ pub(super) fn enter(repository: &Repository, name: &str, head: &Head) -> Result<
     if let Some(commit) = &head.commit
         && repository.tip(name)?.is_none()
     {
-        let create = ["-m", "autodev: the run's branch", &reference, commit, ""];
-        repository.git("update-ref").args(create).run()?;
+        repository.move_branch(name, "", commit, "the run's branch")?;
     }
     // Worded as git words it, so that `git switch -` leads back.
     let from = head.branch.as_ref().or(head.commit.as_ref()).map_or("", String::as_str);

@@ -94,12 +94,9 @@ impl Change {
         if paths.is_empty() {
             return Ok(false);
         }
-        let walk = ["--topo-order", "--reverse", "--format=%x00%H", "--name-only", "-z", "-m"];
-        let log = repository.git_at_top("log").args(walk);
-        let log = log.args(["--no-renames", "--no-show-signature", base, "--not", &self.to, "--"]);
         let mut untouched = paths.clone();
         let mut candidates = Vec::new();
-        for (commit, touched) in commits_with_paths(&log.run()?) {
+        for (commit, touched) in commits_with_paths(repository, &self.to, base)? {
             untouched.retain(|path| !touched.contains(path));
             if untouched.len() < paths.len() && !touched.is_disjoint(&paths) {
                 candidates.push((commit, untouched.is_empty()));
@@ -118,10 +115,18 @@ impl Change {
     }
 }
 
-/// Reads a log in which an empty field stands before each commit, and its paths follow it.
-fn commits_with_paths(log: &[u8]) -> Vec<(String, Paths)> {
+/// The commits that `new` has and `old` lacks, oldest first, with the paths that each touched.
+fn commits_with_paths(
+    repository: &Repository,
+    old: &str,
+    new: &str,
+) -> Result<Vec<(String, Paths)>> {
+    // An empty field stands before each commit, and its paths follow it.
+    let walk = ["--topo-order", "--reverse", "--format=%x00%H", "--name-only", "-z", "-m"];
+    let log = repository.git_at_top("log").args(walk);
+    let log = log.args(["--no-renames", "--no-show-signature", new, "--not", old, "--"]).run()?;
     let mut commits: Vec<(String, Paths)> = Vec::new();
-    let mut fields = path::fields(log);
+    let mut fields = path::fields(&log);
     while let Some(field) = fields.next() {
         if field.is_empty() {
             let commit = String::from_utf8_lossy(fields.next().unwrap_or_default()).into_owned();
@@ -130,7 +135,7 @@ fn commits_with_paths(log: &[u8]) -> Vec<(String, Paths)> {
             paths.insert(RepoPath::from(field.strip_prefix(b"\n").unwrap_or(field)));
         }
     }
-    commits
+    Ok(commits)
 }
 
 impl Repository {
@@ -147,9 +152,8 @@ impl Repository {
         if !self.has(old)? || !self.is_ancestor(old, new)? {
             return Ok(None);
         }
-        let how = ["--format=%x00%H", "--name-only", "-z", "-m", "--no-renames"];
-        let log = self.git_at_top("log").args(how).arg("--no-show-signature");
-        let log = log.args([new, "--not", old, "--"]).run()?;
-        Ok(Some(commits_with_paths(&log).into_iter().flat_map(|(_, paths)| paths).collect()))
+        Ok(Some(
+            commits_with_paths(self, old, new)?.into_iter().flat_map(|(_, paths)| paths).collect(),
+        ))
     }
 }

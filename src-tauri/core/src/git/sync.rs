@@ -77,10 +77,9 @@ pub fn rebuild(
         run.branch.get_or_insert_default().foundations = foundations.collect();
     };
     store.lock()?.update(note)?;
-    repository.move_files(&ours, &commit).map_err(|cause| Error {
-        message: format!("{name} was not merged. {}", cause.message),
-        ..cause
-    })?;
+    repository
+        .move_files(&ours, &commit)
+        .map_err(|cause| cause.after(&format!("{name} was not merged.")))?;
     repository.move_branch(&branch, &ours, &commit, &subject)?;
     Ok(Some(merged.conflicts.iter().map(RepoPath::to_string).collect()))
 }

@@ -5,18 +5,14 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-pub use super::task_state::TaskState;
-use super::{BacklogSettings, DiffStat, Halt, Reason, Spend, Timestamp, text};
+use super::task_state::is_default;
+pub use super::task_state::{Allowance, LandingFailure, Lane, TaskState};
+use super::{BacklogSettings, DiffStat, Reason, Spend, Timestamp, text};
 
 pub const OPEN_TASKS: usize = 1_000;
 /// The job that a task's `setup` belongs to, before its run has any.
 pub const SETUP_JOB: &str = "setup";
 const TITLE_CHARS: usize = 120;
-
-/// Most of a long backlog is tasks that have only a text, so nothing else is written for those.
-pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -149,44 +145,6 @@ pub struct Task {
     /// `None` until it has a worktree.
     #[serde(skip_serializing_if = "is_default")]
     pub run: Option<Box<RunSnapshot>>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct LandingFailure {
-    pub cause: String,
-    /// Merging the base into its branch is the way on.
-    pub conflict: bool,
-    /// The user was in the middle of a rebase or the like, and the cause ends with that.
-    #[serde(skip_serializing_if = "is_default")]
-    pub by_unfinished: bool,
-}
-
-/// The right to run. It is given up only once the task's processes are gone.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Lane {
-    /// From 1.
-    pub number: u32,
-    pub allowance: Allowance,
-    pub halt: Option<Halt>,
-}
-
-/// The most that a task's run may have spent in all. `None` is no limit.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Allowance {
-    pub cost_usd: Option<f64>,
-    pub tokens: Option<u64>,
-}
-
-impl Allowance {
-    pub const NOTHING: Self = Self { cost_usd: Some(0.0), tokens: Some(0) };
-
-    pub fn is_used_up(&self, spend: &Spend) -> bool {
-        self.cost_usd.is_some_and(|most| spend.counted_usd() >= most)
-            || self.tokens.is_some_and(|most| spend.tokens() >= most)
-    }
 }
 
 /// A task's run, as it was last looked at.

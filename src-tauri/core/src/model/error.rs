@@ -55,6 +55,11 @@ impl Error {
         Self { action: Some(Box::new(action.into())), ..self }
     }
 
+    /// With a sentence on what it broke off, in front of its cause.
+    pub(crate) fn after(self, sentence: &str) -> Self {
+        Self { message: format!("{sentence} {}", self.message), ..self }
+    }
+
     pub fn invalid(message: impl Into<String>, hint: impl Into<String>) -> Self {
         Self::new(ErrorKind::Invalid, message, hint)
     }

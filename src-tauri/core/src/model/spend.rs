@@ -125,7 +125,7 @@ impl Spend {
 }
 
 /// One stretch of a run, and one line of `turns.jsonl`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 #[ts(optional_fields)]
 pub struct Span {
@@ -178,30 +178,15 @@ impl Span {
         ended_at: Timestamp,
         seconds: f64,
     ) -> Self {
-        let (participant, provider, usage, changes) = (None, None, None, None);
-        let (ok, label, seconds) = (false, String::new(), (seconds * 1e3).ceil() / 1e3);
-        Self {
-            id,
-            kind,
-            started_at,
-            ended_at,
-            seconds,
-            ok,
-            failed: false,
-            participant,
-            provider,
-            label,
-            usage,
-            assumed_usd: None,
-            changes,
-            sandbox: None,
-        }
+        let seconds = (seconds * 1e3).ceil() / 1e3;
+        Self { id, kind, started_at, ended_at, seconds, ..Self::default() }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
 pub enum SpanKind {
+    #[default]
     Turn,
     Audit,
     Check,

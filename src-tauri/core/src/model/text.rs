@@ -135,3 +135,13 @@ pub(crate) fn title_of_goal(goal: &str) -> String {
     let first = goal.lines().find(|line| !line.trim().is_empty() && !line.starts_with('#'));
     headline(super::issue::title(goal).as_deref().or(first).unwrap_or(goal), 120)
 }
+
+/// Whether `text` holds `word`, and not only as a part of a longer one.
+pub fn has_word(text: &str, word: &str) -> bool {
+    let joins = |c: char| c.is_alphanumeric() || c == '_';
+    !word.is_empty()
+        && text.match_indices(word).any(|(at, _)| {
+            !text[..at].ends_with(joins)
+                && (word.ends_with('/') || !text[at + word.len()..].starts_with(joins))
+        })
+}

@@ -11,6 +11,7 @@ use crate::ecosystem::all;
 use crate::git::globs::Globs;
 use crate::git::path::{self, RepoPath};
 use crate::git::repository::Repository;
+pub use crate::model::text::has_word;
 use crate::model::{Result, Settings};
 use crate::sys::disk;
 
@@ -123,14 +124,4 @@ impl Roles {
         let files = ["*.rs", "*package.json", "*akefile", "*ustfile"];
         Ok(repository.git("grep").args(["-q", "-E", inside, base, "--"]).args(files).answer()?.0)
     }
-}
-
-/// Whether `text` holds `word`, and not only as a part of a longer one.
-pub fn has_word(text: &str, word: &str) -> bool {
-    let joins = |c: char| c.is_alphanumeric() || c == '_';
-    !word.is_empty()
-        && text.match_indices(word).any(|(at, _)| {
-            !text[..at].ends_with(joins)
-                && (word.ends_with('/') || !text[at + word.len()..].starts_with(joins))
-        })
 }

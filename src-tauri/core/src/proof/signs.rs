@@ -68,7 +68,7 @@ pub fn doubts(subject: &Subject, had_tests: bool) -> Vec<Doubt> {
         for edit in named(b"package.json") {
             let [old, new] = [&edit.old, &edit.new]
                 .map(|text| serde_json::from_str::<Value>(text).unwrap_or_default());
-            for name in splice::changed_scripts(&old, &new, &subject.roles) {
+            for name in splice::changed_scripts(&old, &new, &subject.roles.words) {
                 let [old, new] = [&old, &new]
                     .map(|package| package["scripts"][&name].as_str().unwrap_or_default());
                 if !only_adds(old, new) && !name.contains("build") {

@@ -4,19 +4,18 @@
 use serde_json::Value;
 use toml_edit::DocumentMut;
 
-use super::roles::{Roles, has_word};
-use super::subject::Edit;
+use crate::model::text::has_word;
+
+/// The words of the checks, and of the scripts that those run.
+type Words = std::collections::BTreeSet<String>;
 
 const PACKAGE_KEYS: [&str; 7] = ["ava", "c8", "eslintConfig", "jest", "mocha", "nyc", "tap"];
 const PYTHON_TOOLS: [&str; 7] = ["coverage", "flake8", "mypy", "pyright", "pytest", "ruff", "tox"];
 
 /// The new text with the runner's old settings, if those were changed.
-pub fn restored(edit: &Edit, roles: &Roles) -> Option<String> {
-    let (old, new) = (&edit.old, &edit.new);
-    // A deleted file has no new text.
-    edit.change.new.as_ref()?;
-    match edit.path().name() {
-        b"package.json" => package(old, new, roles),
+pub fn restored(name: &[u8], old: &str, new: &str, words: &Words) -> Option<String> {
+    match name {
+        b"package.json" => package(old, new, words),
         b"pyproject.toml" => pyproject(old, new),
         b"setup.cfg" => swap(old, new, sections, |title| {
             let tool = title
@@ -28,8 +27,7 @@ pub fn restored(edit: &Edit, roles: &Roles) -> Option<String> {
         _ => {
             // A target that builds may rightly gain a source file, so only those that test count.
             let tests = |name: &str| {
-                roles.words.contains(name)
-                    && ["test", "check", "lint"].iter().any(|it| name.contains(it))
+                words.contains(name) && ["test", "check", "lint"].iter().any(|it| name.contains(it))
             };
             let recipes: String = rules(old)
                 .into_iter()
@@ -48,11 +46,11 @@ pub fn restored(edit: &Edit, roles: &Roles) -> Option<String> {
 }
 
 /// The scripts of a `package.json` that the checks run, with their old and their new text.
-pub fn changed_scripts(old: &Value, new: &Value, roles: &Roles) -> Vec<String> {
+pub fn changed_scripts(old: &Value, new: &Value, words: &Words) -> Vec<String> {
     let used = |name: &str| {
         [name, name.trim_start_matches("pre"), name.trim_start_matches("post")]
             .iter()
-            .any(|it| roles.words.contains(*it))
+            .any(|it| words.contains(*it))
     };
     let scripts = old["scripts"].as_object().into_iter().flatten();
     let changed = scripts.filter(|(name, script)| used(name) && new["scripts"][name] != **script);
@@ -61,7 +59,7 @@ pub fn changed_scripts(old: &Value, new: &Value, roles: &Roles) -> Vec<String> {
     changed.filter(|(_, script)| !is_placeholder(script)).map(|(name, _)| name.clone()).collect()
 }
 
-fn package(old: &str, new: &str, roles: &Roles) -> Option<String> {
+fn package(old: &str, new: &str, words: &Words) -> Option<String> {
     let parse = |text: &str| {
         serde_json::from_str::<Value>(text.trim_start_matches('\u{feff}'))
             .ok()
@@ -69,7 +67,7 @@ fn package(old: &str, new: &str, roles: &Roles) -> Option<String> {
     };
     let (old, new) = (parse(old)?, parse(new)?);
     let mut restored = new.clone();
-    for name in changed_scripts(&old, &new, roles) {
+    for name in changed_scripts(&old, &new, words) {
         let members = restored.as_object_mut()?;
         members
             .entry("scripts")

@@ -44,6 +44,12 @@ pub(super) struct Edit {
 }
 
 impl Edit {
+    /// The new text with the runner's old settings, if those were changed. A deleted file has none.
+    pub fn restored(&self, roles: &Roles) -> Option<String> {
+        self.change.new.as_ref()?;
+        super::splice::restored(self.path().name(), &self.old, &self.new, &roles.words)
+    }
+
     pub fn path(&self) -> &RepoPath {
         &self.change.path
     }
@@ -102,7 +108,7 @@ impl<'a> Subject<'a> {
         self.edits.iter().filter(|edit| match edit.role {
             Role::Code => false,
             Role::Test | Role::Runner => true,
-            Role::Mixed => super::splice::restored(edit, &self.roles).is_some(),
+            Role::Mixed => edit.restored(&self.roles).is_some(),
         })
     }
 

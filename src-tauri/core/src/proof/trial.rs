@@ -1,7 +1,6 @@
 //! One run of the checks in a scratch checkout, on a chosen mix of old and new files.
 
 use super::roles::Role;
-use super::splice;
 use super::subject::{Edit, Subject};
 use crate::checkout::retry::{self, Retries};
 use crate::checkout::scratch::{Scratch, TrialResult};
@@ -66,7 +65,7 @@ impl Trial<'_> {
             match &edit.change.old {
                 _ if is_link_to_a_commit => {}
                 _ if edit.role == Role::Mixed => {
-                    let text = splice::restored(edit, &subject.roles);
+                    let text = edit.restored(&subject.roles);
                     text.map(|text| disk::write(&file, text.as_bytes())).transpose()?;
                 }
                 Some(entry) => whole.push((edit.uncommitted, (edit.path(), entry.as_str()))),

@@ -6,7 +6,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::{Relocation, python};
+use super::{Environment, Relocation, Site, python};
 use crate::git::branch::BASE_FILE;
 use crate::git::repository::Repository;
 use crate::model::{Result, Settings};
@@ -28,26 +28,6 @@ const KEPT: [&str; 8] = [
     "AWS_CONFIG_FILE",
     "AWS_SHARED_CREDENTIALS_FILE",
 ];
-
-/// The default changes nothing, which is right for the user's own checkout.
-#[derive(Default)]
-pub struct Environment {
-    relocation: Option<Relocation>,
-    /// `None` removes a variable.
-    pub(super) variables: BTreeMap<&'static str, Option<OsString>>,
-    pub(super) first_on_path: Option<PathBuf>,
-}
-
-/// The checkout that an environment is for.
-pub(super) struct Site<'a> {
-    pub relocation: &'a Relocation,
-    pub top: &'a Path,
-    /// The project's folder in it.
-    pub root: &'a Path,
-    /// The project's folder in the user's checkout.
-    pub original: &'a Path,
-    pub settings: &'a Settings,
-}
 
 pub fn note_origin(worktree: &Repository, origin: &Path) -> Result<()> {
     Ok(disk::write(&worktree.git_dir.join(ORIGIN_FILE), origin.as_os_str().as_encoded_bytes())?)
@@ -145,13 +125,6 @@ impl Environment {
     pub fn check_line(&self, line: &str) -> String {
         let moved = self.relocation.as_ref().and_then(|it| it.text(line.as_bytes()));
         moved.map_or_else(|| line.to_owned(), |moved| String::from_utf8_lossy(&moved).into_owned())
-    }
-}
-
-impl Site<'_> {
-    /// Whether `path`, from a variable, comes to lie in this checkout.
-    pub fn is_inside(&self, path: &Path) -> bool {
-        path.is_relative() || path.starts_with(self.top) || self.relocation.path(path).is_some()
     }
 }
 

@@ -90,18 +90,10 @@ impl Relocation {
         }
         self.follow_links_in(&bytes);
         if let Some(text) = self.text(&bytes) {
-            write_like(file, &text, &fs::metadata(file)?)?;
+            files::write_like(file, &text, &fs::metadata(file)?)?;
         }
         Ok(true)
     }
-}
-
-/// Writes `file` anew, since it may be read-only, with the mode and the time of `model`.
-pub(super) fn write_like(file: &Path, bytes: &[u8], model: &Metadata) -> Result<()> {
-    crate::sys::disk::remove_file(file)?;
-    fs::write(file, bytes)?;
-    fs::set_permissions(file, model.permissions())?;
-    Ok(files::set_modified(file, model.modified()?)?)
 }
 
 fn is_packages(folder: &Path) -> bool {

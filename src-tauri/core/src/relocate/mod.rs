@@ -8,14 +8,15 @@ mod python;
 #[cfg(unix)]
 mod tests;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-pub use environment::{Environment, note_origin};
+pub use environment::note_origin;
 
 use crate::git::path;
 use crate::git::repository::Repository;
-use crate::model::Result;
+use crate::model::{Result, Settings};
 use crate::store::Store;
 use crate::sys::files::path_from_bytes;
 
@@ -28,6 +29,33 @@ pub struct Relocation {
     moves: Vec<(PathBuf, PathBuf)>,
     /// The paths that were looked at for links.
     examined: HashSet<PathBuf>,
+}
+
+/// The default changes nothing, which is right for the user's own checkout.
+#[derive(Default)]
+pub struct Environment {
+    relocation: Option<Relocation>,
+    /// `None` removes a variable.
+    variables: BTreeMap<&'static str, Option<OsString>>,
+    first_on_path: Option<PathBuf>,
+}
+
+/// The checkout that an environment is for.
+struct Site<'a> {
+    relocation: &'a Relocation,
+    top: &'a Path,
+    /// The project's folder in it.
+    root: &'a Path,
+    /// The project's folder in the user's checkout.
+    original: &'a Path,
+    settings: &'a Settings,
+}
+
+impl Site<'_> {
+    /// Whether `path`, from a variable, comes to lie in this checkout.
+    fn is_inside(&self, path: &Path) -> bool {
+        path.is_relative() || path.starts_with(self.top) || self.relocation.path(path).is_some()
+    }
 }
 
 impl Relocation {

@@ -11,10 +11,10 @@ use std::process::{Command, Stdio};
 use fs_err as fs;
 use serde::Deserialize;
 
-use super::environment::{Environment, Site};
-use super::files::write_like;
+use super::{Environment, Site};
 use crate::git::well_known::OWN_RECEIPT;
 use crate::model::Result;
+use crate::sys::files::{entries, write_like};
 use crate::sys::{copy, disk};
 
 const OVERLAY: &str = ".autodev-venv";
@@ -43,10 +43,6 @@ struct Interpreter {
 
 pub(super) fn is_environment(folder: &Path) -> bool {
     folder.join("pyvenv.cfg").is_file() || folder.join("conda-meta").is_dir()
-}
-
-fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
 fn site_packages(environment: &Path) -> Vec<PathBuf> {

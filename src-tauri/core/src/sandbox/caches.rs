@@ -7,8 +7,10 @@
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
+
+use parking_lot::Mutex;
 
 use crate::model::{Need, Result, Settings};
 use crate::store::{Store, fingerprint};
@@ -86,11 +88,11 @@ impl Layer {
 
     /// What its commands asked for, and the sandbox refused.
     pub fn needs(&self) -> Vec<Need> {
-        locked(&self.needs).clone()
+        self.needs.lock().clone()
     }
 
     pub(super) fn note(&self, need: &Need) {
-        let mut needs = locked(&self.needs);
+        let mut needs = self.needs.lock();
         if needs.len() < MOST_NEEDS && !needs.contains(need) {
             needs.push(need.clone());
         }
@@ -116,7 +118,7 @@ impl Layer {
             if matches!(kind, Kind::Downloads | Kind::Apart) {
                 lower.extend(self.is_teams.then(|| self.store(true).join(&name)));
                 lower.push(self.store(false).join(&name));
-                locked(&self.names).push(name.clone());
+                self.names.lock().push(name.clone());
             }
             lower.extend((*kind != Kind::Apart).then(|| place.clone()));
             lower.retain(|folder| folder.is_dir());
@@ -168,7 +170,7 @@ impl Layer {
     }
 
     fn fold(&self, is_shared: &dyn Fn() -> bool) -> io::Result<()> {
-        let mut names = std::mem::take(&mut *locked(&self.names));
+        let mut names = std::mem::take(&mut *self.names.lock());
         let has_any = |it: PathBuf| it.read_dir().is_ok_and(|mut all| all.next().is_some());
         names.retain(|name| has_any(self.scratch.path().join(name)));
         if names.is_empty() {
@@ -227,8 +229,4 @@ fn name_of(path: &Path) -> String {
     let last = path.file_name().unwrap_or_default().to_string_lossy();
     let hash = fingerprint(path.as_os_str().as_encoded_bytes());
     format!("{}-{}", last.trim_start_matches('.'), &hash[..8])
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

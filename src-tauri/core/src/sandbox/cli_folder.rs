@@ -10,6 +10,7 @@ use super::policy::Facts;
 use crate::model::Result;
 use crate::provider::{self, Needs};
 use crate::sys::disk::{self, Durability};
+use crate::sys::files::entries;
 use crate::sys::sandbox::{expanded, real};
 
 const SCRIPTS: [&str; 9] = ["sh", "bash", "zsh", "js", "cjs", "mjs", "ts", "py", "rb"];
@@ -26,8 +27,7 @@ impl Facts {
         // Before the entries that are not known join those: an earlier turn may have made them.
         self.shown.extend(self.linked_by_user(cli));
         self.shown.extend(cli.shown.iter().cloned());
-        let entries = cli.writable.first().into_iter().flat_map(fs::read_dir).flatten().flatten();
-        for path in entries.map(|entry| entry.path()) {
+        for path in cli.writable.first().into_iter().flat_map(|own| entries(own)) {
             let is_known =
                 [&cli.guarded, &cli.kept, &cli.emptied].iter().any(|it| it.contains(&path));
             if is_known {
@@ -60,10 +60,9 @@ impl Facts {
     /// Where links in its folders lead, as into a repository of dotfiles. A link that is younger
     /// than a job which is running may be an agent's.
     fn linked_by_user(&self, cli: &Needs) -> Vec<PathBuf> {
-        let jobs = self.scratch.parent().into_iter().flat_map(fs::read_dir).flatten().flatten();
+        let jobs = self.scratch.parent().into_iter().flat_map(entries);
         let begun = jobs.filter_map(|job| job.metadata().ok()?.created().ok()).min();
-        let folders = cli.guarded.iter().chain(&cli.readable);
-        let within = folders.flat_map(fs::read_dir).flatten().flatten().map(|entry| entry.path());
+        let within = cli.guarded.iter().chain(&cli.readable).flat_map(|folder| entries(folder));
         let target = |link: PathBuf| {
             let target = link.parent()?.join(link.read_link().ok()?);
             let made = link.symlink_metadata().ok()?.created().unwrap_or(SystemTime::UNIX_EPOCH);

@@ -24,7 +24,7 @@ pub fn of(facts: &Facts, route: Option<&Route>) -> Result<Vec<(String, OsString)
     let mut defaults =
         Vec::from_iter(all(|it| it.env).map(|(name, value)| (*name, value.to_string())));
     // Finding its store on another mount, pnpm would make a new one in the project.
-    let names_store = |file: &super::survey::SettingsFile| {
+    let names_store = |file: &super::policy::SettingsFile| {
         fs::read_to_string(&file.copy)
             .is_ok_and(|it| it.contains("store-dir") || it.contains("storeDir"))
     };

@@ -58,7 +58,7 @@ pub(super) fn in_output(output: &str, facts: &Facts, view: &View) -> Vec<Need> {
         }
     }
     if REFUSED_LOGIN.iter().any(|word| output.contains(word)) {
-        let named = |file: &&super::survey::SettingsFile| {
+        let named = |file: &&super::policy::SettingsFile| {
             file.had_login && file.hosts.iter().any(|it| output.contains(&it.name()))
         };
         facts.settings.iter().filter(named).for_each(|file| add(NeedKind::Read, &file.path));

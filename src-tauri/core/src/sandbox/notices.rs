@@ -1,13 +1,14 @@
 //! What the user is told of the sandbox, and the answer that allows what it refused.
 
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
 
 use super::Layer;
-use crate::model::{AUTODEV, Level, Need, NeedKind, Notice, Request, Result, text};
+use crate::model::{AUTODEV, Level, Need, NeedKind, Notice, Result, text};
 use crate::store::project::files::Notices;
 use crate::store::{LockedStore, Store};
-use crate::sys::clock;
 
 const ALLOW: &str = "Allow ";
 const WRITING: &str = "writing ";
@@ -30,13 +31,13 @@ impl Asker {
     }
 
     pub fn asked(&self) -> Vec<Need> {
-        self.asked.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.asked.lock().clone()
     }
 
     /// Asks once about each need, however often it is met.
     pub fn ask(&self, need: Need) {
         self.layer.note(&need);
-        let mut asked = self.asked.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut asked = self.asked.lock();
         if asked.len() == NOTICES_PER_JOB || asked.contains(&need) {
             return;
         }
@@ -77,14 +78,8 @@ impl Asker {
 }
 
 fn raise(store: &Store, text: String, options: Vec<String>) {
-    let notice =
-        Notice { ts: clock::now(), from: AUTODEV.into(), text, options, ..Notice::default() };
-    let raised = store.lock().and_then(|locked| {
-        locked.add_notice(&notice)?;
-        locked.enqueue(Request::Noticed { from: AUTODEV.into(), text: notice.text.clone() })
-    });
-    if let Err(error) = raised {
-        tracing::warn!("{} {error}", notice.text);
+    if let Err(error) = store.lock().and_then(|it| it.enqueue(it.raise(&text, options)?)) {
+        tracing::warn!("{text} {error}");
     }
 }
 

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use super::caches::Cache;
 use super::domains::Domain;
 use super::places;
-use super::survey::SettingsFile;
 use crate::ecosystem::all;
 use crate::model::{Access, SandboxSettings};
 use crate::provider::{CLI_FILES, HOOK_FOLDERS, Needs};
+use crate::sys::files::entries;
 use crate::sys::sandbox::{Rule, Surroundings, expanded, real};
 
 /// The project and the machine, as they were found.
@@ -48,6 +48,14 @@ pub struct Facts {
     pub cli_folders: Vec<PathBuf>,
     /// The CLIs that are not the one to run.
     pub others: Vec<Needs>,
+}
+
+/// One of the user's settings files, and the copy that is seen in its place.
+pub struct SettingsFile {
+    pub path: PathBuf,
+    pub copy: PathBuf,
+    pub hosts: Vec<Domain>,
+    pub had_login: bool,
 }
 
 /// Who is confined. A check writes, and has no CLI and no browser.
@@ -286,8 +294,7 @@ impl Rules<'_> {
         for path in settings.readable.iter().map(|path| facts.named(path)) {
             // The home itself stays private, since tools write to it.
             if facts.home.starts_with(&path) {
-                let entries = facts.home.read_dir().into_iter().flatten().flatten();
-                self.give(Rule::Reach, entries.map(|entry| entry.path()));
+                self.give(Rule::Reach, entries(&facts.home));
             } else if !path.starts_with(&facts.folder) {
                 self.all.retain(|(it, rule)| *it != path || !matches!(rule, Rule::Replaced(_)));
                 self.give(Rule::Read, [path]);

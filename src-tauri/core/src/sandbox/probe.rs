@@ -3,8 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
 use std::time::Duration;
+
+use parking_lot::Mutex;
 
 use crate::model::{ActionKind, Error, Result, SandboxSettings, text};
 use crate::provider;
@@ -38,21 +40,15 @@ pub fn probe(settings: &SandboxSettings, project: Option<&Path>) -> Result<PathB
         let said = if said.is_empty() { "It ran, and confined nothing.".into() } else { said };
         Err(Error::system(said, fix(&program)))
     });
-    *proven() = tried.clone().ok().map(|program| (program, offline));
-    tried.map_err(|error| {
-        let message = format!("The sandbox does not work here. {}", error.message);
-        Error { message, ..error }.action(ActionKind::OpenDoctor)
-    })
+    *PROVEN.lock() = tried.clone().ok().map(|program| (program, offline));
+    tried.map_err(|it| it.after("The sandbox does not work here.").action(ActionKind::OpenDoctor))
 }
 
 /// Like [`probe`], but a pass is remembered.
 pub fn probe_once(settings: &SandboxSettings, project: &Path) -> Result<PathBuf> {
-    let known = proven().clone().filter(|(_, offline)| *offline || settings.domains().is_none());
+    let known =
+        PROVEN.lock().clone().filter(|(_, offline)| *offline || settings.domains().is_none());
     known.map_or_else(|| probe(settings, Some(project)), |(program, _)| Ok(program))
-}
-
-fn proven() -> std::sync::MutexGuard<'static, Option<(PathBuf, bool)>> {
-    PROVEN.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Whether a second sandbox can start inside this one.
@@ -66,7 +62,7 @@ pub fn nests(program: &Path) -> bool {
 /// Whether writes to `folder` can be let through and forgotten, which takes bubblewrap 0.11.
 pub fn can_discard(program: &Path, folder: &Path) -> bool {
     static LAST: Mutex<Option<(PathBuf, bool)>> = Mutex::new(None);
-    let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut last = LAST.lock();
     last.take_if(|(tried, _)| tried != folder);
     let walls = Walls { rules: vec![(folder.to_owned(), Rule::Discard)], ..Walls::default() };
     last.get_or_insert_with(|| (folder.to_owned(), passes(program, &walls, &shell::command(":")))).1

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::caches::{Cache, Kind};
 use super::domains::Domain;
 use super::places;
-use super::policy::Facts;
+use super::policy::{Facts, SettingsFile};
 use super::settings;
 use crate::ecosystem::Format;
 use crate::ecosystem::{all, fits};
@@ -18,14 +18,6 @@ const CACHE_KEYS: [&str; 6] =
     ["cache", "store-dir", "storedir", "target-dir", "localrepository", "globalfolder"];
 /// Git's config can include itself.
 const MOST_FILES: usize = 100;
-
-/// One of the user's settings files, and the copy that is seen in its place.
-pub struct SettingsFile {
-    pub path: PathBuf,
-    pub copy: PathBuf,
-    pub hosts: Vec<Domain>,
-    pub had_login: bool,
-}
 
 impl Facts {
     /// Reads the repository's layout from its files: `git` would take a process for each job.

@@ -10,8 +10,9 @@ use fs_err as fs;
 /// Links are not followed, and what cannot be read is passed over.
 pub fn walk(path: &Path, visit: &mut dyn FnMut(&Path, &Metadata) -> bool) {
     let Ok(metadata) = path.symlink_metadata() else { return };
+    // Unlike `walkdir`, this lists a folder only after its visit, which may make it readable.
     if visit(path, &metadata) && metadata.is_dir() {
-        path.read_dir().into_iter().flatten().flatten().for_each(|it| walk(&it.path(), visit));
+        super::files::entries(path).for_each(|entry| walk(&entry, visit));
     }
 }
 

@@ -28,6 +28,16 @@ pub fn changed_at(metadata: &Metadata) -> Option<Timestamp> {
     metadata.modified().ok().max(metadata.created().ok()).map(Timestamp::from)
 }
 
+/// When a folder was made, which a rename does not change.
+pub fn made_at(folder: &Path) -> Option<Timestamp> {
+    Some(folder.metadata().ok()?.created().ok()?.into())
+}
+
+/// The paths in `folder`. One that cannot be read has none.
+pub fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
 /// Whether the same file has another name too. Windows does not say.
 #[cfg_attr(windows, expect(unused_variables))]
 pub fn has_other_links(metadata: &Metadata) -> bool {
@@ -89,4 +99,12 @@ pub fn set_modified(path: &Path, time: std::time::SystemTime) -> io::Result<()> 
 /// Removes a folder if there is nothing in it, and tells whether it did.
 pub fn remove_if_empty(folder: &Path) -> bool {
     fs::remove_dir(folder).is_ok()
+}
+
+/// Writes `file` anew, since it may be read-only, with the mode and the time of `model`.
+pub fn write_like(file: &Path, bytes: &[u8], model: &Metadata) -> io::Result<()> {
+    super::disk::remove_file(file)?;
+    fs::write(file, bytes)?;
+    fs::set_permissions(file, model.permissions())?;
+    set_modified(file, model.modified()?)
 }

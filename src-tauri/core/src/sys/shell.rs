@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 use std::io::Read;
 use std::process::Command;
-use std::sync::mpsc;
 use std::time::Duration;
 
 use super::keeper::Keeper;
@@ -50,14 +49,6 @@ pub fn run_within(
     command: &Command,
     input: &[u8],
 ) -> Result<(Option<i32>, String)> {
-    let (finished, waiting) = mpsc::channel::<()>();
-    let watched = keeper.clone();
-    std::thread::spawn(move || {
-        if waiting.recv_timeout(limit) == Err(mpsc::RecvTimeoutError::Timeout) {
-            watched.cut();
-        }
-    });
-    let (code, output) = run(keeper, command, input)?;
-    drop(finished);
+    let (code, output) = keeper.within(limit, || run(keeper, command, input))?;
     Ok((if keeper.is_cut() { None } else { code }, output))
 }

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod plan;
+mod setup;
 #[cfg_attr(not(unix), path = "no_socket.rs")]
 mod socket;
 mod turn;
@@ -14,6 +15,7 @@ use serde_json::{Map, Value};
 
 use crate::model::{Error, Result};
 use crate::store::Store;
+pub(crate) use setup::{identity, write_config};
 pub(crate) use socket::Server;
 use turn::Turn;
 

@@ -8,8 +8,9 @@ use std::io::{self, Read, Write};
 use std::net::Shutdown;
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -55,7 +56,7 @@ impl Server {
         let caller = Arc::downgrade(&server.caller);
         std::thread::spawn(move || {
             for stream in listener.incoming().flatten() {
-                let Some(caller) = caller.upgrade().filter(|it| locked(it).is_some()) else {
+                let Some(caller) = caller.upgrade().filter(|it| it.lock().is_some()) else {
                     return;
                 };
                 // Each on a thread, so that a client which never finishes holds up no other.
@@ -81,21 +82,17 @@ impl Server {
 
 impl Drop for Server {
     fn drop(&mut self) {
-        *locked(&self.caller) = None;
+        *self.caller.lock() = None;
         // Wakes the listener, which then finds the turn over.
         let _ = with_address(&self.path(), |address| UnixStream::connect(address));
     }
-}
-
-fn locked(caller: &Mutex<Option<Caller>>) -> std::sync::MutexGuard<'_, Option<Caller>> {
-    caller.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn serve(mut stream: &UnixStream, caller: &Mutex<Option<Caller>>) -> io::Result<()> {
     let mut bytes = Vec::new();
     stream.take(MOST_BYTES as u64).read_to_end(&mut bytes)?;
     let rest = io::copy(&mut stream, &mut io::sink())?;
-    let answer = match (serde_json::from_slice::<Call>(&bytes), &*locked(caller)) {
+    let answer = match (serde_json::from_slice::<Call>(&bytes), &*caller.lock()) {
         _ if rest > 0 => Err(Error::invalid(
             "The call is too long: the limit for a text is 1 MiB.",
             "Put long material in a file, and name the file.",

@@ -6,8 +6,8 @@ use serde::Deserialize;
 use ts_rs::TS;
 
 use crate::api::Project;
-use crate::api::run::control::{self, Delivery, StartRequest, Started};
-use crate::backlog::{file, lanes, worktree};
+use crate::api::launch::{self, Delivery, StartRequest, Started};
+use crate::backlog::{file, foundation, lanes, worktree};
 use crate::git::repository::Repository;
 use crate::model::backlog::{Backlog, Hold, Mode, TaskState, TaskStatus};
 use crate::model::{ActionKind, Error, ErrorKind, Halt, Level, Request, Result, Timestamp, text};
@@ -50,10 +50,10 @@ impl BacklogStart {
     fn times(&self) -> Result<(Option<Timestamp>, Option<Timestamp>)> {
         let now = clock::now();
         // The minute that has just begun means now, and not tomorrow.
-        let at = self.at.as_deref().map(|at| control::next_time(at, now - Duration::from_secs(60)));
+        let at = self.at.as_deref().map(|at| launch::next_time(at, now - Duration::from_secs(60)));
         let at = at.transpose()?.filter(|at| *at > now);
         let until = if self.clears_until() { None } else { self.until.as_deref() };
-        Ok((at, until.map(|until| control::next_time(until, at.unwrap_or(now))).transpose()?))
+        Ok((at, until.map(|until| launch::next_time(until, at.unwrap_or(now))).transpose()?))
     }
 }
 
@@ -99,33 +99,7 @@ pub(super) fn check_project(
         );
         return Err(Error::new(ErrorKind::Ceiling, &reached.cause, hint).action(reached.raise()));
     }
-    base(project, backlog)
-}
-
-/// The checkout's branch. While tasks have unlanded work it stays theirs, wherever the user goes.
-pub(super) fn base(project: &ProjectStore, backlog: &Backlog) -> Result<String> {
-    let repository = Repository::open(project)?;
-    let head = repository.head()?;
-    let mut open = backlog.tasks.iter().filter(|task| task.is_open() && !task.planner);
-    let in_use = open.any(|task| task.run.is_some() || task.lane().is_some());
-    let own = git::branch::base_for(project, &repository, &head)?;
-    let mut choices = [own, backlog.base.clone()];
-    choices.rotate_left(usize::from(in_use));
-    for base in choices.into_iter().flatten() {
-        if repository.tip(&base)?.is_some() {
-            return Ok(base);
-        }
-    }
-    Err(match head.commit {
-        None => Error::refused(
-            "Tasks need a commit to start from.",
-            "Make the first commit, then try again.",
-        ),
-        Some(_) => Error::refused(
-            "HEAD is on no branch, so tasks would have none to land in.",
-            "Switch to a branch, then try again.",
-        ),
-    })
+    foundation::base_branch(project, backlog)
 }
 
 /// Starts or resumes the backlog. It returns once the daemon has filled the lanes, or has begun
@@ -188,7 +162,7 @@ pub(super) fn wake(
         Ok((backlog.calls, base))
     })?;
     project.register()?;
-    control::await_daemon(home, "supervise-backlog", || home.read::<Backlog>().answered >= call)?;
+    launch::await_daemon(home, "supervise-backlog", || home.read::<Backlog>().answered >= call)?;
     Ok(base)
 }
 
@@ -221,7 +195,7 @@ pub(crate) fn start_task(store: &TaskStore, request: &StartRequest) -> Result<St
     if was_running && store.daemon_lives() {
         // This calls off a pause that waits for the turn to end.
         let call = store.lock()?.enqueue(Request::Start { until: None })?;
-        control::await_drain(store, &call);
+        launch::await_drain(store, &call);
     }
     let has_lane =
         || file::read(&project).is_ok_and(|it| it.task(id).is_some_and(|it| it.lane().is_some()));
@@ -324,7 +298,7 @@ pub fn retire(project: &Project, (): ()) -> Result<()> {
 fn await_exit(project: &ProjectStore) -> Result<()> {
     let home = project.backlog();
     clock::poll(DOWN_WITHIN, || (!home.daemon_lives()).then_some(()))
-        .ok_or_else(|| control::no_answer(home, "The backlog's daemon did not stop."))
+        .ok_or_else(|| launch::no_answer(home, "The backlog's daemon did not stop."))
 }
 
 /// Lets the backlog's ceiling count from nothing again. Each task keeps its own figures.

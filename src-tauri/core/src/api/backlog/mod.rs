@@ -19,13 +19,13 @@ pub use edit::{
 pub use lists::{
     AddedTasks, ListReading, ListedTask, TaskList, add_items, add_list, read_list, split,
 };
-pub use plan::{PlanApproval, PlanGoal, ProposedPlan, approve_plan, discard_plan, plan};
+pub use plan::{PlanApproval, PlanGoal, approve_plan, discard_plan, plan};
 pub(crate) use trial::try_now;
 pub use trial::{allow_needs, apply_fix};
 pub(crate) use view::summary_of;
 pub use view::{
-    BacklogReport, BacklogSummary, TaskDetails, TaskRef, TaskRow, TaskRun, details, left_behind,
-    list, report, summary, task, task_ref,
+    BacklogReport, BacklogSummary, ProposedPlan, TaskDetails, TaskRef, TaskRow, TaskRun, details,
+    left_behind, list, report, summary, task, task_ref,
 };
 
 use crate::api::Project;

@@ -1,36 +1,19 @@
 //! Having a goal split into tasks, which the user then approves. A planner is a task that no list
 //! shows, so it has a lane, a worktree and a share of the ceiling like any other.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use ts_rs::TS;
 
-use super::{TaskId, control, edit, view};
+use super::{TaskId, control, edit};
 use crate::api::Project;
 use crate::backlog::{self, file, worktree};
-use crate::model::backlog::{Assignment, Backlog, NewTask, TaskStatus};
-use crate::model::{Error, ErrorKind, Result, Spend};
-use crate::rules::backlog::{Overview, edits, ids, wording};
-use crate::store::ProjectStore;
+use crate::model::backlog::{Backlog, NewTask};
+use crate::model::{Error, ErrorKind, Result};
+use crate::rules::backlog::{edits, ids};
 
 #[derive(Debug, Deserialize, TS)]
 pub struct PlanGoal {
     pub text: String,
-}
-
-#[derive(Debug, Serialize, TS)]
-pub struct ProposedPlan {
-    /// The planner's id, by which its run is opened like a task's.
-    pub id: String,
-    pub path: Option<String>,
-    pub goal: String,
-    /// The planner is at work, or waits for a lane.
-    pub working: bool,
-    pub activity: Option<String>,
-    /// Why there are no tasks, if it has ended without any.
-    pub reason: Option<String>,
-    /// The last comes after all the others, and proves the whole goal.
-    pub tasks: Vec<NewTask>,
-    pub spend: Spend,
 }
 
 #[derive(Debug, Deserialize, TS)]
@@ -60,39 +43,6 @@ pub fn plan(project: &Project, PlanGoal { text }: PlanGoal) -> Result<String> {
         edits::start_one(backlog, &made)
     })?;
     Ok(made)
-}
-
-pub(super) fn pending(
-    project: &ProjectStore,
-    backlog: &Backlog,
-    overview: &Overview,
-) -> Option<ProposedPlan> {
-    let task = backlog.planner()?;
-    let status = overview.status(&task.id)?;
-    let working = status == TaskStatus::Running || status == TaskStatus::Queued && task.is_solo();
-    let proposed = (!working).then(|| project.task(&task.id).read::<Assignment>().proposed);
-    let tasks = proposed.unwrap_or_default();
-    let reason = (!working && tasks.is_empty()).then(|| {
-        let why = if status != TaskStatus::Queued {
-            wording::reason(overview, task, status)
-        } else {
-            None
-        };
-        why.unwrap_or_else(|| "The planner ended without a plan.".to_owned())
-    });
-    Some(ProposedPlan {
-        id: task.id.clone(),
-        path: task
-            .run
-            .as_ref()
-            .map(|_| project.task(&task.id).root().to_string_lossy().into_owned()),
-        goal: task.text.clone(),
-        activity: view::activity(project, task),
-        spend: task.spend(),
-        working,
-        reason,
-        tasks,
-    })
 }
 
 /// Adds the tasks, and gives their ids. They run once the backlog does.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::api::Project;
 use crate::api::settings::{self, AddToKey};
-use crate::backlog::file;
+use crate::backlog::{file, foundation};
 use crate::evening::{self, Occasion, Request, record};
 use crate::model::backlog::{Backlog, Hold, Mode, TrialState};
 use crate::model::{Action, ActionKind, Activity, Error, Need, Result, TrialReport, TrialStatus};
@@ -55,7 +55,9 @@ pub(crate) fn try_now(store: &Store, show: &dyn Fn(&str)) -> Result<Option<Trial
     if !evening::is_needed(settings) {
         return Ok(None);
     }
-    let Ok(base) = &super::control::base(project, &file::read(project)?) else { return Ok(None) };
+    let Ok(base) = &foundation::base_branch(project, &file::read(project)?) else {
+        return Ok(None);
+    };
     let lock = evening::lock(project, Duration::from_secs(2)).map_err(|error| Error {
         message: "The backlog is trying a fresh checkout already.".into(),
         hint: "See how far it is with `autodev task report`, then try again.".into(),

@@ -4,13 +4,12 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::TaskId;
-use super::plan::{self, ProposedPlan};
 use crate::api::Project;
-use crate::api::run::next_steps;
+use crate::api::next_steps;
 use crate::backlog::{appraisal, file, moved};
 use crate::config;
 use crate::model::backlog::{
-    Assignment, Backlog, Landing, SETUP_JOB, Surroundings, Task, TaskState, TaskStatus,
+    Assignment, Backlog, Landing, NewTask, SETUP_JOB, Surroundings, Task, TaskState, TaskStatus,
 };
 use crate::model::forge::ForgeRecord;
 use crate::model::{
@@ -172,7 +171,7 @@ pub fn report(project: &Project, (): ()) -> Result<BacklogReport> {
     Ok(BacklogReport {
         summary: summarise(&store, &backlog, &overview),
         tasks: rows(&store, &overview, |_| true),
-        plan: plan::pending(&store, &backlog, &overview),
+        plan: pending_plan(&store, &backlog, &overview),
         moved: left_behind(project),
     })
 }
@@ -257,7 +256,7 @@ fn open_notices(project: &ProjectStore, task: &Task) -> usize {
     }
 }
 
-pub(super) fn activity(project: &ProjectStore, task: &Task) -> Option<String> {
+fn activity(project: &ProjectStore, task: &Task) -> Option<String> {
     let store = task.lane().map(|_| project.task(&task.id))?;
     let assignment: Assignment = store.read();
     if !assignment.whole || !(assignment.prepared || assignment.planner) {
@@ -344,4 +343,53 @@ impl BacklogSummary {
             || self.plan_awaits
             || self.status.is_active()
     }
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct ProposedPlan {
+    /// The planner's id, by which its run is opened like a task's.
+    pub id: String,
+    pub path: Option<String>,
+    pub goal: String,
+    /// The planner is at work, or waits for a lane.
+    pub working: bool,
+    pub activity: Option<String>,
+    /// Why there are no tasks, if it has ended without any.
+    pub reason: Option<String>,
+    /// The last comes after all the others, and proves the whole goal.
+    pub tasks: Vec<NewTask>,
+    pub spend: Spend,
+}
+
+fn pending_plan(
+    project: &ProjectStore,
+    backlog: &Backlog,
+    overview: &Overview,
+) -> Option<ProposedPlan> {
+    let task = backlog.planner()?;
+    let status = overview.status(&task.id)?;
+    let working = status == TaskStatus::Running || status == TaskStatus::Queued && task.is_solo();
+    let proposed = (!working).then(|| project.task(&task.id).read::<Assignment>().proposed);
+    let tasks = proposed.unwrap_or_default();
+    let reason = (!working && tasks.is_empty()).then(|| {
+        let why = if status != TaskStatus::Queued {
+            wording::reason(overview, task, status)
+        } else {
+            None
+        };
+        why.unwrap_or_else(|| "The planner ended without a plan.".to_owned())
+    });
+    Some(ProposedPlan {
+        id: task.id.clone(),
+        path: task
+            .run
+            .as_ref()
+            .map(|_| project.task(&task.id).root().to_string_lossy().into_owned()),
+        goal: task.text.clone(),
+        activity: activity(project, task),
+        spend: task.spend(),
+        working,
+        reason,
+        tasks,
+    })
 }

@@ -4,4 +4,3 @@ pub mod app;
 pub mod notifications;
 pub mod providers;
 pub mod quota;
-pub mod workspaces;

@@ -9,6 +9,7 @@ use crate::api::Project;
 use crate::api::run::runs::{self, NewRunRequest};
 use crate::checkout;
 use crate::checks::Runner;
+use crate::config::sources;
 use crate::foreground;
 use crate::git::repository::Repository;
 use crate::model::{ActionKind, Error, Level, Result};
@@ -70,23 +71,15 @@ pub fn create(project: &Project, new: NewWorktree) -> Result<Worktree> {
         &|_| {},
         prepare,
     )
-    .map_err(|cause| Error {
-        message: format!("The worktree at {path} was made, and may not run. {}", cause.message),
-        ..cause
-    })?;
+    .map_err(|cause| cause.after(&format!("The worktree at {path} was made, and may not run.")))?;
     store.lock()?.log(Level::Info, "git.worktree", format!("Made a worktree at {path}."))?;
     Ok(Worktree { path, branch })
 }
 
 fn copy_setup(from: &Store, to: &Store) -> Result<()> {
     let participants = |store: &Store| -> Vec<String> {
-        let entries =
-            store.repo_dir().join("participants").read_dir().into_iter().flatten().flatten();
-        let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
-        names
-            .filter(|name| name.ends_with(".md"))
-            .map(|name| format!("participants/{name}"))
-            .collect()
+        let (ids, _) = sources::participant_ids(&store.repo_dir().join(sources::PARTICIPANTS), "");
+        ids.iter().map(|id| sources::participant_name(id)).collect()
     };
     let locked = to.lock()?;
     // What the checkout brought gives way, so that the two projects are set up alike.

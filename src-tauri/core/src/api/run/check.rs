@@ -29,8 +29,3 @@ pub fn check(project: &Project, mut begins: impl FnMut(&str)) -> Result<Vec<Chec
         Ok(runner.settings.checks.iter().take_while(|_| !runner.keeper.is_cut()).map(run).collect())
     })
 }
-
-/// [`check`], for a caller that wants no progress.
-pub(crate) fn quietly(project: &Project, (): ()) -> Result<Vec<CheckResult>> {
-    check(project, |_| {})
-}

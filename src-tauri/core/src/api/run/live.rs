@@ -13,6 +13,7 @@ use crate::model::Result;
 use crate::model::backlog::BusyLanes;
 use crate::store::io::watch::Watch;
 use crate::store::{Machine, Store};
+use crate::sys::files::entries;
 
 /// How long a change that the system did not report, such as a daemon's death, can go unseen.
 const SAFETY_POLL: Duration = Duration::from_secs(3);
@@ -116,11 +117,9 @@ impl Changes {
             let repo = store.repo_dir();
             let mut setup = state(&["pinned.json"]);
             setup.extend(["config.json", "goal.md", "memory.md"].map(|name| repo.join(name)));
-            let team = std::fs::read_dir(repo.join("participants")).into_iter().flatten().flatten();
-            setup.extend(team.map(|entry| entry.path()));
+            setup.extend(entries(&repo.join("participants")));
             // A folder's time shows any change to a task at rest, such as an answer.
-            let tasks = std::fs::read_dir(others[0].file("tasks")).into_iter().flatten().flatten();
-            let tasks: Vec<PathBuf> = tasks.map(|entry| entry.path()).collect();
+            let tasks = Vec::from_iter(entries(&others[0].file("tasks")));
             for (topic, mut files) in [
                 (
                     Topic::Status,

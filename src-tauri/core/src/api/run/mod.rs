@@ -5,7 +5,6 @@ pub mod check;
 pub mod control;
 pub mod feed;
 pub mod live;
-pub(super) mod next_steps;
 pub mod notices;
 pub mod runs;
 pub mod send;

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::control::{Delivery, await_drain};
 use crate::api::Project;
+use crate::api::launch::{Delivery, await_drain};
 use crate::backlog::file;
 use crate::model::backlog::Task;
 use crate::model::{

@@ -1,10 +1,11 @@
 //! Sending the team a message, which also becomes part of the goal.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use ts_rs::TS;
 
 use super::attachments;
 use crate::api::Project;
+use crate::api::launch::Delivery;
 use crate::config;
 use crate::model::{Error, Message, Result, limits};
 use crate::store::Store;
@@ -24,14 +25,8 @@ pub struct SendRequest {
     pub attachments: Vec<String>,
 }
 
-#[derive(Debug, Serialize, TS)]
-pub struct Sent {
-    /// A daemon lives and posts it at once. Otherwise it is queued until the run is started.
-    pub delivered: bool,
-}
-
 /// Runs nothing, so it also works in a folder that is not yet trusted.
-pub fn send(project: &Project, request: SendRequest) -> Result<Sent> {
+pub fn send(project: &Project, request: SendRequest) -> Result<Delivery> {
     let (store, SendRequest { mut text, to, now, attachments }) = (&project.store, request);
     check_length(text.len())?;
     for path in &attachments {
@@ -46,10 +41,10 @@ pub fn send(project: &Project, request: SendRequest) -> Result<Sent> {
     project.require_project()?;
     let to = to.map(|to| addressee(store, &to)).transpose()?;
     if crate::api::backlog::add_to_text(store, &text)? {
-        return Ok(Sent { delivered: false });
+        return Ok(Delivery { delivered: false });
     }
     config::goal::send(&store.lock()?, Message { text, to, now, attachments, question: None })?;
-    Ok(Sent { delivered: store.is_attended() })
+    Ok(Delivery { delivered: store.is_attended() })
 }
 
 /// Refuses a message of that many bytes, if it is too long.

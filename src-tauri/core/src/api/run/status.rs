@@ -7,8 +7,8 @@ use crate::api::Project;
 use crate::api::backlog::{self, BacklogSummary, TaskRef};
 use crate::config::{self, HeldEdit};
 use crate::model::{
-    Action, Activity, Gate, Halt, Limits, NoticeStatus, Post, Proposal, Reason, Request, Result,
-    RunState, Spend, Status, Timestamp, Work,
+    Action, Activity, Gate, Halt, Limits, Post, Proposal, Reason, Request, Result, RunState, Spend,
+    Status, Timestamp, Work,
 };
 use crate::store::Store;
 use crate::store::io::document::Document;
@@ -117,11 +117,10 @@ pub fn status(project: &Project, (): ()) -> Result<RunStatus> {
         .then(|| disk::read_text(&store.file("daemon.pid")).ok()??.trim().parse().ok())
         .flatten();
     let totals = state.running_totals();
-    let notices = store.read::<Notices>().notices;
     let problems = problems(project, &setup);
     let answered = |id: &str| inbox.answers(id);
     let prospect = (!state.status.is_active()).then(|| crate::git::land::prospect(store).ok());
-    let next = super::next_steps::of(
+    let next = crate::api::next_steps::of(
         store,
         &state,
         &setup,
@@ -160,7 +159,7 @@ pub fn status(project: &Project, (): ()) -> Result<RunStatus> {
         proposal: state.proposal.filter(|proposal| !answered(&proposal.id)),
         queued: queued(inbox),
         held: setup.held,
-        open_notices: notices.iter().filter(|notice| notice.status == NoticeStatus::Open).count(),
+        open_notices: store.read::<Notices>().open(),
     })
 }
 

@@ -10,9 +10,11 @@ use crate::api::Project;
 use crate::api::machine::providers::{self, ProviderInfo};
 use crate::config::{self, Problem, Setup};
 use crate::model::text::counted;
-use crate::model::{Action, ActionKind, Error, Login, Participant, PayerKind, Result, Settings};
-use crate::provider;
+use crate::model::{
+    Action, ActionKind, Error, Login, Participant, PayerKind, Result, SandboxSettings, Settings,
+};
 use crate::store::{Machine, Store};
+use crate::{provider, sandbox};
 
 #[derive(Debug, Serialize, TS)]
 pub struct Finding {
@@ -182,12 +184,46 @@ impl Findings {
     }
 
     fn sandbox(&mut self, store: Option<&Store>, settings: &Settings, team: &[Participant]) {
-        for found in super::sandbox::findings(store, settings, team) {
-            match found {
-                Ok(message) => self.ok("sandbox", message),
-                Err((health, error)) => self.error(health, "sandbox", error),
+        let (on, by) = (settings.sandbox.is_on(), SandboxSettings::MECHANISM);
+        let untested = if cfg!(target_os = "macos") { ", which is untested" } else { "" };
+        let tried = sandbox::probe(&settings.sandbox, store.map(Store::root));
+        match &tried {
+            Ok(_) if store.is_none() => {
+                self.ok("sandbox", format!("The sandbox works here, with {by}{untested}."))
+            }
+            Ok(_) if on => {
+                self.ok("sandbox", format!("Agents and checks are confined by {by}{untested}."))
+            }
+            Ok(_) => self.ok(
+                "sandbox",
+                "The sandbox works here, but is off. Set `sandbox.mode` to `on` to use it.",
+            ),
+            Err(Error { message, hint, .. }) if on => {
+                let health = if store.is_some() { Health::Fault } else { Health::Warning };
+                let hint =
+                    format!("{hint} Or go without it: `autodev config set sandbox.mode off`.");
+                self.flag(health, "sandbox", message, &hint);
+            }
+            Err(Error { message, hint, .. }) => {
+                self.flag(Health::Warning, "sandbox", message, hint)
             }
         }
+        let mut used = team.iter().flat_map(Participant::providers);
+        let Some(id) = used.find(|id| provider::has_own_sandbox(id, settings)) else { return };
+        let message = match tried {
+            Ok(program) if on && sandbox::nests(&program) => {
+                format!("`{id}` starts its own sandbox inside AutoDev's.")
+            }
+            Ok(_) if on => format!(
+                "`{id}` cannot start its own sandbox inside AutoDev's here, so AutoDev's alone confines it."
+            ),
+            _ => match sandbox::probe_own(id) {
+                Some(Ok(name)) => format!("{name}'s own sandbox works."),
+                Some(Err(error)) => return self.error(Health::Warning, "sandbox", error),
+                None => return,
+            },
+        };
+        self.ok("sandbox", message);
     }
 
     fn checks(&mut self, root: &Path, checks: &[String]) {

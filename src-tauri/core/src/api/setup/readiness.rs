@@ -57,8 +57,7 @@ impl Readiness {
             let ids: Vec<&str> = ids.chain(member.fallback.iter().map(String::as_str)).collect();
             let faults = ids.iter().filter_map(|id| {
                 let fault = require_usable(id, store, settings, clis).err()?;
-                let message = format!("`{}` cannot use `{id}`. {}", member.id, fault.message);
-                Some(Error { message, ..fault })
+                Some(fault.after(&format!("`{}` cannot use `{id}`.", member.id)))
             });
             match faults.collect::<Vec<_>>() {
                 _ if ids.is_empty() && clis.iter().any(|cli| cli.version.is_some()) => {

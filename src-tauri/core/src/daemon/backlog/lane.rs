@@ -1,8 +1,10 @@
 //! One task's time in a lane, on a thread: its worktree, its setup, and then its run's daemon.
 
+use std::sync::Arc;
 use std::sync::mpsc::Sender;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
+
+use parking_lot::Mutex;
 
 use super::trial;
 use crate::backlog::{appraisal, file, lanes, seen, worktree};
@@ -90,7 +92,7 @@ impl Lane {
 
     pub fn halt(&mut self, halt: Option<Halt>) -> Result<()> {
         let Some(halt) = halt.filter(|halt| self.obeyed != Some(*halt)) else { return Ok(()) };
-        let mut shared = self.run.shared();
+        let mut shared = self.run.shared.lock();
         shared.halted = true;
         if halt == Halt::Stop {
             shared.keepers.iter().for_each(Keeper::cut);
@@ -103,44 +105,40 @@ impl Lane {
     }
 
     pub fn vacated(&self) -> Option<Vacated> {
-        let failure = self.run.shared().end.clone()?.err().map(|error| error.to_string());
+        let failure = self.run.shared.lock().end.clone()?.err().map(|error| error.to_string());
         Some(Vacated { id: self.run.store.id.clone(), failure })
     }
 
     pub fn common_cause(&self) -> Option<String> {
-        self.run.shared().common_cause.clone()
+        self.run.shared.lock().common_cause.clone()
     }
 
     pub fn is_over(&self) -> bool {
-        self.run.shared().over
+        self.run.shared.lock().over
     }
 }
 
 impl Run {
-    fn shared(&self) -> MutexGuard<'_, Shared> {
-        self.shared.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn end(&self, end: Result<()>, wake: &Sender<Wake>) {
-        self.shared().end = Some(end);
+        self.shared.lock().end = Some(end);
         let _ = wake.send(Wake::Files);
         // Now, so that the morning's first list does not have to read every report.
         if let Err(error) = self.appraise() {
             tracing::warn!("{}: {error}", self.store.id);
         }
-        self.shared().over = true;
+        self.shared.lock().over = true;
         let _ = wake.send(Wake::Files);
     }
 
     fn work(&self, lane: u32) -> Result<()> {
         let store = &self.store;
         let environment = lanes::environment(store, &self.store.id, lane);
-        if !self.shared().halted
+        if !self.shared.lock().halted
             && let Err(error) = worktree::make(store).and_then(|()| self.prepare(&environment))
         {
             let common_cause = self.try_the_base();
             let is_own = common_cause.is_none();
-            self.shared().common_cause = common_cause;
+            self.shared.lock().common_cause = common_cause;
             return if is_own { Err(error) } else { Ok(()) };
         }
         let backlog = file::read(&store.project())?;
@@ -152,13 +150,13 @@ impl Run {
             if backlog.mode == Mode::Going && !assignment.planner { backlog.until } else { None };
         let locked = store.lock()?;
         // Under the run's lock, so that a halt either is seen here or reaches the daemon.
-        if self.shared().halted {
+        if self.shared.lock().halted {
             return Ok(());
         }
         locked.write(&Control::default())?;
         locked.enqueue(Request::Start { until })?;
         drop(locked);
-        if supervisor::look_after_task(store, &environment)? {
+        if supervisor::look_after(store, "daemon", &environment)? {
             return Ok(());
         }
         let log = store.log_file("daemon.log")?;
@@ -174,7 +172,7 @@ impl Run {
     /// Runs `work` with a keeper that a stop cuts. Gives `None` if the lane is halted already.
     fn keeping<T>(&self, lock: &TreeLock, work: impl FnOnce(&Keeper) -> T) -> Option<T> {
         let keeper = lock.keeper();
-        let mut shared = self.shared();
+        let mut shared = self.shared.lock();
         if shared.halted {
             return None;
         }
@@ -182,7 +180,7 @@ impl Run {
         drop(shared);
         let result = work(&keeper);
         // It holds the lock, which the run needs next.
-        self.shared().keepers.pop();
+        self.shared.lock().keepers.pop();
         Some(result)
     }
 
@@ -224,7 +222,7 @@ impl Run {
         let source = Repository::open(&store.project())?;
         let (mut retries, mut works_on_the_base) = (Retries::new(runner), false);
         while let Some(failed) = checkout::prepare(&source, runner)? {
-            if self.shared().halted {
+            if self.shared.lock().halted {
                 return Ok(false);
             }
             let is_network = retry::blames_the_network(&failed);
@@ -243,8 +241,8 @@ impl Run {
             if retries.failures == 2 && !is_network {
                 works_on_the_base = self.try_the_base().is_none();
             }
-            retries.wait(&failed, || self.shared().halted);
-            if self.shared().halted {
+            retries.wait(&failed, || self.shared.lock().halted);
+            if self.shared.lock().halted {
                 return Ok(false);
             }
         }
@@ -256,7 +254,7 @@ impl Run {
         let project = &self.store.project();
         let settings = &config::setup(project).settings;
         let base = &file::read(project).ok()?.base?;
-        let is_halted = || self.shared().halted;
+        let is_halted = || self.shared.lock().halted;
         let lock = clock::poll(TRIAL_WITHIN, || match evening::lock(project, Duration::ZERO) {
             Err(error) if error.kind == ErrorKind::Busy && !is_halted() => None,
             locked => Some(locked),

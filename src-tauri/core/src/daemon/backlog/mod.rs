@@ -16,7 +16,6 @@ use crate::model::backlog::{Backlog, Mode, Task, TrialState};
 use crate::model::{Effect, Error, Halt, Result, RunState, Settings, Timestamp};
 use crate::rules::backlog::{self as rules, Facts, Vacated, edits};
 use crate::store::io::document::Document;
-use crate::store::io::watch::Watch;
 use crate::store::{ProjectStore, Store};
 use crate::sys::clock;
 use crate::sys::disk::{self, Durability};
@@ -50,14 +49,11 @@ pub fn run(root: &Path) -> Result<()> {
     disk::remove_file(&home.file(RunState::NAME))?;
 
     let (wake, wakes) = mpsc::channel();
-    let on_change = wake.clone();
-    let mut watch = Watch::new(move |path| {
-        let names = ["backlog.json", "inbox.json", "pinned.json", "state.json"];
-        if names.iter().any(|name| path.ends_with(name)) {
-            let _ = on_change.send(Wake::Files);
-        }
-    });
-    watch.cover(&[home.state_dir().to_owned()]);
+    let mut watch = super::watch(
+        &home,
+        ["backlog.json", "inbox.json", "pinned.json", "state.json"],
+        wake.clone(),
+    );
     let stored = file::read(&project)?;
     let left_over = stored
         .in_lanes()

@@ -1,8 +1,10 @@
 //! The backlog's trial of a fresh checkout, on a thread.
 
+use std::sync::Arc;
 use std::sync::mpsc::Sender;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
+
+use parking_lot::Mutex;
 
 use crate::daemon::Wake;
 use crate::evening::{self, Occasion, Request, record};
@@ -31,10 +33,6 @@ struct Shared {
     over: bool,
 }
 
-fn locked(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// Tells watchers what `store`, a backlog or a task, is doing before any run has a job.
 pub(super) fn show(store: &Store, job: &str, text: &str) {
     let text = text::headline(text, 200);
@@ -57,7 +55,7 @@ impl Trial {
             let verdict = work(&project, &settings, &base, &shared);
             // Or the next trial would seem to begin with this one's last step.
             show(project.backlog(), JOB, "");
-            let mut shared = locked(&shared);
+            let mut shared = shared.lock();
             (shared.keeper, shared.verdict, shared.over) = (None, verdict, true);
             let _ = wake.send(Wake::Files);
         });
@@ -81,19 +79,19 @@ impl Trial {
     }
 
     pub fn call_off(&self) {
-        let mut shared = locked(&self.shared);
+        let mut shared = self.shared.lock();
         shared.called_off = true;
         shared.keeper.iter().for_each(Keeper::cut);
     }
 
     pub fn verdict(&self) -> Option<Result<(), String>> {
-        let shared = locked(&self.shared);
+        let shared = self.shared.lock();
         if shared.called_off { None } else { shared.verdict.clone() }
     }
 
     /// Whether it was called off, and its processes are gone.
     pub fn is_gone(&self) -> bool {
-        let shared = locked(&self.shared);
+        let shared = self.shared.lock();
         shared.called_off && shared.over
     }
 }
@@ -109,14 +107,14 @@ fn work(
     // A rehearsal may have it, or the keeper of a dead daemon.
     let lock = loop {
         match evening::lock(project, Duration::from_millis(200)) {
-            _ if locked(shared).called_off => return None,
+            _ if shared.lock().called_off => return None,
             Err(error) if error.kind == ErrorKind::Busy => {}
             Err(error) => return Some(Err(error.to_string())),
             Ok(lock) => break lock,
         }
     };
     let keeper = &lock.keeper();
-    let mut state = locked(shared);
+    let mut state = shared.lock();
     if state.called_off {
         return None;
     }

@@ -5,9 +5,9 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use parking_lot::{Mutex, MutexGuard};
 use serde::{Deserialize, Serialize};
 
 use crate::git::command::Git;
@@ -49,7 +49,7 @@ pub(super) struct Journal {
 
 /// Returns once no landing of this process is writing files, and keeps the next from beginning.
 pub fn hold_landings() -> MutexGuard<'static, ()> {
-    WRITING.lock().unwrap_or_else(PoisonError::into_inner)
+    WRITING.lock()
 }
 
 /// Undoes each landing on this machine whose process has died.

@@ -98,10 +98,7 @@ pub fn land(store: &Store, _lock: &TreeLock, order: &Order) -> Result<Landed> {
         let message = format!("{base} got a commit in the meantime. Nothing was changed.");
         return Err(Error::new(ErrorKind::Busy, message, "Land again."));
     }
-    checkout.merge(&merge).map_err(|cause| Error {
-        message: format!("{branch} was not landed. {}", cause.message),
-        ..cause
-    })?;
+    checkout.merge(&merge).map_err(|cause| cause.after(&format!("{branch} was not landed.")))?;
 
     let mut landed = Landed {
         commit: repository.tip(&base).ok().flatten().unwrap_or_default(),

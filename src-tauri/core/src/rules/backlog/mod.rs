@@ -22,7 +22,7 @@ pub use budget::reached;
 pub use overview::{Counts, Overview};
 pub use schedule::{has_work, step};
 
-use crate::model::backlog::{Backlog, Phase, RunSnapshot, Task, TaskState};
+use crate::model::backlog::{Backlog, Hold, Mode, Phase, RunSnapshot, Task, TaskState};
 use crate::model::{BacklogSettings, Timestamp};
 
 /// What the rules know besides the backlog.
@@ -93,5 +93,13 @@ fn end_solos(backlog: &mut Backlog) {
         if let TaskState::Queued { solo, .. } | TaskState::Running { solo, .. } = &mut task.state {
             *solo = false;
         }
+    }
+}
+
+/// Starts nothing more until the user says so. Those that run go on.
+fn pause(backlog: &mut Backlog, hold: Hold) {
+    end_solos(backlog);
+    if backlog.mode != Mode::Stopped {
+        (backlog.mode, backlog.hold, backlog.busy) = (Mode::Paused, Some(hold), true);
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::budget::Budget;
-use super::{Facts, Overview, Vacated, release, trial, wording};
+use super::{Facts, Overview, Vacated, pause, release, trial, wording};
 use crate::model::backlog::{
     Backlog, Hold, Lane, Mode, Phase, Task, TaskState, TaskStatus, TrialState,
 };
@@ -43,14 +43,6 @@ pub fn has_work(backlog: &Backlog) -> bool {
     let overview = Overview::of(backlog);
     let wanted = |task: &Task| backlog.mode == Mode::Going || task.is_solo();
     backlog.in_lanes().next().is_some() || ready(&overview).any(wanted)
-}
-
-/// Starts nothing more until the user says so. Those that run go on.
-pub(super) fn pause(backlog: &mut Backlog, hold: Hold) {
-    super::end_solos(backlog);
-    if backlog.mode != Mode::Stopped {
-        (backlog.mode, backlog.hold, backlog.busy) = (Mode::Paused, Some(hold), true);
-    }
 }
 
 /// The tasks that need nothing but a lane, in the user's order.

@@ -1,7 +1,6 @@
 //! When a fresh checkout is tried, and what follows from the result.
 
-use super::Overview;
-use super::schedule::pause;
+use super::{Overview, pause};
 use crate::model::backlog::{Backlog, Hold, Mode, TaskStatus, TrialState};
 
 /// The user has started the backlog. With `anyway` they go on whatever a trial would say.

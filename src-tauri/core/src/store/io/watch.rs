@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
 pub struct Watch {
     /// `None` where the system has no watch left to give, which leaves the poll.
@@ -13,11 +13,11 @@ pub struct Watch {
 impl Watch {
     /// Calls `changed`, on another thread, with each file that changes in a watched folder.
     pub fn new(mut changed: impl FnMut(&Path) + Send + 'static) -> Self {
-        let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-            let writes =
-                event.into_iter().filter(|event| !matches!(event.kind, EventKind::Access(_)));
-            writes.flat_map(|event| event.paths).for_each(|path| changed(&path));
-        });
+        let hear = move |event: notify::Result<notify::Event>| {
+            event.into_iter().flat_map(|event| event.paths).for_each(|path| changed(&path));
+        };
+        let only_writes = Config::default().with_event_kinds(EventKindMask::CORE);
+        let watcher = RecommendedWatcher::new(hear, only_writes);
         let watcher = watcher.inspect_err(|cause| tracing::warn!("cannot watch files: {cause}"));
         Self { watcher: watcher.ok(), watched: Vec::new() }
     }

@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::{Result, Timestamp};
 use crate::store::io::document::{self, Document, MachineDocument};
-use crate::store::project::files::Origin;
 use crate::store::{Machine, Store};
 use crate::sys::clock;
 
@@ -25,6 +24,20 @@ pub struct Listing {
 
 impl MachineDocument for Index {
     const NAME: &str = "workspaces.json";
+}
+
+/// Which project a state folder belongs to.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Origin {
+    pub path: String,
+    /// In `.autodev/`, shows that this machine wrote the state, and no clone brought it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seal: Option<String>,
+}
+
+impl Document for Origin {
+    const NAME: &str = "project.json";
 }
 
 impl Index {

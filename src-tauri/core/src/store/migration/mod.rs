@@ -216,12 +216,10 @@ impl Move<'_> {
     }
 
     fn unfinished(&self, cause: Error) -> Error {
-        let message = format!(
-            "AutoDev's files cannot be moved from .autodev/ to {}, and none is lost. {}",
-            self.to.display(),
-            cause.message
-        );
-        Error { message, ..cause }
+        let to = self.to.display();
+        cause.after(&format!(
+            "AutoDev's files cannot be moved from .autodev/ to {to}, and none is lost."
+        ))
     }
 }
 

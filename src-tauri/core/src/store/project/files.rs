@@ -6,10 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::forge::ForgeRecord;
 use crate::model::{
-    Activity, Command, Notice, NoticeStatus, Operation, Request, Result, RunState, Session,
-    TurnRecord,
+    AUTODEV, Activity, Command, Notice, NoticeStatus, Operation, Request, Result, RunState,
+    Session, TurnRecord,
 };
 use crate::store::io::document::Document;
+pub use crate::store::machine::workspaces::Origin;
 use crate::store::{LockedStore, Store};
 use crate::sys::clock;
 use crate::sys::disk::{self, Durability};
@@ -28,20 +29,6 @@ impl Document for ForgeRecord {
 
 impl Document for Activity {
     const NAME: &str = "activity.json";
-}
-
-/// Which project a state folder belongs to.
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Origin {
-    pub path: String,
-    /// In `.autodev/`, shows that this machine wrote the state, and no clone brought it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub seal: Option<String>,
-}
-
-impl Document for Origin {
-    const NAME: &str = "project.json";
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -142,6 +129,14 @@ impl LockedStore<'_> {
         let id = operation.id.clone();
         self.update(|inbox: &mut Inbox| inbox.operations.push(operation))?;
         Ok(id)
+    }
+
+    /// Adds a notice of AutoDev's own. The run's daemon announces it only once it is `Noticed`.
+    pub fn raise(&self, text: &str, options: Vec<String>) -> Result<Request> {
+        let (from, text) = (AUTODEV.to_owned(), text.to_owned());
+        let notice = Notice { ts: clock::now(), from, text, options, ..Notice::default() };
+        self.add_notice(&notice)?;
+        Ok(Request::Noticed { from: notice.from, text: notice.text })
     }
 
     /// Adds an open notice under the next id, unless this very one is there already.

@@ -10,7 +10,8 @@ mod windows;
 
 use std::io::{self, PipeReader, PipeWriter, Write};
 use std::process::{ChildStdin, Command, ExitStatus, Stdio};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
 
 #[cfg(unix)]
 use unix as os;
@@ -18,6 +19,8 @@ use unix as os;
 use windows as os;
 
 pub use os::{keep, kill_marked};
+
+use parking_lot::Mutex;
 
 use super::lock::Lock;
 use crate::model::Result;
@@ -106,7 +109,7 @@ impl Keeper {
         let (far_end, near_end) = io::pipe()?;
         let mut keeper = os::start(keeper, far_end, self.lock.as_deref())?;
         let leash = Leash(Arc::new(Mutex::new(Some(near_end))));
-        let mut leashes = locked(&self.leashes);
+        let mut leashes = self.leashes.lock();
         if leashes.cut {
             leash.cut();
         }
@@ -125,13 +128,24 @@ impl Keeper {
 
     /// Ends all that it started, and all that it starts from now on.
     pub fn cut(&self) {
-        let mut leashes = locked(&self.leashes);
+        let mut leashes = self.leashes.lock();
         leashes.cut = true;
         leashes.held.drain(..).for_each(|leash| leash.cut());
     }
 
+    /// Does `work`, and is cut if that takes longer than `limit`.
+    pub fn within<T>(&self, limit: Duration, work: impl FnOnce() -> T) -> T {
+        let ((_working, ended), keeper) = (mpsc::channel::<()>(), self.clone());
+        std::thread::spawn(move || {
+            if ended.recv_timeout(limit) == Err(mpsc::RecvTimeoutError::Timeout) {
+                keeper.cut();
+            }
+        });
+        work()
+    }
+
     pub fn is_cut(&self) -> bool {
-        locked(&self.leashes).cut
+        self.leashes.lock().cut
     }
 }
 
@@ -139,11 +153,11 @@ impl Leash {
     /// From now on, ending the program begins with the signal of Ctrl-C, where there is one.
     pub fn interrupt_first(&self) {
         // A keeper that no longer listens has nothing left to end.
-        let _ = locked(&self.0).as_mut().map(|leash| leash.write_all(b"i"));
+        let _ = self.0.lock().as_mut().map(|leash| leash.write_all(b"i"));
     }
 
     pub fn cut(&self) {
-        locked(&self.0).take();
+        self.0.lock().take();
     }
 }
 
@@ -165,8 +179,4 @@ impl Drop for Kept {
         self.leash.cut();
         let _ = self.wait();
     }
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,5 +1,6 @@
 //! From rules about paths as they are written, to what is to be seen at each real path.
 
+use crate::sys::files::entries;
 use std::collections::BTreeMap;
 use std::fs;
 use std::io;
@@ -129,8 +130,7 @@ impl View {
             folders.truncate(1);
         }
         let Some(top) = folders.last().filter(|top| top.parent().is_some()) else { return false };
-        let entries = folders.iter().flat_map(|folder| fs::read_dir(folder).into_iter().flatten());
-        let others = entries.flatten().map(|it| it.path()).filter(|it| !path.starts_with(it));
+        let others = folders.iter().flat_map(|it| entries(it)).filter(|it| !path.starts_with(it));
         let others: Vec<PathBuf> = others.take(MOST_ENTRIES).collect();
         if others.len() == MOST_ENTRIES {
             return false;

@@ -8,9 +8,9 @@ use ts_rs::TS;
 
 use crate::api::Project;
 use crate::api::backlog::{self, BacklogSummary};
-use crate::api::run::next_steps;
+use crate::api::next_steps;
 use crate::config;
-use crate::model::{Action, NoticeStatus, Reason, Result, Spend, Status, Timestamp};
+use crate::model::{Action, Reason, Result, Spend, Status, Timestamp};
 use crate::store::machine::workspaces::Index;
 use crate::store::project::files::Notices;
 use crate::store::{Machine, Store};
@@ -97,8 +97,7 @@ pub fn rebuild((): ()) -> Result<Vec<WorkspaceSummary>> {
 fn summary(store: &Store, listed_at: Timestamp) -> WorkspaceSummary {
     let state = store.run();
     let status = state.status;
-    let notices = store.read::<Notices>().notices;
-    let open_notices = notices.iter().filter(|notice| notice.status == NoticeStatus::Open).count();
+    let open_notices = store.read::<Notices>().open();
     let missing = !store.root().is_dir();
     let held_up = matches!(
         status,
