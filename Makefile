@@ -9,12 +9,17 @@ UI_SOURCES := $(shell find ui -mindepth 1 \( -name node_modules -o -name dist \)
 INSTALLED := node_modules/.package-lock.json
 
 PROFILE = dev
-bench package test-install: PROFILE = release
+bench package test-install: PROFILE = dist
 PROGRAMS = target/$(if $(filter dev,$(PROFILE)),debug,$(PROFILE))
 
-.NOTPARALLEL:
-.PHONY: help run dev test lint test-ui test-rust test-app test-builds generate icons screenshots bench soak \
-	check-cross package test-install programs test-tools
+# Clippy compiles our own crates, so that one build both lints and gives the tests.
+CARGO_TEST = MAKEFLAGS= RUSTC_WORKSPACE_WRAPPER=clippy-driver CLIPPY_ARGS=-Dwarnings \
+	$(CARGO) test --locked --workspace --all-targets --features empty-window
+# Most tests wait for a process now and then, so one more than the cores keeps those busy.
+test-rust test-quick: export RUST_TEST_THREADS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
+
+.PHONY: help run dev test test-quick lint test-ui test-rust test-app test-builds generate icons screenshots \
+	bench soak check-cross package test-install programs test-tools test-programs test-clis
 
 help:
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-13s %s\n", $$1, $$2 }' Makefile
@@ -34,13 +39,19 @@ dev: $(UI) ## Open the app on Vite's server, which reloads the page as you edit
 	$(CARGO) build --no-default-features --features desktop
 	cd ui; node_modules/.bin/vite & trap "kill $$!" EXIT; sleep 1; ../target/debug/autodev-desktop
 
-test: lint test-ui test-rust test-app ## Run every linter and test
+# Downloads go beside the build, and the suites beside each other, since each waits much of its time.
+test: test-tools ## Run every linter and test
+	$(MAKE) -j2 test-clis lint
+	$(MAKE) -j2 --keep-going test-rust test-app test-ui
 
-lint: test-tools $(UI) ## rustfmt, clippy, Biome and tsc
+test-quick: test-programs test-ui ## The unit tests, and a few of the real program
+	$(subst --all-targets,--lib,$(CARGO_TEST))
+	$(subst --all-targets,--test it,$(CARGO_TEST)) -- imports:: release::surface gates::
+
+lint: test-programs ## Clippy, rustfmt, Biome and tsc
 	$(CARGO) fmt --all --check
 	npm --prefix ui run lint
 	npm --prefix ui run typecheck
-	$(CARGO) clippy --locked --workspace --all-targets --features empty-window -- -D warnings
 
 check-cross: $(UI) ## Clippy, as for macOS and for Windows
 	scripts/check-cross
@@ -48,15 +59,10 @@ check-cross: $(UI) ## Clippy, as for macOS and for Windows
 test-ui: ui/$(INSTALLED) ## The web app's unit tests
 	npm --prefix ui test
 
-# Most tests wait for a process now and then, so one more than the cores keeps those busy.
-test-rust: export RUST_TEST_THREADS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
-test-rust: test-tools $(UI) tests/agents/$(INSTALLED) tests/e2e/$(INSTALLED) ## The Rust tests
-	@scripts/forge-clis
-	$(CARGO) test --locked --workspace --no-fail-fast
+test-rust: test-programs test-clis ## The Rust tests
+	$(CARGO_TEST) --no-fail-fast
 
-# Built as the Rust tests build it, so that nothing is compiled twice.
-test-app: test-tools $(UI) tests/agents/$(INSTALLED) tests/e2e/$(INSTALLED) ## The real app, over WebDriver
-	$(CARGO) test --locked --workspace --no-run
+test-app: test-programs test-clis ## The real app, over WebDriver
 	npm --prefix tests/e2e test
 
 test-builds: test-tools $(UI) ## Real build tools in the sandbox; downloads them from conda-forge
@@ -93,6 +99,12 @@ test-install: test-tools package tests/e2e/$(INSTALLED) ## Install in every way,
 programs: $(UI)
 	@scripts/system-packages app
 	$(CARGO) build --locked --profile $(PROFILE)
+
+test-programs: test-tools $(UI)
+	$(CARGO_TEST) --no-run
+
+test-clis: test-tools tests/agents/$(INSTALLED) tests/e2e/$(INSTALLED)
+	@scripts/forge-clis
 
 test-tools:
 	@scripts/system-packages test

@@ -10,4 +10,4 @@ post() { tool post "{\"text\": \"$1\"${2:+, \"next\": \"$2\"}}"; }
 claim() { tool propose_done '{"summary": "It is done."}'; }
 accept() { tool verdict '{"accept": true, "reason": "It meets the goal."}'; }
 reject() { tool verdict "{\"accept\": false, \"reason\": \"$1\"}"; }
-await() { until [ -e "$SCRATCH/$1" ]; do sleep 0.02; done; }
+await() { until [ -e "$SCRATCH/$1" ]; do sleep 0.05; done; }

@@ -7,7 +7,7 @@ const DEADLINE_MS = Number(process.env.AUTODEV_E2E_DEADLINE ?? 90) * 1000;
 
 /** Polls until `ready` gives something truthy, and returns that. A throw counts as not yet. */
 export async function eventually(what, ready) {
-  const deadline = Date.now() + DEADLINE_MS;
+  const began = Date.now();
   for (;;) {
     let cause;
     try {
@@ -16,7 +16,9 @@ export async function eventually(what, ready) {
     } catch (error) {
       cause = error;
     }
-    if (Date.now() > deadline) throw new Error(`gave up waiting for ${what}`, { cause });
-    await pause(80);
+    const waited = Date.now() - began;
+    if (waited > DEADLINE_MS) throw new Error(`gave up waiting for ${what}`, { cause });
+    // A look starts a process or searches the page, which takes the cores from what is awaited.
+    await pause(Math.min(80 + waited / 4, 500));
   }
 }

@@ -296,13 +296,15 @@ pub fn finish(mut command: Command, input: &[u8]) -> Output {
 /// Polls until `ready` gives a value. The deadline is generous, since it only bounds a failure.
 #[track_caller]
 pub fn eventually<T>(what: &str, mut ready: impl FnMut() -> Option<T>) -> T {
-    let deadline = Instant::now() + Duration::from_secs(90);
+    let began = Instant::now();
     loop {
         if let Some(value) = ready() {
             return value;
         }
-        assert!(Instant::now() < deadline, "gave up waiting for {what}");
-        std::thread::sleep(Duration::from_millis(25));
+        assert!(began.elapsed() < Duration::from_secs(120), "gave up waiting for {what}");
+        // Most looks start a process, which takes the cores from what is awaited.
+        let pause = began.elapsed() / 4;
+        std::thread::sleep(pause.clamp(Duration::from_millis(25), Duration::from_millis(250)));
     }
 }
 

@@ -1,7 +1,7 @@
 // Generated from the Rust api by `make generate`. Do not edit.
 
 export type ProjectOperations = {
-  send: { argument: SendRequest; result: Sent };
+  send: { argument: SendRequest; result: Delivery };
   trustPreview: { argument: null; result: TrustPreview };
   trust: { argument: null; result: null };
   initPlan: { argument: null; result: InitPlan };
@@ -64,7 +64,6 @@ export type ProjectOperations = {
   taskPullRequests: { argument: PublishTasks; result: Array<TaskPullRequest> };
   addIssues: { argument: NewIssueTasks; result: IssueTasks };
   openIssues: { argument: IssueQuery; result: Array<OpenIssue> };
-  worktree: { argument: NewWorktree; result: Worktree };
   backlog: { argument: null; result: BacklogReport };
   tasks: { argument: null; result: Array<TaskRow> };
   task: { argument: TaskId; result: TaskDetails };
@@ -98,15 +97,12 @@ export type MachineOperations = {
   trustedFolders: { argument: null; result: Array<string> };
   machineConfig: { argument: null; result: Config<MachineSettings> };
   setMachineConfig: { argument: SetKey; result: Config<MachineSettings> };
-  unsetMachineConfig: { argument: UnsetKey; result: Config<MachineSettings> };
   configSchema: { argument: SchemaRequest; result: JsonValue };
   defaultTeam: { argument: null; result: DefaultTeam };
   resetDefaultTeam: { argument: null; result: DefaultTeam };
-  createDemo: { argument: null; result: string };
   createBacklogDemo: { argument: null; result: string };
   testNotification: { argument: null; result: Array<string> };
   providers: { argument: null; result: Array<ProviderInfo> };
-  adoptAllProviders: { argument: null; result: Array<ProviderInfo> };
   adoptProvider: { argument: Adoption; result: Array<string> };
   forgetProvider: { argument: ProviderId; result: Array<string> };
   quota: { argument: null; result: Array<QuotaMeter> };
@@ -521,6 +517,11 @@ export type DiffStat = { files: number,
  */
 created: number, insertions: number, deletions: number, };
 
+/**
+ * In JSON it is its sentence, which reads back as [`DoubtKind::Stored`].
+ */
+export type Doubt = string;
+
 export type DroppedTask = {
 /**
  * Where its work stays.
@@ -577,9 +578,9 @@ replays: Array<ProofStep>,
  */
 firstTry: CheckResult | null,
 /**
- * A sentence for each check that passed only on its second try.
+ * One for each check that passed only on its second try.
  */
-flaky: Array<string>, };
+flaky: Array<Doubt>, };
 
 export type FeedFilter = {
 /**
@@ -806,7 +807,7 @@ tree: string | null,
 /**
  * Why the claim cannot stand, whatever the checks say.
  */
-refusal: string | null, doubts: Array<string>,
+refusal: string | null, doubts: Array<Doubt>,
 /**
  * The replays that are not needed, each with the reason.
  */
@@ -1124,12 +1125,6 @@ after?: Array<string>,
  */
 checks?: Array<string>, };
 
-export type NewWorktree = {
-/**
- * Letters and digits, joined by `-` or `_`.
- */
-name: string, };
-
 export type Notice = { id: string, ts: string, from: string, text: string, options: Array<string>, status: NoticeStatus, answer: string | null, };
 
 export type NoticeAnswer = { id: string, text: string, };
@@ -1399,7 +1394,7 @@ output: string | null,
 /**
  * What it gives a reviewer cause to look at.
  */
-doubt: string | null, };
+doubt: Doubt | null, };
 
 export type Proposal = { id: string, from: string, reason: string, add: Array<Participant>, remove: Array<string>, };
 
@@ -1985,12 +1980,6 @@ now?: boolean,
  */
 attachments?: Array<string>, };
 
-export type Sent = {
-/**
- * A daemon lives and posts it at once. Otherwise it is queued until the run is started.
- */
-delivered: boolean, };
-
 export type ServeRequest = {
 /**
  * Listen on the local network, unencrypted, and not only on loopback.
@@ -2554,12 +2543,6 @@ missing: boolean, trusted: boolean,
  * `None` for a project with no tasks.
  */
 backlog?: BacklogSummary, };
-
-export type Worktree = {
-/**
- * The new project's folder.
- */
-path: string, branch: string, };
 
 export type WouldRun = { kind: WouldRunKind,
 /**

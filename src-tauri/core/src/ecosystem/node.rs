@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::DependencyList::*;
 use super::Format::*;
 use super::syntax::{Grammar, Node};
-use super::{Ecosystem, Folder, NOTHING};
+use super::{Ecosystem, Folder};
 
 #[rustfmt::skip]
 pub const NODE: Ecosystem = Ecosystem {
@@ -56,7 +56,6 @@ pub const NODE: Ecosystem = Ecosystem {
         ("package.json", Json), ("package-lock.json", Plain), ("pnpm-lock.yaml", Plain), ("yarn.lock", Plain),
         ("bun.lock", Plain),
     ],
-    ..NOTHING
 };
 
 const TYPESCRIPT: Grammar = Grammar {
