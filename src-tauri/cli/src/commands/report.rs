@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use autodev_core::Result;
-use autodev_core::api::report::{self, Format, Line, Mark, Report};
+use autodev_core::api::report::{self, Format, Line, Mark, Report, Section};
 use console::style;
 
 use crate::{Context, output, wording};
@@ -28,23 +28,34 @@ pub fn print(report: &Report, markdown: bool) {
     if markdown {
         return output::line(report.markdown());
     }
-    output::line(style(wording::inline(&report.headline)).bold());
-    for section in report.sections(Format::Text) {
-        output::line(format_args!("\n{}", style(section.title).bold()));
-        for Line { mark, text, .. } in section.lines {
-            let mark = mark.map(|mark| {
-                let symbol = style(mark.symbol());
-                format!(
-                    "{} ",
-                    match mark {
-                        Mark::Good => symbol.green(),
-                        Mark::Bad => symbol.red(),
-                        Mark::Warning => symbol.yellow(),
-                        _ => symbol.dim(),
-                    }
-                )
-            });
-            output::line(format_args!("  {}{text}", mark.unwrap_or_default()));
-        }
+    let headline = style(wording::inline(&report.headline)).bold();
+    output::line(format_args!("{headline}{}", sections(&report.sections(Format::Text))));
+}
+
+/// Each after an empty line.
+pub fn sections(sections: &[Section]) -> String {
+    let section = |section: &Section| {
+        format!("\n\n{}{}", style(section.title).bold(), lines(&section.lines, "  "))
+    };
+    sections.iter().map(section).collect()
+}
+
+fn lines(all: &[Line], indent: &str) -> String {
+    let mut text = String::new();
+    for line in all {
+        let mark = line.mark.map(|mark| format!("{} ", coloured(mark))).unwrap_or_default();
+        text += &format!("\n{indent}{mark}{}", line.text);
+        text += &lines(&line.details, &format!("{indent}    "));
+    }
+    text
+}
+
+fn coloured(mark: Mark) -> console::StyledObject<&'static str> {
+    let symbol = style(mark.symbol());
+    match mark {
+        Mark::Good => symbol.green(),
+        Mark::Bad => symbol.red(),
+        Mark::Warning => symbol.yellow(),
+        Mark::Neutral => symbol.dim(),
     }
 }

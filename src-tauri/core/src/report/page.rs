@@ -24,6 +24,8 @@ pub struct Line {
     pub mark: Option<Mark>,
     /// It holds nothing that a terminal would obey.
     pub text: String,
+    /// Shown indented below it.
+    pub details: Vec<Line>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,7 +49,27 @@ impl Mark {
 
 impl From<String> for Line {
     fn from(text: String) -> Self {
-        Self { mark: None, text }
+        Self { mark: None, text, details: Vec::new() }
+    }
+}
+
+impl Line {
+    pub(crate) fn marked(mark: Mark, text: String) -> Self {
+        Self { mark: Some(mark), ..text.into() }
+    }
+
+    fn markdown(&self, indent: &str) -> String {
+        let mark = self.mark.map(|mark| format!("{} ", mark.symbol())).unwrap_or_default();
+        let deeper = format!("{indent}  ");
+        let details: String = self.details.iter().map(|line| line.markdown(&deeper)).collect();
+        format!("\n{indent}- {mark}{}{details}", self.text)
+    }
+}
+
+impl Section {
+    pub(crate) fn markdown(&self) -> String {
+        let lines: String = self.lines.iter().map(|line| line.markdown("")).collect();
+        format!("## {}\n{lines}", self.title)
     }
 }
 
@@ -72,16 +94,7 @@ impl Report {
         let format = Format::Markdown;
         let title = (!self.title.is_empty()).then(|| format!("# {}", format.text(&self.title)));
         let mut parts = Vec::from_iter(title.into_iter().chain([format.message(&self.headline)]));
-        for Section { title, lines } in self.sections(format) {
-            let item = |line: &Line| {
-                let mark = line.mark.map(|mark| format!("{} ", mark.symbol())).unwrap_or_default();
-                format!("- {mark}{}", line.text)
-            };
-            parts.push(format!(
-                "## {title}\n\n{}",
-                lines.iter().map(item).collect::<Vec<_>>().join("\n")
-            ));
-        }
+        parts.extend(self.sections(format).iter().map(Section::markdown));
         let goal =
             self.goal.lines().map(|line| format!("> {}", format.text(line)).trim_end().to_owned());
         parts.extend(
@@ -162,22 +175,16 @@ impl Format {
                 StepResult::Unavailable => Mark::Warning,
                 _ => Mark::Neutral,
             };
-            Line {
-                mark: Some(mark),
-                text: format!("{}: {}", step.name.row().label, self.message(&step.detail)),
-            }
+            Line::marked(mark, format!("{}: {}", step.name.row().label, self.message(&step.detail)))
         }));
-        let sandbox = |text: &String| Line { mark: Some(Mark::Neutral), text: self.text(text) };
+        let sandbox = |text: &String| Line::marked(Mark::Neutral, self.text(text));
         lines.extend(report.sandbox.iter().map(sandbox));
         lines.extend(self.warnings(&report.caveats));
         lines
     }
 
     fn warnings(self, sentences: &[String]) -> Vec<Line> {
-        sentences
-            .iter()
-            .map(|it| Line { mark: Some(Mark::Warning), text: self.message(it) })
-            .collect()
+        sentences.iter().map(|it| Line::marked(Mark::Warning, self.message(it))).collect()
     }
 
     fn pull_request(self, report: &Report) -> Vec<String> {
@@ -318,7 +325,7 @@ fn spend(spend: &Spend) -> String {
     parts.join(", ")
 }
 
-fn diffstat(stat: &DiffStat) -> String {
+pub(crate) fn diffstat(stat: &DiffStat) -> String {
     format!("{}, +{} -{}", counted(stat.files, "file"), stat.insertions, stat.deletions)
 }
 

@@ -42,7 +42,7 @@ fn table(rows: &[TaskRow]) -> String {
         let status = status_style(row.status).apply_to(row.status.label());
         let (cost, title) = (cost(row).unwrap_or_default(), wording::inline(&row.title));
         let _ = write!(table, "\n{:ids$}  {status:9}  {cost:costs$}  {title}", row.id);
-        for remark in remark(row).into_iter().chain(pull_request(row)) {
+        for remark in remark(row).into_iter().chain(row.pull_request_lines()) {
             let remark = style(wording::inline(&text::headline(&remark, 200))).dim();
             let _ = write!(table, "\n{:ids$}  {remark}", "");
         }
@@ -59,11 +59,6 @@ fn remark(row: &TaskRow) -> Option<String> {
         }
         _ => None,
     })
-}
-
-/// Its link and where it stands, and what has become of the job that opens it.
-pub fn pull_request(row: &TaskRow) -> impl Iterator<Item = String> {
-    row.pull_request.iter().map(ToString::to_string).chain(row.pull_request_note.clone())
 }
 
 pub fn status_style(status: TaskStatus) -> Style {
@@ -94,7 +89,7 @@ pub fn show(context: &Context, id: String) -> Result<ExitCode> {
         row.after.iter().for_each(|id| labelled("After", id));
         task.checks.iter().for_each(|check| labelled("Check", check));
         row.branch.iter().for_each(|branch| labelled("Branch", branch));
-        pull_request(row).for_each(|line| labelled("Review", &line));
+        row.pull_request_lines().for_each(|line| labelled("Review", &line));
         row.path.iter().for_each(|path| labelled("Folder", path));
         row.doubts.iter().for_each(|doubt| labelled("Doubt", doubt));
         labelled("Spend", &wording::cost(&row.spend));

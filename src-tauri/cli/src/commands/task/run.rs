@@ -92,7 +92,7 @@ pub fn start(context: &Context, args: Args) -> Result<ExitCode> {
     let project = context.project_as_user()?.home();
     if let Some(broken) = begin(context, &project, args, || Ok(()))? {
         let summary = backlog::report(&project, ())?.summary;
-        return Err(trial::refusal(context, &broken, &report::start_command(&summary)));
+        return Err(trial::refusal(context, &broken, &summary.start_command()));
     }
     show(context, &project, "It goes on in the background. `autodev tasks` shows how far it is.")
 }
@@ -121,7 +121,7 @@ pub fn reset_spend(context: &Context) -> Result<ExitCode> {
 fn show(context: &Context, project: &Project, while_active: &str) -> Result<ExitCode> {
     context.show(&backlog::report(project, ())?, |BacklogReport { summary, .. }| {
         output::line(format_args!("The backlog: {}", wording::status(summary.status)));
-        output::line(output::plain(&report::headline(summary)));
+        output::line(output::plain(&summary.describe()));
         if summary.status.is_active() {
             output::line(while_active);
         }
@@ -147,7 +147,7 @@ pub fn live(context: &Context, project: &Project, args: Args) -> Result<ExitCode
     }
     backlog::retire(project, ())?;
     let report = backlog::report(project, ())?;
-    context.show(&report, |report| view.print(&format!("\n{}", report::page(report, false))));
+    context.show(&report, |report| view.print(&format!("\n{}", report::page(report))));
     let finished = report.summary.counts.unfinished() == 0;
     Ok(if finished { ExitCode::SUCCESS } else { ExitCode::from(UNFINISHED) })
 }

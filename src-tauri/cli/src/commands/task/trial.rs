@@ -85,22 +85,8 @@ pub fn summary(report: &TrialReport) -> String {
     }
 }
 
-/// How to go on from a broken trial. `command` is the one that tries again.
-pub fn way_on(report: &TrialReport, command: &str) -> String {
-    if let Some(ActionKind::FixSandbox { advice, .. }) = report.fixes.first().map(|it| &it.kind) {
-        let without = "Or go without it: `autodev config set sandbox.mode off`.";
-        return format!("{advice} {without} Then run `{command}`.");
-    }
-    let fixes: Vec<String> = report.fixes.iter().map(|fix| text::code(&fix.command())).collect();
-    let step = match fixes.is_empty() {
-        true => format!("Try again with `{command}`."),
-        false => format!("Run {}, then `{command}`.", fixes.join(" or ")),
-    };
-    format!("{step} To go on as things are, add `--anyway`.")
-}
-
 pub fn refusal(context: &Context, report: &TrialReport, command: &str) -> Error {
     // A person has just been shown the rest.
     let found = if can_ask(context) { String::new() } else { with_output(report) + " " };
-    Error::refused(format!("{found}No model was called."), way_on(report, command))
+    Error::refused(format!("{found}No model was called."), report.way_on(command))
 }

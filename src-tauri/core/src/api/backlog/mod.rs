@@ -5,6 +5,7 @@
 mod control;
 mod edit;
 mod lists;
+mod page;
 mod plan;
 mod trial;
 mod view;
