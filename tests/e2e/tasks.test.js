@@ -54,7 +54,7 @@ appTest("a list is pasted, ordered, answered and landed", async ({ sandbox, laun
   await app.fill("textbox", "Its own checks", "test -e export.txt");
   await app.choose("Comes after", "Search");
   await app.confirm("Save");
-  await app.shows("It waits for b-search-b.");
+  await app.shows("It waits for “<b>Search</b>”.");
   assert.deepEqual(project.json("task", "show", "export").checks, ["test -e export.txt"]);
 
   await app.click("button", "Start");

@@ -127,7 +127,7 @@ fn setup_that_fails_for_a_while_is_tried_again_with_its_lanes_variables() {
     let tries = lines(&sandbox, "tries");
     assert_eq!(
         tries[2..],
-        ["evening-trial 1 ports", "a 1 ports", "a 1 ports", "a 1 ports", "b 1 ports"]
+        ["evening-trial", "a", "a", "a", "b", "integration"].map(|who| format!("{who} 1 ports"))
     );
 }
 

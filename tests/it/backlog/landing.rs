@@ -5,6 +5,7 @@ use super::*;
 #[test]
 fn a_task_that_conflicts_is_left_and_the_others_land_in_order() {
     let sandbox = Sandbox::with_lanes(3);
+    sandbox.configure(json!({"backlog": {"integrate": false}}));
     let edits = "echo $AUTODEV_TASK > README.md; claim";
     sandbox.add_task("a", &[], edits).add_task("b", &[], edits).add_task(
         "c",
@@ -18,7 +19,7 @@ fn a_task_that_conflicts_is_left_and_the_others_land_in_order() {
     );
     sandbox.ok(&["task", "move", "d", "--first"]);
     assert_eq!(sandbox.run_tasks(), 3);
-    assert!(sandbox.fails(&["--task", "d", "land"]).contains("comes after a"));
+    assert!(sandbox.fails(&["--task", "d", "land"]).contains("comes after “Do a”"));
     assert!(sandbox.run(&["task", "land", "f"]).stdout.contains("not complete"));
 
     let landing = sandbox.run(&["task", "land", "--all"]);
@@ -73,6 +74,7 @@ fn a_worktree_with_work_that_no_commit_holds_is_never_removed() {
 #[test]
 fn a_task_whose_merge_fails_the_checks_lands_after_a_sync() {
     let sandbox = Sandbox::with_lanes(2);
+    sandbox.configure(json!({"backlog": {"integrate": false}}));
     sandbox.configure(json!({"checks": ["! test -e a.txt -a -e b.txt"]}));
     let mends = "if [ $T = 1 ]; then work; else mv b.txt other.txt; fi; claim";
     sandbox.add_task("a", &[], "").add_task("b", &[], mends);

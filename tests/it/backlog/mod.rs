@@ -6,6 +6,7 @@ mod editing;
 mod evening;
 mod faults;
 mod history;
+mod integration;
 mod landing;
 mod night;
 mod planning;

@@ -80,7 +80,7 @@ fn a_task_that_needs_you_frees_its_lane_and_an_answer_puts_it_back() {
     sandbox.ok(&["task", "start"]);
     sandbox.await_statuses("a needs_you, b blocked, c needs_you, d completed");
     assert!(text(&sandbox.task("a")["reason"]).contains("Which one?"));
-    assert_eq!(sandbox.task("b")["reason"], "It comes after a, which needs you.");
+    assert_eq!(sandbox.task("b")["reason"], "It comes after “Do a”, which needs you.");
     until("the end to be told", || notified().len() == 3);
     assert_eq!(
         notified()[1..],
@@ -118,6 +118,7 @@ fn a_task_starts_from_the_base_as_it_is_then_wherever_the_user_has_gone() {
 #[test]
 fn a_task_after_two_that_conflict_resolves_that_first() {
     let sandbox = Sandbox::with_lanes(2);
+    sandbox.configure(json!({"backlog": {"integrate": false}}));
     let edits = "echo $AUTODEV_TASK > README.md; claim";
     let resolves = "cp README.md $SCRATCH/found; echo both > README.md; claim";
     sandbox.add_task("a", &[], edits).add_task("b", &[], edits);
@@ -133,7 +134,7 @@ fn a_task_after_two_that_conflict_resolves_that_first() {
     assert_eq!(sandbox.statuses(), "a queued, b completed, c completed");
     assert_eq!(
         sandbox.task("c")["doubts"],
-        json!(["It was built on a, which has been reopened since."])
+        json!(["It was built on “Do a”, which has been reopened since."])
     );
 }
 

@@ -82,7 +82,7 @@ fn each_task_says_what_can_be_done_to_it() {
     assert_eq!(kinds(&sandbox.json(&["task", "report"])), ["land_all"]);
     sandbox.ok(&["task", "land", "a"]);
     sandbox.ok(&["task", "drop", "d"]);
-    assert_eq!([offered("a"), offered("d")], ["open_report", "retry"]);
+    assert_eq!([offered("a"), offered("d")], ["open_report undo", "retry"]);
     sandbox.ok(&["trust", "--revoke"]);
     assert_eq!(offered("b"), "open_report");
 }

@@ -47,7 +47,7 @@ fn tasks_are_stacked_and_a_merged_one_is_landed(cli: Cli) {
     site.ok(&["task", "add", "--issue", "1"]);
     site.add_task("upper", &["--after", "lower"], "");
     assert_eq!(site.run_tasks(), 0);
-    assert!(site.fails(&["--task", "upper", "pr"]).contains("comes after lower"));
+    assert!(site.fails(&["--task", "upper", "pr"]).contains("comes after “Lower”"));
     site.ok(&["task", "pr", "--all", "--dry-run"]);
     assert_eq!(site.pushed(), ["main"]);
 
@@ -144,7 +144,10 @@ fn all_leaves_a_task_that_is_not_verified_and_its_name_gives_a_draft() {
     site.sh(&format!("cd '{folder}'; touch more; git add more; git commit -qm More"));
     for how in ["--dry-run", "--draft"] {
         let said = site.fails(&["task", "pr", "--all", how]);
-        assert!(said.contains("autodev task pr a") && said.contains("comes after a"), "{said}");
+        assert!(
+            said.contains("autodev task pr a") && said.contains("comes after “Do a”"),
+            "{said}"
+        );
     }
     assert_eq!(site.pushed(), ["main"]);
     site.ok(&["task", "pr", "a"]);

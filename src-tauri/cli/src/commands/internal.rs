@@ -26,6 +26,9 @@ pub enum Args {
     Forge {
         project: PathBuf,
     },
+    Sweep {
+        project: PathBuf,
+    },
     Serve {
         #[command(flatten)]
         reach: serve::Reach,
@@ -85,6 +88,10 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
         Args::Forge { project } => {
             log();
             autodev_core::api::forge::work_in_background(&project)?;
+        }
+        Args::Sweep { project } => {
+            log();
+            process::sweep(&project)?;
         }
         Args::Serve { reach, project } => {
             log();

@@ -30,7 +30,13 @@ pub fn run(context: &Context, Args { squash, message, anyway }: Args) -> Result<
     let attempt = |unproved| {
         land::land(
             &project,
-            LandRequest { squash, subject: message.clone(), unproved, anyway },
+            LandRequest {
+                squash,
+                subject: message.clone(),
+                unproved,
+                anyway,
+                ..LandRequest::default()
+            },
             &show,
         )
     };

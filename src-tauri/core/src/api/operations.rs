@@ -111,6 +111,8 @@ pub(super) fn table() -> Vec<Operation> {
         project("stopBacklog", Phone, backlog::stop),
         project("resetBacklogSpend", Desktop, backlog::reset_spend),
         project("landTasks", Desktop, |project, tasks| backlog::land(project, tasks, &mut |_| {})),
+        project("landVerifiedTasks", Phone, backlog::land_verified),
+        project("undoTask", Desktop, |project, task| backlog::undo(project, &task, &|_| {})),
         project("planTasks", Desktop, backlog::plan),
         project("approvePlan", Desktop, backlog::approve_plan),
         project("discardPlan", Desktop, backlog::discard_plan),

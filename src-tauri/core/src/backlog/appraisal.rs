@@ -42,8 +42,12 @@ pub fn current(project: &ProjectStore) -> Result<Backlog> {
     for (task, run) in runs {
         let tip = tips.get(&run.start.branch).map_or("", String::as_str);
         let stands = |work: &&Appraisal| {
+            // Release 353e8c3 did not store the badge.
+            let is_whole = work.badge.is_some() == work.proof.is_some();
             !task.is_open()
-                || work.tip == tip && (task.lane().is_some() || work.changed_at == run.changed_at)
+                || is_whole
+                    && work.tip == tip
+                    && (task.lane().is_some() || work.changed_at == run.changed_at)
         };
         let mut work = match run.work.as_ref().filter(stands) {
             Some(work) => work.clone(),
@@ -220,7 +224,7 @@ pub fn appraise(store: &TaskStore, run: &RunSnapshot) -> Result<Appraisal> {
         if let Standing::Unproved(why) = verdict.standing {
             work.unproved = Some(why);
         }
-        work.verified = verdict.is_verified();
+        (work.verified, work.badge) = (verdict.is_verified(), Some(verdict.badge.level));
         (work.proof, work.doubts) = (Some(verdict.badge.label), verdict.doubts);
     }
     Ok(work)

@@ -31,7 +31,7 @@ pub fn of(project: &ProjectStore, backlog: &Backlog, task: &Task, base: &str) ->
     let (mut built_on, mut unlanded) = (BTreeMap::new(), Vec::new());
     for (earlier, status) in Overview::of(backlog).all_before(task) {
         if status == TaskStatus::Dropped {
-            let message = format!("It comes after {}, which was dropped.", earlier.id);
+            let message = format!("It comes after {}, which was dropped.", earlier.name());
             let hint = "Bring that back with `autodev task retry`, or edit what comes first.";
             return Err(Error::refused(message, hint));
         }
@@ -43,7 +43,8 @@ pub fn of(project: &ProjectStore, backlog: &Backlog, task: &Task, base: &str) ->
             continue;
         }
         if proved.is_empty() || !repository.has(proved)? {
-            let message = format!("The branch of {}, which it comes after, is gone.", earlier.id);
+            let message =
+                format!("The branch of {}, which it comes after, is gone.", earlier.name());
             return Err(Error::not_found(message, "Retry that task, or edit this one."));
         }
         unlanded.push((earlier, change_of(project, &repository, earlier, proved)?));
@@ -69,12 +70,27 @@ pub fn change_of(
     project.task(&task.id).try_read::<GitState>()?.change(repository, tip)
 }
 
+/// Whether `task` stands on work that only the remote's base has, and not the one at `base_tip`.
+pub fn is_ahead_of_base(
+    project: &ProjectStore,
+    backlog: &Backlog,
+    task: &Task,
+    base_tip: &str,
+) -> Result<bool> {
+    for earlier in task.after.iter().filter_map(|id| backlog.task(id)) {
+        if earlier.is_landed() && awaits_pull(project, earlier, base_tip)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
 /// Whether a task landed by its pull request, and the local base does not have that work yet.
 pub fn awaits_pull(project: &ProjectStore, task: &Task, base_tip: &str) -> Result<bool> {
     let merged = project.task(&task.id).try_read::<ForgeRecord>()?.is_merged();
-    let Some(work) = task.work() else { return Ok(false) };
+    let (Some(work), true) = (task.work(), merged) else { return Ok(false) };
     let repository = Repository::open(project)?;
-    if !merged || !repository.has(work.commit())? {
+    if !repository.has(work.commit())? {
         return Ok(false);
     }
     let change = change_of(project, &repository, task, work.commit())?;

@@ -3,6 +3,7 @@
 use crate::config::{self, Editor, HeldEdit, Setup};
 use crate::model::Result;
 use crate::model::backlog::{Assignment, Backlog, BusyLanes, Task};
+use crate::model::integration::Job;
 use crate::rules;
 use crate::store::{ProjectStore, Store, TaskStore, fingerprint};
 
@@ -25,8 +26,9 @@ pub fn pin(project: &ProjectStore) -> Result<Setup> {
 /// Names the tasks that have a lane. Call [`pin`] after the others' last process, and before this.
 pub fn publish(project: &ProjectStore, backlog: &Backlog) -> Result<()> {
     let tasks = backlog.in_lanes().map(|(task, _)| task.id.clone()).collect();
-    let (home, working) =
-        (project.backlog(), BusyLanes { tasks, active: rules::backlog::has_work(backlog) });
+    let (home, active) = (project.backlog(), rules::backlog::has_work(backlog));
+    let checking = active && matches!(backlog.integration.job, Some(Job::Check { .. }));
+    let working = BusyLanes { tasks, active, checking };
     if home.read::<BusyLanes>() == working { Ok(()) } else { home.lock()?.write(&working) }
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::git::state::GitState;
 use crate::model::backlog::{Assignment, Backlog, OwnRun, Phase, RunSnapshot};
-use crate::model::{Request, Result, RunState, SpanKind, StopKind, Timestamp};
+use crate::model::{AUTODEV, Request, Result, RunState, SpanKind, StopKind, Timestamp};
 use crate::rules;
 use crate::store::project::files::{Inbox, Notices};
 use crate::store::{ProjectStore, Store, TaskStore};
@@ -64,6 +64,7 @@ pub fn read(store: &TaskStore) -> Result<Option<RunSnapshot>> {
             Start { .. } | Message(_) | Approve { .. } | Deny { .. } | Synced { .. }
         )
     });
+    let notices = store.read::<Notices>();
     let mut phase = phase(store, &state);
     if let (Phase::Completed, Some(reason)) = (phase, &mut state.reason) {
         let git: GitState = store.try_read()?;
@@ -77,7 +78,8 @@ pub fn read(store: &TaskStore) -> Result<Option<RunSnapshot>> {
         phase,
         answered,
         spend: state.running_totals().spend,
-        open_notices: store.read::<Notices>().open(),
+        open_notices: notices.open(),
+        has_question: notices.notices.iter().any(|it| it.is_pending() && it.from != AUTODEV),
         reason: state.reason,
         start,
         changed_at,

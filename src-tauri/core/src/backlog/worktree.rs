@@ -1,9 +1,10 @@
 //! Making and removing a task's worktree. Every step can be repeated after a crash.
 
+use std::path::Path;
 use std::time::Duration;
 
 use super::foundation::{self, Stack};
-use super::{appraisal, attempt, file};
+use super::{appraisal, attempt, file, sweep};
 use crate::checkpoint::Recorder;
 use crate::config::{self, sources};
 use crate::git::repository::Repository;
@@ -137,9 +138,31 @@ pub fn tidy(project: &ProjectStore, id: &str) -> Result<Option<String>> {
     let _one = one_at_a_time(project)?;
     let backlog = file::read(project)?;
     match backlog.task(id).filter(|task| !task.is_open() && task.lane().is_none()) {
-        Some(task) => remove(&project.task(id), task),
+        Some(task) => remove(&project.task(id), task, &|_| Ok(())),
         None => Ok(None),
     }
+}
+
+/// The same for many, whose files are deleted in the background. Gives each id with its warning.
+pub fn tidy_all(project: &ProjectStore, ids: &[&str]) -> Vec<(String, String)> {
+    let ready = one_at_a_time(project).and_then(|one| Ok((one, file::read(project)?)));
+    let mut warnings = Vec::new();
+    for id in ids {
+        let removed = ready.as_ref().map_err(Error::clone).and_then(|(_, backlog)| {
+            match backlog.task(id).filter(|task| !task.is_open() && task.lane().is_none()) {
+                Some(task) => remove(&project.task(id), task, &|top| sweep::discard(project, top)),
+                None => Ok(None),
+            }
+        });
+        let warning = removed.unwrap_or_else(|error| Some(not_removed(&error)));
+        warnings.extend(warning.map(|warning| (id.to_string(), warning)));
+    }
+    sweep::launch(project);
+    warnings
+}
+
+pub fn not_removed(error: &Error) -> String {
+    format!("Its worktree was not removed. {error}")
 }
 
 /// Puts a task's run away, so that its next one begins afresh. Its branch stays.
@@ -148,7 +171,7 @@ pub fn start_over(project: &ProjectStore, id: &str) -> Result<()> {
     let run = project.task(id);
     let remove_worktree = |backlog: &Backlog| {
         edits::start_over(&mut backlog.clone(), id, 0)?;
-        match remove(&run, backlog.task(id).ok_or_else(|| edits::unknown(id))?)? {
+        match remove(&run, backlog.task(id).ok_or_else(|| edits::unknown(id))?, &|_| Ok(()))? {
             Some(why) => Err(Error::refused(why, "Commit that or take it away, then try again.")),
             None => Ok(()),
         }
@@ -161,7 +184,12 @@ pub fn start_over(project: &ProjectStore, id: &str) -> Result<()> {
     file::edit(project, |_| Ok(()))
 }
 
-fn remove(store: &TaskStore, task: &Task) -> Result<Option<String>> {
+/// `take_away` may move the folder, which spares the wait for its files to be deleted.
+fn remove(
+    store: &TaskStore,
+    task: &Task,
+    take_away: &dyn Fn(&Path) -> Result<()>,
+) -> Result<Option<String>> {
     let top = store.project().worktree_of(&task.id);
     if !top.exists() {
         return Ok(None);
@@ -175,12 +203,13 @@ fn remove(store: &TaskStore, task: &Task) -> Result<Option<String>> {
     {
         return Ok(Some(format!(
             "The worktree of {} stays, since {what}: {}",
-            task.id,
+            task.name(),
             top.display()
         )));
     }
     note(store, |it| it.whole = false)?;
     let repository = Repository::open(&store.project())?;
+    take_away(&top)?;
     git::worktree::remove(&repository, &top)?;
     if let Some(start) = start
         && task.planner

@@ -8,9 +8,7 @@ use crate::store::Store;
 pub(super) fn setup(store: &Store, goal: &str) -> Setup {
     let Assignment { checks, planner, allowance, .. } = store.read();
     let Setup { mut settings, mut team, problems, .. } = super::setup(&store.project());
-    settings
-        .checks
-        .extend(Vec::from_iter(checks.into_iter().filter(|own| !settings.checks.contains(own))));
+    settings = settings.with_checks(&checks);
     // Only commits on a branch of its own can be landed or built on.
     settings.git = GitSettings::default();
     if planner {
@@ -28,6 +26,9 @@ pub(super) fn setup(store: &Store, goal: &str) -> Setup {
 
 /// Who may have edited the project's files: any task's agent can reach them too.
 pub(super) fn editor(store: &Store, editor: Editor) -> Editor {
-    let tasks_work = || !store.project().backlog().read::<BusyLanes>().tasks.is_empty();
+    let tasks_work = || {
+        let lanes = store.project().backlog().read::<BusyLanes>();
+        !lanes.tasks.is_empty() || lanes.checking
+    };
     if !store.inherits_setup() && tasks_work() { Editor::Team } else { editor }
 }

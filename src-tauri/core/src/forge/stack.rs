@@ -33,13 +33,13 @@ fn earlier_tasks(store: &Store) -> Result<Vec<Task>> {
     let earlier = overview.all_before(task);
     if let Some((dropped, _)) = earlier.iter().find(|(_, status)| *status == TaskStatus::Dropped) {
         return Err(Error::refused(
-            format!("It comes after {}, which was dropped.", dropped.id),
+            format!("It comes after {}, which was dropped.", dropped.name()),
             format!(
                 "To go without that, run `autodev task edit {id} --no-after` and `autodev --task {id} sync`."
             ),
         ));
     }
-    let strays = text::some_of(overview.no_longer_after(task));
+    let strays = text::some_of(overview.no_longer_after(task).map(Task::name));
     if !strays.is_empty() {
         return Err(Error::refused(
             format!(
@@ -152,7 +152,7 @@ fn is_untouched(repository: &Repository, change: &Change, base_tip: &str) -> Res
 fn not_pushed(task: &Task, record: &ForgeRecord) -> Error {
     Error::new(
         if record.job.is_some() { ErrorKind::Busy } else { ErrorKind::Refused },
-        format!("This task comes after {}, whose work has not been pushed.", task.id),
+        format!("This task comes after {}, whose work has not been pushed.", task.name()),
         format!("Push that first, with `autodev task pr {}`.", task.id),
     )
 }

@@ -11,6 +11,7 @@ use crate::sys::files;
 pub struct AsUser {
     top: PathBuf,
     hooks: String,
+    hooks_folder: PathBuf,
     identified: bool,
 }
 
@@ -24,8 +25,8 @@ impl Repository {
         {
             hooks = hooks_of(main).unwrap_or(hooks);
         }
-        let hooks = format!("core.hooksPath={}", hooks.display());
-        Ok(AsUser { top: self.top.clone(), hooks, identified: has_identity(self)? })
+        let (hooks, hooks_folder) = (format!("core.hooksPath={}", hooks.display()), hooks);
+        Ok(AsUser { top: self.top.clone(), hooks, hooks_folder, identified: has_identity(self)? })
     }
 }
 
@@ -33,6 +34,10 @@ impl AsUser {
     /// The `-c` option that makes a git command run the user's hooks.
     pub fn hooks(&self) -> &str {
         &self.hooks
+    }
+
+    pub fn has_hook(&self, name: &str) -> bool {
+        self.hooks_folder.join(name).exists()
     }
 
     pub fn git(&self, verb: &'static str) -> Git {

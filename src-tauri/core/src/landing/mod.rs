@@ -3,4 +3,7 @@
 
 pub mod queue;
 pub mod run;
+mod squash;
 pub mod sync;
+mod together;
+pub mod undo;

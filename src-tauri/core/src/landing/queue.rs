@@ -1,4 +1,5 @@
-//! The landing queue: one task after another, each checked on the base as the last one left it.
+//! The landing queue. What fits together lands at once, and the rest one task after another, each
+//! checked on the base as the last one left it.
 
 use std::time::Duration;
 
@@ -6,17 +7,19 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::run::{self, LandRequest};
-use crate::backlog::{appraisal, file, foundation, worktree};
+use super::{squash, together};
+use crate::backlog::{appraisal, file, foundation, integration, worktree};
 use crate::git::land::Landed;
 use crate::git::repository::Repository;
 use crate::model::backlog::{Backlog, InBase, Landing, LandingFailure, Task, TaskStatus};
-use crate::model::{Error, ErrorKind, Level, Result, text};
+use crate::model::{BadgeLevel, Error, ErrorKind, LandAs, Level, Result, Settings, text};
 use crate::rules::backlog::{Overview, edits};
 use crate::store::{ProjectStore, Store, TaskStore};
 use crate::sys::lock::Lock;
-use crate::{foreground, report};
+use crate::{config, foreground, report};
 
 const LOCK: &str = "landing";
+pub(super) const UNCHANGED: &str = "It changed nothing, so there was nothing to merge.";
 
 #[derive(Debug, Default, Deserialize, TS)]
 #[serde(default)]
@@ -32,6 +35,18 @@ pub struct LandTasks {
     /// Land what is not verified, and do not check the merges.
     #[ts(as = "Option<bool>", optional)]
     pub anyway: bool,
+    /// Only those with the green badge.
+    #[ts(as = "Option<bool>", optional)]
+    pub proved: bool,
+    /// Make one commit of each task. Unless given, `backlog.land` says.
+    #[ts(optional)]
+    pub squash: Option<bool>,
+}
+
+impl LandTasks {
+    pub(super) fn squashes(&self, settings: &Settings) -> bool {
+        self.squash.unwrap_or(settings.backlog.land == LandAs::Squash)
+    }
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -54,6 +69,28 @@ pub fn is_under_way(project: &ProjectStore) -> bool {
     project.backlog().lock_file(LOCK).is_ok_and(|lock| Lock::is_held(&lock))
 }
 
+/// The right to change the base.
+pub(super) fn lock(project: &ProjectStore) -> Result<Lock> {
+    project.require_trust()?;
+    crate::git::version::require()?;
+    let lock = Lock::within(&project.backlog().lock_file(LOCK)?, Duration::from_secs(1))?;
+    lock.ok_or_else(|| {
+        Error::new(ErrorKind::Busy, "Tasks are being landed already.", "Wait until that has ended.")
+    })
+}
+
+pub(super) fn show_progress(
+    project: &ProjectStore,
+    id: &str,
+    done: usize,
+    total: usize,
+) -> Result<()> {
+    file::edit(project, |backlog| {
+        backlog.landing = Some(Landing { task: id.to_owned(), done, total });
+        Ok(())
+    })
+}
+
 /// Those of the tasks `ids` that are complete and not verified, each with the reason.
 pub fn unproved(project: &ProjectStore, ids: &[String]) -> Result<Vec<(String, &'static str)>> {
     let backlog = appraisal::current(project)?;
@@ -68,11 +105,7 @@ pub fn land(
     mut request: LandTasks,
     each: &mut dyn FnMut(&TaskLanding),
 ) -> Result<Vec<TaskLanding>> {
-    project.require_trust()?;
-    let lock = Lock::within(&project.backlog().lock_file(LOCK)?, Duration::from_secs(1))?;
-    let _lock = lock.ok_or_else(|| {
-        Error::new(ErrorKind::Busy, "Tasks are being landed already.", "Wait until that has ended.")
-    })?;
+    let _lock = lock(project)?;
     let backlog = appraisal::current(project)?;
     let ids = &request.ids;
     if let Some(id) = ids.iter().find(|id| backlog.task(id).is_none_or(|task| task.planner)) {
@@ -83,14 +116,29 @@ pub fn land(
         true => *status == TaskStatus::Completed && !task.planner,
         false => ids.contains(&task.id),
     });
-    let queue: Vec<_> = queue.map(|(task, _)| task).collect();
+    let mut queue: Vec<_> = queue.map(|(task, _)| task).collect();
+    if request.proved {
+        queue.retain(|task| task.work().is_some_and(|work| work.badge == Some(BadgeLevel::Proved)));
+    }
     request.all |= request.ids.is_empty();
+    let (settings, mut together) = (config::setup(project).settings, together::Warnings::new());
+    if settings.backlog.integrate && !request.anyway {
+        match together::land(project, &backlog, &settings, &queue, &request) {
+            Ok(landed) => together = landed,
+            Err(error) if foreground::is_interrupted() => return Err(error),
+            // The queue meets the same, and can say which task it concerns.
+            Err(error) => tracing::debug!("the tasks do not land together: {error}"),
+        }
+    }
     let mut landings = Vec::new();
-    for (done, task) in queue.iter().enumerate().take_while(|_| !foreground::is_interrupted()) {
+    for (done, task) in queue.iter().enumerate() {
         let id = task.id.clone();
-        let progress = Some(Landing { task: id.clone(), done, total: queue.len() });
-        file::edit(project, |backlog| Ok(std::mem::replace(&mut backlog.landing, progress)))?;
-        let landed = land_one(project, &id, &request);
+        let landed = match together.remove(&id) {
+            Some(warnings) => Ok(warnings),
+            None if foreground::is_interrupted() => continue,
+            None => show_progress(project, &id, done, queue.len())
+                .and_then(|()| land_one(project, &id, &request, None)),
+        };
         let mut landing = TaskLanding {
             title: task.title(),
             landed: landed.is_ok(),
@@ -108,18 +156,33 @@ pub fn land(
         landings.push(landing);
     }
     // What follows is tidying, whose failure must not hide what has landed.
-    let _ = file::edit(project, |backlog| Ok(backlog.landing.take()));
-    // Those that were merged by hand, or whose landing was cut short, have their worktrees still.
-
-    let earlier = backlog.tasks.iter().filter(|task| task.is_landed());
-    for task in earlier.filter(|task| project.worktree_of(&task.id).exists()) {
-        let _ = worktree::tidy(project, &task.id);
-    }
+    let _ = tidy(project, &backlog);
     Ok(landings)
 }
 
-/// Gives the warnings.
-fn land_one(project: &ProjectStore, id: &str, request: &LandTasks) -> Result<Vec<String>> {
+/// `before` is the backlog as the landing found it.
+fn tidy(project: &ProjectStore, before: &Backlog) -> Result<()> {
+    let tip = file::edit(project, |backlog| {
+        backlog.landing = None;
+        Ok(integration::tip(backlog).map(str::to_owned))
+    })?;
+    integration::point_ref(&Repository::open(project)?, tip.as_deref());
+    // Those that were merged by hand, or whose landing was cut short, have their worktrees still.
+    for task in before.tasks.iter().filter(|task| task.is_landed()) {
+        if project.worktree_of(&task.id).exists() {
+            let _ = worktree::tidy(project, &task.id);
+        }
+    }
+    Ok(())
+}
+
+/// Gives the warnings. A merge that comes to `checked_tree` needs no check.
+pub(super) fn land_one(
+    project: &ProjectStore,
+    id: &str,
+    request: &LandTasks,
+    checked_tree: Option<String>,
+) -> Result<Vec<String>> {
     let backlog = appraisal::current(project)?;
     let task = backlog.task(id).ok_or_else(|| edits::unknown(id))?;
     match Overview::of(&backlog).status(id) {
@@ -139,16 +202,16 @@ fn land_one(project: &ProjectStore, id: &str, request: &LandTasks) -> Result<Vec
         require_unremarkable(&run, task)?;
     }
     let unproved = request.unproved.iter().any(|agreed| agreed == id);
-    let request = LandRequest { anyway: request.anyway, unproved, ..LandRequest::default() };
+    let (anyway, squash) = (request.anyway, request.squashes(&config::setup(project).settings));
+    let request = LandRequest { anyway, unproved, squash, checked_tree, ..LandRequest::default() };
     if !changes_anything(project, task)? {
         let verdict = report::verdict::of(&run)?;
         verdict.clearance(request.anyway || unproved)?;
         file::edit(project, |backlog| edits::close_unchanged(backlog, id))?;
-        let nothing = "It changed nothing, so there was nothing to merge.".to_owned();
-        return Ok([nothing]
+        return Ok([UNCHANGED.to_owned()]
             .into_iter()
             .chain(verdict.doubts)
-            .chain(after_landing(project, id))
+            .chain(after_landing(project, task))
             .collect());
     }
     Ok(merge(&run, task, request, &|_| {})?.warnings)
@@ -163,7 +226,7 @@ fn changes_anything(project: &ProjectStore, task: &Task) -> Result<bool> {
 }
 
 /// Refuses a task that is to land only when it is asked for by name.
-fn require_unremarkable(run: &Store, task: &Task) -> Result<()> {
+pub(super) fn require_unremarkable(run: &Store, task: &Task) -> Result<()> {
     let id = &task.id;
     if task.work().is_some_and(|work| work.in_base == InBase::Undone) {
         let hint = format!("To land it again, run `autodev task land {id}`.");
@@ -188,7 +251,11 @@ fn leave(project: &ProjectStore, landing: &mut TaskLanding, error: Error) {
     if let Err(error) = file::edit(project, |it| edits::leave(it, id, left)) {
         tracing::warn!("{error}");
     }
-    project.note(Level::Warn, "task.left", format!("{id} did not land. {}", error.message));
+    project.note(
+        Level::Warn,
+        "task.left",
+        format!("“{}” did not land. {}", landing.title, error.message),
+    );
     landing.needs_confirmation = error.kind == ErrorKind::NeedsConfirmation;
     landing.hint = Some(match error.kind {
         ErrorKind::Conflict => format!("Give that to its team with `autodev --task {id} sync`."),
@@ -210,16 +277,16 @@ fn dropped(id: &str) -> Error {
 fn require_in_order(project: &ProjectStore, backlog: &Backlog, task: &Task) -> Result<()> {
     let (id, overview) = (&task.id, Overview::of(backlog));
     if let Some((earlier, status)) = overview.lands_first(task) {
-        let message = format!("It comes after {}, which has not landed.", earlier.id);
+        let message = format!("It comes after {}, which has not landed.", earlier.name());
         let hint = match status {
             TaskStatus::Dropped => format!(
                 "To go without that, run `autodev task edit {id} --no-after` and `autodev --task {id} sync`."
             ),
-            _ => format!("Land {} first.", earlier.id),
+            _ => format!("Land that first, with `autodev task land {}`.", earlier.id),
         };
         return Err(Error::refused(message, hint));
     }
-    let strays: Vec<&String> = overview.no_longer_after(task).collect();
+    let strays: Vec<String> = overview.no_longer_after(task).map(Task::name).collect();
     if !strays.is_empty() {
         let message = format!(
             "It was proved together with the work of {}, which is not to land with it.",
@@ -237,7 +304,7 @@ fn require_in_order(project: &ProjectStore, backlog: &Backlog, task: &Task) -> R
     for (earlier, _) in overview.before(task) {
         if foundation::awaits_pull(project, earlier, &base_tip)? {
             let message =
-                format!("It comes after {}, which only the remote {base} has.", earlier.id);
+                format!("It comes after {}, which only the remote {base} has.", earlier.name());
             return Err(Error::refused(message, format!("Pull {base}, then land again.")));
         }
     }
@@ -259,19 +326,25 @@ pub fn land_task(run: &TaskStore, request: LandRequest, show: &dyn Fn(&str)) -> 
 fn merge(
     run: &TaskStore,
     task: &Task,
-    request: LandRequest,
+    mut request: LandRequest,
     show: &dyn Fn(&str),
 ) -> Result<Landed> {
     worktree::bring_back(run, task)?;
+    if request.squash
+        && let Some(message) = squash::of_branch(run, task)?
+    {
+        request.subject.get_or_insert(message.subject);
+        request.body = Some(message.body);
+    }
     let mut landed = run::land(run, request, show)?;
-    landed.warnings.extend(after_landing(&run.project(), &task.id));
+    landed.warnings.extend(after_landing(&run.project(), task));
     Ok(landed)
 }
 
 /// Closes a task whose run has landed, and removes its worktree. The work is in the base by now,
 /// so what goes wrong here is a warning.
-fn after_landing(project: &ProjectStore, id: &str) -> Option<String> {
-    project.note(Level::Info, "task.landed", format!("{id} has landed."));
-    let tidied = appraisal::current(project).and_then(|_| worktree::tidy(project, id));
-    tidied.unwrap_or_else(|error| Some(format!("Its worktree was not removed. {error}")))
+fn after_landing(project: &ProjectStore, task: &Task) -> Option<String> {
+    project.note(Level::Info, "task.landed", format!("{} has landed.", task.name()));
+    let tidied = appraisal::current(project).and_then(|_| worktree::tidy(project, &task.id));
+    tidied.unwrap_or_else(|error| Some(worktree::not_removed(&error)))
 }

@@ -8,7 +8,8 @@ use crate::git::land::{Landed, Order};
 use crate::git::repository::Repository;
 use crate::model::backlog::Assignment;
 use crate::model::{
-    ActionKind, Clearance, Error, ErrorKind, Level, Prospect, Result, Status, text,
+    ActionKind, CheckResult, Clearance, Error, ErrorKind, Level, Prospect, Result, Status, Verdict,
+    text,
 };
 use crate::proof::merged::{self, Outcome};
 use crate::store::{Store, TreeLock};
@@ -28,6 +29,14 @@ pub struct LandRequest {
     /// That, and without running the checks on the merge.
     #[ts(as = "Option<bool>", optional)]
     pub anyway: bool,
+    /// The body of that one commit.
+    #[serde(skip)]
+    #[ts(skip)]
+    pub body: Option<String>,
+    /// Files that the checks are known to pass on, by themselves or with what lands next.
+    #[serde(skip)]
+    #[ts(skip)]
+    pub checked_tree: Option<String>,
 }
 
 /// Gives the base the run's change, and leaves the base checked out. `show` hears what is being
@@ -41,21 +50,47 @@ pub fn land(store: &Store, request: LandRequest, show: &dyn Fn(&str)) -> Result<
     // With nothing to land, there is nothing to agree to either.
     let idle = !verdict.is_verified() && git::land::prospect(store)? == Prospect::Nothing;
     let clearance = verdict.clearance(request.anyway || request.unproved || idle)?;
+    let mut warnings = warnings(store, verdict)?;
+    let verify = |repository: &Repository, merge: &str| {
+        if request.anyway {
+            return Ok(vec!["The base had moved, and the merge was not checked.".to_owned()]);
+        }
+        if request.checked_tree.is_some()
+            && request.checked_tree == Some(repository.tree_of(merge)?)
+        {
+            return Ok(Vec::new());
+        }
+        check_merge(store, &lock, repository, merge, &clearance, show)
+    };
+    let (subject, body) = (&subject(store, request.subject.as_deref()), request.body.as_deref());
+    let order =
+        Order { clearance: &clearance, subject, squash: request.squash, body, verify: &verify };
+    let landed = git::land::land(store, &lock, &order)?;
+    warnings.extend(landed.warnings);
+    Ok(Landed { warnings, ..landed })
+}
+
+/// What the user should know of work that lands.
+pub(super) fn warnings(store: &Store, verdict: Verdict) -> Result<Vec<String>> {
     let unproved = "This work is not verified. The report says how far it got.";
     let mut warnings = Vec::from_iter((!verdict.is_verified()).then(|| unproved.to_owned()));
     warnings.extend(verdict.doubts);
     warnings.extend(report::open_questions(store)?);
     warnings.extend(summary::shortfall(store));
-    let verify = |repository: &Repository, merge: &str| match request.anyway {
-        true => Ok(vec!["The base had moved, and the merge was not checked.".to_owned()]),
-        false => check_merge(store, &lock, repository, merge, &clearance, show),
-    };
-    let subject = subject(store, request.subject.as_deref());
-    let order =
-        Order { clearance: &clearance, subject: &subject, squash: request.squash, verify: &verify };
-    let landed = git::land::land(store, &lock, &order)?;
-    warnings.extend(landed.warnings);
-    Ok(Landed { warnings, ..landed })
+    Ok(warnings)
+}
+
+/// What is worth saying of checks that passed on a merge, or else the one that failed.
+pub fn warning_of(outcome: Outcome) -> Result<Option<String>, Box<CheckResult>> {
+    match outcome {
+        Outcome::Passed => Ok(None),
+        Outcome::Flaky(first) => Ok(Some(first.flaky().into())),
+        Outcome::PassedWith(first, files) => Ok(Some(format!(
+            "On the merge, {} It passed on a second try, with your ignored files: {files}.",
+            first.headline()
+        ))),
+        Outcome::Failed(failed) | Outcome::CannotRun(failed) => Err(failed.into()),
+    }
 }
 
 fn subject(store: &Store, given: Option<&str>) -> String {
@@ -91,14 +126,10 @@ fn check_merge(
     let outcome = foreground::as_job(store, lock, show, |runner| {
         merged::check(repository, merge, proved, runner)
     })?;
-    match outcome {
-        Outcome::Passed => Ok(Vec::new()),
-        Outcome::Flaky(first) => Ok(vec![first.flaky().into()]),
-        Outcome::PassedWith(first, files) => Ok(vec![format!(
-            "On the merge, {} It passed on a second try, with your ignored files: {files}.",
-            first.headline()
-        )]),
-        Outcome::CannotRun(failed) => {
+    let cannot_run = matches!(outcome, Outcome::CannotRun(_));
+    match warning_of(outcome) {
+        Ok(warning) => Ok(Vec::from_iter(warning)),
+        Err(failed) if cannot_run => {
             let message = format!(
                 "The base has moved, and the merge could not be checked in a fresh checkout. Nothing was changed. {}",
                 failed.report()
@@ -106,7 +137,7 @@ fn check_merge(
             let hint = "Fix that, or say what a fresh checkout needs in the `setup` or `copy` setting, then land again.";
             Err(Error::system(message, hint).action(ActionKind::OpenSettings))
         }
-        Outcome::Failed(failed) => {
+        Err(failed) => {
             let message = format!(
                 "The base has moved, and the checks fail on the merged files. Nothing was changed. {}",
                 failed.report()

@@ -43,8 +43,15 @@ impl Synced {
     }
 }
 
+/// Why AutoDev itself gives a task back to its team.
+pub struct Cause<'a> {
+    pub text: &'a str,
+    /// The team gets a turn even if the merge has no conflict.
+    pub needs_turn: bool,
+}
+
 /// `stack` is what a task is to stand on. The run has yet to be started.
-pub fn sync(store: &Store, stack: Option<Stack>) -> Result<Synced> {
+pub fn sync(store: &Store, stack: Option<Stack>, cause: Option<Cause>) -> Result<Synced> {
     let lock = store.lock_trusted_tree()?;
     deferred::catch_up(store, Some(&lock))?;
     let (branch, base) = git::land::enter_branch(store, &lock)?;
@@ -71,25 +78,29 @@ pub fn sync(store: &Store, stack: Option<Stack>) -> Result<Synced> {
         branch,
         base,
         merged: merged.is_some(),
-        proved_again: merged.is_some() || outdated,
+        proved_again: merged.is_some() || outdated || cause.is_some(),
         conflicts: merged.unwrap_or_default(),
     };
     if !synced.proved_again {
         return Ok(synced);
     }
-    let (base, clean) = (&synced.base, synced.conflicts.is_empty());
-    let text = match clean {
-        true if !synced.merged => "The run's branch has changed since it was proved. It has to pass the checks as it is now.".to_owned(),
-        true => format!(
-            "`{base}` has moved on, and was merged into the run's branch. The work has to pass the checks together with it."
+    let clean = synced.conflicts.is_empty() && cause.as_ref().is_none_or(|it| !it.needs_turn);
+    let mut text = match cause {
+        Some(cause) => cause.text.to_owned(),
+        None if synced.merged => format!(
+            "`{}` has moved on, and was merged into the run's branch. The work has to pass the checks together with it.",
+            synced.base
         ),
-        false => format!(
-            "`{base}` has moved on, and was merged into the run's branch. These files have conflicts: {}. Edit each so that it \
-             keeps what both sides meant, and holds no `<<<<<<<` marker. A file without markers was deleted on one side, or is binary. \
-             Do not run `git merge`. Then run the checks, and claim again.",
-            synced.conflicts.join(", ")
-        ),
+        None => "The run's branch has changed since it was proved. It has to pass the checks as it is now.".to_owned(),
     };
+    if !synced.conflicts.is_empty() {
+        text += &format!(
+            "\n\nThese files have conflicts: {}. Edit each so that it keeps what both sides meant, and holds no `<<<<<<<` \
+             marker. A file without markers was deleted on one side, or is binary. Do not run `git merge`. Then run the \
+             checks, and claim again.",
+            synced.conflicts.join(", ")
+        );
+    }
     let locked = store.lock()?;
     locked.enqueue(Request::Synced { text, clean })?;
     locked.log(Level::Info, "git.synced", synced.describe())?;

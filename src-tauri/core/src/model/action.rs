@@ -71,6 +71,8 @@ pub enum ActionKind {
     SyncOrLandAnyway,
     /// Land every task that is ready.
     LandAll,
+    /// Take a landed task off the base, with a new commit.
+    Undo,
     /// Put a task back in the queue, to go on where it left off.
     Retry,
     /// Begin a task again from the base.
@@ -159,6 +161,7 @@ impl ActionKind {
             Self::Land => ("Land", "land"),
             Self::Sync | Self::SyncOrLandAnyway => ("Sync", "sync"),
             Self::LandAll => ("Land all", "task land --all"),
+            Self::Undo => ("Undo", "task undo ID"),
             Self::Retry => ("Try again", "task retry ID"),
             Self::StartOver => ("Start over", "task retry ID --fresh"),
             Self::Edit => ("Edit", "task edit ID"),

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::integration::{Integration, Returns};
 use super::task_state::is_default;
 pub use super::task_state::{Allowance, LandingFailure, Lane, TaskState};
 use super::{BacklogSettings, DiffStat, Reason, Spend, Timestamp, text};
@@ -13,6 +14,7 @@ pub const OPEN_TASKS: usize = 1_000;
 /// The job that a task's `setup` belongs to, before its run has any.
 pub const SETUP_JOB: &str = "setup";
 const TITLE_CHARS: usize = 120;
+const NAME_CHARS: usize = 60;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -40,6 +42,8 @@ pub struct Backlog {
     pub landing: Option<Landing>,
     #[serde(skip_serializing_if = "is_default")]
     pub trial: TrialState,
+    #[serde(skip_serializing_if = "is_default")]
+    pub integration: Integration,
     /// The texts that stood around lists, each once however many tasks share it.
     #[serde(skip_serializing_if = "is_default")]
     pub shared: Vec<String>,
@@ -142,6 +146,8 @@ pub struct Task {
     /// Its state folder may still be that of the last of them, which `spent_earlier` has counted.
     #[serde(skip_serializing_if = "is_default")]
     pub folder_is_old: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub returns: Box<Returns>,
     /// `None` until it has a worktree.
     #[serde(skip_serializing_if = "is_default")]
     pub run: Option<Box<RunSnapshot>>,
@@ -157,6 +163,9 @@ pub struct RunSnapshot {
     pub answered: bool,
     pub spend: Spend,
     pub open_notices: usize,
+    /// Its team has left a notice that awaits an answer.
+    #[serde(skip_serializing_if = "is_default")]
+    pub has_question: bool,
     pub start: Start,
     /// When its state folder last changed. `None` means that it must be read again.
     pub stamp: Option<Timestamp>,
@@ -204,6 +213,7 @@ pub struct Appraisal {
     pub verified: bool,
     /// How much was proved, in a few words.
     pub proof: Option<String>,
+    pub badge: Option<super::BadgeLevel>,
     pub doubts: Vec<String>,
     pub proved_commit: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
@@ -324,6 +334,9 @@ pub struct BusyLanes {
     pub tasks: Vec<String>,
     /// Something runs, or will without the user.
     pub active: bool,
+    /// The checks may have run on the tasks' merged work.
+    #[serde(skip_serializing_if = "is_default")]
+    pub checking: bool,
 }
 
 impl Backlog {
@@ -333,6 +346,10 @@ impl Backlog {
 
     pub fn task_mut(&mut self, id: &str) -> Option<&mut Task> {
         self.tasks.iter_mut().find(|task| task.id == id)
+    }
+
+    pub fn name_of(&self, id: &str) -> String {
+        self.task(id).map_or_else(|| id.to_owned(), Task::name)
     }
 
     pub fn in_lanes(&self) -> impl Iterator<Item = (&Task, &Lane)> {
@@ -412,6 +429,11 @@ impl Task {
 
     pub fn title(&self) -> String {
         title_of(&self.text)
+    }
+
+    /// What a sentence calls it.
+    pub fn name(&self) -> String {
+        format!("“{}”", text::headline(self.title().trim_end_matches('.'), NAME_CHARS))
     }
 
     /// What its present run has spent.

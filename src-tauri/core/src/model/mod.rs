@@ -10,6 +10,7 @@ mod error;
 mod event;
 mod evidence;
 pub(crate) mod forge;
+pub(crate) mod integration;
 pub(crate) mod issue;
 mod job;
 pub mod limits;

@@ -178,6 +178,10 @@ pub struct BacklogSettings {
     pub max_cost_usd: Option<f64>,
     /// Input and output tokens of all tasks together. Unless it is set, they share the run's ceiling.
     pub max_tokens: Option<u64>,
+    /// Merge and check the completed tasks during the night, and give one that does not fit back to its team.
+    pub integrate: bool,
+    /// Land a task with its own commits, or as one commit.
+    pub land: LandAs,
     /// The config gives no `max_cost_usd`, so it is that of `limits`, and bounds the own run too.
     #[serde(skip)]
     pub shares_cost: bool,
@@ -200,6 +204,13 @@ impl BacklogSettings {
 }
 
 impl Settings {
+    /// With these checks after the project's.
+    pub(crate) fn with_checks(&self, more: &[String]) -> Self {
+        let mut settings = self.clone();
+        settings.checks.extend(more.iter().filter(|it| !self.checks.contains(it)).cloned());
+        settings
+    }
+
     /// Gives the tasks the project's ceilings where the config, which is `written`, has none for them.
     pub(crate) fn share_ceilings(&mut self, written: &serde_json::Value) {
         let (backlog, lacks) = (&mut self.backlog, |key| written["backlog"].get(key).is_none());
@@ -216,8 +227,23 @@ impl Settings {
 impl Default for BacklogSettings {
     fn default() -> Self {
         let Limits { max_cost_usd, max_tokens, .. } = Limits::default();
-        Self { lanes: 1, max_cost_usd, max_tokens, shares_cost: true, shares_tokens: true }
+        Self {
+            lanes: 1,
+            max_cost_usd,
+            max_tokens,
+            integrate: true,
+            land: LandAs::Merge,
+            shares_cost: true,
+            shares_tokens: true,
+        }
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum LandAs {
+    Merge,
+    Squash,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]

@@ -114,6 +114,7 @@ const behaviours: Record<Action["kind"], Behaviour> = {
   raise: { icon: Play, run: raise },
   // These are done on a task's own row.
   land_all: { icon: GitMerge, run: open("Tasks") },
+  undo: { icon: History, run: open("Tasks") },
   retry: { icon: Play, run: open("Tasks") },
   start_over: { icon: Play, run: open("Tasks") },
   edit: { icon: Wrench, run: open("Tasks") },

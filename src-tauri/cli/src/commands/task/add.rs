@@ -53,13 +53,16 @@ fn read_by() -> impl TypedValueParser<Value = ReadBy> {
 
 pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
     let Args { text, from, by, dry_run, issue, label, id, after, check } = args;
+    let project = context.project_as_user()?;
+    // Its own id is left for the backlog to refuse, as a circle.
+    let is_circle = id.as_ref().is_some_and(|id| after.contains(id));
+    let after = if is_circle { after } else { super::full_ids(&project, &after)? };
     if issue.is_some() || label.is_some() {
         let text = send::message(text.unwrap_or_default())?;
         let (issues, like) =
             (Vec::from_iter(issue), Some(NewTask { id, text, after, checks: check }));
         return super::pr::add_issues(context, NewIssueTasks { issues, label, like });
     }
-    let project = context.project_as_user()?;
     let Some(file) = from else {
         let text = send::message(text.unwrap_or_default())?;
         let ids = backlog::add(&project, vec![NewTask { id, text, after, checks: check }])?;

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use autodev_core::Result;
-use autodev_core::api::backlog::{self, RetryTask, TaskEdit, TaskId, TaskMove};
+use autodev_core::api::backlog::{self, RetryTask, TaskEdit, TaskId, TaskMove, TaskRow};
 
 use super::list::{print_one, print_some};
 use crate::commands::send;
@@ -30,8 +30,10 @@ pub struct EditArgs {
 }
 
 pub fn edit(context: &Context, args: EditArgs) -> Result<ExitCode> {
-    let (project, id) = (context.project_as_user()?, args.id);
-    let after = args.after.or(args.no_after.then(Vec::new));
+    let project = context.project_as_user()?;
+    let id = backlog::full_id(&project, &args.id)?;
+    let after = args.after.map(|after| super::full_ids(&project, &after)).transpose()?;
+    let after = after.or(args.no_after.then(Vec::new));
     let checks = args.check.or(args.no_checks.then(Vec::new));
     let mut text = args.text.map(send::message).transpose()?;
     if text.is_none() && after.is_none() && checks.is_none() {
@@ -41,8 +43,8 @@ pub fn edit(context: &Context, args: EditArgs) -> Result<ExitCode> {
     }
     backlog::edit(&project, TaskEdit { id: id.clone(), text, after, checks })?;
     print_one(context, &project, &id, |row| match row.branch {
-        Some(_) => format!("Edited {id}. Its team hears of a new text or new checks."),
-        None => format!("Edited {id}."),
+        Some(_) => format!("Edited {}. Its team hears of a new text or new checks.", name(row)),
+        None => format!("Edited {}.", name(row)),
     })
 }
 
@@ -65,28 +67,31 @@ pub struct MoveArgs {
 }
 
 pub fn reorder(context: &Context, args: MoveArgs) -> Result<ExitCode> {
-    let (project, id) = (context.project_as_user()?, args.id);
+    let project = context.project_as_user()?;
+    let id = backlog::full_id(&project, &args.id)?;
     let mut others = backlog::list(&project, ())?.into_iter().filter(|row| row.id != id);
     let position = args.position.or(args.first.then_some(1));
     let before = position.and_then(|position| Some(others.nth(position as usize - 1)?.id));
-    backlog::move_task(&project, TaskMove { id, before: before.or(args.before) })?;
+    let named = args.before.map(|before| backlog::full_id(&project, &before)).transpose()?;
+    backlog::move_task(&project, TaskMove { id, before: before.or(named) })?;
     super::list::run(context)
 }
 
 pub fn retry(context: &Context, id: String, fresh: bool) -> Result<ExitCode> {
     let project = context.project_as_user()?;
+    let id = backlog::full_id(&project, &id)?;
     backlog::retry(&project, RetryTask { id: id.clone(), fresh })?;
     let going = backlog::summary(&project, ())?.is_some_and(|it| it.status.is_active());
     print_one(context, &project, &id, |row| {
         let next = if going { "" } else { " `autodev task start` runs what is queued." };
-        format!("{id}: {}.{next}", row.status.label())
+        format!("{}: {}.{next}", name(row), row.status.label())
     })
 }
 
 pub fn drop_tasks(context: &Context, ids: Vec<String>) -> Result<ExitCode> {
     let project = context.project_as_user()?;
     // A misspelt id drops none.
-    ids.iter().try_for_each(|id| backlog::task(&project, id).map(drop))?;
+    let ids = super::full_ids(&project, &ids)?;
     for id in &ids {
         let dropped = backlog::drop_task(&project, TaskId { id: id.clone() })?;
         dropped.warnings.iter().for_each(|warning| output::warning(warning));
@@ -94,8 +99,12 @@ pub fn drop_tasks(context: &Context, ids: Vec<String>) -> Result<ExitCode> {
     print_some(context, &project, &ids, |rows| {
         for row in rows {
             let kept = row.branch.as_ref().map(|branch| format!(" Its work stays on {branch}."));
-            let text = format!("Dropped {}.{}", row.id, kept.unwrap_or_default());
+            let text = format!("Dropped {}.{}", name(row), kept.unwrap_or_default());
             output::line(wording::inline(&text));
         }
     })
+}
+
+fn name(row: &TaskRow) -> String {
+    format!("“{}”", wording::inline(&row.title))
 }

@@ -72,7 +72,9 @@ pub fn status_style(status: TaskStatus) -> Style {
 }
 
 pub fn show(context: &Context, id: String) -> Result<ExitCode> {
-    context.show(&backlog::details(&context.project()?, TaskId { id })?, |task| {
+    let project = context.project()?;
+    let id = backlog::full_id(&project, &id)?;
+    context.show(&backlog::details(&project, TaskId { id })?, |task| {
         let row = &task.row;
         let status = status_style(row.status).bold().apply_to(row.status.label());
         output::line(format_args!("{}: {status}", row.id));

@@ -14,6 +14,7 @@ pub mod trial;
 use std::process::ExitCode;
 
 use autodev_core::Result;
+use autodev_core::api::{Project, backlog};
 
 use crate::Context;
 
@@ -70,9 +71,11 @@ enum Action {
     Stop,
     /// Say what needs you, what is ready to land, and what it cost
     Report(report::Args),
-    /// Merge tasks in order, each checked on the merged tree
+    /// Merge tasks into the base, once they pass the checks together
     #[command(after_help = "A task that conflicts or fails is left, and the exit code is then 1.")]
     Land(land::Args),
+    /// Take a landed task off the base with a new commit, after the checks
+    Undo(land::UndoArgs),
     /// Push tasks' branches in order, and open or update their pull requests
     #[command(after_help = "The exit code is 1 if one of them failed.")]
     Pr(pr::Args),
@@ -100,7 +103,13 @@ pub fn run(context: &Context, Args { action }: Args) -> Result<ExitCode> {
         Action::Stop => run::stop(context),
         Action::Report(args) => report::run(context, args),
         Action::Land(args) => land::run(context, args),
+        Action::Undo(args) => land::undo(context, args),
         Action::Pr(args) => pr::run(context, args),
         Action::ResetSpend => run::reset_spend(context),
     }
+}
+
+/// The ids of the tasks that the user named, each by its id or the start of that.
+fn full_ids(project: &Project, given: &[String]) -> Result<Vec<String>> {
+    given.iter().map(|id| backlog::full_id(project, id)).collect()
 }

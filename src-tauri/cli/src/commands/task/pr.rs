@@ -26,8 +26,10 @@ pub struct Args {
 }
 
 pub fn run(context: &Context, Args { ids, draft, dry_run, .. }: Args) -> Result<ExitCode> {
+    let project = pr::project(context)?;
+    let ids = super::full_ids(&project, &ids)?;
     let request = PublishTasks { ids, draft, dry_run, ..PublishTasks::default() };
-    let tasks = forge::publish_tasks(&pr::project(context)?, request)?;
+    let tasks = forge::publish_tasks(&project, request)?;
     context.show(&tasks, |tasks| {
         if tasks.is_empty() {
             output::line("No task is complete. `autodev tasks` shows where they stand.");

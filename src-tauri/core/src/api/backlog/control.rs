@@ -209,11 +209,11 @@ pub(crate) fn start_task(store: &TaskStore, request: &StartRequest) -> Result<St
     let backlog = file::read(&project)?;
     let task = backlog.task(id).ok_or_else(|| edits::unknown(id))?;
     if let TaskState::NeedsYou { failure: Some(failure) } = &task.state {
-        return Err(Error::system(format!("{id} could not be started."), failure));
+        return Err(Error::system(format!("{} could not be started.", task.name()), failure));
     }
     if let Some(Hold::Setup { cause }) = &backlog.hold {
         let hint = "`autodev task report` has the output, and the likeliest fix.";
-        return Err(Error::refused(format!("{id} was not started. {cause}"), hint));
+        return Err(Error::refused(format!("{} was not started. {cause}", task.name()), hint));
     }
     let overview = Overview::of(&backlog);
     let waits = if !has_begun() && task.lane().is_none() { overview.status(id) } else { None };

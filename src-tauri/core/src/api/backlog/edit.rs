@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::api::Project;
-use crate::backlog::{file, lanes, worktree};
+use crate::backlog::{file, integration, lanes, worktree};
 use crate::config;
+use crate::git::repository::Repository;
 use crate::model::backlog::{Backlog, NewTask, TaskStatus};
 use crate::model::{Error, Level, Message, Result, Spend, Status, text};
 use crate::rules::backlog::{Overview, edits};
@@ -146,7 +147,10 @@ pub fn retry(project: &Project, RetryTask { id, fresh }: RetryTask) -> Result<()
                 Some(TaskStatus::Completed) => {
                     let hint =
                         format!("Tell its team more with `autodev --task {id} send`, or {again}.");
-                    return Err(Error::refused(format!("{id} is complete."), hint));
+                    return Err(Error::refused(
+                        format!("{} is complete.", backlog.name_of(&id)),
+                        hint,
+                    ));
                 }
                 Some(TaskStatus::NeedsYou | TaskStatus::Dropped) => {
                     let state = run.run();
@@ -183,13 +187,26 @@ pub fn drop_task(project: &Project, TaskId { id }: TaskId) -> Result<DroppedTask
     let kept = worktree::tidy(&store, &id).unwrap_or_else(|error| Some(error.to_string()));
     let overview = Overview::of(&backlog);
     let waiting = overview.all().filter(|(task, _)| task.is_open() && task.after.contains(&id));
-    let waiting: Vec<&String> = waiting.map(|(task, _)| &task.id).collect();
-    let held_up = (!waiting.is_empty()).then(|| {
-        format!("This holds up {}, until you edit what comes first.", text::some_of(waiting))
-    });
+    let waiting: Vec<String> = waiting.map(|(task, _)| task.name()).collect();
+    let mut warnings = Vec::from_iter(kept);
+    if !waiting.is_empty() {
+        let waiting = text::some_of(waiting);
+        warnings.push(format!("This holds up {waiting}, until you edit what comes first."));
+    }
+    for (task, _) in overview.all().filter(|(task, _)| task.is_open()) {
+        if overview.no_longer_after(task).any(|stray| stray.id == id) {
+            let name = task.name();
+            warnings.push(format!(
+                "{name} holds its work, and is rebuilt without that when the tasks run."
+            ));
+        }
+    }
+    if let Ok(repository) = Repository::open(&store) {
+        integration::point_ref(&repository, integration::tip(&backlog));
+    }
     Ok(DroppedTask {
         branch: backlog.task(&id).and_then(|task| Some(task.run.as_ref()?.start.branch.clone())),
-        warnings: kept.into_iter().chain(held_up).collect(),
+        warnings,
     })
 }
 

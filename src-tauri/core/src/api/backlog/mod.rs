@@ -25,14 +25,15 @@ pub(crate) use trial::try_now;
 pub use trial::{allow_needs, apply_fix};
 pub(crate) use view::summary_of;
 pub use view::{
-    BacklogReport, BacklogSummary, ProposedPlan, TaskDetails, TaskRef, TaskRow, TaskRun, details,
-    left_behind, list, report, summary, task, task_ref,
+    BacklogReport, BacklogSummary, ProposedPlan, TaskDetails, TaskRef, TaskRow, TaskRun, Together, details,
+    full_id, left_behind, list, report, summary, task, task_ref,
 };
 
 use crate::api::Project;
 pub use crate::backlog::list::{Passage, ReadBy};
 use crate::landing::queue;
 pub use crate::landing::queue::{LandTasks, TaskLanding};
+pub use crate::landing::undo::{UndoTask, UndoneTask};
 use crate::model::Result;
 pub use crate::model::backlog::{Landing, NewTask, TaskStatus};
 pub use crate::rules::backlog::Counts;
@@ -44,6 +45,16 @@ pub fn land(
     each: &mut dyn FnMut(&TaskLanding),
 ) -> Result<Vec<TaskLanding>> {
     queue::land(&project.store.project(), request, each)
+}
+
+/// Lands only what is verified, and checks each merge, so the phone may call it.
+pub(crate) fn land_verified(project: &Project, request: LandTasks) -> Result<Vec<TaskLanding>> {
+    land(project, LandTasks { unproved: Vec::new(), anyway: false, ..request }, &mut |_| {})
+}
+
+/// `show` hears what is being done while the checks run.
+pub fn undo(project: &Project, request: &UndoTask, show: &dyn Fn(&str)) -> Result<UndoneTask> {
+    crate::landing::undo::undo(&project.store.project(), request, show)
 }
 
 pub fn unproved(project: &Project, ids: &[String]) -> Result<Vec<(String, &'static str)>> {

@@ -15,6 +15,7 @@ impl BacklogSummary {
     /// The counts, why it rests, and the way on.
     pub fn describe(&self) -> String {
         let mut parts = vec![self.headline.clone()];
+        parts.extend(self.integration.as_ref().map(|it| it.text.clone()));
         parts.extend(self.cause.clone());
         parts.extend(self.next_step());
         if self.plan_awaits {

@@ -12,12 +12,13 @@ use crate::model::backlog::{
     Assignment, Backlog, Landing, NewTask, SETUP_JOB, Surroundings, Task, TaskState, TaskStatus,
 };
 use crate::model::forge::ForgeRecord;
+use crate::model::integration::passing;
 use crate::model::{
-    Action, ActionKind, Activity, BacklogSettings, DiffStat, Result, RunState, Spend, Status,
-    StopKind, Timestamp, TrialStatus, text,
+    Action, ActionKind, Activity, BacklogSettings, BadgeLevel, DiffStat, Result, RunState, Spend,
+    Status, StopKind, Timestamp, TrialStatus, text,
 };
 use crate::rules::backlog::actions::Situation;
-use crate::rules::backlog::{self as rules, Counts, Overview, edits, wording};
+use crate::rules::backlog::{self as rules, Counts, Overview, edits, ids, integration, wording};
 use crate::store::project::files::Notices;
 use crate::store::{ProjectStore, Store, TaskStore};
 use crate::sys::clock;
@@ -64,6 +65,7 @@ pub struct TaskRun {
     pub stop: Option<StopKind>,
     /// How much was proved, in a few words.
     pub proof: Option<String>,
+    pub badge: Option<BadgeLevel>,
     pub size: DiffStat,
     pub open_notices: usize,
     /// It cannot land as it is, and `sync` would mend that.
@@ -99,6 +101,21 @@ pub struct BacklogSummary {
     pub landing: Option<Landing>,
     /// The trial of a fresh checkout, which comes before the first turn.
     pub trial: Option<TrialStatus>,
+    /// `None` while nothing is known of the completed tasks as a whole.
+    pub integration: Option<Together>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Together {
+    /// The ids of the tasks that pass the checks together, in the order in which they land.
+    pub tasks: Vec<String>,
+    /// The commit of the base that they were merged on.
+    pub base_commit: String,
+    /// More are being merged or checked.
+    pub working: bool,
+    /// All that, in words.
+    pub text: String,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -137,8 +154,12 @@ pub struct TaskRef {
 
 /// A task's run, on which every other operation works as it does on a project.
 pub fn task(project: &Project, id: &str) -> Result<Project> {
-    file::read(&project.store.project())?.task(id).ok_or_else(|| edits::unknown(id))?;
-    Ok(Project::of(&project.store.project().task(id)))
+    Ok(Project::of(&project.store.project().task(&full_id(project, id)?)))
+}
+
+/// The id of the one task whose id is `given`, or starts with it.
+pub fn full_id(project: &Project, given: &str) -> Result<String> {
+    ids::complete(&file::read(&project.store.project())?, given)
 }
 
 /// `None` for a run that is no task's.
@@ -236,6 +257,7 @@ fn rows(
                     activity: activity(project, task),
                     stop: if rests { reason.and_then(|reason| reason.stop) } else { None },
                     proof: work.and_then(|work| work.proof.clone()),
+                    badge: work.and_then(|work| work.badge),
                     size: task.work().map(|work| work.size).unwrap_or_default(),
                     open_notices: open_notices(project, task),
                     needs_sync,
@@ -305,8 +327,9 @@ fn summarise(project: &ProjectStore, backlog: &Backlog, overview: &Overview) -> 
     let trial = super::trial::status(project, backlog).filter(|trial| alive || !trial.running);
     let (fixes, anyway) = super::trial::actions(trial.as_ref());
     let actions = situation.actions(fixes, anyway);
-    let landing =
-        if crate::landing::queue::is_under_way(project) { backlog.landing.clone() } else { None };
+    let is_landing = backlog.landing.is_some() && crate::landing::queue::is_under_way(project);
+    let landing = if is_landing { backlog.landing.clone() } else { None };
+    let integration = if settings.integrate { together(backlog, alive) } else { None };
     let planner = backlog.planner().and_then(|task| overview.status(&task.id));
     BacklogSummary {
         status,
@@ -326,7 +349,23 @@ fn summarise(project: &ProjectStore, backlog: &Backlog, overview: &Overview) -> 
         suspend_at,
         landing,
         trial,
+        integration,
     }
+}
+
+fn together(backlog: &Backlog, daemon_lives: bool) -> Option<Together> {
+    let base_commit = backlog.integration.base_tip.clone();
+    let passed = passing(integration::sound_links(backlog));
+    let working = daemon_lives && integration::has_work(backlog);
+    let mut parts = Vec::from_iter(wording::together(backlog));
+    let work = passed.first().and_then(|link| backlog.task(&link.task)?.work());
+    if working {
+        parts.push("The completed tasks are being merged and checked.".to_owned());
+    } else if work.is_some_and(|work| !work.base_tip.is_empty() && work.base_tip != base_commit) {
+        parts.push("The base has moved since, so landing checks them once more.".to_owned());
+    }
+    let tasks = passed.iter().map(|link| link.task.clone()).collect();
+    (!parts.is_empty()).then(|| Together { tasks, base_commit, working, text: parts.join(" ") })
 }
 
 impl BacklogSummary {

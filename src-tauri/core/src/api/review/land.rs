@@ -26,7 +26,7 @@ pub fn sync(project: &Project, (): ()) -> Result<Synced> {
     let stack = landing::sync::stack_of_task(&project.store)?;
     // First, so that no conflict is merged in which the team could not be started on.
     control::check_start(project, &StartRequest::default(), false)?;
-    let synced = landing::sync::sync(&project.store, stack)?;
+    let synced = landing::sync::sync(&project.store, stack, None)?;
     if synced.proved_again {
         control::start(project, StartRequest::default())?;
     }

@@ -25,6 +25,7 @@ fn night() -> Project {
 impl Project {
     fn land(&self, squash: Option<&str>) -> Result<Landed> {
         let order = Order {
+            body: None,
             clearance: &Clearance::Unproved,
             subject: squash.unwrap_or("The run"),
             squash: squash.is_some(),

@@ -1,6 +1,7 @@
 //! The backlog's daemon: it stores what the backlog's rules decide, and looks after one ordinary
 //! daemon in each lane. Those end when it does, so no task outlives the count of its spend.
 
+mod integration;
 mod lane;
 mod trial;
 
@@ -11,15 +12,19 @@ use std::time::Duration;
 
 use super::side_effects::SideEffects;
 use super::{HEARTBEAT, SUSPEND_AFTER, Wake};
+use crate::backlog::integration::{key, point_ref, tip};
 use crate::backlog::{file, lanes};
+use crate::git::repository::Repository;
 use crate::model::backlog::{Backlog, Mode, Task, TrialState};
 use crate::model::{Effect, Error, Halt, Result, RunState, Settings, Timestamp};
+use crate::rules::backlog::integration::Ground;
 use crate::rules::backlog::{self as rules, Facts, Vacated, edits};
 use crate::store::io::document::Document;
 use crate::store::{ProjectStore, Store};
 use crate::sys::clock;
 use crate::sys::disk::{self, Durability};
 use crate::{config, evening};
+use integration::Worker;
 use lane::Lane;
 use trial::Trial;
 
@@ -35,6 +40,12 @@ struct Daemon {
     closing: Vec<Lane>,
     /// The trial of a fresh checkout, until its thread has ended and its result is stored.
     trial: Option<Trial>,
+    /// The integration's job, until its thread has ended and its result is stored.
+    worker: Option<Worker>,
+    /// What the integration's ref was last pointed at.
+    integrated: Option<Option<String>>,
+    /// Kept, since opening it takes a process.
+    repository: Option<Repository>,
     side_effects: SideEffects,
     /// Logged once, however often it recurs.
     last_failure: Option<Error>,
@@ -63,6 +74,9 @@ pub fn run(root: &Path) -> Result<()> {
         lanes: left_over.collect(),
         closing: Vec::new(),
         trial: None,
+        worker: None,
+        integrated: None,
+        repository: None,
         last_failure: None,
         project,
         wake,
@@ -102,13 +116,19 @@ impl Daemon {
         let vacated: Vec<Vacated> = self.lanes.values().filter_map(Lane::vacated).collect();
         let ended: Vec<String> = vacated.iter().map(|it| it.id.clone()).collect();
         let common_cause = ended.iter().find_map(|id| self.lanes.get(id)?.common_cause());
+        let is_over = self.worker.as_ref().is_some_and(Worker::is_over);
         let settings = lanes::pin(&self.project)?.settings;
+        let trusted = self.project.is_trusted();
+        if trusted && self.repository.is_none() {
+            self.repository = Some(Repository::open(&self.project)?);
+        }
         let machine = self.project.machine();
         let suspend = config::machine_settings(machine).0.suspend_on_completion;
         let facts = Facts {
             now: clock::now(),
             settings: &settings.backlog,
-            trusted: self.project.is_trusted(),
+            trusted,
+            ground: None,
             disk_low: disk::room(machine.dir())
                 .is_some_and(|(free, size)| free < DISK_LOW_BYTES.min(size / 10)),
             suspend_after: suspend.then(|| clock::patience(SUSPEND_AFTER)),
@@ -121,16 +141,55 @@ impl Daemon {
                 rules::trial::fail(backlog, cause);
             }
             self.take_in_trial(backlog, &settings);
+            if is_over
+                && let Some(worker) = &self.worker
+                && let Some(outcome) = worker.outcome()
+            {
+                rules::integration::take_in(backlog, &worker.job, outcome);
+            }
+            let ground = if trusted { self.ground(backlog, &settings)? } else { None };
+            let facts = Facts { ground: ground.as_ref(), ..facts };
             Ok((rules::step(backlog, vacated, &facts), backlog.clone()))
         })?;
+        if is_over {
+            self.worker = None;
+        }
         self.follow_trial(&backlog, &settings);
         self.closing.extend(ended.iter().filter_map(|id| self.lanes.remove(id)));
         self.closing.retain(|lane| !lane.is_over());
         self.carry_out(effects);
         self.side_effects.keep_awake(rules::has_work(&backlog));
         lanes::publish(&self.project, &backlog)?;
+        self.follow_integration(&backlog, &settings);
         self.follow(&backlog)?;
         Ok(backlog)
+    }
+
+    fn ground(&self, backlog: &Backlog, settings: &Settings) -> Result<Option<Ground>> {
+        let (Some(repository), Some(base), true) =
+            (&self.repository, &backlog.base, settings.backlog.integrate)
+        else {
+            return Ok(None);
+        };
+        let (key, rounds) = (key(settings), settings.limits.audit_rounds);
+        Ok(repository.tip(base)?.map(|base_tip| Ground { base_tip, key, rounds }))
+    }
+
+    /// Makes the integration's thread and its ref match a backlog that is on disk.
+    fn follow_integration(&mut self, backlog: &Backlog, settings: &Settings) {
+        let job = backlog.integration.job.as_ref();
+        match (&self.worker, job) {
+            (Some(worker), job) if job != Some(&worker.job) => worker.call_off(),
+            (None, Some(job)) => {
+                self.worker = Some(Worker::begin(&self.project, settings, job, &self.wake));
+            }
+            _ => {}
+        }
+        let now = Some(tip(backlog).map(str::to_owned));
+        if let (Some(repository), true) = (&self.repository, self.integrated != now) {
+            point_ref(repository, tip(backlog));
+            self.integrated = now;
+        }
     }
 
     fn take_in_trial(&self, backlog: &mut Backlog, settings: &Settings) {
@@ -213,6 +272,7 @@ impl Daemon {
             && !rules::has_work(backlog)
             && self.closing.is_empty()
             && self.trial.is_none()
+            && self.worker.is_none()
             && self.side_effects.are_done()
     }
 }

@@ -26,22 +26,40 @@ pub(super) struct Merge {
     pub source: String,
     /// The files that the base ends with.
     pub tree: String,
-    /// Of the merge commit if one is needed, or of the squash.
-    pub message: String,
-    pub squash: bool,
+    pub way: Way,
+}
+
+pub(super) enum Way {
+    /// With the message of the merge commit, if one is needed.
+    Merge(String),
+    Squash(String),
+    /// To a commit that has the base among its ancestors.
+    Forward,
 }
 
 impl<'a> Checkout<'a> {
     /// The one that has `base`, or else the run's own.
     pub fn of(store: &Store, base: &'a str, base_tip: Option<&'a str>) -> Result<Self> {
-        let (mut repository, mut tree) = (Repository::open(store)?, None);
-        if let Some(top) = other_checkout_of(&repository, base)? {
-            let root = top.join(files::path_from_bytes(&repository.prefix));
-            let there =
-                Store::at(dunce::canonicalize(root).unwrap_or(top), store.machine().clone());
-            repository = Repository::open(&there)?;
-            tree = Some(there.lock_tree(Duration::from_secs(2))?);
+        let repository = Repository::open(store)?;
+        if let Some(top) = holder_of(&repository, base)?.filter(|top| *top != repository.top) {
+            return Self::at(store, &repository, top, base, base_tip);
         }
+        let journal = Journal::open(store.machine(), &repository.top)?;
+        Ok(Self { repository, base, base_tip, journal, _tree: None })
+    }
+
+    /// The checkout of `repository` at `top`, whose lock the caller does not have.
+    pub fn at(
+        store: &Store,
+        repository: &Repository,
+        top: PathBuf,
+        base: &'a str,
+        base_tip: Option<&'a str>,
+    ) -> Result<Self> {
+        let root = top.join(files::path_from_bytes(&repository.prefix));
+        let there = Store::at(dunce::canonicalize(root).unwrap_or(top), store.machine().clone());
+        let repository = Repository::open(&there)?;
+        let tree = Some(there.lock_tree(Duration::from_secs(2))?);
         let journal = Journal::open(store.machine(), &repository.top)?;
         Ok(Self { repository, base, base_tip, journal, _tree: tree })
     }
@@ -109,11 +127,11 @@ impl<'a> Checkout<'a> {
         let switch = |to: &[&str]| {
             run("switch", &[&["-q", "--no-guess", "--no-overwrite-ignore"], to].concat())
         };
-        let commit = || run("commit", &["-q", "--allow-empty", "-m", &merge.message]);
+        let commit = |message: &str| run("commit", &["-q", "--allow-empty", "-m", message]);
         self.journal.record(&self.repository, &entry, || {
-            if self.base_tip.is_none() && merge.squash {
+            if let (None, Way::Squash(message)) = (self.base_tip, &merge.way) {
                 run("checkout", &["-q", "--orphan", self.base, &merge.source])?;
-                return commit();
+                return commit(message);
             }
             if self.base_tip.is_none() {
                 return switch(&["--no-track", "--create", self.base, &merge.source]);
@@ -122,18 +140,22 @@ impl<'a> Checkout<'a> {
                 switch(&[self.base])?;
             }
             let always = ["-q", "--no-autostash", "--no-overwrite-ignore", &merge.source];
-            if merge.squash {
-                run("merge", &[&["--squash", "--ff"], &always[..]].concat())?;
-                return commit();
+            let merge_as = |how: &[&str]| run("merge", &[how, &always].concat());
+            match &merge.way {
+                Way::Squash(message) => {
+                    merge_as(&["--squash", "--ff"]).and_then(|()| commit(message))
+                }
+                Way::Merge(message) => {
+                    merge_as(&["--no-edit", "--no-squash", "--commit", "-m", message])
+                }
+                Way::Forward => merge_as(&["--ff-only", "--no-squash"]),
             }
-            let how = ["--no-edit", "--no-squash", "--commit", "-m", &merge.message];
-            run("merge", &[&how[..], &always].concat())
         })
     }
 }
 
-/// The other worktree that has `branch` checked out, or is rebasing it.
-fn other_checkout_of(repository: &Repository, branch: &str) -> Result<Option<PathBuf>> {
+/// The worktree that has `branch` checked out, or is rebasing it.
+pub(super) fn holder_of(repository: &Repository, branch: &str) -> Result<Option<PathBuf>> {
     let listing = repository.git("worktree").args(["list", "--porcelain", "-z"]).run()?;
     let (reference, mut folder) = (format!("refs/heads/{branch}"), None);
     for field in path::fields(&listing) {
@@ -145,7 +167,7 @@ fn other_checkout_of(repository: &Repository, branch: &str) -> Result<Option<Pat
             _ => field.strip_prefix(b"branch ") == Some(reference.as_bytes()),
         };
         if has_it {
-            return Ok(folder.filter(|folder| *folder != repository.top));
+            return Ok(folder);
         }
     }
     Ok(None)

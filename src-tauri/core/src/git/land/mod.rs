@@ -2,20 +2,23 @@
 
 mod checkout;
 mod journal;
+mod stage;
 
 use serde::Serialize;
 use ts_rs::TS;
 
 pub use journal::{hold_landings, recover};
+pub use stage::{FastForward, Piece, Staged, stage};
 
 use super::change::{Change, Presence};
+use super::path::Paths;
 use super::replay;
 use super::repository::Repository;
 use super::state::{GitState, RunBranch};
 use crate::model::text::{self, some_of};
 use crate::model::{ActionKind, Clearance, Error, ErrorKind, Level, Prospect, Result};
 use crate::store::{Store, TreeLock};
-use checkout::{Checkout, Merge};
+use checkout::{Checkout, Merge, Way};
 
 #[derive(Debug, Serialize, TS)]
 pub struct Landed {
@@ -37,6 +40,8 @@ pub struct Order<'a> {
     /// Of a commit that stands for the whole run.
     pub subject: &'a str,
     pub squash: bool,
+    /// Of a squash. Unless given, it lists the run's commits.
+    pub body: Option<&'a str>,
     /// Is given the result, as a commit, if its files are not the branch's. It fails to stop the
     /// landing, or gives warnings.
     pub verify: &'a dyn Fn(&Repository, &str) -> Result<Vec<String>>,
@@ -47,6 +52,7 @@ struct Outcome {
     tree: String,
     /// The branch's commits can be merged as they are, since all that they stand on is in the base.
     plain: bool,
+    conflicts: Paths,
 }
 
 pub fn land(store: &Store, _lock: &TreeLock, order: &Order) -> Result<Landed> {
@@ -68,7 +74,13 @@ pub fn land(store: &Store, _lock: &TreeLock, order: &Order) -> Result<Landed> {
 
     let checkout = Checkout::of(store, &base, base_tip.as_deref())?;
     checkout.repository.require_finished()?;
-    let outcome = outcome(&repository, &change, presence, [&branch, &base], base_tip.as_deref())?;
+    let outcome = outcome(&repository, &change, presence, base_tip.as_deref())?;
+    if !outcome.conflicts.is_empty() {
+        let files = some_of(&outcome.conflicts);
+        let message = format!("{branch} conflicts with {base} in {files}. Nothing was changed.");
+        let hint = "Run `autodev sync` to have the team resolve it, then land again.";
+        return Err(Error::new(ErrorKind::Conflict, message, hint).action(ActionKind::Sync));
+    }
     let forward = match &base_tip {
         Some(base_tip) if outcome.plain => repository.is_ancestor(base_tip, &change.to)?,
         _ => true,
@@ -82,22 +94,17 @@ pub fn land(store: &Store, _lock: &TreeLock, order: &Order) -> Result<Landed> {
         checkout.require_room(&outcome.tree, order.squash || !forward)?;
     }
     let commits = change.commits(&repository)?;
-    let merge = Merge {
-        source: source(&repository, order, &change, &outcome, base_tip.as_deref())?,
-        message: match order.squash {
-            true => {
-                replay::summary(&format!("{}\n\nThe commits of {branch}:", order.subject), &commits)
-            }
-            false => format!("Merge branch '{branch}'"),
-        },
-        tree: outcome.tree,
-        squash: order.squash,
+    let (onto, subject) = (base_tip.as_deref(), order.subject);
+    let (source, way) = if order.squash {
+        let listed = || replay::summary(&format!("The commits of {branch}:"), &commits);
+        let message = format!("{subject}\n\n{}", order.body.map_or_else(listed, str::to_owned));
+        (repository.commit_tree(&outcome.tree, onto.as_slice(), subject)?, Way::Squash(message))
+    } else {
+        let own = own_commits(&repository, &change, &outcome, onto, subject, repository.signs()?)?;
+        (own, Way::Merge(format!("Merge branch '{branch}'")))
     };
-    // The checks may have taken an hour, and a signature may have waited for the user.
-    if repository.tip(&base)? != base_tip {
-        let message = format!("{base} got a commit in the meantime. Nothing was changed.");
-        return Err(Error::new(ErrorKind::Busy, message, "Land again."));
-    }
+    require_unmoved(&repository, &base, onto)?;
+    let merge = Merge { source, tree: outcome.tree, way };
     checkout.merge(&merge).map_err(|cause| cause.after(&format!("{branch} was not landed.")))?;
 
     let mut landed = Landed {
@@ -110,10 +117,21 @@ pub fn land(store: &Store, _lock: &TreeLock, order: &Order) -> Result<Landed> {
         warnings,
     };
     // Git itself shows from now on that the work has landed.
-    if let Err(error) = note(store, &landed, tip, change.from) {
+    if let Err(error) =
+        note_landing(store, Some(tip), &landed.commit, change.from, landed.describe())
+    {
         landed.warnings.push(format!("The landing is not in the run's log. {}", error.message));
     }
     Ok(landed)
+}
+
+/// The checks may have taken an hour, and a signature may have waited for the user.
+fn require_unmoved(repository: &Repository, base: &str, base_tip: Option<&str>) -> Result<()> {
+    if repository.tip(base)?.as_deref() == base_tip {
+        return Ok(());
+    }
+    let message = format!("{base} got a commit in the meantime. Nothing was changed.");
+    Err(Error::new(ErrorKind::Busy, message, "Try again."))
 }
 
 /// The last commits of the run's branch and of its base.
@@ -158,38 +176,29 @@ fn outcome(
     repository: &Repository,
     change: &Change,
     presence: Presence,
-    [branch, base]: [&str; 2],
     base_tip: Option<&str>,
 ) -> Result<Outcome> {
     let Some(base_tip) = base_tip else {
-        return Ok(Outcome { tree: repository.tree_of(&change.to)?, plain: true });
+        let tree = repository.tree_of(&change.to)?;
+        return Ok(Outcome { tree, plain: true, conflicts: Paths::new() });
     };
     let plain = presence == Presence::Absent && change.stands_on(repository, base_tip)?;
     let merged = match plain {
         true => repository.merge_trees(base_tip, &change.to)?,
         false => change.onto(repository, base_tip)?,
     };
-    if merged.conflicts.is_empty() {
-        return Ok(Outcome { tree: merged.tree, plain });
-    }
-    let files = some_of(&merged.conflicts);
-    let message = format!("{branch} conflicts with {base} in {files}. Nothing was changed.");
-    let hint = "Run `autodev sync` to have the team resolve it, then land again.";
-    Err(Error::new(ErrorKind::Conflict, message, hint).action(ActionKind::Sync))
+    Ok(Outcome { tree: merged.tree, plain, conflicts: merged.conflicts })
 }
 
-/// The commit that git is given to merge.
-fn source(
+/// The last of the commits that are merged: the run's own, or copies of them.
+fn own_commits(
     repository: &Repository,
-    order: &Order,
     change: &Change,
     outcome: &Outcome,
     base_tip: Option<&str>,
+    subject: &str,
+    signs: bool,
 ) -> Result<String> {
-    if order.squash {
-        return repository.commit_tree(&outcome.tree, &Vec::from_iter(base_tip), order.subject);
-    }
-    let signs = repository.signs()?;
     if outcome.plain && !signs {
         return Ok(change.to.clone());
     }
@@ -197,20 +206,27 @@ fn source(
     // Signed where they stand, the commits keep the very files that were proved.
     if outcome.plain && fork == change.from {
         let tree = repository.tree_of(&change.to)?;
-        return change.replay(repository, fork.as_deref(), &tree, order.subject, signs);
+        return change.replay(repository, fork.as_deref(), &tree, subject, signs);
     }
-    change.replay(repository, base_tip, &outcome.tree, order.subject, signs)
+    change.replay(repository, base_tip, &outcome.tree, subject, signs)
 }
 
-fn note(store: &Store, landed: &Landed, tip: String, from: Option<String>) -> Result<()> {
+/// Notes that the base had the run's change, from `from` to `tip`, when it ended at `witness`.
+pub fn note_landing(
+    store: &Store,
+    tip: Option<String>,
+    witness: &str,
+    from: Option<String>,
+    message: String,
+) -> Result<()> {
     let locked = store.lock()?;
     locked.update(|run: &mut GitState| {
         if let Some(branch) = &mut run.branch {
-            (branch.landed, branch.landed_as) = (Some(tip), Some(landed.commit.clone()));
+            (branch.landed, branch.landed_as) = (tip, Some(witness.to_owned()));
             branch.landed_from = from;
         }
     })?;
-    locked.log(Level::Info, "git.landed", landed.describe())
+    locked.log(Level::Info, "git.landed", message)
 }
 
 impl Repository {

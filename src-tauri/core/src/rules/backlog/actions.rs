@@ -92,7 +92,7 @@ pub fn of_task<'a>(
     let mut actions = Vec::new();
     match &task.state {
         _ if !trusted => kinds.extend(begun.then_some(OpenReport)),
-        TaskState::Landed => kinds.push(OpenReport),
+        TaskState::Landed => kinds.extend([OpenReport, Undo]),
         TaskState::Dropped { .. } => {
             actions.push(Action::labelled(Retry, "Bring it back"));
             kinds.extend(begun.then_some(OpenReport));

@@ -3,11 +3,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{follow_run, ids};
+use super::{follow_run, ids, integration};
 use crate::model::backlog::{
     Appraisal, Backlog, InBase, LandingFailure, Lane, Mode, NewTask, OPEN_TASKS, Task, TaskState,
     title_of,
 };
+use crate::model::integration::Link;
 use crate::model::{Error, Halt, Result, Timestamp, limits, text};
 
 pub fn unknown(id: &str) -> Error {
@@ -25,7 +26,8 @@ fn find<'a>(backlog: &'a mut Backlog, id: &str) -> Result<&'a mut Task> {
 fn unlanded<'a>(backlog: &'a mut Backlog, id: &str) -> Result<&'a mut Task> {
     let task = find(backlog, id)?;
     if task.is_landed() {
-        return Err(Error::refused(format!("{id} has landed."), "Add a new task for more work."));
+        let message = format!("{} has landed.", task.name());
+        return Err(Error::refused(message, "Add a new task for more work."));
     }
     Ok(task)
 }
@@ -35,7 +37,7 @@ pub fn open<'a>(backlog: &'a mut Backlog, id: &str) -> Result<&'a mut Task> {
     let task = unlanded(backlog, id)?;
     if !task.is_open() {
         let hint = format!("Bring it back with `autodev task retry {id}`.");
-        return Err(Error::refused(format!("{id} was dropped."), hint));
+        return Err(Error::refused(format!("{} was dropped.", task.name()), hint));
     }
     Ok(task)
 }
@@ -165,7 +167,11 @@ pub fn change(
     check_order(backlog, place..place + 1)?;
     match new {
         Some(new) if begun => Err(Error::refused(
-            format!("{id} has begun without the work of {new}."),
+            format!(
+                "{} has begun without the work of {}.",
+                backlog.name_of(id),
+                backlog.name_of(&new)
+            ),
             format!(
                 "Run `autodev task retry {id} --fresh` while the backlog is paused, then edit it."
             ),
@@ -213,6 +219,12 @@ pub fn undrop(backlog: &mut Backlog, id: &str) -> Result<()> {
             .map_or_else(TaskState::default, |lane| TaskState::Running { lane, solo: false });
         follow_run(task);
     }
+    for later in backlog.tasks.iter_mut().filter(|later| was_merged_with(later, id)) {
+        let holds_it = later.run.as_ref().is_some_and(|run| run.start.built_on.contains_key(id));
+        if holds_it && later.after.iter().all(|earlier| earlier != id) {
+            later.after.push(id.to_owned());
+        }
+    }
     Ok(())
 }
 
@@ -222,23 +234,34 @@ pub fn start_over(backlog: &mut Backlog, id: &str, number: u32) -> Result<()> {
     let task = find(backlog, id)?;
     if task.lane().is_some() {
         let hint = format!("Run `autodev --task {id} stop` first.");
-        return Err(Error::refused(format!("{id} is running."), hint));
+        return Err(Error::refused(format!("{} is running.", task.name()), hint));
     }
     (task.spent_earlier, task.run, task.state) = (task.spend(), None, TaskState::default());
     (task.attempts, task.folder_is_old) = (number, true);
+    // What it gained stays in its `after`, so that it begins with the work that it did not fit.
+    (task.returns.rounds, task.returns.cause) = (0, None);
     Ok(())
+}
+
+/// Whether `task` came after the task `id` only because the two did not fit together.
+fn was_merged_with(task: &Task, id: &str) -> bool {
+    task.is_open() && task.returns.gained.iter().any(|gained| gained == id)
 }
 
 pub fn drop_task(backlog: &mut Backlog, id: &str) -> Result<()> {
     let task = unlanded(backlog, id)?;
     let lane = task.lane().map(|lane| Lane { halt: Some(Halt::Stop), ..lane.clone() });
     task.state = TaskState::Dropped { lane };
+    for later in backlog.tasks.iter_mut().filter(|later| was_merged_with(later, id)) {
+        later.after.retain(|earlier| earlier != id);
+    }
     Ok(())
 }
 
 pub fn start(backlog: &mut Backlog, at: Option<Timestamp>, until: Option<Timestamp>) {
     (backlog.mode, backlog.hold, backlog.suspend_at) = (Mode::Going, None, None);
     (backlog.at, backlog.until) = (at, until.or(backlog.until));
+    integration::try_again(&mut backlog.integration);
 }
 
 /// Starts one task, whether or not the others run.
@@ -299,6 +322,19 @@ fn state_by(task: &Task, work: &Appraisal) -> Option<TaskState> {
         }
         (TaskState::Landed, InBase::No | InBase::Undone) => Some(TaskState::default()),
         _ => None,
+    }
+}
+
+/// The base, which now ends at `base_tip`, has been given `link`.
+pub fn landed(backlog: &mut Backlog, link: &Link, base_tip: &str) {
+    let Some(task) = backlog.task_mut(&link.task) else { return };
+    let TaskState::Completed { .. } = task.state else { return };
+    task.state = TaskState::Landed;
+    if let Some(work) = task.run.as_mut().and_then(|run| run.work.as_mut()) {
+        base_tip.clone_into(&mut work.base_tip);
+        if work.in_base == InBase::No {
+            work.in_base = InBase::Yes;
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! A task's id, which also names its branch and its folders.
 
+use crate::model::backlog::Backlog;
 use crate::model::{Error, Result, text};
 
 const GIVEN_BYTES: usize = 64;
@@ -18,6 +19,24 @@ pub fn check(id: &str) -> Result<()> {
         format!("{} cannot be a task's id.", text::code(&text::headline(id, 80))),
         "Use up to 64 letters and digits, joined by `-` or `_`, such as `csv-export`.",
     ))
+}
+
+/// The id that `given` is, or is the start of.
+pub fn complete(backlog: &Backlog, given: &str) -> Result<String> {
+    if backlog.task(given).is_some() {
+        return Ok(given.to_owned());
+    }
+    let listed = backlog.tasks.iter().filter(|task| !task.planner && !given.is_empty());
+    let found: Vec<&String> =
+        listed.map(|task| &task.id).filter(|id| id.starts_with(given)).collect();
+    match found[..] {
+        [] => Err(super::edits::unknown(given)),
+        [only] => Ok(only.clone()),
+        _ => Err(Error::invalid(
+            format!("`{given}` is the start of several ids: {}.", text::some_of(found)),
+            "Give more of the one that you mean.",
+        )),
+    }
 }
 
 /// The first words of `title`, with a number after them if that is `taken`.

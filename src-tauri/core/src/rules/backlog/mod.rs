@@ -7,6 +7,8 @@ pub mod actions;
 mod budget;
 pub mod edits;
 pub mod ids;
+pub mod integration;
+pub mod message;
 mod overview;
 mod schedule;
 #[cfg(test)]
@@ -34,6 +36,8 @@ pub struct Facts<'a> {
     pub disk_low: bool,
     /// How long after completion the machine is to suspend, if at all.
     pub suspend_after: Option<Duration>,
+    /// `None` if completed tasks are not to be integrated.
+    pub ground: Option<&'a integration::Ground>,
 }
 
 /// A task's processes are all gone, and its run has been looked at since.
@@ -84,6 +88,9 @@ pub fn release(task: &mut Task, failure: Option<String>) -> bool {
         _ => return false,
     };
     follow_run(task);
+    if !matches!(task.state, TaskState::Queued { .. }) {
+        task.returns.cause = None;
+    }
     halted
 }
 

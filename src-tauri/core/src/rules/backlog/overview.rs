@@ -6,6 +6,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::model::backlog::{Backlog, Task, TaskState, TaskStatus};
+use crate::model::integration::{Link, passing};
 
 /// How many tasks have each status.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, TS)]
@@ -30,6 +31,7 @@ impl Counts {
 
 pub struct Overview<'a> {
     tasks: &'a [Task],
+    links: &'a [Link],
     /// Only of the tasks that another comes after.
     places: HashMap<&'a str, usize>,
     statuses: Vec<TaskStatus>,
@@ -49,7 +51,13 @@ impl<'a> Overview<'a> {
         }
         places.retain(|_, place| *place != usize::MAX);
         let statuses = tasks.iter().map(own_status).collect();
-        let mut overview = Self { tasks, places, statuses, order: Vec::with_capacity(tasks.len()) };
+        let mut overview = Self {
+            tasks,
+            links: &backlog.integration.links,
+            places,
+            statuses,
+            order: Vec::with_capacity(tasks.len()),
+        };
         let mut visited = vec![false; tasks.len()];
         (0..tasks.len()).for_each(|place| overview.visit(place, &mut visited));
         overview
@@ -109,12 +117,11 @@ impl<'a> Overview<'a> {
     }
 
     /// The unlanded tasks whose work `task` holds, though it no longer comes after them.
-    pub fn no_longer_after(&self, task: &'a Task) -> impl Iterator<Item = &'a String> {
+    pub fn no_longer_after(&self, task: &'a Task) -> impl Iterator<Item = &'a Task> {
         let built_on = task.run.iter().flat_map(|run| run.start.built_on.keys());
-        built_on.filter(|id| {
-            let status = self.places.get(id.as_str()).map(|place| self.statuses[*place]);
-            !task.after.contains(id) && status.is_some_and(|it| it != TaskStatus::Landed)
-        })
+        let strays = built_on.filter(|id| !task.after.contains(id));
+        let strays = strays.filter_map(|id| Some(&self.tasks[*self.places.get(id.as_str())?]));
+        strays.filter(|stray| !stray.is_landed())
     }
 
     /// The tasks that must complete before `task` can begin.
@@ -128,13 +135,15 @@ impl<'a> Overview<'a> {
             .find(|(_, status)| !matches!(status, TaskStatus::Queued | TaskStatus::Running))
     }
 
-    /// The tasks that `task` was built on, and that have been worked on since.
+    /// The tasks that `task` was built on, and that have been worked on since. That is no matter
+    /// once it has passed the checks together with their new work.
     pub fn reopened(&self, task: &'a Task) -> impl Iterator<Item = &'a Task> {
+        let is_linked = passing(self.links).iter().any(|link| link.task == task.id);
         let run = if task.is_open() { task.run.as_ref() } else { None };
         self.before(task).filter_map(move |(earlier, status)| {
             let built_on = run?.start.built_on.get(&earlier.id)?;
             let proved = earlier.work().map(|it| it.commit());
-            let moved = proved.is_some_and(|proved| proved != built_on);
+            let moved = !is_linked && proved.is_some_and(|proved| proved != built_on);
             (status != TaskStatus::Dropped && (!status.is_done() || moved)).then_some(earlier)
         })
     }

@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::budget::Budget;
+use super::integration::{self, News};
 use super::{Facts, Overview, Vacated, pause, release, trial, wording};
 use crate::model::backlog::{
     Backlog, Hold, Lane, Mode, Phase, Task, TaskState, TaskStatus, TrialState,
@@ -25,6 +26,7 @@ pub fn step(backlog: &mut Backlog, vacated: Vec<Vacated>, facts: &Facts) -> Vec<
     step.mind_the_time();
     trial::schedule(step.backlog, facts.trusted && !facts.disk_low);
     step.fill_lanes();
+    step.integrate();
     // After the lanes are filled, since a task that begins calls the suspend off.
     step.suspend_when_due();
     step.rest();
@@ -40,6 +42,10 @@ pub fn step(backlog: &mut Backlog, vacated: Vec<Vacated>, facts: &Facts) -> Vec<
 
 /// Whether anything runs, or will without the user.
 pub fn has_work(backlog: &Backlog) -> bool {
+    integration::has_work(backlog) || tasks_work(backlog)
+}
+
+fn tasks_work(backlog: &Backlog) -> bool {
     let overview = Overview::of(backlog);
     let wanted = |task: &Task| backlog.mode == Mode::Going || task.is_solo();
     backlog.in_lanes().next().is_some() || ready(&overview).any(wanted)
@@ -72,6 +78,7 @@ impl Step<'_> {
             }
             (Some(TaskStatus::Completed), _) if !planner => {
                 self.log(Level::Info, "task.completed", format!("Completed: {title}"), Some(&id));
+                integration::try_again(&mut self.backlog.integration);
             }
             (Some(TaskStatus::NeedsYou | TaskStatus::Completed), reason) => {
                 let kind = match reason.as_ref().and_then(|reason| reason.stop) {
@@ -178,6 +185,32 @@ impl Step<'_> {
         self.log(Level::Info, "task.started", message, Some(id));
     }
 
+    fn integrate(&mut self) {
+        let is_possible = self.facts.trusted && !self.facts.disk_low;
+        let ground = if is_possible { self.facts.ground } else { None };
+        let idle = !tasks_work(self.backlog);
+        for news in integration::schedule(self.backlog, ground, idle) {
+            match news {
+                News::HandedBack { id, cause } => {
+                    let text =
+                        format!("{} goes back to its team. {cause}", self.backlog.name_of(&id));
+                    self.log(Level::Info, "task.handed_back", text, Some(&id));
+                }
+                News::NeedsUser { id, cause } => {
+                    let heading = "A task needs you";
+                    let text = format!("{} cannot land. {cause}", self.backlog.name_of(&id));
+                    self.log(
+                        Level::Warn,
+                        "task.needs_you",
+                        format!("{heading}: {text}"),
+                        Some(&id),
+                    );
+                    self.calls.push((NotifyKind::Paused, heading.to_owned(), text));
+                }
+            }
+        }
+    }
+
     /// Says once that nothing more can run.
     fn rest(&mut self) {
         if has_work(self.backlog) {
@@ -198,6 +231,7 @@ impl Step<'_> {
         let hold = hold.map(|hold| wording::hold(hold, self.backlog, self.facts.settings));
         let mut text = Vec::from_iter(hold.clone());
         text.push(wording::tally(&counts));
+        text.extend(self.facts.ground.and_then(|_| wording::together(self.backlog)));
         // The end takes the place of what would have been said about the last tasks.
         text.extend(self.calls.drain(..).map(|(_, _, text)| text));
         let (kind, event, title) = match hold {

@@ -246,6 +246,7 @@ impl Night {
             trusted: true,
             disk_low: self.disk_low,
             suspend_after: Some(Duration::from_secs(60)),
+            ground: None,
         };
         let effects = step(&mut self.backlog, vacated, &facts);
         let mut again = self.backlog.clone();
@@ -321,7 +322,9 @@ impl Night {
                 let now = self.runs.get(&earlier.id).map(|run| run.version.to_string());
                 if task.is_open() && run.built_on.get(&earlier.id) != now.as_ref() {
                     let reason = wording::reason(&overview, task, status).unwrap();
-                    assert!(reason.contains(&format!("{}, which has been reopened", earlier.id)));
+                    assert!(
+                        reason.contains(&format!("{}, which has been reopened", earlier.name()))
+                    );
                     self.seen.insert("reopened");
                 }
             }

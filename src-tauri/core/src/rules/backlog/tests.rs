@@ -31,8 +31,14 @@ fn advance(backlog: &mut Backlog, lanes: u32, ended: &[(&str, Phase)]) -> Vec<St
     let vacated = vacated.collect();
     let settings = BacklogSettings { lanes, ..BacklogSettings::default() };
     let now = Timestamp::UNIX_EPOCH;
-    let facts =
-        Facts { now, settings: &settings, trusted: true, disk_low: false, suspend_after: None };
+    let facts = Facts {
+        now,
+        settings: &settings,
+        trusted: true,
+        disk_low: false,
+        suspend_after: None,
+        ground: None,
+    };
     let titles = step(backlog, vacated, &facts).into_iter().filter_map(|effect| match effect {
         Effect::Notify { title, .. } => Some(title),
         _ => None,

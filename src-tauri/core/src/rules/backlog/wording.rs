@@ -1,8 +1,10 @@
 //! What the backlog says of itself and of a task.
 
+use super::integration::sound_links;
 use super::{Counts, Overview, budget};
 use crate::model::backlog::{Backlog, Hold, InBase, Phase, Task, TaskState, TaskStatus};
-use crate::model::text::{counted, some_of};
+use crate::model::integration::passing;
+use crate::model::text::{counted, first_chars, some_of};
 use crate::model::{BacklogSettings, Halt};
 
 pub const DISK_LOW: &str = "The disk is nearly full, so no new task begins. Landing or \
@@ -46,6 +48,31 @@ pub fn tally(counts: &Counts) -> String {
     }
 }
 
+/// What is known of the completed tasks as a whole, if anything.
+pub fn together(backlog: &Backlog) -> Option<String> {
+    let (integration, base) = (&backlog.integration, backlog.base.as_ref()?);
+    let (links, ready) = (sound_links(backlog), Overview::of(backlog).counts().completed);
+    let (passed, commit) = (passing(links).len(), first_chars(&integration.base_tip, 8));
+    let mut parts = Vec::new();
+    if passed > 0 {
+        let (who, how) = match passed {
+            1 if ready == 1 => ("It passes".to_owned(), ""),
+            1 => ("1 of those that are ready passes".to_owned(), ""),
+            _ if passed == ready => ("They pass".to_owned(), " together"),
+            _ => (format!("{passed} of those that are ready pass"), " together"),
+        };
+        parts.push(format!("{who}{how} on {base} at {commit}."));
+    } else if !links.is_empty() && integration.base_passes == Some(false) {
+        parts.push(format!("The checks fail on {base} itself, at {commit}."));
+    }
+    if ready > passed
+        && let Some(problem) = &integration.problem
+    {
+        parts.push(format!("The tasks could not be checked together. {problem}"));
+    }
+    parts.into_iter().reduce(|all, part| format!("{all} {part}"))
+}
+
 /// Why `task` has its status, where that is not plain.
 pub fn reason<'a>(overview: &Overview<'a>, task: &'a Task, status: TaskStatus) -> Option<String> {
     let run = task.run.as_deref();
@@ -61,8 +88,11 @@ pub fn reason<'a>(overview: &Overview<'a>, task: &'a Task, status: TaskStatus) -
                 TaskStatus::Dropped => "was dropped",
                 _ => "is blocked",
             };
-            format!("It comes after {}, which {why}.", earlier.id)
+            format!("It comes after {}, which {why}.", earlier.name())
         }),
+        TaskStatus::Queued | TaskStatus::Running if let Some(cause) = &task.returns.cause => {
+            Some(format!("It is back with its team. {cause}"))
+        }
         TaskStatus::Queued => match run {
             // A run that has not been at rest has only its goal to read.
             Some(run) if run.answered && run.phase != Phase::Unfinished => {
@@ -71,8 +101,8 @@ pub fn reason<'a>(overview: &Overview<'a>, task: &'a Task, status: TaskStatus) -
             Some(run) if run.phase == Phase::Obstructed => cause(),
             Some(_) => Some("It has begun, and goes on where it left off.".to_owned()),
             None => overview.awaited(task).next().map(|_| {
-                let ids = overview.awaited(task).map(|(earlier, _)| &earlier.id);
-                format!("It waits for {}.", some_of(ids))
+                let names = overview.awaited(task).map(|(earlier, _)| earlier.name());
+                format!("It waits for {}.", some_of(names))
             }),
         },
         TaskStatus::Running => match task.lane().and_then(|lane| lane.halt) {
@@ -93,6 +123,7 @@ fn why_not_landed<'a>(overview: &Overview<'a>, task: &'a Task) -> Option<String>
         return Some(left.cause.clone());
     }
     if let Some(stray) = overview.no_longer_after(task).next() {
+        let stray = stray.name();
         return Some(format!("It holds the work of {stray}, and has to be rebuilt without that."));
     }
     let work = task.work()?;
@@ -107,7 +138,7 @@ fn why_not_landed<'a>(overview: &Overview<'a>, task: &'a Task) -> Option<String>
 
 /// A sentence for each task that `task` was built on, and that has changed since.
 pub fn reopened<'a>(overview: &Overview<'a>, task: &'a Task) -> impl Iterator<Item = String> {
-    overview
-        .reopened(task)
-        .map(|earlier| format!("It was built on {}, which has been reopened since.", earlier.id))
+    overview.reopened(task).map(|earlier| {
+        format!("It was built on {}, which has been reopened since.", earlier.name())
+    })
 }
