@@ -22,7 +22,7 @@ const hasOrder = (project, ids) =>
   );
 
 appTest("a list is pasted, ordered, answered and landed", async ({ sandbox, launch }) => {
-  const project = shop(sandbox);
+  const project = shop(sandbox).configure({ backlog: { integrate: false, lanes: 2 } });
   const app = await launch(project);
   await app.click("tab", "Tasks");
   await app.fill(

@@ -82,6 +82,8 @@ export type ProjectOperations = {
   stopBacklog: { argument: null; result: Delivery };
   resetBacklogSpend: { argument: null; result: null };
   landTasks: { argument: LandTasks; result: Array<TaskLanding> };
+  landVerifiedTasks: { argument: LandTasks; result: Array<TaskLanding> };
+  undoTask: { argument: UndoTask; result: UndoneTask };
   planTasks: { argument: PlanGoal; result: string };
   approvePlan: { argument: PlanApproval; result: Array<string> };
   discardPlan: { argument: TaskId; result: null };
@@ -123,7 +125,7 @@ export type Action = {
 /**
  * A few words, fit for a button.
  */
-label: string, } & ({ "kind": "start" } | { "kind": "resume" } | { "kind": "pause" } | { "kind": "stop" } | { "kind": "stay_awake" } | { "kind": "raise", key: string, value: number, } | { "kind": "add_to_setting", key: string, values: Array<string>, } | { "kind": "start_anyway" } | { "kind": "approve", id: string, } | { "kind": "deny", id: string, } | { "kind": "reply" } | { "kind": "write_goal" } | { "kind": "set_up" } | { "kind": "trust" } | { "kind": "log_in", provider: string, command: string, } | { "kind": "install", provider: string, command: string, } | { "kind": "fix_sandbox", advice: string, command: string, } | { "kind": "turn_off_sandbox" } | { "kind": "allow", needs: Array<Need>, } | { "kind": "land" } | { "kind": "sync" } | { "kind": "sync_or_land_anyway" } | { "kind": "land_all" } | { "kind": "retry" } | { "kind": "start_over" } | { "kind": "edit" } | { "kind": "move" } | { "kind": "drop" } | { "kind": "review_edits" } | { "kind": "open_team" } | { "kind": "open_report" } | { "kind": "open_thread" } | { "kind": "open_notices" } | { "kind": "open_checkpoints" } | { "kind": "open_settings" } | { "kind": "open_doctor" });
+label: string, } & ({ "kind": "start" } | { "kind": "resume" } | { "kind": "pause" } | { "kind": "stop" } | { "kind": "stay_awake" } | { "kind": "raise", key: string, value: number, } | { "kind": "add_to_setting", key: string, values: Array<string>, } | { "kind": "start_anyway" } | { "kind": "approve", id: string, } | { "kind": "deny", id: string, } | { "kind": "reply" } | { "kind": "write_goal" } | { "kind": "set_up" } | { "kind": "trust" } | { "kind": "log_in", provider: string, command: string, } | { "kind": "install", provider: string, command: string, } | { "kind": "fix_sandbox", advice: string, command: string, } | { "kind": "turn_off_sandbox" } | { "kind": "allow", needs: Array<Need>, } | { "kind": "land" } | { "kind": "sync" } | { "kind": "sync_or_land_anyway" } | { "kind": "land_all" } | { "kind": "undo" } | { "kind": "retry" } | { "kind": "start_over" } | { "kind": "edit" } | { "kind": "move" } | { "kind": "drop" } | { "kind": "review_edits" } | { "kind": "open_team" } | { "kind": "open_report" } | { "kind": "open_thread" } | { "kind": "open_notices" } | { "kind": "open_checkpoints" } | { "kind": "open_settings" } | { "kind": "open_doctor" });
 
 /**
  * `activity.json`: what the open job is doing now.
@@ -242,7 +244,11 @@ base: string | null, at: string | null, until: string | null, suspendAt: string 
 /**
  * The trial of a fresh checkout, which comes before the first turn.
  */
-trial: TrialStatus | null, };
+trial: TrialStatus | null,
+/**
+ * `None` while nothing is known of the completed tasks as a whole.
+ */
+integration: Together | null, };
 
 /**
  * How a project's tasks run together. `limits` bound each of them.
@@ -259,7 +265,15 @@ maxCostUsd: number | null,
 /**
  * Input and output tokens of all tasks together. Unless it is set, they share the run's ceiling.
  */
-maxTokens: number | null, };
+maxTokens: number | null,
+/**
+ * Merge and check the completed tasks during the night, and give one that does not fit back to its team.
+ */
+integrate: boolean,
+/**
+ * Land a task with its own commits, or as one commit.
+ */
+land: LandAs, };
 
 export type BacklogStart = {
 /**
@@ -319,7 +333,11 @@ base: string | null, at: string | null, until: string | null, suspendAt: string 
 /**
  * The trial of a fresh checkout, which comes before the first turn.
  */
-trial: TrialStatus | null, };
+trial: TrialStatus | null,
+/**
+ * `None` while nothing is known of the completed tasks as a whole.
+ */
+integration: Together | null, };
 
 export type Badge = { level: BadgeLevel, label: string, };
 
@@ -862,6 +880,8 @@ export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in
 
 export type KnownTask = { id: string, status: TaskStatus, };
 
+export type LandAs = "merge" | "squash";
+
 export type LandRequest = {
 /**
  * Make one commit of the whole run.
@@ -896,7 +916,15 @@ unproved?: Array<string>,
 /**
  * Land what is not verified, and do not check the merges.
  */
-anyway?: boolean, };
+anyway?: boolean,
+/**
+ * Only those with the green badge.
+ */
+proved?: boolean,
+/**
+ * Make one commit of each task. Unless given, `backlog.land` says.
+ */
+squash?: boolean, };
 
 export type Landed = { branch: string, base: string,
 /**
@@ -2343,7 +2371,7 @@ stop: StopKind | null,
 /**
  * How much was proved, in a few words.
  */
-proof: string | null, size: DiffStat, openNotices: number,
+proof: string | null, badge: BadgeLevel | null, size: DiffStat, openNotices: number,
 /**
  * It cannot land as it is, and `sync` would mend that.
  */
@@ -2392,6 +2420,24 @@ before?: number,
  * The newest this many of those; 50 unless given, and 500 at most.
  */
 limit?: number, };
+
+export type Together = {
+/**
+ * The ids of the tasks that pass the checks together, in the order in which they land.
+ */
+tasks: Array<string>,
+/**
+ * The commit of the base that they were merged on.
+ */
+baseCommit: string,
+/**
+ * More are being merged or checked.
+ */
+working: boolean,
+/**
+ * All that, in words.
+ */
+text: string, };
 
 export type Topic = "status" | "thread" | "feed" | "notices" | "checkpoints" | "setup" | "machine";
 
@@ -2480,6 +2526,22 @@ redone: boolean,
  * finishes it.
  */
 interrupted: string | null, };
+
+export type UndoTask = { id: string,
+/**
+ * The user has heard of the landed tasks that came after it, which stay.
+ */
+confirm?: boolean,
+/**
+ * Do not run the checks.
+ */
+anyway?: boolean, };
+
+export type UndoneTask = { id: string, title: string, base: string,
+/**
+ * The new commit, at which `base` now ends.
+ */
+commit: string, warnings: Array<string>, };
 
 export type UnsetKey = { key: string, };
 
