@@ -4,8 +4,8 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use super::queue::{self, LandTasks};
-use super::{run, squash};
+use super::single::{self, LandTasks};
+use super::{progress, run, squash};
 use crate::backlog::integration::{self, Manner};
 use crate::backlog::{file, foundation, worktree};
 use crate::checks::Runner;
@@ -95,7 +95,7 @@ impl<'a> Batch<'a> {
         let run = self.project.task(&task.id);
         let tree = if run.lacks_worktree() { None } else { Some(run.lock_tree(Duration::ZERO)?) };
         if self.request.all {
-            queue::require_unremarkable(&run, task)?;
+            single::require_unremarkable(&run, task)?;
         }
         let verdict = report::verdict::of(&run)?;
         let commit = match verdict.clearance(false)? {
@@ -173,7 +173,7 @@ impl<'a> Batch<'a> {
         let Some((Cleared { run, .. }, lock)) = with_worktree else { return Ok(None) };
         // First, so that nobody waits for the checks only to hear of a file that is in the way.
         drop(self.fast_forward(&last.tree)?);
-        queue::show_progress(self.project, &last.task, 0, self.tasks.len())?;
+        progress::show_progress(self.project, &last.task, 0, self.tasks.len())?;
         let source = Repository::open(run)?;
         let outcome = foreground::as_job(run, lock, &|_| {}, |runner| {
             merged::check(&source, &last.merge, None, Runner { settings, ..runner })
@@ -190,9 +190,9 @@ impl<'a> Batch<'a> {
         self.tasks.clear();
         let mut landed = Warnings::new();
         for (done, link) in links.iter().enumerate() {
-            let _ = queue::show_progress(self.project, &link.task, done, links.len());
+            let _ = progress::show_progress(self.project, &link.task, done, links.len());
             let checked = Some(link.tree.clone());
-            match queue::land_one(self.project, &link.task, self.request, checked) {
+            match single::land_one(self.project, &link.task, self.request, checked) {
                 Ok(warnings) => landed.insert(link.task.clone(), warnings),
                 Err(_) => break,
             };
@@ -266,7 +266,7 @@ impl<'a> Batch<'a> {
             let (mut warnings, tip) = (warnings.clone(), task.work().map(|work| work.tip.clone()));
             let message = format!("Landed in {}, as one of the backlog's tasks.", self.base);
             if link.merge == *before {
-                warnings.push(queue::UNCHANGED.to_owned());
+                warnings.push(single::UNCHANGED.to_owned());
             } else if let Err(error) =
                 note_landing(run, tip, &link.merge, link.from.clone(), message)
             {

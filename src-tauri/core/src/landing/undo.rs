@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{queue, run};
+use super::{progress, run};
 use crate::backlog::appraisal;
 use crate::git::change::{Change, Presence};
 use crate::git::land::{FastForward, note_landing};
@@ -43,7 +43,7 @@ pub struct UndoneTask {
 /// Landed tasks that came after it make an error of the kind `needs_confirmation`. `show` hears
 /// what is being done while the checks run.
 pub fn undo(project: &ProjectStore, request: &UndoTask, show: &dyn Fn(&str)) -> Result<UndoneTask> {
-    let _lock = queue::lock(project)?;
+    let _lock = progress::lock(project)?;
     let (backlog, id) = (appraisal::current(project)?, &request.id);
     let task = backlog.task(id).ok_or_else(|| edits::unknown(id))?;
     let (name, repository) = (task.name(), Repository::open(project)?);

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::backlog::is_default;
+use super::task_state::is_default;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]

@@ -25,14 +25,15 @@ pub(crate) use trial::try_now;
 pub use trial::{allow_needs, apply_fix};
 pub(crate) use view::summary_of;
 pub use view::{
-    BacklogReport, BacklogSummary, ProposedPlan, TaskDetails, TaskRef, TaskRow, TaskRun, Together, details,
-    full_id, left_behind, list, report, summary, task, task_ref,
+    BacklogReport, BacklogSummary, ProposedPlan, TaskDetails, TaskRef, TaskRow, TaskRun, Together,
+    details, full_id, left_behind, list, report, summary, task, task_ref,
 };
 
 use crate::api::Project;
 pub use crate::backlog::list::{Passage, ReadBy};
 use crate::landing::queue;
-pub use crate::landing::queue::{LandTasks, TaskLanding};
+pub use crate::landing::queue::TaskLanding;
+pub use crate::landing::single::LandTasks;
 pub use crate::landing::undo::{UndoTask, UndoneTask};
 use crate::model::Result;
 pub use crate::model::backlog::{Landing, NewTask, TaskStatus};

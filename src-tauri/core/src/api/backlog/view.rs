@@ -327,7 +327,7 @@ fn summarise(project: &ProjectStore, backlog: &Backlog, overview: &Overview) -> 
     let trial = super::trial::status(project, backlog).filter(|trial| alive || !trial.running);
     let (fixes, anyway) = super::trial::actions(trial.as_ref());
     let actions = situation.actions(fixes, anyway);
-    let is_landing = backlog.landing.is_some() && crate::landing::queue::is_under_way(project);
+    let is_landing = backlog.landing.is_some() && crate::landing::progress::is_under_way(project);
     let landing = if is_landing { backlog.landing.clone() } else { None };
     let integration = if settings.integrate { together(backlog, alive) } else { None };
     let planner = backlog.planner().and_then(|task| overview.status(&task.id));

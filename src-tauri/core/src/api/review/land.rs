@@ -5,14 +5,14 @@ use crate::api::run::control::{self, StartRequest};
 pub use crate::git::land::{Landed, hold_landings};
 pub use crate::landing::run::LandRequest;
 pub use crate::landing::sync::Synced;
-use crate::landing::{self, queue};
+use crate::landing::{self, single};
 use crate::model::{ActionKind, Error, Result};
 use crate::store::TaskStore;
 
 /// `show` hears what is being done while the merge is checked.
 pub fn land(project: &Project, request: LandRequest, show: &dyn Fn(&str)) -> Result<Landed> {
     match TaskStore::of(&project.store) {
-        Some(task) => queue::land_task(&task, request, show),
+        Some(task) => single::land_task(&task, request, show),
         None => landing::run::land(&project.store, request, show),
     }
 }

@@ -1,8 +1,10 @@
 //! One job of the integration, on a thread.
 
+use std::sync::Arc;
 use std::sync::mpsc::Sender;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
+
+use parking_lot::Mutex;
 
 use crate::backlog::integration::{Manner, link};
 use crate::backlog::{appraisal, file, foundation, lanes};
@@ -11,7 +13,7 @@ use crate::checks::Runner;
 use crate::daemon::Wake;
 use crate::git::path::Paths;
 use crate::git::repository::Repository;
-use crate::landing::{queue, sync};
+use crate::landing::{progress, sync};
 use crate::model::backlog::{Backlog, Task, TaskState};
 use crate::model::integration::{Checked, Job, Link, Outcome};
 use crate::model::{Error, ErrorKind, Result, Settings};
@@ -45,10 +47,6 @@ struct Work {
     shared: Arc<Mutex<Shared>>,
 }
 
-fn locked(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl Worker {
     pub fn begin(
         project: &ProjectStore,
@@ -65,32 +63,32 @@ impl Worker {
         let (job, wake) = (job.clone(), wake.clone());
         std::thread::spawn(move || {
             let outcome = work.persist(&job);
-            locked(&work.shared).outcome = Some(outcome);
+            work.shared.lock().outcome = Some(outcome);
             let _ = wake.send(Wake::Files);
         });
         worker
     }
 
     pub fn call_off(&self) {
-        let mut shared = locked(&self.shared);
+        let mut shared = self.shared.lock();
         shared.called_off = true;
         shared.keeper.iter().for_each(Keeper::cut);
     }
 
     pub fn is_over(&self) -> bool {
-        locked(&self.shared).outcome.is_some()
+        self.shared.lock().outcome.is_some()
     }
 
     /// A job that was called off has none, since its checks were cut short.
     pub fn outcome(&self) -> Option<Outcome> {
-        let shared = locked(&self.shared);
+        let shared = self.shared.lock();
         if shared.called_off { None } else { shared.outcome.clone() }
     }
 }
 
 impl Work {
     fn is_called_off(&self) -> bool {
-        locked(&self.shared).called_off
+        self.shared.lock().called_off
     }
 
     /// Waits for as long as a lock is held, as by a landing or the trial of a fresh checkout.
@@ -116,7 +114,7 @@ impl Work {
     }
 
     fn run(&self, job: &Job) -> Result<Outcome> {
-        if queue::is_under_way(&self.project) {
+        if progress::is_under_way(&self.project) {
             return Err(Error::new(ErrorKind::Busy, "Tasks are being landed.", "Wait for that."));
         }
         match job {
@@ -215,7 +213,7 @@ impl Work {
         }
         let lock = evening::lock(project, Duration::from_millis(200))?;
         let keeper = &lock.keeper();
-        let mut shared = locked(&self.shared);
+        let mut shared = self.shared.lock();
         if shared.called_off {
             return Ok(Outcome::Done);
         }
@@ -226,7 +224,7 @@ impl Work {
         let result =
             run_checks(&repository, &commit, Runner { store, settings, keeper, job, lane, show });
         // It holds the lock.
-        locked(&self.shared).keeper = None;
+        self.shared.lock().keeper = None;
         result.map(Outcome::Checked)
     }
 
