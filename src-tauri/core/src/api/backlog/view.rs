@@ -187,10 +187,11 @@ pub fn details(project: &Project, TaskId { id }: TaskId) -> Result<TaskDetails> 
 
 pub fn report(project: &Project, (): ()) -> Result<BacklogReport> {
     let store = project.store.project();
+    let alive = store.backlog().daemon_lives();
     let backlog = appraisal::current(&store)?;
     let overview = Overview::of(&backlog);
     Ok(BacklogReport {
-        summary: summarise(&store, &backlog, &overview),
+        summary: summarise(&store, &backlog, &overview, alive),
         tasks: rows(&store, &overview, |_| true),
         plan: pending_plan(&store, &backlog, &overview),
         moved: left_behind(project),
@@ -205,9 +206,10 @@ pub fn left_behind(project: &Project) -> Option<String> {
 /// `None` for a project that has no tasks. It runs no program.
 pub fn summary(project: &Project, (): ()) -> Result<Option<BacklogSummary>> {
     let store = project.store.project();
+    let alive = store.backlog().daemon_lives();
     let backlog = file::read(&store)?;
     let any = backlog.tasks.iter().any(|task| !task.planner || task.is_open());
-    Ok(any.then(|| summarise(&store, &backlog, &Overview::of(&backlog))))
+    Ok(any.then(|| summarise(&store, &backlog, &Overview::of(&backlog), alive)))
 }
 
 /// For what points to the backlog, and must be shown whatever its state.
@@ -300,10 +302,12 @@ fn activity(project: &ProjectStore, task: &Task) -> Option<String> {
     }
 }
 
-fn summarise(project: &ProjectStore, backlog: &Backlog, overview: &Overview) -> BacklogSummary {
+/// `alive` is asked before `backlog` is read: a daemon that pauses and ends between the two would
+/// otherwise seem to have died at work.
+fn summarise(project: &ProjectStore, backlog: &Backlog, overview: &Overview, alive: bool) -> BacklogSummary {
     let (home, counts) = (project.backlog(), overview.counts());
     let settings = config::setup(project).settings.backlog;
-    let (alive, crash) = (home.daemon_lives(), home.read::<RunState>().reason);
+    let crash = home.read::<RunState>().reason;
     let situation = Situation {
         backlog,
         overview,
