@@ -38,7 +38,7 @@ appTest(
     await app.click("button", "That", answered);
     await are("That,open,open");
     // The question with which the team handed over is still open.
-    await app.click("button", "Resume anyway");
+    await app.click("button", "Resume the run");
     await eventually("the team to be told", () =>
       /replaces my earlier answer:[\s>]+That/.test(
         sandbox.read(`${sandbox.scratch}/builder.2.prompt`),

@@ -112,9 +112,9 @@ appTest(
     await app.click("tab", "Team");
     await app.click("button", "Use it here");
     await app.confirm("Replace the team");
-    project.autodev("config", "set", "limits.maxRuntimeMinutes", "90");
     await app.click("tab", "Thread");
     await app.holds("Spend in dollars", "$5");
+    project.autodev("config", "set", "limits.maxRuntimeMinutes", "90");
     await app.holds("Runtime in minutes", "90");
 
     await desktop.press(app.title, "ctrl+k");

@@ -304,7 +304,12 @@ fn activity(project: &ProjectStore, task: &Task) -> Option<String> {
 
 /// `alive` is asked before `backlog` is read: a daemon that pauses and ends between the two would
 /// otherwise seem to have died at work.
-fn summarise(project: &ProjectStore, backlog: &Backlog, overview: &Overview, alive: bool) -> BacklogSummary {
+fn summarise(
+    project: &ProjectStore,
+    backlog: &Backlog,
+    overview: &Overview,
+    alive: bool,
+) -> BacklogSummary {
     let (home, counts) = (project.backlog(), overview.counts());
     let settings = config::setup(project).settings.backlog;
     let crash = home.read::<RunState>().reason;
