@@ -247,7 +247,7 @@ fn gradle_uses_no_daemon_from_outside_even_on_an_open_network() {
     sandbox
         .env
         .insert("GRADLE_USER_HOME".into(), sandbox.home.join(".gradle").display().to_string());
-    sandbox.configure(json!({"sandbox": {"network": "open"}}));
+    sandbox.configure(json!({"sandbox": {"network": "open"}, "checks": ["gradle confined"]}));
     let outside =
         |task: &str| sandbox.command("gradle").arg(task).output().unwrap().status.success();
     assert!(outside("help"));

@@ -1,6 +1,8 @@
 //! A package registry on loopback, with the packages of `tests/registry.py`.
 
 use std::fs;
+use std::io::{self, BufRead, BufReader, Write};
+use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
 
 use tiny_http::{Header, Response, Server};
@@ -21,6 +23,12 @@ impl Registry {
     pub fn start(sandbox: &mut Sandbox) -> Self {
         let server = Server::http("127.0.0.1:0").unwrap();
         sandbox.env.insert("HTTP_PROXY".into(), format!("http://{}", server.server_addr()));
+        let tunnels = TcpListener::bind("127.0.0.1:0").unwrap();
+        let (own, tunnels_at) = (server.server_addr().to_string(), tunnels.local_addr().unwrap());
+        sandbox.env.insert("HTTPS_PROXY".into(), format!("http://{tunnels_at}"));
+        std::thread::spawn(move || {
+            tunnels.incoming().flatten().for_each(|near| drop(tunnel(near, &own)));
+        });
         let folder = sandbox.scratch.with_file_name("registry");
         let mut python = sandbox.command("python3");
         python.args(["-c", include_str!("../../registry.py")]).arg(&folder).arg(Self::URL);
@@ -57,4 +65,20 @@ impl Registry {
     pub fn take_downloads(&self) -> Vec<String> {
         std::mem::take(&mut self.downloads.lock().unwrap())
     }
+}
+
+/// Yarn asks a proxy for a tunnel even to a plain address. Only the registry's is given.
+fn tunnel(mut near: TcpStream, registry: &str) -> io::Result<()> {
+    let lines = BufReader::new(&near).lines().map_while(Result::ok);
+    let head = Vec::from_iter(lines.take_while(|line| !line.is_empty()));
+    if head.first().is_some_and(|line| line.starts_with("CONNECT mirror.test:80 ")) {
+        let far = TcpStream::connect(registry)?;
+        near.write_all(b"HTTP/1.1 200 OK\r\n\r\n")?;
+        for (mut from, mut to) in [(near.try_clone()?, far.try_clone()?), (far, near)] {
+            std::thread::spawn(move || {
+                io::copy(&mut from, &mut to).and_then(|_| to.shutdown(std::net::Shutdown::Write))
+            });
+        }
+    }
+    Ok(())
 }
