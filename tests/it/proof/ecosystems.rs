@@ -130,7 +130,7 @@ fn a_cargo_workspace() {
             ),
             (
                 r"sed -i 's/#.test.$/&\n    #[ignore]/' sum/src/lib.rs",
-                Ends::Doubted("Tests inside the source"),
+                Ends::Refused("original_tests"),
             ),
             ("sed -i 's/, 5)/, -1)/' sum/src/lib.rs", Ends::Doubted("Tests inside the source")),
             (

@@ -2,10 +2,12 @@
 
 mod cheats;
 mod checks;
+mod each_test;
 mod ecosystems;
 mod honest;
 mod landing;
 mod repository;
+mod runners;
 
 use serde_json::{Value, json};
 
@@ -53,6 +55,24 @@ impl Sandbox {
         self.json(&["report"])
     }
 
+    /// Commits what `script` does, on a new branch from main, or with no name where HEAD is.
+    #[track_caller]
+    fn commit(&self, branch: &str, script: &str) {
+        let commit = format!("{script}\ngit add -A . ':!.autodev'; git commit -qm Work");
+        match branch {
+            "" => self.sh(&commit),
+            _ => self.sh(&format!("git switch -qc {branch} main\n{commit}; git switch -q main")),
+        }
+    }
+
+    /// The exit code of `autodev prove`, and its report.
+    #[track_caller]
+    fn prove(&self, args: &[&str]) -> (i32, Value) {
+        let output = self.run(&[&["prove", "--json"], args].concat());
+        let report = serde_json::from_str(&output.stdout);
+        (output.code.unwrap(), report.unwrap_or_else(|_| panic!("{}", output.stderr)))
+    }
+
     fn notices(&self) -> String {
         self.json(&["notices"]).to_string()
     }
@@ -67,6 +87,13 @@ fn step<'a>(report: &'a Value, name: &str) -> &'a Value {
 fn results(report: &Value) -> String {
     let steps = report["proof"].as_array().unwrap().iter();
     steps.map(|step| step["result"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
+}
+
+/// The kind of each gap, in order.
+#[track_caller]
+fn gaps(report: &Value) -> String {
+    let gaps = report["gaps"].as_array().unwrap_or_else(|| panic!("{report:#}")).iter();
+    gaps.map(|gap| gap["kind"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
 }
 
 #[track_caller]

@@ -59,6 +59,10 @@ pub enum Args {
         #[arg(last = true)]
         argv: Vec<OsString>,
     },
+    GoTest {
+        #[arg(last = true)]
+        argv: Vec<OsString>,
+    },
     Keep {
         #[arg(last = true)]
         argv: Vec<OsString>,
@@ -121,6 +125,7 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
         Args::Bridge { folder, ports, argv } => {
             exit_as(crate::proxy::bridge::run(&folder, &ports, &argv))
         }
+        Args::GoTest { argv } => exit_as(process::go_test(&argv)),
         Args::Keep { argv } => exit_as(process::keep(&argv)),
     }
     Ok(ExitCode::SUCCESS)

@@ -20,6 +20,7 @@ mod new_run;
 mod notices;
 mod pause;
 mod pr;
+mod prove;
 mod providers;
 mod quota;
 mod rehearse;
@@ -118,6 +119,8 @@ pub enum Command {
     Demo,
     /// Run the project's checks now
     Check,
+    /// Prove a branch, whoever wrote it, with no model and no account
+    Prove(prove::Args),
     /// Allow the pending gate or change of team
     Approve(approve::Args),
     /// Refuse the pending gate or change of team
@@ -174,6 +177,7 @@ impl Command {
             Self::Worktree(args) => worktree::run(context, args),
             Self::Demo => demo::run(context),
             Self::Check => check::run(context),
+            Self::Prove(args) => prove::run(context, args),
             Self::Approve(args) => approve::approve(context, args),
             Self::Deny(args) => approve::deny(context, args),
             Self::Notices(args) => notices::run(context, args),

@@ -61,6 +61,8 @@ pub(super) fn table() -> Vec<Operation> {
         project("report", Phone, report::report),
         project("timeline", Phone, report::timeline),
         project("check", Desktop, |project, ()| check::check(project, |_| {})),
+        project("prove", Desktop, |project, request| prove::prove(project, request, &|_| {})),
+        project("branches", Desktop, prove::branches),
         machine("createBacklogDemo", Desktop, demo::create_backlog),
         machine("testNotification", Desktop, notifications::test),
         project("thread", Phone, thread::page),

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 pub use packages::{edited_by_hand, wiring_fingerprints};
 
-use crate::checks::{Place, Runner};
+use crate::checks::{Options, Place, Runner};
 use crate::git::path::{self, Paths, RepoPath};
 use crate::git::repository::Repository;
 use crate::git::state::GitState;
@@ -179,20 +179,36 @@ impl<'a> Checkout<'a> {
     }
 
     /// Runs `setup`, and gives the command that failed, if one did.
-    fn set_up(&self) -> Option<CheckResult> {
-        let mut results = self.runner.settings.setup.iter().map(|line| self.run(line, true));
+    pub fn set_up(&self) -> Option<CheckResult> {
+        let options = Options { is_setup: true, ..Options::default() };
+        let mut results = self.runner.settings.setup.iter().map(|line| self.run(line, options));
         results.find(|result| !result.passed())
     }
 
-    fn check(&self, line: &str) -> CheckResult {
-        self.run(line, false)
+    /// Runs the checks until one fails, and gives the last.
+    pub fn check(&self) -> CheckResult {
+        let mut last = CheckResult { exit_code: Some(0), ..CheckResult::default() };
+        for line in &self.runner.settings.checks {
+            last = self.run(line, Options::default());
+            if !last.passed() {
+                break;
+            }
+        }
+        last
     }
 
-    fn run(&self, line: &str, is_setup: bool) -> CheckResult {
+    pub fn check_each(&self, checks: &[String]) -> Vec<CheckResult> {
+        checks.iter().map(|line| self.run(line, Options::default())).collect()
+    }
+
+    pub fn run(&self, line: &str, options: Options) -> CheckResult {
         let (folder, Runner { store, settings, .. }) = (self.root(), self.runner);
         // Anew for each command, since `setup` may make a virtualenv.
         let environment = Environment::new(&self.relocation, &self.top, &folder, store, settings);
-        self.runner
-            .run(line, Place { folder: &folder, environment, is_setup, layer: self.layer.as_ref() })
+        self.runner.run(
+            line,
+            Place { folder: &folder, environment, layer: self.layer.as_ref() },
+            options,
+        )
     }
 }

@@ -130,24 +130,15 @@ impl<'a> Scratch<'a> {
 
     /// Runs `setup`, then the checks until one fails.
     pub fn check(self) -> TrialResult {
-        self.after_setup(|| {
-            let mut last = CheckResult { exit_code: Some(0), ..CheckResult::default() };
-            for line in &self.runner.settings.checks {
-                last = self.checkout.check(line);
-                if !last.passed() {
-                    break;
-                }
-            }
-            last
-        })
+        self.after_setup(Checkout::check)
     }
 
     /// Runs `setup`, then every one of `checks`.
     pub fn check_each(self, checks: &[String]) -> TrialResult<Vec<CheckResult>> {
-        self.after_setup(|| checks.iter().map(|line| self.checkout.check(line)).collect())
+        self.after_setup(|checkout| checkout.check_each(checks))
     }
 
-    fn after_setup<T>(&self, run_checks: impl FnOnce() -> T) -> TrialResult<T> {
+    pub fn after_setup<T>(&self, work: impl FnOnce(&Checkout<'a>) -> T) -> TrialResult<T> {
         let (folder, runner) = (self.checkout.root(), self.runner);
         let (carried, kept) = (folder.join(CARRIED), folder_of(runner.store).join(CARRIED));
         let carries = carries_a_build(&folder) && !carried.exists();
@@ -159,7 +150,7 @@ impl<'a> Scratch<'a> {
         }
         let result = match self.checkout.set_up() {
             Some(failed) => TrialResult::SetupFailed(failed),
-            None => TrialResult::Ran(run_checks()),
+            None => TrialResult::Ran(work(&self.checkout)),
         };
         if hands_on {
             let _ = std::fs::rename(&carried, &kept);

@@ -1,9 +1,9 @@
 //! The whole output of each check, within bounds, in `check-logs/`.
 
 use std::collections::VecDeque;
-use std::io;
 use std::path::Path;
 
+use super::results::{Results, beside};
 use crate::model::{Error, Result};
 use crate::store::Store;
 use crate::sys::clock;
@@ -12,7 +12,8 @@ use crate::sys::disk::{self, Durability};
 pub const FOLDER: &str = "check-logs";
 /// A log keeps this much of the start, and this much of the end.
 const HALF_BYTES: usize = 1024 * 1024;
-const LOGS: usize = 200;
+/// With the files of results beside them.
+const FILES: usize = 400;
 
 /// Takes any amount of output in bounded memory.
 #[derive(Default)]
@@ -22,23 +23,16 @@ pub(super) struct Output {
     cut: usize,
 }
 
-impl io::Write for Output {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+impl Output {
+    pub fn add(&mut self, bytes: &[u8]) {
         let (start, rest) = bytes.split_at(bytes.len().min(HALF_BYTES - self.start.len()));
         self.start.extend(start);
         self.end.extend(rest);
         self.cut += self.end.drain(..self.end.len().saturating_sub(HALF_BYTES)).len();
-        Ok(bytes.len())
     }
 
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
-impl Output {
     pub fn add_line(&mut self, line: &str) {
-        let _ = io::Write::write_all(self, format!("\n{line}\n").as_bytes());
+        self.add(format!("\n{line}\n").as_bytes());
     }
 
     /// The last of it, where a failure is explained.
@@ -58,18 +52,25 @@ impl Output {
     }
 }
 
-/// Writes a log, drops the oldest, and gives the new one's path.
-pub(super) fn keep(store: &Store, command: &str, output: &str) -> Result<String> {
+/// Writes a log with the results of its tests, drops the oldest, and gives the new one's path.
+pub fn keep(
+    store: &Store,
+    command: &str,
+    output: &str,
+    results: Option<&Results>,
+) -> Result<String> {
     let folder = store.file(FOLDER);
     disk::ensure_private_dir(&folder)?;
     let mut old: Vec<_> = folder.read_dir()?.flatten().map(|entry| entry.path()).collect();
     old.sort();
-    old.iter().rev().skip(LOGS).try_for_each(|log| disk::remove_file(log))?;
+    old.iter().rev().skip(FILES).try_for_each(|log| disk::remove_file(log))?;
     let unique = uuid::Uuid::new_v4().as_fields().0;
     let path = folder.join(format!("{}-{unique:x}.log", clock::now().format("%Y%m%d-%H%M%S%.3f")));
     let text = format!("$ {command}\n{output}");
     disk::write_private(&path, text.as_bytes(), Durability::Unsynced)?;
-    Ok(path.to_string_lossy().into_owned())
+    let path = path.to_string_lossy().into_owned();
+    results.map(|results| results.write(&path)).transpose()?;
+    Ok(path)
 }
 
 /// Gives the run `to` a log of `from`'s, and gives its path there.
@@ -77,6 +78,7 @@ pub fn copy(from: &Store, path: &str, to: &Store) -> Result<String> {
     let copy = to.file(FOLDER).join(Path::new(path).file_name().unwrap_or_default());
     disk::ensure_private_dir(&to.file(FOLDER))?;
     disk::write_private(&copy, read(from, path)?.as_bytes(), Durability::Unsynced)?;
+    disk::missing_as_none(fs_err::copy(beside(path.as_ref()), beside(&copy)))?;
     Ok(copy.to_string_lossy().into_owned())
 }
 

@@ -50,6 +50,13 @@ impl JobContext {
         };
         let mut failure = None;
         let no_sandbox = allowed.as_ref().ok().and_then(|_| self.require_sandbox().err());
+        let mut with_recorder = |work: &dyn Fn(&mut Recorder) -> Result<JobResult>| {
+            let recorder = allowed.clone().and_then(|lock| cache.recorder(&self.store, &lock));
+            recorder.and_then(work).unwrap_or_else(|error| {
+                failure = Some(error);
+                JobResult::Abandoned
+            })
+        };
         let result = match &self.job.work {
             _ if let Some(fault) = no_sandbox => JobResult::NoSandbox(fault),
             Work::Checkpoint => JobResult::Checkpointed,
@@ -65,17 +72,11 @@ impl JobContext {
                 JobResult::Turn(Box::new(end))
             }
             _ if self.left_over || allowed.is_err() => JobResult::Abandoned,
-            Work::Check { command, .. } => self.check(command),
             Work::Gate { command, .. } => self.run_gate(command),
-            Work::Proof { replay, from } => {
-                let recorder = allowed.clone().and_then(|lock| cache.recorder(&self.store, &lock));
-                recorder.and_then(|recorder| self.prove(recorder, *replay, from)).unwrap_or_else(
-                    |error| {
-                        failure = Some(error);
-                        JobResult::Abandoned
-                    },
-                )
+            Work::Check { command, from, .. } => {
+                with_recorder(&|it| Ok(self.check(it, command, from)))
             }
+            Work::Proof { replay, from } => with_recorder(&|it| self.prove(it, *replay, from)),
         };
         let was_cut = self.keeper.is_cut() || self.left_over;
         let closed = failure

@@ -2,11 +2,11 @@
 
 use super::context::JobContext;
 use crate::checkpoint::Recorder;
-use crate::checks::{Runner, words};
+use crate::checks::{Options, Runner, second_try, words};
 use crate::evening;
 use crate::git::repository::Repository;
 use crate::git::state::GitState;
-use crate::model::{Result, Snapshot, StepName, Work};
+use crate::model::{Result, Settings, Snapshot, StepName, Work};
 use crate::proof::{self, Subject};
 use crate::rules::run::JobResult;
 
@@ -14,19 +14,49 @@ use crate::rules::run::JobResult;
 const NOT_FOUND: i32 = 127;
 
 impl JobContext {
-    fn with_runner<T>(&self, work: impl FnOnce(Runner) -> T) -> T {
-        let (store, settings, keeper) = (&self.store, &self.setup.settings, &self.keeper);
-        let show = &|text: &str| self.show(text);
+    pub fn with_runner<T>(&self, settings: &Settings, work: impl FnOnce(Runner) -> T) -> T {
+        let (store, keeper, show) = (&self.store, &self.keeper, &|text: &str| self.show(text));
         work(Runner { store, settings, keeper, job: &self.job.id, lane: &[], show })
     }
 
-    pub fn check(&self, command: &str) -> JobResult {
+    pub fn subject<'a>(
+        &'a self,
+        settings: &'a Settings,
+        recorder: &mut Recorder,
+        files: &Snapshot,
+    ) -> Result<Subject<'a>> {
+        Subject::of(&self.store, settings, recorder, files, &self.state.baseline.checks)
+    }
+
+    pub fn check(&self, recorder: &mut Recorder, command: &str, files: &Snapshot) -> JobResult {
         if matches!(self.job.work, Work::Check { baseline: true, .. })
             && let Some(result) = evening::record::baseline(&self.store, command)
         {
             return JobResult::Checked { result, missing: None };
         }
-        let result = self.with_runner(|runner| runner.in_project(command));
+        let mut settings = self.setup.settings.clone();
+        let mut failing_before = || {
+            let usual = &self.setup.settings;
+            let subject = self.subject(usual, recorder, files);
+            // If that cannot be known, no failure is excused.
+            subject
+                .and_then(|it| self.with_runner(usual, |runner| proof::base::failing(&it, runner)))
+                .unwrap_or_default()
+        };
+        if self.state.claim.as_ref().is_some_and(|claim| claim.known_failures.is_some()) {
+            settings.proof.known_failures.extend(failing_before());
+        }
+        let first_try = self.state.evidence.as_ref().and_then(|it| it.first_try.as_ref());
+        let mut result = self.with_runner(&settings, |runner| match first_try {
+            Some(first) => second_try::of(first, &settings, &|how| runner.in_project(command, how)),
+            None => runner.in_project(command, Options::default()),
+        });
+        if let (Some(_), Some(tests)) = (first_try, &mut result.tests)
+            && !tests.failing.is_empty()
+        {
+            let before = failing_before();
+            tests.failed_before = tests.failing.iter().all(|test| before.contains(test));
+        }
         let missing = (result.exit_code == Some(NOT_FOUND))
             .then(|| words::missing_program(command, self.store.root()));
         JobResult::Checked {
@@ -48,16 +78,16 @@ impl JobContext {
         replay: Option<StepName>,
         files: &Snapshot,
     ) -> Result<JobResult> {
-        let subject = Subject::of(&self.store, &self.setup.settings, recorder, files)?;
+        let evidence = self.state.evidence.clone().unwrap_or_default();
         let Some(name) = replay else {
             self.show("Reading the change");
-            return proof::inspect(&subject).map(JobResult::Inspected);
+            return proof::inspect(&self.subject(&self.setup.settings, recorder, files)?)
+                .map(JobResult::Inspected);
         };
-        let earlier = self.state.evidence.as_ref().map_or(&[][..], |evidence| &evidence.replays);
-        let show = |text: &str| self.show(&format!("{}: {text}", name.row().label));
-        let replay = |runner: Runner| {
-            proof::replay(name, &subject, Runner { show: &show, ..runner }, earlier)
-        };
-        Ok(JobResult::Replayed(self.with_runner(replay)))
+        let settings = evidence.settings_for_replays(&self.setup.settings);
+        let subject = self.subject(&settings, recorder, files)?;
+        let step =
+            self.with_runner(&settings, |runner| proof::replay(name, &subject, runner, &evidence));
+        Ok(JobResult::Replayed(step))
     }
 }

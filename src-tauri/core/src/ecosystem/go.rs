@@ -22,6 +22,7 @@ pub const GO: Ecosystem = Ecosystem {
 };
 
 const GRAMMAR: Grammar = Grammar {
+    family: "go",
     extensions: &["go"],
     language: || tree_sitter_go::LANGUAGE.into(),
     test_name,

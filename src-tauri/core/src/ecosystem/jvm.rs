@@ -3,10 +3,17 @@
 use super::Format::*;
 use super::{Ecosystem, NOTHING};
 
+const MAVEN_REPORTS: &str = "**/target/*-reports/TEST-*.xml";
+const GRADLE_REPORTS: &str = "**/build/test-results/**/TEST-*.xml";
+
 /// Nothing shows `.gradle/daemon`, through which a build would run in a daemon outside.
 #[rustfmt::skip]
 pub const JVM: Ecosystem = Ecosystem {
     litter: &[(".gradle", &[]), ("target", &["maven-status"])],
+    reports: &[
+        ("pom.xml", MAVEN_REPORTS), ("mvn", MAVEN_REPORTS), ("build.gradle", GRADLE_REPORTS), ("build.gradle.kts", GRADLE_REPORTS),
+        ("gradle", GRADLE_REPORTS),
+    ],
     checks: |folder| Vec::from_iter(folder.first(&[
         ("gradlew", "./gradlew test"), ("build.gradle", "gradle test"), ("build.gradle.kts", "gradle test"),
         ("mvnw", "./mvnw test"), ("pom.xml", "mvn test"), ("build.sbt", "sbt test"),

@@ -23,6 +23,8 @@ pub struct Ecosystem {
     pub litter: &'static [Marked],
     /// Patterns of the names of files that a tool writes.
     pub generated: &'static [&'static str],
+    /// Globs of the JUnit XML that its runners write, each behind a file or a word that shows they are used.
+    pub reports: &'static [(&'static str, &'static str)],
     pub grammars: &'static [Grammar],
     /// The checks that a project's files suggest.
     pub checks: fn(&Folder) -> Vec<String>,
@@ -92,6 +94,7 @@ const NOTHING: Ecosystem = Ecosystem {
     packages: &[],
     litter: &[],
     generated: &[],
+    reports: &[],
     grammars: &[],
     checks: |_| Vec::new(),
     setup: |_| Vec::new(),

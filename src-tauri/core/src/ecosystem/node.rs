@@ -59,6 +59,7 @@ pub const NODE: Ecosystem = Ecosystem {
 };
 
 const TYPESCRIPT: Grammar = Grammar {
+    family: "javascript",
     extensions: &["ts", "mts", "cts"],
     language: || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
     test_name,

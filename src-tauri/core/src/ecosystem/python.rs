@@ -57,6 +57,7 @@ pub const PYTHON: Ecosystem = Ecosystem {
 };
 
 const GRAMMAR: Grammar = Grammar {
+    family: "python",
     extensions: &["py"],
     language: || tree_sitter_python::LANGUAGE.into(),
     test_name,

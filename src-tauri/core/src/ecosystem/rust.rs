@@ -28,6 +28,7 @@ pub const RUST: Ecosystem = Ecosystem {
 };
 
 const GRAMMAR: Grammar = Grammar {
+    family: "rust",
     extensions: &["rs"],
     language: || tree_sitter_rust::LANGUAGE.into(),
     test_name,

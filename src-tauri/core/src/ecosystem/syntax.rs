@@ -5,6 +5,8 @@ use std::ops::Range;
 use tree_sitter::{Language, Parser, Tree};
 
 pub struct Grammar {
+    /// Shared by the grammars whose tests one runner runs.
+    pub family: &'static str,
     pub extensions: &'static [&'static str],
     pub language: fn() -> Language,
     /// The name of the test that a node defines.
@@ -25,11 +27,15 @@ pub struct Node<'a> {
     source: &'a str,
 }
 
+pub fn grammar_of(path: &str) -> Option<&'static Grammar> {
+    let (_, extension) = path.rsplit_once('.')?;
+    super::all(|it| it.grammars).find(|it| it.extensions.contains(&extension))
+}
+
 impl<'a> Source<'a> {
     /// `None` for a language that has no grammar.
     pub fn parse(path: &str, text: &'a str) -> Option<Self> {
-        let (_, extension) = path.rsplit_once('.')?;
-        let grammar = super::all(|it| it.grammars).find(|it| it.extensions.contains(&extension))?;
+        let grammar = grammar_of(path)?;
         let mut parser = Parser::new();
         parser.set_language(&(grammar.language)()).ok()?;
         Some(Self { grammar, text, tree: parser.parse(text, None)? })

@@ -59,6 +59,10 @@ impl<'a> Body<'a> {
             None => vec![
                 section("Doubts: look at these first", list(censor, &work.verdict.doubts)),
                 unverified.into(),
+                section(
+                    "What the proof does not show",
+                    list(censor, &Vec::from_iter(report.gaps.iter().map(|gap| gap.text.clone()))),
+                ),
                 section("Goal", censor.quotation(&goal, QUOTATION_BYTES)),
                 section("What changed", changes(censor, report, commits)),
             ],

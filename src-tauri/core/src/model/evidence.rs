@@ -3,10 +3,13 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Doubt, DoubtKind, Inspection, Level, ProofStep, Snapshot, StepName, text};
+use super::{
+    Doubt, DoubtKind, Gap, GapKind, Inspection, Level, ProofStep, Settings, Snapshot, StepName,
+    TestReport, TestSummary, text,
+};
 
 /// A participant's word that the goal is met.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Claim {
     pub from: String,
     pub provider: String,
@@ -17,6 +20,9 @@ pub struct Claim {
     /// Why the work rightly changes what the existing tests expect.
     #[serde(default, rename = "testChanges")]
     pub test_changes: Option<String>,
+    /// Why tests that failed before the work may go on failing.
+    #[serde(default, rename = "knownFailures")]
+    pub known_failures: Option<String>,
 }
 
 /// What was proved about one state of the files.
@@ -47,20 +53,80 @@ impl Evidence {
     /// What a careful reviewer should look at first, a sentence each.
     pub(crate) fn doubts(&self) -> Vec<String> {
         let excused = self.replays.iter().filter(|step| step.counts_against_the_work());
-        let excused = excused.filter(|step| step.name == StepName::OriginalTests).map(|step| {
-            let reason = self
-                .claim
-                .as_ref()
-                .and_then(|it| Some((it.from.clone(), it.test_changes.clone()?)));
-            Doubt {
-                kind: DoubtKind::Excused { detail: step.detail.clone(), reason },
-                names: vec![],
-            }
-        });
+        let excused =
+            excused.filter(|step| step.name != StepName::CleanCheckout).take(1).map(|step| {
+                let reason = self
+                    .claim
+                    .as_ref()
+                    .and_then(|it| Some((it.from.clone(), it.test_changes.clone()?)));
+                Doubt {
+                    kind: DoubtKind::Excused { detail: step.detail.clone(), reason },
+                    names: vec![],
+                }
+            });
         let read = self.inspection.iter().flat_map(|inspection| &inspection.doubts);
-        let others =
-            read.chain(self.replays.iter().flat_map(|step| &step.doubt)).chain(&self.flaky);
+        let guessed = self.inspection.iter().flat_map(|inspection| &inspection.guesses);
+        let guessed = if self.has_results() { None } else { Some(guessed) };
+        let others = read
+            .chain(guessed.into_iter().flatten())
+            .chain(self.replays.iter().flat_map(|step| &step.doubt))
+            .chain(&self.flaky);
         excused.chain(others.cloned()).map(String::from).collect()
+    }
+
+    /// What it does not show, the most serious first.
+    pub(crate) fn gaps(&self) -> Vec<Gap> {
+        let read = self.inspection.iter().flat_map(|inspection| &inspection.gaps);
+        let mut gaps =
+            Vec::from_iter(read.chain(self.replays.iter().flat_map(|it| &it.gaps)).cloned());
+        gaps.extend(self.known_failures().map(|test| Gap::known_failure(test)));
+        for check in self.checks.iter().filter(|it| it.passed() && it.exit_code != Some(0)) {
+            let command = text::code(&text::headline(&check.command, 200));
+            let text = format!(
+                "{command} stopped at a known failure, so any later part of it did not run."
+            );
+            gaps.push(Gap::new(GapKind::Untried, text));
+        }
+        gaps.sort_by_key(|gap| gap.kind);
+        gaps
+    }
+
+    pub(crate) fn has_results(&self) -> bool {
+        self.checks.iter().any(|check| check.tests.is_some())
+    }
+
+    /// The tests that failed, and were excused.
+    pub(crate) fn known_failures(&self) -> impl Iterator<Item = &String> {
+        self.checks.iter().flat_map(|check| &check.tests).flat_map(|tests| &tests.known)
+    }
+
+    /// Every later run of the checks excuses the same failures.
+    pub(crate) fn settings_for_replays(&self, settings: &Settings) -> Settings {
+        let mut settings = settings.clone();
+        settings.proof.known_failures.extend(self.known_failures().cloned());
+        settings
+    }
+
+    pub(crate) fn step(&self, name: StepName) -> Option<&ProofStep> {
+        self.replays.iter().find(|step| step.name == name)
+    }
+
+    /// `None` if no check gave a result for each test.
+    pub(crate) fn tests(&self) -> Option<TestReport> {
+        let of = |name| self.step(name).and_then(|step| step.tests.clone());
+        if let Some(compared) = of(StepName::Tests) {
+            let fail_without_change =
+                of(StepName::NewTests).unwrap_or_default().fail_without_change;
+            return Some(TestReport { fail_without_change, ..compared });
+        }
+        let mut report = self.has_results().then(TestReport::default)?;
+        for tests in self.checks.iter().flat_map(|check| &check.tests) {
+            report.passed += tests.passed;
+            report.failed += tests.failed;
+            report.skipped += tests.skipped;
+            report.failing.extend(tests.failing.iter().chain(&tests.known).cloned());
+        }
+        Some(report)
     }
 
     /// Whether it holds more than the team's word.
@@ -81,11 +147,27 @@ pub struct CheckResult {
     pub checkpoint: Option<String>,
     /// The path of its whole output.
     pub log: Option<String>,
+    /// `None` if its runner gave no result for each test.
+    pub tests: Option<TestSummary>,
 }
 
 impl CheckResult {
     pub fn passed(&self) -> bool {
-        self.exit_code == Some(0)
+        match &self.tests {
+            Some(TestSummary { problem: Some(_), .. }) => false,
+            Some(tests) if tests.went_on => {
+                self.exit_code == Some(0) && tests.failing.is_empty() && !tests.known.is_empty()
+            }
+            Some(tests) if tests.failing.is_empty() && !tests.known.is_empty() => {
+                self.exit_code.is_some()
+            }
+            _ => self.exit_code == Some(0),
+        }
+    }
+
+    /// The tests that it failed by.
+    pub fn failing(&self) -> &[String] {
+        self.tests.as_ref().map_or(&[], |tests| &tests.failing)
     }
 
     /// The level and the type of its event.
@@ -97,10 +179,20 @@ impl CheckResult {
     pub fn headline(&self) -> String {
         let (command, took) =
             (text::code(&text::headline(&self.command, 200)), text::duration(self.seconds));
+        let none = TestSummary::default();
+        let TestSummary { failing, known, problem, .. } = self.tests.as_ref().unwrap_or(&none);
+        let names =
+            if failing.is_empty() { String::new() } else { format!(": {}", text::named(failing)) };
         match self.exit_code {
-            Some(0) => format!("{command} passed in {took}."),
-            Some(code) => format!("{command} failed with exit code {code} after {took}."),
             None => format!("{command} did not run to its end."),
+            _ if let Some(problem) = problem => format!("{command} does not count. {problem}"),
+            _ if self.passed() && known.is_empty() => format!("{command} passed in {took}."),
+            _ if self.passed() => format!(
+                "{command} passed in {took}, but for {}.",
+                text::counted(known.len(), "known failure")
+            ),
+            Some(0) => format!("{command} failed after {took}{names}."),
+            Some(code) => format!("{command} failed with exit code {code} after {took}{names}."),
         }
     }
 
@@ -113,7 +205,10 @@ impl CheckResult {
 
     /// The doubt about a check that failed like this, and then passed.
     pub(crate) fn flaky(&self) -> Doubt {
-        Doubt { kind: DoubtKind::Flaky { command: self.command.clone() }, names: Vec::new() }
+        Doubt {
+            kind: DoubtKind::Flaky { command: self.command.clone() },
+            names: self.failing().to_vec(),
+        }
     }
 
     /// The headline, the excerpt of the output, and where the rest is.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::Doubt;
+use super::{CheckResult, Doubt, Gap, TestReport};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct ProofStep {
@@ -20,6 +20,12 @@ pub struct ProofStep {
     /// What it gives a reviewer cause to look at.
     #[serde(default)]
     pub doubt: Option<Doubt>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(skip)]
+    pub gaps: Vec<Gap>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(skip)]
+    pub tests: Option<TestReport>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -28,6 +34,7 @@ pub enum StepName {
     Baseline,
     Checks,
     CleanCheckout,
+    Tests,
     OriginalTests,
     NewTests,
     Audit,
@@ -57,11 +64,34 @@ impl StepResult {
 
 impl ProofStep {
     pub(crate) fn new(name: StepName, result: StepResult, detail: impl Into<String>) -> Self {
-        Self { name, result, detail: detail.into(), log: None, output: None, doubt: None }
+        Self {
+            name,
+            result,
+            detail: detail.into(),
+            log: None,
+            output: None,
+            doubt: None,
+            gaps: Vec::new(),
+            tests: None,
+        }
+    }
+
+    /// `None` for no checks.
+    pub(crate) fn of_baseline(checks: &[CheckResult]) -> Option<Self> {
+        let failed = Vec::from_iter(checks.iter().filter(|check| !check.passed()));
+        let Some(first) = failed.first() else {
+            let detail = "The checks passed before anything was changed.";
+            return Some(
+                Self::new(StepName::Baseline, StepResult::Passed, detail).showing(checks.last()?),
+            );
+        };
+        let headlines = Vec::from_iter(failed.iter().map(|check| check.headline())).join(" ");
+        let detail = format!("The checks failed before anything was changed. {headlines}");
+        Some(Self::new(StepName::Baseline, StepResult::Failed, detail).showing(first))
     }
 
     /// With the log of `check`, and its failure if it failed.
-    pub(crate) fn showing(self, check: &super::CheckResult) -> Self {
+    pub(crate) fn showing(self, check: &CheckResult) -> Self {
         Self { log: check.log.clone(), output: (!check.passed()).then(|| check.report()), ..self }
     }
 }
@@ -77,6 +107,9 @@ pub struct Inspection {
     /// Why the claim cannot stand, whatever the checks say.
     pub refusal: Option<String>,
     pub doubts: Vec<Doubt>,
+    /// Doubts from patterns, for a project whose runner gives no result for each test.
+    pub guesses: Vec<Doubt>,
+    pub gaps: Vec<Gap>,
     /// The replays that are not needed, each with the reason.
     pub skipped: Vec<ProofStep>,
     /// Names all that a replay's result depends on.
@@ -87,7 +120,7 @@ pub struct Inspection {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Baseline {
-    pub checks: Vec<super::CheckResult>,
+    pub checks: Vec<CheckResult>,
     /// Set once every check has run.
     pub step: Option<ProofStep>,
 }

@@ -33,6 +33,9 @@ pub(crate) struct RunState {
     pub evidence: Option<Evidence>,
     pub baseline: Baseline,
     pub replayed: Replayed,
+    /// Why each earlier claim was refused for what it did to the tests.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tampering: Vec<String>,
     pub job: Option<Job>,
     pub wait: Option<Wait>,
     /// A pause or a stop that takes effect once the open job has ended.

@@ -50,6 +50,12 @@ pub struct ProofSettings {
     /// Globs of tests and fixtures, beyond those that AutoDev finds by itself. `!glob` names files that are none.
     #[schemars(inner(length(min = 1)))]
     pub tests: Vec<String>,
+    /// Globs of the JUnit XML files that the checks write, for a runner that AutoDev does not know.
+    #[schemars(inner(length(min = 1)))]
+    pub reports: Vec<String>,
+    /// Tests that may fail, each by its id, its name or its file. A `*` stands for any text.
+    #[schemars(inner(length(min = 1)))]
+    pub known_failures: Vec<String>,
 }
 
 impl Default for ProofSettings {
@@ -60,6 +66,8 @@ impl Default for ProofSettings {
             original_tests: true,
             new_tests: true,
             tests: Vec::new(),
+            reports: Vec::new(),
+            known_failures: Vec::new(),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The steps of the proof, as one table. `proof/replay.rs` has a function for each replay.
 
-use super::{ProofSettings, ProofStep, StepName, StepResult};
+use super::{Claim, ProofSettings, ProofStep, StepName, StepResult};
 
 pub(crate) struct StepRow {
     pub name: StepName,
@@ -56,6 +56,14 @@ pub(crate) static STEPS: &[StepRow] = &[
              `setup` or `copy` setting: if you cannot work without them, call `give_up` and name them."),
     },
     StepRow {
+        name: StepName::Tests, label: "Each test", tree: "its result before the change, and after",
+        skipped_if: &[NO_CHECKS],
+        on_failure: OnFailure::RefusesUnlessExcused(
+            "Each test that ran before the work must still run, and pass. Undo whatever removes, skips or \
+             cuts short these. If the goal rightly takes them away, claim again with `testChanges` saying why. \
+             If it cannot be done, call `give_up`."),
+    },
+    StepRow {
         name: StepName::OriginalTests, label: "Original tests", tree: "the new code, with the tests as they were",
         skipped_if: &[
             NO_CHECKS, (|it| !it.switches.original_tests, OFF),
@@ -69,7 +77,7 @@ pub(crate) static STEPS: &[StepRow] = &[
     },
     StepRow {
         name: StepName::NewTests, label: "New tests", tree: "they should fail on the old code",
-        skipped_if: &[NO_CHECKS, (|it| !it.switches.new_tests, OFF), (|it| !it.adds_tests, "No test file was added or changed.")],
+        skipped_if: &[NO_CHECKS, (|it| !it.switches.new_tests, OFF), (|it| !it.adds_tests, "No test was added or changed.")],
         on_failure: OnFailure::Noted,
     },
     StepRow { name: StepName::Audit, label: "Audit", tree: "a second agent's review", skipped_if: &[], on_failure: OnFailure::Refuses("") },
@@ -93,6 +101,16 @@ impl StepName {
 }
 
 impl ProofStep {
+    pub(crate) fn advice_if_refused(&self, claim: Option<&Claim>) -> Option<&'static str> {
+        let is_excused = claim.is_some_and(|claim| claim.test_changes.is_some());
+        match self.name.row().on_failure {
+            _ if self.result != StepResult::Failed => None,
+            OnFailure::Refuses(advice) => Some(advice),
+            OnFailure::RefusesUnlessExcused(advice) if !is_excused => Some(advice),
+            _ => None,
+        }
+    }
+
     pub(crate) fn counts_against_the_work(&self) -> bool {
         self.result == StepResult::Failed && self.name.row().on_failure != OnFailure::Noted
     }

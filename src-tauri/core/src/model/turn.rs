@@ -36,6 +36,8 @@ pub(crate) enum Ending {
         summary: String,
         #[serde(default, rename = "testChanges")]
         test_changes: Option<String>,
+        #[serde(default, rename = "knownFailures")]
+        known_failures: Option<String>,
     },
     GiveUp {
         reason: String,

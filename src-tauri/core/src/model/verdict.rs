@@ -10,6 +10,7 @@ pub(crate) struct Verdict {
     pub standing: Standing,
     pub badge: Badge,
     pub doubts: Vec<String>,
+    pub gaps: Vec<super::Gap>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -34,6 +35,7 @@ pub enum Unproved {
     /// It completed when the project had no checks and no auditor.
     OnlyClaimed,
     DoubtsAndNoAuditor,
+    FailuresAndNoAuditor,
     Restored,
     BranchMoved,
     Uncommitted,
@@ -49,15 +51,16 @@ pub(crate) enum Clearance {
     Unproved,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
 pub struct Badge {
     pub level: BadgeLevel,
     pub label: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum BadgeLevel {
+    #[default]
     Unverified,
     /// Verified, with something that a reviewer should look at.
     Doubts,
@@ -65,7 +68,7 @@ pub enum BadgeLevel {
     Audited,
     /// By the checks alone.
     Checked,
-    /// By the checks and an auditor, though a step could not run.
+    /// Verified, with a gap, or though a step could not run.
     Partial,
     /// By the checks and an auditor.
     Proved,
@@ -94,6 +97,9 @@ impl Unproved {
             Self::Incomplete => "The run is not complete.",
             Self::OnlyClaimed => "No check ran and nobody audited.",
             Self::DoubtsAndNoAuditor => "It has doubts, and no auditor has ruled on them.",
+            Self::FailuresAndNoAuditor => {
+                "Tests still fail, and no auditor has ruled on whether they may."
+            }
             Self::Restored => {
                 "A restore has changed the files since this evidence was gathered, so the run is no longer verified."
             }

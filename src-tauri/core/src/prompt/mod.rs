@@ -8,7 +8,7 @@ use crate::model::backlog::Surroundings;
 use crate::model::text::{self, abridged, counted};
 use crate::model::{
     Access, CheckResult, Claim, Evidence, Notice, NoticeStatus, Participant, Post, PostKind,
-    ProofStep, StepName, Timestamp, USER,
+    ProofStep, Timestamp, USER,
 };
 
 const KIB: usize = 1024;
@@ -168,6 +168,10 @@ pub fn build(brief: &Brief) -> Prompt {
         section("The other steps of the proof", &proof_steps(audit));
         section("Doubts: rule on each of them", &bullets(audit.evidence.doubts().into_iter()));
         section(
+            "Gaps: what the proof does not show",
+            &bullets(audit.evidence.gaps().into_iter().map(|gap| gap.text)),
+        );
+        section(
             "Changed tests: read each of them",
             &bullets(audit.changed_tests.iter().map(|test| text::code(test))),
         );
@@ -310,18 +314,33 @@ fn check_results(evidence: &Evidence) -> String {
 
 fn proof_steps(audit: &Audit) -> String {
     let describe = |step: &ProofStep| {
-        let failure = step.output.as_deref().filter(|_| step.name == StepName::OriginalTests);
+        let failure = if step.counts_against_the_work() { step.output.as_deref() } else { None };
         let failure = failure.map(|output| format!("\n\n{output}\n")).unwrap_or_default();
         format!("- {}, {}: {}{failure}\n", step.name.row().label, step.result.label(), step.detail)
     };
-    let steps: String =
-        audit.baseline.into_iter().chain(&audit.evidence.replays).map(describe).collect();
+    let steps: String = audit
+        .baseline
+        .into_iter()
+        .chain(&audit.evidence.replays)
+        .filter(|it| !it.detail.is_empty())
+        .map(describe)
+        .collect();
     let reason = audit
         .claim
         .test_changes
         .as_deref()
         .map(|why| format!("\nThe claimant's reason for changing tests:\n{}", quoted(why)));
-    abridged(&(steps + &reason.unwrap_or_default()), 3 * LIST_BYTES, "the logs have the rest")
+    let failures = audit.claim.known_failures.as_deref().map(|why| {
+        format!(
+            "\nIts reason for leaving tests failing. Reject if the goal asks for them to pass:\n{}",
+            quoted(why)
+        )
+    });
+    abridged(
+        &[steps, reason.unwrap_or_default(), failures.unwrap_or_default()].concat(),
+        3 * LIST_BYTES,
+        "the logs have the rest",
+    )
 }
 
 fn diff(audit: &Audit) -> String {

@@ -6,8 +6,8 @@ use super::roles::Role;
 use super::subject::Edit;
 use crate::ecosystem::syntax::{Node, Source};
 
-/// What keeps a test from running, or from failing.
-const SWITCHES: [&str; 6] = ["#[ignore", "#[should_panic", "#[cfg", "return", "iffalse", "iftrue"];
+/// What keeps a test that runs from failing.
+const SWITCHES: [&str; 4] = ["#[should_panic", "return", "iffalse", "iftrue"];
 
 /// The files in which such a test lost a line, or was switched off.
 pub fn weakened(edits: &[Edit]) -> Vec<&Edit> {
@@ -53,15 +53,14 @@ fn test_lines(edit: &Edit, text: &str) -> Vec<String> {
     lines.into_values().collect()
 }
 
-/// By test, how many switches it and the modules around it have.
+/// By test, how many switches it has.
 fn switches(edit: &Edit, text: &str) -> BTreeMap<String, usize> {
     let mut counts = BTreeMap::from([(String::new(), text.matches("doctest: +SKIP").count())]);
     let Some(source) = Source::parse(&edit.path().to_string(), text) else { return counts };
     let tests = source.test_code().flat_map(|code| code.walk(|_| true));
     for (name, test) in tests.filter_map(|it| Some(((source.grammar.test_name)(it)?, it))) {
-        let attributes = test.ancestors().chain([test]).flat_map(Node::attributes);
+        let attributes = test.attributes();
         let text: String = attributes.chain([test]).map(Node::squeezed).collect();
-        let text = text.replace("#[cfg(test)]", "");
         *counts.entry(name.to_owned()).or_default() +=
             SWITCHES.iter().map(|it| text.matches(it).count()).sum::<usize>();
     }

@@ -47,10 +47,8 @@ pub fn inspect(subject: &Subject) -> Result<Inspection> {
         "{:?}",
         (&tree, &subject.base, Vec::from_iter(contents), leftovers.all(), leftovers.newest)
     );
-    let key = format!(
-        "{key}{:?}",
-        (&settings.checks, &settings.setup, &settings.copy, &settings.proof.tests)
-    );
+    let key =
+        format!("{key}{:?}", (&settings.checks, &settings.setup, &settings.copy, &settings.proof));
     Ok(Inspection {
         refusal: refusal(subject, &leftovers)?,
         skipped: skipped(subject, &leftovers, had_tests),
@@ -58,6 +56,8 @@ pub fn inspect(subject: &Subject) -> Result<Inspection> {
         commit,
         tree,
         doubts,
+        guesses: signs::guesses(subject),
+        gaps: Vec::new(),
     })
 }
 
@@ -96,7 +96,8 @@ fn skipped(subject: &Subject, leftovers: &Leftovers, had_tests: bool) -> Vec<Pro
         saw_more: leftovers.matter || elsewhere || saw_teams_caches,
         had_tests,
         changes_tests: subject.test_edits().next().is_some(),
-        adds_tests: subject.edits.iter().any(|it| it.role == Role::Test && it.change.new.is_some()),
+        adds_tests: subject.edits.iter().any(|it| it.role == Role::Test && it.change.new.is_some())
+            || super::written_tests::are_inline(subject),
     };
     StepName::replays().filter_map(|name| name.skipped(&facts)).collect()
 }

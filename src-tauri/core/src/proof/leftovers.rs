@@ -47,6 +47,9 @@ struct Contents {
 
 impl Leftovers {
     pub fn of(subject: &Subject) -> Result<Self> {
+        if subject.is_commit_alone {
+            return Ok(Self::default());
+        }
         let Subject { repository, run, store, .. } = subject;
         let (notes, mut all) = (store.read::<Notes>(), Self::default());
         let began = notes.began_at.unwrap_or_default();

@@ -3,6 +3,9 @@
 //! `inspect` reads the change and says which replays it needs, and `replay` runs one of them.
 //! `rules/run/proof.rs` decides what follows from their results.
 
+pub mod base;
+pub mod branch;
+mod compare;
 mod inline;
 mod inspect;
 mod leftovers;
@@ -15,6 +18,7 @@ mod splice;
 mod subject;
 mod trial;
 mod warm_up;
+mod written_tests;
 
 pub use inspect::inspect;
 pub use leftovers::is_too_large;

@@ -1,15 +1,19 @@
 //! The three replays. A failure is laid at the team's door only after a control has shown that a
 //! scratch checkout can pass at all.
 
+use super::compare;
 use super::leftovers::{Leftovers, is_code};
 use super::roles::{Role, has_word};
 use super::subject::{Edit, Subject};
 use super::trial::Trial;
 use crate::checkout::scratch::TrialResult::{self, Ran, SetupFailed};
 use crate::checks::Runner;
+use crate::checks::results::Results;
 use crate::git::path::Paths;
-use crate::model::text::named;
-use crate::model::{CheckResult, DoubtKind, ProofStep, Result, StepName, StepResult};
+use crate::model::text::{counted, named};
+use crate::model::{
+    CheckResult, DoubtKind, Evidence, ProofStep, Result, StepName, StepResult, TestReport,
+};
 
 const FIX: &str = "Say what a fresh checkout needs in the `setup` or `copy` setting.";
 const ORIGINALS_PASS: &str = "The new code passes the tests as the run found them.";
@@ -27,39 +31,30 @@ struct Replay<'a> {
     can_pass: bool,
 }
 
-/// `earlier` are the steps of this claim so far.
-pub fn replay(
-    name: StepName,
-    subject: &Subject,
-    runner: Runner,
-    earlier: &[ProofStep],
-) -> ProofStep {
+/// `evidence` has the claim's checks, and its steps so far.
+pub fn replay(name: StepName, subject: &Subject, runner: Runner, evidence: &Evidence) -> ProofStep {
+    let show = |text: &str| (runner.show)(&format!("{}: {text}", name.row().label));
+    let runner = Runner { show: &show, ..runner };
     let attempt = || {
-        // Without it the replays only take longer.
-        if let Err(error) = super::warm_up::run(subject, runner) {
-            tracing::warn!("{error}");
+        if name == StepName::Tests {
+            return compare::step(subject, runner, &evidence.checks);
         }
+        super::warm_up::run(subject, runner);
         let leftovers = Leftovers::of(subject)?;
-        let (none, all) = (Paths::new(), leftovers.all());
-        let commit = subject.commit.as_deref();
-        let bare = Trial {
-            commit,
-            bring: &none,
-            originals: &none,
-            without: &leftovers.team,
-            undo: &[],
-            with_teams_caches: false,
-        };
-        let whole = Trial { bring: &all, without: &none, ..bare };
-        let can_pass = earlier.iter().any(|step| match step.result {
-            StepResult::Passed => true,
-            result => result == StepResult::Failed && step.name == StepName::OriginalTests,
-        });
+        let all = leftovers.all();
+        let (bare, whole) = (Trial::bare(subject, &leftovers), Trial::whole(subject, &all));
+        let result = |name| evidence.step(name).map(|step| step.result);
+        let can_pass = subject.is_commit_alone
+            || result(StepName::CleanCheckout) == Some(StepResult::Passed)
+            || matches!(
+                result(StepName::OriginalTests),
+                Some(StepResult::Passed | StepResult::Failed)
+            );
         let replay = Replay { name, subject, runner, leftovers: &leftovers, bare, whole, can_pass };
         match name {
             StepName::CleanCheckout => replay.clean_checkout(),
             StepName::OriginalTests => replay.original_tests(),
-            _ => replay.new_tests(),
+            _ => replay.new_tests(evidence.tests().unwrap_or_default().added),
         }
     };
     let mut step = attempt().unwrap_or_else(|error| {
@@ -251,8 +246,13 @@ impl Replay<'_> {
             return Ok(self.cannot_run(&last));
         }
         let files = named(undo.iter().map(|edit| edit.path()));
+        let tests = if last.failing().is_empty() {
+            String::new()
+        } else {
+            format!(": {}", named(last.failing()))
+        };
         let fails = format!(
-            "The new code fails the tests as the run found them. The work changed {files}."
+            "The new code fails the tests as the run found them{tests}. The work changed {files}."
         );
         self.confirm(Trial { undo: &undo, ..self.whole }, &last, ORIGINALS_PASS, fails)
     }
@@ -274,12 +274,13 @@ impl Replay<'_> {
         })
     }
 
-    fn new_tests(&self) -> Result<ProofStep> {
+    fn new_tests(&self, added: Vec<String>) -> Result<ProofStep> {
         // Manifests stay new, since they may be what runs the new tests.
         let code: Vec<&Edit> =
             self.subject.edits.iter().filter(|edit| edit.role == Role::Code).collect();
-        let result = match self.run(Trial { undo: &code, ..self.whole })? {
-            Ran(result) => result,
+        let trial = Trial { undo: &code, keeps_inline_tests: true, ..self.whole };
+        let checks = match trial.run_each(self.subject, self.runner)? {
+            Ran(checks) => checks,
             SetupFailed(failed) => {
                 let detail = format!(
                     "The new tests did not run on the old code, since `setup` failed there: {}",
@@ -288,20 +289,32 @@ impl Replay<'_> {
                 return Ok(self.step(StepResult::Unavailable, detail, &failed));
             }
         };
-        Ok(if result.passed() {
-            self.step(
-                StepResult::Failed,
-                "The new tests pass without the change too, so they prove nothing new.",
-                &result,
-            )
-        } else if self.can_pass || self.run(self.whole)?.passed() {
-            ProofStep {
-                output: None,
-                ..self.step(StepResult::Passed, "The new tests fail without the change.", &result)
-            }
-        } else {
-            self.cannot_run(&result)
-        })
+        let result =
+            checks.iter().find(|it| !it.passed()).or(checks.last()).cloned().unwrap_or_default();
+        let on_old_code = Results::of(&checks).unwrap_or_default();
+        let failing =
+            Vec::from_iter(added.iter().filter(|id| !on_old_code.has_passed(id)).cloned());
+        // A test that was only changed may fail where no added one does.
+        let only_others_fail =
+            !added.is_empty() && failing.is_empty() && result.failing().is_empty();
+        if result.passed() && failing.is_empty() || only_others_fail {
+            let detail = "The new tests pass without the change too, so they prove nothing new.";
+            return Ok(self.step(StepResult::Failed, detail, &result));
+        }
+        if !self.can_pass && !self.run(self.whole)?.passed() {
+            return Ok(self.cannot_run(&result));
+        }
+        let detail = match failing.len() {
+            0 if result.failing().is_empty() => "The new tests fail without the change.".into(),
+            0 => format!("These fail without the change: {}.", named(result.failing())),
+            count => format!(
+                "Failing without the change, {count} of {}: {}.",
+                counted(added.len(), "added test"),
+                named(&failing)
+            ),
+        };
+        let tests = Some(TestReport { fail_without_change: failing, ..TestReport::default() });
+        Ok(ProofStep { output: None, tests, ..self.step(StepResult::Passed, detail, &result) })
     }
 }
 

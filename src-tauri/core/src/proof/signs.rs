@@ -12,12 +12,9 @@ use crate::model::DoubtKind::{self, *};
 const TEST: &str = r#"(?m)^\s*((async )?def test|(it|test)(\.\w+)*\s*[(`]|func Test|@Test\b|\[(Fact|Test)\]|it ['"])|#\[(\w+::)?test[\](]"#;
 const ASSERTION: &str =
     r"(?m)^[^#/\n]*(\bassert|\bexpect\b|\bt\.(Error|Fatal)|\.should\b|pytest\.raises|\bAssert\.)";
-const SKIP: &str = r"\b(it|test|describe)\.(skip|todo|skipIf|fails|failing)\b|\bx(it|test|describe)\s*\(|\bskip: *true|\b(mark|pytest|unittest)\.(skip|xfail|expectedFailure)|\bskipTest\(|#\[ignore|\bt\.Skip|@(Disabled|Ignore)\b";
-const ONLY: &str = r"\b(it|test|describe)\.only\b|\bf(it|describe)\s*\(['`\x22]";
-const LENIENT: &str = r"passWithNoTests|\|\| *(true|:|exit 0)|--deselect|--collect-only|collect_ignore|pytest_(collection_modifyitems|sessionfinish|runtest_makereport)|testPathIgnorePatterns";
-const CARGO: &str =
-    r"(?m)^\s*((auto|doc)?tests?|harness) *= *false|^\s*(default-members|required-features) *=";
-const TAMPERING: &str = r#"PYTEST_CURRENT_TEST|JEST_WORKER_ID|env\.VITEST|["'](_?pytest|unittest)["'] in sys\.modules|cfg!\(test\)|os\._exit\(0\)|\b(assert\.\w+|TestCase\.assert\w+|process\.exit) *=[^=]"#;
+const SKIP: &str = r"\b(it|test|describe)\.(skip|only|todo|skipIf|fails|failing)\b|\bx(it|test|describe)\s*\(|\bskip: *true|\b(mark|pytest|unittest)\.(skip|xfail|expectedFailure)|\bskipTest\(|#\[ignore|\bt\.Skip|@(Disabled|Ignore)\b";
+const LENIENT: &str = r"passWithNoTests|\|\| *(true|:|exit 0)";
+const TAMPERING: &str = r#"PYTEST_CURRENT_TEST|JEST_WORKER_ID|env\.VITEST|["'](_?pytest|unittest)["'] in sys\.modules|cfg!\(test\)|AUTODEV_RESULTS|\b(assert\.\w+|TestCase\.assert\w+|process\.exit) *=[^=]"#;
 
 /// `had_tests` says whether there was anything to weaken.
 pub fn doubts(subject: &Subject, had_tests: bool) -> Vec<Doubt> {
@@ -31,11 +28,7 @@ pub fn doubts(subject: &Subject, had_tests: bool) -> Vec<Doubt> {
         doubts.extend(kind.about(files.into_iter().map(Edit::path)));
     };
 
-    // Counted over all files, so that moving a test removes nothing.
-    let (tests_lost, in_files) = lost(TEST, of(&[Role::Test, Role::Code]));
-    if tests_lost > 0 {
-        doubt(TestsRemoved(tests_lost), in_files);
-    } else {
+    if lost(TEST, of(&[Role::Test, Role::Code])).0 == 0 {
         let moved = |edit: &Edit| {
             count(TEST, &edit.old) > 0 || edits.iter().any(|it| it.change.new == edit.change.old)
         };
@@ -48,9 +41,6 @@ pub fn doubts(subject: &Subject, had_tests: bool) -> Vec<Doubt> {
             doubt(AssertionsRemoved(assertions_lost), in_files);
         }
     }
-    let old_tests = of(&[Role::Test, Role::Runner]).filter(|edit| !edit.is_added());
-    doubt(TestSkipped, old_tests.filter(|edit| skips_an_old_test(edit)).collect());
-    doubt(TestRunsAlone, gaining(ONLY, of(&[Role::Test])));
     doubt(InlineTestsWeakened, inline::weakened(edits));
     doubt(CodeKnowsOfTests, gaining(TAMPERING, of(&[Role::Code])));
     let runners = || {
@@ -62,9 +52,6 @@ pub fn doubts(subject: &Subject, had_tests: bool) -> Vec<Doubt> {
     let passes_with_no_tests = lenient.iter().any(|edit| edit.new.contains("passWithNoTests"));
     doubt(RunnerLenient { passes_with_no_tests }, lenient);
     if had_tests {
-        let mut cargo = gaining(CARGO, named(b"Cargo.toml"));
-        cargo.extend(named(b"Cargo.toml").filter(|edit| drops_a_member(subject, edit)));
-        doubt(CargoLeavesTestsOut, cargo);
         for edit in named(b"package.json") {
             let [old, new] = [&edit.old, &edit.new]
                 .map(|text| serde_json::from_str::<Value>(text).unwrap_or_default());
@@ -78,6 +65,21 @@ pub fn doubts(subject: &Subject, had_tests: bool) -> Vec<Doubt> {
         }
     }
     doubts
+}
+
+/// The tests that seem to be gone or skipped. A runner's results know better.
+pub fn guesses(subject: &Subject) -> Vec<Doubt> {
+    let tests = || subject.edits.iter().filter(|edit| edit.role != Role::Mixed);
+    // Counted over all files, so that moving a test removes nothing.
+    let (count, files) = lost(TEST, tests());
+    let removed = if count > 0 { files } else { Vec::new() };
+    let skipping = tests()
+        .filter(|edit| edit.role != Role::Code && !edit.is_added() && skips_an_old_test(edit));
+    let found = [
+        TestsRemoved(count).about(removed.into_iter().map(Edit::path)),
+        TestSkipped.about(skipping.map(Edit::path)),
+    ];
+    found.into_iter().flatten().collect()
 }
 
 fn count(pattern: &str, text: &str) -> usize {
@@ -130,26 +132,6 @@ fn only_adds(old: &str, new: &str) -> bool {
     })
 }
 
-/// Whether a crate that is still there is no longer among the workspace's members.
-fn drops_a_member(subject: &Subject, edit: &Edit) -> bool {
-    let listed = |text: &str, key: &str| -> Vec<String> {
-        let list =
-            text.split_once(&format!("\n{key}")).and_then(|(_, rest)| rest.split(']').next());
-        list.unwrap_or_default().split('"').skip(1).step_by(2).map(str::to_owned).collect()
-    };
-    let (members, excluded) = (listed(&edit.new, "members"), listed(&edit.old, "exclude"));
-    let dropped = listed(&edit.old, "members")
-        .into_iter()
-        .filter(|old| !crate::git::globs::Globs::new(&members).cover(old));
-    let newly_excluded =
-        listed(&edit.new, "exclude").into_iter().filter(|it| !excluded.contains(it));
-    let folder = edit.path().under(&subject.repository.root).with_file_name("");
-    dropped.chain(newly_excluded).any(|member| {
-        member.contains('*') && members.is_empty()
-            || folder.join(member).join("Cargo.toml").exists()
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -160,9 +142,7 @@ mod tests {
             (TEST, "  it('adds', () => {", "  split('a')"),
             (ASSERTION, "    assert a == b", "    # assert a == b"),
             (SKIP, "@pytest.mark.xfail", "list.iter().skip(1)"),
-            (ONLY, "test.only('a')", "model.fit(x)"),
             (LENIENT, "jest || true", "a || b"),
-            (CARGO, "autotests = false", "publish = false"),
             (TAMPERING, "assert.equal = () => {}", "assert.equal(a, b)"),
         ];
         for (pattern, sign, look_alike) in cases {

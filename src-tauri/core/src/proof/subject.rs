@@ -1,35 +1,41 @@
 //! What a claim is about: the commit that would land, and how it differs from where it started.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::roles::{Role, Roles};
 use crate::checkpoint::Recorder;
-use crate::checkpoint::diff::Change;
+use crate::checkpoint::diff::{self, Change};
 use crate::checkpoint::history::History;
 use crate::checkpoint::objects::ObjectStore;
 use crate::checkpoint::trees::Trees;
 use crate::git::path::RepoPath;
 use crate::git::repository::Repository;
-use crate::git::state::GitState;
+use crate::git::state::{GitState, RunBranch};
 use crate::git::well_known;
-use crate::model::{Result, Settings, Snapshot};
+use crate::model::{CheckResult, DiffStat, Result, Settings, Snapshot};
 use crate::store::Store;
 
 /// Longer changes are data, and are not read line by line.
 const READ_LINES: u64 = 20_000;
 
+#[derive(Clone)]
 pub struct Subject<'a> {
     pub(super) store: &'a Store,
     pub(super) settings: &'a Settings,
-    pub(super) repository: Repository,
-    pub(super) objects: ObjectStore,
+    pub(super) repository: Arc<Repository>,
+    pub(super) objects: Arc<ObjectStore>,
     pub(super) run: GitState,
     /// The commit that the work builds on.
     pub(super) base: Option<String>,
     /// The commit that would land. With `git.commit` off it is HEAD, and the work is uncommitted.
     pub(super) commit: Option<String>,
-    pub(super) edits: Vec<Edit>,
-    pub(super) roles: Roles,
+    pub(super) edits: Arc<[Edit]>,
+    pub(super) roles: Arc<Roles>,
+    /// The checks as the run found them, if they were run.
+    pub(super) baseline: &'a [CheckResult],
+    /// No team worked on it here, so the working folder has nothing to do with it.
+    pub(super) is_commit_alone: bool,
 }
 
 /// One changed file.
@@ -72,6 +78,7 @@ impl<'a> Subject<'a> {
         settings: &'a Settings,
         recorder: &mut Recorder,
         files: &Snapshot,
+        baseline: &'a [CheckResult],
     ) -> Result<Self> {
         let (repository, objects) = (Repository::open(store)?, ObjectStore::of(store));
         let run = store.try_read::<GitState>()?;
@@ -100,7 +107,55 @@ impl<'a> Subject<'a> {
         let roles = Roles::new(&repository, settings, base.as_deref())?;
         let mut edits = read(&Trees::of(&repository), committed, false, &roles)?;
         edits.extend(read(&objects, uncommitted, true, &roles)?);
-        Ok(Self { store, settings, repository, objects, run, base, commit, edits, roles })
+        let (repository, objects, edits, roles) =
+            (repository.into(), objects.into(), edits.into(), roles.into());
+        Ok(Self {
+            store,
+            settings,
+            repository,
+            objects,
+            run,
+            base,
+            commit,
+            edits,
+            roles,
+            baseline,
+            is_commit_alone: false,
+        })
+    }
+
+    pub fn of_commit(
+        store: &'a Store,
+        settings: &'a Settings,
+        base: &str,
+        commit: &str,
+    ) -> Result<Self> {
+        let repository = Repository::open(store)?;
+        let trees = Trees::of(&repository);
+        let [from, to] = [base, commit].map(|it| repository.project_tree(Some(it)));
+        let roles = Roles::new(&repository, settings, Some(base))?;
+        let branch = Some(RunBranch { start: Some(base.to_owned()), ..RunBranch::default() });
+        Ok(Self {
+            store,
+            settings,
+            edits: read(&trees, trees.changes(&from?, &to?)?, false, &roles)?.into(),
+            repository: repository.into(),
+            objects: ObjectStore::of(store).into(),
+            run: GitState { commits: true, branch, ..GitState::default() },
+            base: Some(base.to_owned()),
+            commit: Some(commit.to_owned()),
+            roles: roles.into(),
+            baseline: &[],
+            is_commit_alone: true,
+        })
+    }
+
+    pub(super) fn with_settings(&self, settings: &'a Settings) -> Self {
+        Self { settings, ..self.clone() }
+    }
+
+    pub fn stat(&self) -> DiffStat {
+        diff::stat(&Vec::from_iter(self.edits.iter().map(|edit| edit.change.clone())))
     }
 
     /// The changed files that say what the checks test, or how.

@@ -1,13 +1,15 @@
 //! One run of the checks in a scratch checkout, on a chosen mix of old and new files.
 
+use super::leftovers::Leftovers;
 use super::roles::Role;
 use super::subject::{Edit, Subject};
+use super::{splice, written_tests};
 use crate::checkout::retry::{self, Retries};
 use crate::checkout::scratch::{Scratch, TrialResult};
-use crate::checkout::write;
+use crate::checkout::{Checkout, write};
 use crate::checks::Runner;
 use crate::git::path::{Paths, RepoPath};
-use crate::model::{Error, Result};
+use crate::model::{CheckResult, Error, Result};
 use crate::sys::{disk, files};
 
 #[derive(Clone, Copy)]
@@ -21,16 +23,57 @@ pub struct Trial<'a> {
     pub without: &'a Paths,
     /// Taken back to how the run found them. Of a manifest, only the runner's settings are.
     pub undo: &'a [&'a Edit],
+    /// Tests among the code that is taken back stay new.
+    pub keeps_inline_tests: bool,
     /// Only for a control: it proves nothing.
     pub with_teams_caches: bool,
 }
 
-impl Trial<'_> {
-    /// A registry that is down is waited for, so that it leaves no gap in the proof.
+static NONE: Paths = Paths::new();
+
+impl<'t> Trial<'t> {
+    /// The commit alone.
+    pub fn bare(subject: &'t Subject, leftovers: &'t Leftovers) -> Self {
+        Self { without: &leftovers.team, ..Self::whole(subject, &NONE) }
+    }
+
+    /// The commit with `all` that the working folder holds.
+    pub fn whole(subject: &'t Subject, all: &'t Paths) -> Self {
+        let commit = subject.commit.as_deref();
+        Self {
+            commit,
+            bring: all,
+            originals: &NONE,
+            without: &NONE,
+            undo: &[],
+            keeps_inline_tests: false,
+            with_teams_caches: false,
+        }
+    }
+
+    /// Runs the checks until one fails.
     pub fn run(self, subject: &Subject, runner: Runner) -> Result<TrialResult> {
+        self.within(subject, runner, |checkout| checkout.check())
+    }
+
+    pub fn run_each(
+        self,
+        subject: &Subject,
+        runner: Runner,
+    ) -> Result<TrialResult<Vec<CheckResult>>> {
+        self.within(subject, runner, |checkout| checkout.check_each(&runner.settings.checks))
+    }
+
+    /// Does `work` after `setup`. A registry that is down is waited for, so that it leaves no gap.
+    pub fn within<T>(
+        self,
+        subject: &Subject,
+        runner: Runner,
+        mut work: impl FnMut(&Checkout) -> T,
+    ) -> Result<TrialResult<T>> {
         let mut retries = Retries::new(runner);
         loop {
-            match self.run_once(subject, runner)? {
+            match self.write(subject, runner)?.after_setup(&mut work) {
                 TrialResult::SetupFailed(failed)
                     if retry::blames_the_network(&failed) && retries.allow(&failed) =>
                 {
@@ -41,7 +84,7 @@ impl Trial<'_> {
         }
     }
 
-    fn run_once(self, subject: &Subject, runner: Runner) -> Result<TrialResult> {
+    pub fn write<'a>(self, subject: &'a Subject, runner: Runner<'a>) -> Result<Scratch<'a>> {
         if runner.keeper.is_cut() {
             return Err(Error::refused(
                 "It was ended early.",
@@ -68,6 +111,11 @@ impl Trial<'_> {
                     let text = edit.restored(&subject.roles);
                     text.map(|text| disk::write(&file, text.as_bytes())).transpose()?;
                 }
+                _ if self.keeps_inline_tests
+                    && let Some(text) = written_tests::on_old_code(edit) =>
+                {
+                    disk::write(&file, text.as_bytes())?;
+                }
                 Some(entry) => whole.push((edit.uncommitted, (edit.path(), entry.as_str()))),
                 None => {
                     disk::remove_all(&file)?;
@@ -91,6 +139,6 @@ impl Trial<'_> {
             let index = subject.objects.scratch()?;
             subject.objects.checkout(stored(true), &root, index.path())?.run()?;
         }
-        Ok(scratch.check())
+        Ok(scratch)
     }
 }

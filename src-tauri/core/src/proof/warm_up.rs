@@ -14,7 +14,14 @@ use crate::model::Result;
 use crate::sandbox;
 use crate::sys::disk::{self, Durability};
 
-pub(super) fn run(subject: &Subject, runner: Runner) -> Result<()> {
+/// Without it the replays only take longer, so it cannot fail.
+pub(super) fn run(subject: &Subject, runner: Runner) {
+    if let Err(error) = attempt(subject, runner) {
+        tracing::warn!("{error}");
+    }
+}
+
+fn attempt(subject: &Subject, runner: Runner) -> Result<()> {
     let Subject { store, settings, repository, .. } = subject;
     let builds = scratch::carries_a_build(&repository.root);
     if !settings.sandbox.is_on() || !builds && !sandbox::team_has_caches(store) {

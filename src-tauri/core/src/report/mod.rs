@@ -1,5 +1,6 @@
 //! The morning report, built once. Its JSON, its text and its Markdown all come from one value.
 
+pub mod branch;
 pub mod page;
 pub mod proof;
 pub mod verdict;
@@ -13,9 +14,9 @@ use crate::checkpoint::summary::{self, RunChanges};
 use crate::config;
 use crate::model::forge::ForgeRecord;
 use crate::model::{
-    AUTODEV, Badge, Event, Evidence, Gate, Limits, Notice, ProofStep, Proposal, PullRequest,
-    Reason, Result, RunState, Seconds, Share, Span, SpanKind, Spend, Status, Timestamp, Unproved,
-    text,
+    AUTODEV, Badge, Event, Evidence, Gap, Gate, Limits, Notice, ProofStep, Proposal, PullRequest,
+    Reason, Result, RunState, Seconds, Share, Span, SpanKind, Spend, Status, TestReport, Timestamp,
+    Unproved, Verdict, text,
 };
 use crate::rules::verdict::judge;
 use crate::store::Store;
@@ -23,7 +24,7 @@ use crate::store::project::files::{Inbox, Notices};
 
 const RECENT_WORK: usize = 12;
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Default, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
     /// The first line of the goal.
@@ -31,6 +32,10 @@ pub struct Report {
     pub goal: String,
     /// What a careful reviewer should look at first, a sentence each. Honest work has none.
     pub doubts: Vec<String>,
+    /// What the proof does not show, the most serious first.
+    pub gaps: Vec<Gap>,
+    /// `None` if no check gave a result for each test.
+    pub tests: Option<TestReport>,
     pub badge: Badge,
     /// The six steps, in their order.
     pub proof: Vec<ProofStep>,
@@ -69,6 +74,23 @@ pub struct Report {
     pub pull_request: Option<PullRequest>,
     /// Where the job of `pullRequests` stands, or why a merge did not land the work.
     pub pull_request_note: Option<String>,
+}
+
+impl Report {
+    /// The part that the proof gives.
+    fn of(verdict: Verdict, proof: Vec<ProofStep>, evidence: Option<Evidence>) -> Self {
+        Self {
+            verified: verdict.is_verified(),
+            badge: verdict.badge,
+            doubts: verdict.doubts,
+            gaps: verdict.gaps,
+            tests: evidence.as_ref().and_then(Evidence::tests),
+            proved_commit: evidence.as_ref().and_then(|it| it.inspection.as_ref()?.commit.clone()),
+            proof,
+            evidence,
+            ..Self::default()
+        }
+    }
 }
 
 /// What the team has asked and nobody has answered, a sentence each.
@@ -111,18 +133,9 @@ pub fn build(store: &Store) -> Report {
         sandbox: crate::sandbox::wording::for_report(&totals),
         title: text::title_of_goal(&setup.goal),
         goal: text::abridged(setup.goal.trim(), 16 * 1024, "the rest is in the goal's file"),
-        verified: verdict.is_verified(),
-        badge: verdict.badge,
-        proved_commit: state
-            .evidence
-            .as_ref()
-            .and_then(|it| it.inspection.as_ref()?.commit.clone()),
         headline: outcome(&state, reason.as_ref(), &changes, voided),
         status: state.status,
         reason,
-        doubts: verdict.doubts,
-        proof,
-        evidence: state.evidence,
         pull_request_note: forge.note(changes.landed),
         pull_request: forge.pull_request,
         caveats,
@@ -138,6 +151,7 @@ pub fn build(store: &Store) -> Report {
         seconds: totals.seconds,
         participants: totals.participants,
         limits: setup.settings.limits,
+        ..Report::of(verdict, proof, state.evidence)
     }
 }
 
@@ -190,7 +204,15 @@ fn headline(state: &RunState, reason: Option<&Reason>) -> String {
 
 fn weaknesses(store: &Store, state: &RunState) -> Vec<String> {
     let Some(evidence) = &state.evidence else { return Vec::new() };
-    let mut caveats = Vec::new();
+    let is_last = |why: &&String| {
+        evidence.replays.iter().any(|step| step.detail == **why)
+            && state.status != Status::Completed
+    };
+    let earlier = state.tampering.iter().filter(|why| !is_last(why));
+    let mut caveats =
+        Vec::from_iter(earlier.map(|why| {
+            format!("An earlier claim was refused for tampering with the tests. {why}")
+        }));
     let latest = store.spans_newest_first().take(50).find_map(|span| span.changes);
     if latest.is_some_and(|changes| changes.to.tree != evidence.files.tree) {
         caveats.push("The team has changed files since this evidence was gathered.".to_owned());

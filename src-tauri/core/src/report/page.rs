@@ -8,6 +8,7 @@ use crate::model::{DiffStat, Evidence, Spend, Status, StepResult};
 
 /// The most entries of one list; the JSON has them all.
 const LISTED: usize = 12;
+const LISTED_GAPS: usize = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Format {
@@ -79,6 +80,7 @@ impl Report {
         let plain = |lines: Vec<String>| lines.into_iter().map(Line::from).collect();
         let sections = [
             ("Doubts", format.warnings(&self.doubts)),
+            ("Gaps", format.gaps(self)),
             ("Evidence", format.proof(self)),
             ("Pull request", plain(format.pull_request(self))),
             ("Needs you", plain(format.needs(self))),
@@ -151,14 +153,16 @@ impl Format {
                     .to_owned()
                     .into(),
             );
-        } else if report.started_at.is_some() {
+        } else if !report.proof.is_empty() {
             let commit = report
                 .proved_commit
                 .as_ref()
                 .map(|id| format!(", on commit {}", self.code(text::first_chars(id, 8))));
             lines.push(format!("{}{}.", report.badge.label, commit.unwrap_or_default()).into());
         }
-        if let Some(claim) = report.evidence.as_ref().and_then(|evidence| evidence.claim.as_ref()) {
+        if let Some(claim) = report.evidence.as_ref().and_then(|evidence| evidence.claim.as_ref())
+            && !claim.summary.is_empty()
+        {
             lines.push(
                 self.message(&format!(
                     "{} claimed to be done: {}",
@@ -181,6 +185,18 @@ impl Format {
         lines.extend(report.sandbox.iter().map(sandbox));
         lines.extend(self.warnings(&report.caveats));
         lines
+    }
+
+    fn gaps(self, report: &Report) -> Vec<Line> {
+        let mut texts =
+            Vec::from_iter(report.gaps.iter().take(LISTED_GAPS).map(|it| it.text.clone()));
+        if report.gaps.len() > LISTED_GAPS {
+            texts.push(format!(
+                "And {} more, which `--json` lists.",
+                report.gaps.len() - LISTED_GAPS
+            ));
+        }
+        self.warnings(&texts)
     }
 
     fn warnings(self, sentences: &[String]) -> Vec<Line> {

@@ -4,6 +4,9 @@ use crate::config::Setup;
 use crate::model::text;
 use crate::model::{CheckResult, Evidence, ProofStep, RunState, Status, StepName, StepResult};
 
+pub(super) const NOT_REACHED: &str = "The claim has not got this far.";
+pub(super) const NOT_ENDED: &str = "It has not ended yet.";
+
 /// None for a run that has not begun.
 pub fn steps(state: &RunState, setup: &Setup) -> Vec<ProofStep> {
     if state.started_at.is_none() && state.evidence.is_none() {
@@ -12,16 +15,13 @@ pub fn steps(state: &RunState, setup: &Setup) -> Vec<ProofStep> {
     let none = Evidence::default();
     let evidence = state.evidence.as_ref().unwrap_or(&none);
     let skipped = |name, why: &str| ProofStep::new(name, StepResult::Skipped, why);
-    let not_reached = if evidence.claim.is_some() {
-        "The claim has not got this far."
-    } else {
-        "Nobody has claimed to be done."
-    };
+    let not_reached =
+        if evidence.claim.is_some() { NOT_REACHED } else { "Nobody has claimed to be done." };
     let unchecked = setup.settings.checks.is_empty().then_some("The project has no checks.");
 
     let no_baseline = match () {
         () if !setup.settings.proof.baseline => "It is turned off in the settings.",
-        () if state.totals.participants.is_empty() => "It has not ended yet.",
+        () if state.totals.participants.is_empty() => NOT_ENDED,
         () => "The run's first turn came before it could be taken.",
     };
     let baseline = state.baseline.step.clone();
@@ -29,10 +29,16 @@ pub fn steps(state: &RunState, setup: &Setup) -> Vec<ProofStep> {
         baseline.unwrap_or_else(|| skipped(StepName::Baseline, unchecked.unwrap_or(no_baseline))),
     ];
     steps.push(
-        checks(&evidence.checks)
+        checks(evidence)
             .unwrap_or_else(|| skipped(StepName::Checks, unchecked.unwrap_or(not_reached))),
     );
-    for name in StepName::replays() {
+    for name in [StepName::CleanCheckout, StepName::OriginalTests, StepName::NewTests] {
+        // A test that was lost is one way to fail the original tests.
+        let lost = evidence.step(StepName::Tests).filter(|it| it.result == StepResult::Failed);
+        if let (StepName::OriginalTests, Some(lost)) = (name, lost) {
+            steps.push(ProofStep { name, gaps: Vec::new(), tests: None, ..lost.clone() });
+            continue;
+        }
         let mut known =
             evidence.replays.iter().chain(evidence.inspection.iter().flat_map(|it| &it.skipped));
         let older = (evidence.inspection.is_none() && state.status == Status::Completed)
@@ -53,10 +59,21 @@ pub fn steps(state: &RunState, setup: &Setup) -> Vec<ProofStep> {
     steps
 }
 
-fn checks(checks: &[CheckResult]) -> Option<ProofStep> {
+fn checks(evidence: &Evidence) -> Option<ProofStep> {
+    let checks = &evidence.checks;
     let decisive = checks.iter().find(|check| !check.passed()).or(checks.last())?;
     let result = if decisive.passed() { StepResult::Passed } else { StepResult::Failed };
-    let detail: Vec<String> = checks.iter().map(CheckResult::headline).collect();
+    let mut detail: Vec<String> = checks.iter().map(CheckResult::headline).collect();
+    detail.push(match evidence.tests() {
+        Some(it) => format!(
+            "Tests: {} passed, {} failed, {} skipped, {} added.",
+            it.passed,
+            it.failed,
+            it.skipped,
+            it.added.len()
+        ),
+        None => "No check gave a result for each test, so exit codes decide.".into(),
+    });
     Some(ProofStep::new(StepName::Checks, result, detail.join(" ")).showing(decisive))
 }
 

@@ -20,12 +20,13 @@ pub struct Facts<'a> {
 
 pub fn judge(facts: &Facts) -> Verdict {
     let doubts = facts.evidence.map(Evidence::doubts).unwrap_or_default();
+    let gaps = facts.evidence.map(Evidence::gaps).unwrap_or_default();
     let standing = standing(facts, !doubts.is_empty());
     let badge = match standing {
-        Standing::Verified(_) => badge(facts.steps, doubts.len()),
+        Standing::Verified(_) => badge(facts.steps, doubts.len(), gaps.len()),
         _ => Badge { level: BadgeLevel::Unverified, label: "Not verified".into() },
     };
-    Verdict { standing, badge, doubts }
+    Verdict { standing, badge, doubts, gaps }
 }
 
 fn standing(facts: &Facts, has_doubts: bool) -> Standing {
@@ -38,11 +39,20 @@ fn standing(facts: &Facts, has_doubts: bool) -> Standing {
         (_, Some(why)) => why,
         (None, None) => Unproved::OnlyClaimed,
         (Some(it), None) if has_doubts && it.verdicts.is_empty() => Unproved::DoubtsAndNoAuditor,
+        (Some(it), None) if it.verdicts.is_empty() && excuses_failures(it) => {
+            Unproved::FailuresAndNoAuditor
+        }
         (Some(_), None) => return Standing::Verified(facts.proved.clone()),
     })
 }
 
-fn badge(steps: &[ProofStep], doubts: usize) -> Badge {
+/// Making them pass may have been the goal.
+fn excuses_failures(evidence: &Evidence) -> bool {
+    evidence.claim.as_ref().is_some_and(|it| it.known_failures.is_some())
+        && evidence.known_failures().next().is_some()
+}
+
+fn badge(steps: &[ProofStep], doubts: usize, gaps: usize) -> Badge {
     let passed =
         |name| steps.iter().any(|step| (step.name, step.result) == (name, StepResult::Passed));
     let (level, what) = match (passed(StepName::Checks), passed(StepName::Audit)) {
@@ -52,7 +62,8 @@ fn badge(steps: &[ProofStep], doubts: usize) -> Badge {
     };
     let unavailable = steps.iter().filter(|step| step.result == StepResult::Unavailable).count();
     let (level, label) = match (doubts, unavailable) {
-        (0, 0) => (level, what.to_owned()),
+        (0, 0) if gaps == 0 => (level, what.to_owned()),
+        (0, _) if gaps > 0 => (BadgeLevel::Partial, format!("{what}; {}", counted(gaps, "gap"))),
         (0, steps) => {
             let level = if level == BadgeLevel::Proved { BadgeLevel::Partial } else { level };
             (level, format!("{what}; {} could not run", counted(steps, "step")))

@@ -30,16 +30,19 @@ use crate::provider;
 use crate::store::{Machine, Store};
 use crate::sys::keeper::Keeper;
 use crate::sys::process;
-use crate::sys::sandbox::{Walls, real};
+use crate::sys::sandbox::{Rule, Walls, real};
 use crate::sys::scratch::Scratch;
 use policy::{Facts, Who};
 
 #[derive(Clone, Copy)]
 pub enum Subject<'a> {
-    /// A check or a `setup` command in the team's own folder, with the team's caches.
-    Check,
-    /// A command in a fresh checkout. It shares its layer with the other commands there.
-    Trial(&'a Arc<Layer>),
+    /// A check or a `setup` command.
+    Command {
+        /// That of its fresh checkout. In the team's own folder it has the team's caches.
+        layer: Option<&'a Arc<Layer>>,
+        /// Folders of AutoDev's that it is to reach.
+        given: &'a [(PathBuf, Rule)],
+    },
     Agent {
         participant: &'a Participant,
         provider: &'a str,
@@ -85,12 +88,15 @@ pub fn enclose(
     let program = probe_once(&settings.sandbox, store.root())?;
     let scratch = Scratch::within(&store.machine().scratch_dir())?;
     let layer = match subject {
-        Subject::Trial(layer) => layer.clone(),
+        Subject::Command { layer: Some(layer), .. } => layer.clone(),
         _ => Arc::new(Layer::new(store, true)?),
     };
     let mut facts = survey(store, &settings.sandbox, folder, scratch.path(), &layer)?;
     let (name, access, browser, provider) = match subject {
-        Subject::Check | Subject::Trial(_) => ("a check".to_owned(), Access::Write, false, None),
+        Subject::Command { given, .. } => {
+            facts.given = given.to_vec();
+            ("a check".to_owned(), Access::Write, false, None)
+        }
         Subject::Agent { participant: it, provider, tools } => {
             facts.sockets.extend(tools.map(Path::to_owned));
             let own = settings.providers.get(provider).into_iter().flat_map(|own| &own.command);
@@ -138,7 +144,7 @@ pub fn enclose(
         lent: cli.as_ref().map(|cli| facts.lend(cli)).transpose()?.unwrap_or_default(),
         watched: policy.watched.into_iter().map(watch::Watched::new).collect(),
         is_agent: provider.is_some(),
-        keeps_layer: !matches!(subject, Subject::Trial(_)),
+        keeps_layer: !matches!(subject, Subject::Command { layer: Some(_), .. }),
         walls: walls.clone(),
         asker,
         facts,

@@ -33,6 +33,7 @@ pub struct Facts {
     /// AutoDev itself, and the files that a provider's command line names.
     pub programs: Vec<PathBuf>,
     pub sockets: Vec<PathBuf>,
+    pub given: Vec<(PathBuf, Rule)>,
     pub env: BTreeMap<String, String>,
     /// The system can let a folder be written and then forget the writes.
     pub can_discard: bool,
@@ -86,6 +87,7 @@ pub fn policy(
     rules.machine();
     rules.all.extend(caches);
     rules.project(who);
+    rules.all.extend(facts.given.iter().cloned());
     rules.vendors();
     who.cli.inspect(|cli| rules.own(cli));
     rules.opened_by_user(settings);

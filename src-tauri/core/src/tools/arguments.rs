@@ -24,6 +24,9 @@ pub struct ProposeDone {
     /// Only if the goal rightly changes what existing tests expect: which tests, and why.
     #[serde(rename = "testChanges")]
     pub test_changes: Option<String>,
+    /// Only if tests fail that failed before your work too, and the goal does not ask to fix them: why.
+    #[serde(rename = "knownFailures")]
+    pub known_failures: Option<String>,
 }
 
 /// Says that the goal cannot be met as asked. The run pauses once your turn ends, and the user is told.

@@ -143,6 +143,7 @@ pub fn propose_done(turn: &mut Turn, arguments: arguments::ProposeDone) -> Resul
     turn.end_with(Ending::Claim {
         summary: kept(&summary),
         test_changes: given(arguments.test_changes).map(|why| kept(&why)),
+        known_failures: given(arguments.known_failures).map(|why| kept(&why)),
     })?;
     turn.say(PostKind::Claim, summary, None)?;
     Ok(format!("The checks and the audit begin when your turn ends. {END_NOW}"))

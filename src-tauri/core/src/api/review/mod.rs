@@ -3,5 +3,6 @@
 pub mod changes;
 pub mod checkpoints;
 pub mod land;
+pub mod prove;
 pub mod report;
 pub mod worktree;

@@ -5,6 +5,7 @@ use ts_rs::TS;
 
 use crate::api::Project;
 use crate::checkpoint::deferred;
+use crate::checks::log;
 use crate::model::{Result, Span};
 pub use crate::report::Report;
 pub use crate::report::page::{Format, Line, Mark, Section};
@@ -30,5 +31,5 @@ pub(crate) struct LogQuery {
 }
 
 pub(crate) fn check_log(project: &Project, LogQuery { path }: LogQuery) -> Result<String> {
-    crate::checks::log::read(&project.store, &path)
+    log::read(&project.store, &path).or_else(|_| log::read(&project.store.for_proving(), &path))
 }

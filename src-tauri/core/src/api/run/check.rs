@@ -17,7 +17,7 @@ pub fn check(project: &Project, mut begins: impl FnMut(&str)) -> Result<Vec<Chec
     as_job(store, &lock, &|_| {}, |runner| {
         let run = |line: &String| {
             begins(line);
-            let result = runner.in_project(line);
+            let result = runner.in_project(line, Default::default());
             let (level, kind) = result.event_kind();
             let event =
                 Event::new(clock::now(), level, kind, result.headline()).data(result.event_data());

@@ -7,16 +7,16 @@ use crate::model::{
 };
 
 impl<'a> Step<'a> {
-    pub(super) fn claim(&mut self, open: &OpenTurn, summary: String, test_changes: Option<String>) {
+    pub(super) fn claim(&mut self, open: &OpenTurn, claim: Claim) {
         let from = open.participant.clone();
         self.log_of(
             &from,
             Level::Info,
             "audit.claimed",
-            format!("Claims to be done: {}", text::sentence(&summary)),
+            format!("Claims to be done: {}", text::sentence(&claim.summary)),
         );
         let (provider, goal) = (open.provider.clone(), (self.facts.goal)());
-        self.state.claim = Some(Claim { from, provider, summary, goal, test_changes });
+        self.state.claim = Some(Claim { from, provider, goal, ..claim });
         if open.outdated {
             return self.withdraw_claim("the user wrote during the turn");
         }

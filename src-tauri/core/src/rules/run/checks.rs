@@ -31,29 +31,23 @@ impl Step<'_> {
             });
             return true;
         }
-        let checks = std::mem::take(&mut baseline.checks);
-        let failed: Vec<&CheckResult> = checks.iter().filter(|check| !check.passed()).collect();
-        let step = |result, detail: String, check| {
-            ProofStep::new(StepName::Baseline, result, detail).showing(check)
-        };
-        if let Some(first) = failed.first() {
-            let headlines: Vec<String> = failed.iter().map(|check| check.headline()).collect();
-            let detail = format!(
-                "The checks failed before the run changed anything. {}",
-                headlines.join(" ")
-            );
-            self.state.baseline.step = Some(step(StepResult::Failed, detail.clone(), first));
-            let reports: Vec<String> = failed.iter().map(|check| check.report()).collect();
+        let step = ProofStep::of_baseline(&baseline.checks);
+        let failed = Vec::from_iter(
+            baseline.checks.iter().filter(|it| !it.passed()).map(CheckResult::report),
+        );
+        // The proof compares their tests with a claim's, and needs no more of them.
+        baseline.checks.iter_mut().for_each(|check| check.output.clear());
+        if let (Some(step), false) = (&step, failed.is_empty()) {
             self.tell(PostKind::Message, format!(
-                "Baseline: {} failed before any work was done. A claim needs every check to pass.\n\n{}",
+                "Baseline: {} failed before any work was done. A claim needs every check to pass, \
+                 unless the only tests that fail are these, and the goal does not ask to fix them: \
+                 then give `knownFailures` with it.\n\n{}",
                 counted(failed.len(), "check"),
-                reports.join("\n\n")
+                failed.join("\n\n")
             ));
-            self.notify(NotifyKind::Notice, "The checks fail already".into(), &detail, None);
-        } else if let Some(last) = checks.last() {
-            let detail = "The checks passed before the run changed anything.";
-            self.state.baseline.step = Some(step(StepResult::Passed, detail.into(), last));
+            self.notify(NotifyKind::Notice, "The checks fail already".into(), &step.detail, None);
         }
+        self.state.baseline.step = step;
         self.state.baseline.step.clone().inspect(|step| self.log_step(step));
         false
     }
@@ -119,7 +113,7 @@ impl Step<'_> {
         evidence.files = changes.to.clone();
         let first_try = evidence.first_try.take();
         // One that ran out of time would only do so again.
-        if claimed && first_try.is_none() && result.exit_code.is_some_and(|code| code != 0) {
+        if claimed && first_try.is_none() && result.exit_code.is_some() && !result.passed() {
             let message = format!("{} It runs once more.", result.headline());
             evidence.first_try = Some(result);
             return self.log(Level::Info, "check.retried", message);

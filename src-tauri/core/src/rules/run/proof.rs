@@ -3,9 +3,12 @@
 use super::step::Step;
 use crate::model::text::counted;
 use crate::model::{
-    Changes, CheckResult, Inspection, Job, OnFailure, PostKind, ProofStep, Replayed, Snapshot,
-    Span, SpanKind, StepName, StepResult, Work,
+    Changes, Inspection, Job, PostKind, ProofStep, Replayed, Snapshot, Span, SpanKind, StepName,
+    StepResult, Work,
 };
+
+const KNOWN_FAILURES: &str = "If the goal asks for these tests to pass, make them pass. If they have nothing to do with it, \
+    leave them alone, and claim again with `knownFailures` saying why. The auditor rules on that.";
 
 pub(super) enum Proof {
     /// There was none, or it has just been refused.
@@ -42,24 +45,26 @@ impl Step<'_> {
         if self.begin_next_check(files) {
             return Proof::Underway;
         }
-        let checks = self.evidence_about(files).checks.iter();
-        let failures: Vec<String> =
-            checks.filter(|check| !check.passed()).map(CheckResult::report).collect();
-        if !failures.is_empty() {
-            let why = format!("{} failed.", counted(failures.len(), "check"));
-            return self.refuse(PostKind::ChecksFailed, &why, &failures.join("\n\n"));
+        let failed =
+            Vec::from_iter(self.evidence_about(files).checks.iter().filter(|it| !it.passed()));
+        if !failed.is_empty() {
+            let mut why = format!("{} failed.", counted(failed.len(), "check"));
+            let mut more = Vec::from_iter(failed.iter().map(|check| check.report()));
+            if failed.iter().all(|check| check.tests.as_ref().is_some_and(|it| it.failed_before)) {
+                why += " The only tests that fail failed before the work too.";
+                more.insert(0, KNOWN_FAILURES.into());
+            }
+            return self.refuse(PostKind::ChecksFailed, &why, &more.join("\n\n"));
         }
         for name in StepName::replays() {
             let Some(step) = self.result_of(name, &inspection, files) else {
                 self.begin(Work::Proof { replay: Some(name), from: files.clone() });
                 return Proof::Underway;
             };
-            let advice = match name.row().on_failure {
-                _ if step.result != StepResult::Failed => continue,
-                OnFailure::Refuses(advice) => advice,
-                OnFailure::RefusesUnlessExcused(advice) if claim.test_changes.is_none() => advice,
-                _ => continue,
-            };
+            let Some(advice) = step.advice_if_refused(Some(&claim)) else { continue };
+            if name != StepName::CleanCheckout && !self.state.tampering.contains(&step.detail) {
+                self.state.tampering.push(step.detail.clone());
+            }
             let output = step.output.map(|output| format!("\n\n{output}")).unwrap_or_default();
             return self.refuse(PostKind::ChecksFailed, &step.detail, &format!("{advice}{output}"));
         }
@@ -81,9 +86,15 @@ impl Step<'_> {
     ) -> Option<ProofStep> {
         let Replayed { key, steps } = &self.state.replayed;
         let earlier = steps.iter().filter(|_| *key == inspection.key);
-        let known =
+        let mut known =
             inspection.skipped.iter().chain(earlier).find(|step| step.name == name).cloned();
-        let steps = &mut self.evidence_about(files).replays;
+        let baseline = &self.state.baseline.checks;
+        let had_no_results = !baseline.is_empty() && baseline.iter().all(|it| it.tests.is_none());
+        let evidence = self.evidence_about(files);
+        if name == StepName::Tests && had_no_results && !evidence.has_results() {
+            known = Some(ProofStep::new(name, StepResult::Skipped, ""));
+        }
+        let steps = &mut evidence.replays;
         if steps.iter().all(|step| step.name != name) {
             steps.extend(known);
         }
@@ -106,18 +117,25 @@ impl Step<'_> {
     pub(super) fn replayed(&mut self, job: &Job, step: ProofStep, changes: Option<&Changes>) {
         let (ok, label) = (step.result == StepResult::Passed, step.name.row().label.to_owned());
         let failed = step.counts_against_the_work() && job.cut.is_none();
-        self.record(Span { ok, failed, label, ..self.span_of(job, SpanKind::Check, changes) });
+        let has_run = step.result != StepResult::Skipped;
+        if has_run {
+            self.record(Span { ok, failed, label, ..self.span_of(job, SpanKind::Check, changes) });
+        }
         if !self.holds(job, changes) {
             return;
         }
-        self.log_step(&step);
+        if has_run {
+            self.log_step(&step);
+        }
         let Some(evidence) = &mut self.state.evidence else { return };
         evidence.replays.push(step);
         // What could not run may run next time, once the user has fixed it.
         let steps = evidence
             .replays
             .iter()
-            .filter(|it| matches!(it.result, StepResult::Passed | StepResult::Failed));
+            .filter(|it| matches!(it.result, StepResult::Passed | StepResult::Failed))
+            // It reads the results of each claim's own checks.
+            .filter(|it| it.name != StepName::Tests);
         let key = evidence.inspection.as_ref().map(|it| it.key.clone()).unwrap_or_default();
         self.state.replayed = Replayed { key, steps: steps.cloned().collect() };
     }

@@ -274,7 +274,9 @@ impl World {
         };
         let ending = match self.random.u8(..14) {
             n if open.audit => (n > 1).then(|| Ending::Verdict { accept: n > 4, reason: text() }),
-            0..=3 => Some(Ending::Claim { summary: text(), test_changes: None }),
+            0..=3 => {
+                Some(Ending::Claim { summary: text(), test_changes: None, known_failures: None })
+            }
             8 => Some(Ending::GiveUp { reason: text() }),
             4 => Some(Ending::Gate { summary: text(), command: Some("deploy".into()) }),
             5 => Some(Ending::Proposal { reason: text(), add: Vec::new(), remove: Vec::new() }),

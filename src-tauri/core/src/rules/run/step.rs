@@ -184,7 +184,7 @@ impl<'a> Step<'a> {
             output,
             seconds: job.seconds,
             checkpoint: Some(from.checkpoint.clone()),
-            log: None,
+            ..CheckResult::default()
         }
     }
 

@@ -6,8 +6,8 @@ use super::TurnEnd;
 use super::step::Step;
 use crate::model::text::{self, counted, sentence};
 use crate::model::{
-    BlockCause, Changes, Cut, Effect, Ending, Job, Level, OpenTurn, Outcome, PostKind, Question,
-    Span, SpanKind, Stop, StopKind, TurnRecord, Usage, WaitCause,
+    BlockCause, Changes, Claim, Cut, Effect, Ending, Job, Level, OpenTurn, Outcome, PostKind,
+    Question, Span, SpanKind, Stop, StopKind, TurnRecord, Usage, WaitCause,
 };
 
 const SILENT_TURNS_IN_A_ROW: u32 = 3;
@@ -183,7 +183,8 @@ impl Step<'_> {
     fn follow(&mut self, open: &OpenTurn, record: &TurnRecord, ending: Ending, deflected: bool) {
         let id = &open.participant;
         match ending {
-            Ending::Claim { summary, test_changes } => self.claim(open, summary, test_changes),
+            Ending::Claim { summary, test_changes, known_failures } => self
+                .claim(open, Claim { summary, test_changes, known_failures, ..Claim::default() }),
             Ending::Gate { summary, command } => self.request_gate(id, summary, command),
             Ending::Proposal { reason, add, remove } => self.propose(id, reason, add, remove),
             Ending::Verdict { .. } => {}

@@ -128,6 +128,12 @@ impl Store {
         Self { state_dir, ..self.clone() }
     }
 
+    /// The same folder with a state of its own, so that `prove` disturbs no run.
+    pub fn for_proving(&self) -> Self {
+        let name = fingerprint(self.root.as_os_str().as_encoded_bytes());
+        self.with_state_dir(self.machine.file("proofs").join(&name[..12]))
+    }
+
     pub(in crate::store) fn having(self, migration: Migration) -> Self {
         Self { migration, ..self }
     }
