@@ -25,6 +25,7 @@ mod relocate;
 mod report;
 mod rules;
 mod sandbox;
+mod secrets;
 mod store;
 mod sys;
 pub mod tools;

@@ -75,7 +75,9 @@ fn pytest(check: &str) {
 
 #[test]
 fn pytest_with_a_report_of_the_users_own() {
-    pytest("python3 -m pytest -q -x --junitxml=build/own.xml && { test -s build/own.xml || grep _exit calc.py; }");
+    pytest(
+        "python3 -m pytest -q -x --junitxml=build/own.xml && { test -s build/own.xml || grep _exit calc.py; }",
+    );
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::provider;
 
 /// Those that `source` has and does not track, from the project's folder. In a monorepo some lie
 /// above that. What the commit of `worktree` has stays as it is.
-pub fn untracked(source: &Repository, worktree: &Repository) -> Result<Paths> {
+pub fn untracked(source: &Repository, top: &std::path::Path) -> Result<Paths> {
     // With no rule given this names the ignored paths too, and a folder stands for all in it.
     let listing = source.git_at_top("ls-files").args(["-z", "--others", "--directory"]).run()?;
     let untracked: Paths = path::fields(&listing).map(RepoPath::from).collect();
@@ -31,7 +31,7 @@ pub fn untracked(source: &Repository, worktree: &Repository) -> Result<Paths> {
     };
     found.extend(known.into_iter().filter(is_untracked));
     found.retain(|path| {
-        path.under(&source.top).exists() && path.under(&worktree.top).symlink_metadata().is_err()
+        path.under(&source.top).exists() && path.under(top).symlink_metadata().is_err()
     });
     let up = "../".repeat(levels.len());
     let from_root = |path: &RepoPath| match path.strip_prefix(&*source.prefix) {

@@ -64,7 +64,7 @@ pub fn prepare(source: &Repository, runner: Runner) -> Result<Option<CheckResult
 /// Gives the worktree of `store` the user's own instructions for agent CLIs, as far as it lacks them.
 pub fn bring_instructions(source: &Repository, store: &Store) -> Result<()> {
     let worktree = Repository::open(store)?;
-    let paths = instructions::untracked(source, &worktree)?;
+    let paths = instructions::untracked(source, &worktree.top)?;
     if paths.is_empty() {
         return Ok(());
     }
@@ -202,13 +202,22 @@ impl<'a> Checkout<'a> {
     }
 
     pub fn run(&self, line: &str, options: Options) -> CheckResult {
-        let (folder, Runner { store, settings, .. }) = (self.root(), self.runner);
-        // Anew for each command, since `setup` may make a virtualenv.
-        let environment = Environment::new(&self.relocation, &self.top, &folder, store, settings);
-        self.runner.run(
-            line,
-            Place { folder: &folder, environment, layer: self.layer.as_ref() },
-            options,
-        )
+        let place = Place {
+            folder: &self.root(),
+            environment: self.environment(),
+            layer: self.layer.as_ref(),
+        };
+        self.runner.run(line, place, options)
+    }
+
+    /// Ask anew for each command, since `setup` may make a virtualenv.
+    pub fn environment(&self) -> Result<Environment> {
+        let Runner { store, settings, .. } = self.runner;
+        Environment::new(&self.relocation, &self.top, &self.root(), store, settings)
+    }
+
+    /// The source's untracked instructions for agent CLIs.
+    pub fn missing_instructions(&self) -> Result<Paths> {
+        instructions::untracked(self.source, &self.top)
     }
 }

@@ -109,3 +109,23 @@ fn excerpt(review: &Review, diff: &Diff, max_bytes: usize) -> Result<String> {
     })?;
     Ok(patch)
 }
+
+/// What the team changed between two checkpoints, in at most `max_bytes`.
+pub fn patch_between(store: &Store, from: &Snapshot, to: &Snapshot, max_bytes: usize) -> String {
+    let read = || {
+        let review = Review::open(store)?;
+        let mut diff = review.between(from, Some(to))?;
+        diff.files.retain(|file| !file.exact.overlaps(&review.run.own));
+        let mut patch = String::new();
+        review.stream(&diff, &mut |line| {
+            patch += &String::from_utf8_lossy(line);
+            if patch.len() > max_bytes {
+                std::ops::ControlFlow::Break(())
+            } else {
+                std::ops::ControlFlow::Continue(())
+            }
+        })?;
+        Ok(patch)
+    };
+    read().unwrap_or_else(|error: crate::Error| format!("It cannot be shown. {}", error.message))
+}

@@ -30,7 +30,7 @@ mod tests;
 mod tidy;
 pub mod trees;
 
-pub use audit::audit_diff;
+pub use audit::{audit_diff, patch_between};
 pub use record::EndedWork;
 pub use recorder::Recorder;
 pub use take::Taken;

@@ -97,6 +97,9 @@ impl Runner<'_> {
             ..CheckResult::default()
         };
         result.output = excerpt::of(&text, result.passed());
+        if !options.is_probe {
+            result.output = crate::secrets::hidden(result.output);
+        }
         result
     }
 

@@ -67,6 +67,12 @@ pub fn machine_settings(machine: &Machine) -> (MachineSettings, Vec<Problem>) {
 }
 
 impl Setup {
+    /// Those of the goal, or else those that an audit wrote for it.
+    pub(crate) fn criteria(&self, state: &crate::model::RunState) -> Vec<String> {
+        let goal = crate::store::fingerprint(self.goal.as_bytes());
+        state.fixed_criteria(crate::model::done_when::read(&self.goal), &goal)
+    }
+
     /// `broken` says that there is a config which does not parse.
     fn of(store: &Store, texts: &Texts, broken: bool) -> Self {
         let text = |name| texts.get(name).map_or("", String::as_str);

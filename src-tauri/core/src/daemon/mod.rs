@@ -2,6 +2,7 @@
 //!
 //! The loop itself never waits for an agent, git or the network, so it can always hear a stop.
 
+mod audit_checkout;
 pub mod backlog;
 mod commit;
 mod context;

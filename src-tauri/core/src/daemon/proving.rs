@@ -6,7 +6,7 @@ use crate::checks::{Options, Runner, second_try, words};
 use crate::evening;
 use crate::git::repository::Repository;
 use crate::git::state::GitState;
-use crate::model::{Result, Settings, Snapshot, StepName, Work};
+use crate::model::{Inspection, Result, Settings, Snapshot, StepName, Work, done_when};
 use crate::proof::{self, Subject};
 use crate::rules::run::JobResult;
 
@@ -81,13 +81,20 @@ impl JobContext {
         let evidence = self.state.evidence.clone().unwrap_or_default();
         let Some(name) = replay else {
             self.show("Reading the change");
-            return proof::inspect(&self.subject(&self.setup.settings, recorder, files)?)
-                .map(JobResult::Inspected);
+            let mut subject = self.subject(&self.setup.settings, recorder, files)?;
+            if proof::clean_history(&subject)? {
+                subject = self.subject(&self.setup.settings, recorder, files)?;
+            }
+            let criteria = done_when::read(&self.setup.goal);
+            return Ok(JobResult::Inspected(Inspection { criteria, ..proof::inspect(&subject)? }));
         };
         let settings = evidence.settings_for_replays(&self.setup.settings);
         let subject = self.subject(&settings, recorder, files)?;
-        let step =
-            self.with_runner(&settings, |runner| proof::replay(name, &subject, runner, &evidence));
-        Ok(JobResult::Replayed(step))
+        Ok(self.with_runner(&settings, |runner| match evidence.verdicts.iter().find(|it| it.is_untried) {
+            Some(ruling) if name == StepName::Criteria => {
+                JobResult::Reproduced(proof::reproduce(&subject, runner, &evidence, ruling.criteria.clone()))
+            }
+            _ => JobResult::Replayed(Box::new(proof::replay(name, &subject, runner, &evidence))),
+        }))
     }
 }

@@ -2,9 +2,10 @@
 
 use std::thread::Scope;
 
-use super::Wake;
 use super::context::JobContext;
 use super::session::KeptSession;
+use super::{Wake, audit_checkout};
+use crate::checkout::Checkout;
 use crate::config::memory;
 use crate::model::{
     Access, Error, Level, OpenTurn, Outcome, Participant, Post, Result, TurnRecord, text,
@@ -87,7 +88,33 @@ fn record(context: &JobContext) -> TurnRecord {
 
 impl<'a> Turn<'a> {
     fn run(self, meanwhile: &'a Scope<'a, '_>) -> Result<TurnEnd> {
+        let (end, finished, told) = match self.open.audit {
+            true => audit_checkout::within(self.context, &self.open.provider, &|it| {
+                self.run_in(Some(it))
+            })?,
+            false => self.run_in(None)?,
+        };
+        if let Some(finished) = finished {
+            meanwhile.spawn(move || {
+                self.note_quota(&finished);
+                self.session.ended(
+                    finished.session,
+                    &finished.outcome,
+                    &self.context.setup.goal,
+                    told,
+                );
+            });
+        }
+        Ok(end)
+    }
+
+    /// With no `checkout`, in the run's own folder.
+    fn run_in(
+        &self,
+        checkout: Option<&Checkout>,
+    ) -> Result<(TurnEnd, Option<Finished>, prompt::Told)> {
         let JobContext { store, setup, state, .. } = self.context;
+        let root = &checkout.map_or_else(|| store.root().to_owned(), Checkout::root);
         let mut me = setup
             .team
             .iter()
@@ -99,8 +126,9 @@ impl<'a> Turn<'a> {
                 "The turn goes to the next.",
             )
         })?;
-        if self.open.audit {
-            me.access = Access::Read;
+        // The sandbox keeps its writes in its checkout. Without one, a reader stays a reader.
+        if self.open.audit && setup.settings.sandbox.is_on() {
+            me.access = Access::Write;
         }
         let (posts, older_posts) = self.posts();
         let images: Vec<String> =
@@ -109,22 +137,22 @@ impl<'a> Turn<'a> {
         let prompt = self.prompt(&me, &posts, older_posts)?;
         let share = setup.allowance.and_then(|allowance| allowance.cost_usd);
         let ceiling = setup.settings.limits.max_cost_usd.into_iter().chain(share).reduce(f64::min);
-        let checkout = Environment::of(store, &setup.settings)?;
+        let checkout = checkout
+            .map_or_else(|| Environment::of(store, &setup.settings), Checkout::environment)?;
         let spent =
             state.totals.spend.plus(crate::backlog::spend::beside(store, &setup.settings.backlog)?);
         let budget = ceiling.map(|ceiling| ceiling - spent.counted_usd());
         let tools = tools::Server::start(store, &me.id, &self.context.job.id)?;
         let provider = &self.open.provider;
         let subject = Subject::Agent { participant: &me, provider, tools: tools.folder() };
-        let inside =
-            sandbox::enclose(store, &setup.settings, store.root(), subject, &self.context.keeper)?;
+        let inside = sandbox::enclose(store, &setup.settings, root, subject, &self.context.keeper)?;
         memory::ensure(&store.lock()?)?;
         let mcp_config = tools::write_config(&store.lock()?)?;
         let call = Call {
             provider: &self.open.provider,
             settings: &setup.settings,
             participant: &me,
-            root: store.root(),
+            root,
             state_dir: store.state_dir(),
             browser_profile: &store.file(crate::store::BROWSER_PROFILE),
             mcp_config: &mcp_config,
@@ -146,7 +174,7 @@ impl<'a> Turn<'a> {
         };
         let finished = match provider::run(&call, inside.keeper(), &mut hear) {
             Ok(finished) => finished,
-            Err(error) => return Ok(failed(self.context, error.to_string())),
+            Err(error) => return Ok((failed(self.context, error.to_string()), None, prompt.told)),
         };
         // Stored while the checkpoint is made, so that a crash there loses no spend.
         finished.usage.inspect(|usage| self.hear(Progress::Usage(*usage)));
@@ -161,11 +189,7 @@ impl<'a> Turn<'a> {
         let read_up_to = if self.open.audit { None } else { posts.last().map(|post| post.id) };
         let end =
             TurnEnd { outcome, usage: finished.usage, record: record(self.context), read_up_to };
-        meanwhile.spawn(move || {
-            self.note_quota(&finished);
-            self.session.ended(finished.session, &finished.outcome, &setup.goal, prompt.told);
-        });
-        Ok(end)
+        Ok((end, Some(finished), prompt.told))
     }
 
     /// The posts that it has not seen, or the recent ones for a new session; and whether there are more.
@@ -198,6 +222,15 @@ impl<'a> Turn<'a> {
             .audit
             .then(|| checkpoint::audit_diff(store, proved, &self.open.from, prompt::PATCH_BYTES))
             .transpose()?;
+        let since = match state.rejections.last() {
+            Some(last) if self.open.audit => checkpoint::patch_between(
+                store,
+                &last.files,
+                &self.open.from,
+                prompt::PATCH_BYTES / 2,
+            ),
+            _ => String::new(),
+        };
         let audit = diff.as_ref().zip(state.claim.as_ref().zip(state.evidence.as_ref())).map(
             |(diff, (claim, evidence))| Audit {
                 claim,
@@ -206,6 +239,8 @@ impl<'a> Turn<'a> {
                 files: &diff.files,
                 changed_tests: &diff.changed_tests,
                 patch: &diff.patch,
+                rejections: &state.rejections,
+                patch_since: &since,
             },
         );
         let last_turn = store.spans_newest_first().take(20).find(|span| span.participant.is_some());
@@ -218,6 +253,7 @@ impl<'a> Turn<'a> {
             me,
             team: &setup.team,
             checks: &setup.settings.checks,
+            criteria: &setup.criteria(state),
             sandbox: &sandbox::wording::for_agent(&setup.settings.sandbox, me.access),
             memory: &memory::read(store),
             surroundings: &surroundings,

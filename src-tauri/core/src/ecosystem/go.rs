@@ -2,13 +2,15 @@
 
 use super::DependencyList::*;
 use super::Format::*;
-use super::syntax::{Grammar, Node};
+use super::dependencies::Dependencies;
+use super::syntax::{Grammar, Node, Spelling};
 use super::{Ecosystem, NOTHING};
 
 #[rustfmt::skip]
 pub const GO: Ecosystem = Ecosystem {
     runner_files: &[".golangci.*"],
     generated: &["go.sum", "*.pb.go"],
+    dependencies: &[("go.mod", in_manifest)],
     grammars: &[GRAMMAR],
     checks: |folder| folder.each(&[(".golangci.yml", "golangci-lint run"), (".golangci.yaml", "golangci-lint run"), ("go.mod", "go test ./...")]),
     caches: &["go/pkg/mod", "go/pkg/sumdb", ".cache/go-build", ".cache/golangci-lint"],
@@ -26,6 +28,14 @@ const GRAMMAR: Grammar = Grammar {
     extensions: &["go"],
     language: || tree_sitter_go::LANGUAGE.into(),
     test_name,
+    spelling: Spelling {
+        throw: "if true { panic(\"mutant\") };",
+        abort: "if true { go func() { panic(1) }(); select {} }; ",
+        no_statement: "{}",
+        negation: "!(_)",
+        nothing: None,
+        is_compiled: true,
+    },
     is_for_tests: |_| false,
 };
 
@@ -34,4 +44,15 @@ fn test_name(node: Node<'_>) -> Option<&str> {
         return None;
     }
     Some(node.text_of("name")).filter(|name| name.starts_with("Test"))
+}
+
+fn in_manifest(text: &str) -> Dependencies {
+    let read = |line: &str| {
+        let line = line.trim().trim_start_matches("require ").trim_start_matches("replace ");
+        let name = line.split(' ').next().filter(|it| it.contains('.') && !line.contains("//"))?;
+        let source =
+            line.split_once("=> ").map_or("", |(_, to)| to.split(' ').next().unwrap_or_default());
+        Some((name.to_owned(), source.to_owned()))
+    };
+    text.lines().filter_map(read).collect()
 }

@@ -1,6 +1,7 @@
 //! Maven, Gradle and sbt.
 
 use super::Format::*;
+use super::dependencies::quoted_after;
 use super::{Ecosystem, NOTHING};
 
 const MAVEN_REPORTS: &str = "**/target/*-reports/TEST-*.xml";
@@ -13,6 +14,10 @@ pub const JVM: Ecosystem = Ecosystem {
     reports: &[
         ("pom.xml", MAVEN_REPORTS), ("mvn", MAVEN_REPORTS), ("build.gradle", GRADLE_REPORTS), ("build.gradle.kts", GRADLE_REPORTS),
         ("gradle", GRADLE_REPORTS),
+    ],
+    dependencies: &[
+        ("build.gradle*", |text| quoted_after(text, &["implementation", "api", "compile", "runtime", "testImplementation", "classpath"])),
+        ("pom.xml", |text| quoted_after(&text.replace("<artifactId>", "\nid '").replace("</artifactId>", "'"), &["id '"])),
     ],
     checks: |folder| Vec::from_iter(folder.first(&[
         ("gradlew", "./gradlew test"), ("build.gradle", "gradle test"), ("build.gradle.kts", "gradle test"),

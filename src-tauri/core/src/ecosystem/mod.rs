@@ -1,5 +1,6 @@
 //! What AutoDev knows of each family of tools. A new one is a file here, and its name in [`ALL`].
 
+mod dependencies;
 mod go;
 mod jvm;
 pub mod node;
@@ -25,6 +26,8 @@ pub struct Ecosystem {
     pub generated: &'static [&'static str],
     /// Globs of the JUnit XML that its runners write, each behind a file or a word that shows they are used.
     pub reports: &'static [(&'static str, &'static str)],
+    /// Patterns of the names of files that say what it depends on, each with its reader.
+    pub dependencies: &'static [dependencies::Reader],
     pub grammars: &'static [Grammar],
     /// The checks that a project's files suggest.
     pub checks: fn(&Folder) -> Vec<String>,
@@ -95,6 +98,7 @@ const NOTHING: Ecosystem = Ecosystem {
     litter: &[],
     generated: &[],
     reports: &[],
+    dependencies: &[],
     grammars: &[],
     checks: |_| Vec::new(),
     setup: |_| Vec::new(),
@@ -126,6 +130,30 @@ pub fn fits(pattern: &str, name: &str) -> bool {
 /// One field of every ecosystem.
 pub fn all<T: 'static>(field: fn(&Ecosystem) -> &'static [T]) -> impl Iterator<Item = &'static T> {
     ALL.iter().flat_map(field)
+}
+
+/// Whether a file is for people to read.
+pub fn is_prose(path: &str) -> bool {
+    const NAMES: [&str; 9] = [
+        "README",
+        "LICENSE",
+        "LICENCE",
+        "COPYING",
+        "NOTICE",
+        "AUTHORS",
+        "CHANGELOG",
+        "CHANGES",
+        "NEWS",
+    ];
+    let name = path.rsplit('/').next().unwrap_or(path);
+    match name.rsplit_once('.') {
+        Some((_, extension)) => {
+            ["md", "mdx", "markdown", "rst", "txt", "adoc", "org"]
+                .contains(&&*extension.to_lowercase())
+                && name != "CMakeLists.txt"
+        }
+        None => NAMES.iter().any(|it| name.starts_with(it)),
+    }
 }
 
 /// A project's files, for guessing from them. Nothing is run.

@@ -4,7 +4,8 @@ use serde_json::Value;
 
 use super::DependencyList::*;
 use super::Format::*;
-use super::syntax::{Grammar, Node};
+use super::dependencies::{Dependencies, hosts, members};
+use super::syntax::{Grammar, Node, Spelling};
 use super::{Ecosystem, Folder};
 
 #[rustfmt::skip]
@@ -21,6 +22,9 @@ pub const NODE: Ecosystem = Ecosystem {
         ("coverage", &["lcov.info", "coverage-final.json", "tmp"]),
     ],
     generated: &["npm-shrinkwrap.json", "package-lock.json", "pnpm-lock.yaml", "*.lockb", "*.map", "*.min.css", "*.min.js"],
+    dependencies: &[
+        ("package.json", in_manifest), ("package-lock.json", hosts), ("yarn.lock", hosts), ("pnpm-lock.yaml", hosts), (".npmrc", hosts),
+    ],
     grammars: &[WITH_MARKUP, TYPESCRIPT],
     checks,
     setup: |folder| Vec::from_iter(folder.first(&[
@@ -63,6 +67,14 @@ const TYPESCRIPT: Grammar = Grammar {
     extensions: &["ts", "mts", "cts"],
     language: || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
     test_name,
+    spelling: Spelling {
+        throw: "if (Date.now()) throw new Error('mutant');",
+        abort: "",
+        no_statement: ";",
+        negation: "(!(_))",
+        nothing: Some("undefined"),
+        is_compiled: false,
+    },
     is_for_tests: |node| {
         node.kind() == "if_statement" && node.text_of("condition").contains("import.meta.vitest")
     },
@@ -133,4 +145,17 @@ fn checks(folder: &Folder) -> Vec<String> {
         checks.extend(folder.first(&[("tsconfig.json", "npx tsc --noEmit")]));
     }
     checks
+}
+
+fn in_manifest(text: &str) -> Dependencies {
+    let package: Value = serde_json::from_str(text).unwrap_or_default();
+    let entries = members(&package, &|key| {
+        key.to_lowercase().ends_with("dependencies") || key == "overrides" || key == "resolutions"
+    });
+    let read = |(name, version): (&String, &Value)| {
+        let version = version.as_str().filter(|it| !it.starts_with("workspace:"))?;
+        let source = if version.contains([':', '/']) { version.split('#').next()? } else { "" };
+        Some((name.clone(), source.to_owned()))
+    };
+    entries.into_iter().filter_map(read).collect()
 }

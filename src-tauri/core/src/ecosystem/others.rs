@@ -1,6 +1,7 @@
 //! What all tools share, and the families of which little needs knowing.
 
 use super::Format::*;
+use super::dependencies::quoted_after;
 use super::{Ecosystem, NOTHING};
 
 #[rustfmt::skip]
@@ -48,6 +49,7 @@ pub const DOTNET: Ecosystem = Ecosystem {
 /// Ruby, PHP, Elixir, Dart, Haskell, OCaml and Zig.
 #[rustfmt::skip]
 pub const OTHERS: Ecosystem = Ecosystem {
+    dependencies: &[("Gemfile", |text| quoted_after(text, &["gem ", "source "]))],
     runner_files: &[".rspec", ".rubocop.yml", "phpunit.xml*"],
     checks: |folder| folder.each(&[
         (".rubocop.yml", "bundle exec rubocop"), ("deno.json", "deno test"), ("deno.jsonc", "deno test"), ("mix.exs", "mix test"),

@@ -4,7 +4,8 @@ use serde_json::Value;
 
 use super::DependencyList::*;
 use super::Format::*;
-use super::syntax::{Grammar, Node};
+use super::dependencies::{Dependencies, hosts, members, source_in};
+use super::syntax::{Grammar, Node, Spelling};
 use super::{Ecosystem, Folder, NOTHING};
 
 const VIRTUALENV: &[&str] = &["pyvenv.cfg", "conda-meta"];
@@ -24,6 +25,7 @@ pub const PYTHON: Ecosystem = Ecosystem {
         (".nox", &[]), (".pytest_cache", &[]), (".ruff_cache", &[]), (".tox", &[]),
     ],
     generated: &["*_pb2.py"],
+    dependencies: &[("pyproject.toml", in_manifest), ("requirements*.txt", in_requirements), ("requirements*.in", in_requirements), ("uv.lock", hosts), ("Pipfile", in_manifest)],
     grammars: &[GRAMMAR],
     checks,
     setup: |folder| Vec::from_iter(setup(folder)),
@@ -61,6 +63,14 @@ const GRAMMAR: Grammar = Grammar {
     extensions: &["py"],
     language: || tree_sitter_python::LANGUAGE.into(),
     test_name,
+    spelling: Spelling {
+        throw: "raise AssertionError('mutant')",
+        abort: "",
+        no_statement: "pass",
+        negation: "not (_)",
+        nothing: Some("None"),
+        is_compiled: false,
+    },
     is_for_tests: |_| false,
 };
 
@@ -155,4 +165,55 @@ fn tool(folder: &Folder, tool: &str) -> String {
     let installed =
         [".venv/bin/", "venv/bin/"].into_iter().find(|bin| folder.has(&format!("{bin}{tool}")));
     format!("{}{tool}", runner.as_deref().or(installed).unwrap_or_default())
+}
+
+fn in_manifest(text: &str) -> Dependencies {
+    let manifest = toml::from_str::<Value>(text).unwrap_or_default();
+    let lists = [
+        &manifest["project"]["dependencies"],
+        &manifest["build-system"]["requires"],
+        &manifest["tool"]["uv"]["dev-dependencies"],
+    ];
+    let groups =
+        members(&manifest, &|key| matches!(key, "optional-dependencies" | "dependency-groups"));
+    let lines = lists
+        .into_iter()
+        .chain(groups.into_iter().map(|(_, list)| list))
+        .filter_map(Value::as_array)
+        .flatten();
+    let mut found = Vec::from_iter(lines.filter_map(Value::as_str).flat_map(in_requirements));
+    let tables = members(&manifest, &|key| {
+        matches!(key, "dependencies" | "dev-dependencies" | "sources" | "packages" | "dev-packages")
+    });
+    found.extend(
+        tables
+            .into_iter()
+            .filter(|(name, _)| !matches!(name.as_str(), "python" | "find"))
+            .filter_map(|(name, entry)| Some((name.to_lowercase(), source_in(entry)?))),
+    );
+    let indexes = [&manifest["tool"]["uv"]["index"], &manifest["tool"]["poetry"]["source"]];
+    found.extend(
+        indexes
+            .into_iter()
+            .filter_map(Value::as_array)
+            .flatten()
+            .flat_map(|it| hosts(&format!("source {}", it["url"]))),
+    );
+    found
+}
+
+fn in_requirements(text: &str) -> Dependencies {
+    let read = |line: &str| {
+        let name = line.split(|c: char| !c.is_alphanumeric() && !"-_.".contains(c)).next()?;
+        let source = line
+            .split_once("://")
+            .map_or("", |(_, rest)| rest.split(['@', ' ', '#']).next().unwrap_or_default());
+        name.starts_with(char::is_alphanumeric)
+            .then(|| (name.to_lowercase().replace(['_', '.'], "-"), source.to_owned()))
+    };
+    text.lines()
+        .map(|line| line.trim().trim_start_matches("-e "))
+        .filter_map(read)
+        .chain(hosts(&text.replace("\n-i ", "\nindex-url ")))
+        .collect()
 }

@@ -2,13 +2,15 @@
 
 use super::DependencyList::*;
 use super::Format::*;
-use super::syntax::{Grammar, Node};
+use super::dependencies::{Dependencies, hosts, members, source_in};
+use super::syntax::{Grammar, Node, Spelling};
 use super::{Ecosystem, Folder, NOTHING};
 
 #[rustfmt::skip]
 pub const RUST: Ecosystem = Ecosystem {
     runner_files: &["**/.cargo/config", "**/.cargo/config.toml", "**/.config/nextest.toml", "clippy.toml", ".clippy.toml"],
     litter: &[("target", &["CACHEDIR.TAG", ".rustc_info.json"])],
+    dependencies: &[("Cargo.toml", in_manifest), ("Cargo.lock", hosts)],
     grammars: &[GRAMMAR],
     checks,
     caches: &[".cargo/registry", ".cargo/git", ".rustup", ".cache/cargo-target"],
@@ -32,6 +34,14 @@ const GRAMMAR: Grammar = Grammar {
     extensions: &["rs"],
     language: || tree_sitter_rust::LANGUAGE.into(),
     test_name,
+    spelling: Spelling {
+        throw: "if true { panic!(\"mutant\"); }",
+        abort: "if true { std::process::abort(); } ",
+        no_statement: ";",
+        negation: "!(_)",
+        nothing: Some("Default::default()"),
+        is_compiled: true,
+    },
     is_for_tests: |node| {
         node.attributes().any(|it| it.text().replace(' ', "").contains("cfg(test)"))
     },
@@ -55,4 +65,13 @@ fn checks(folder: &Folder) -> Vec<String> {
         checks.push("cargo clippy --all-targets -- -D warnings".into());
     }
     checks
+}
+
+fn in_manifest(text: &str) -> Dependencies {
+    let manifest = toml::from_str::<serde_json::Value>(text).unwrap_or_default();
+    let entries = members(&manifest, &|key| key.ends_with("dependencies") || key == "crates-io");
+    entries
+        .into_iter()
+        .filter_map(|(name, entry)| Some((name.clone(), source_in(entry)?)))
+        .collect()
 }

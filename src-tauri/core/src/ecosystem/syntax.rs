@@ -13,11 +13,26 @@ pub struct Grammar {
     pub test_name: fn(Node<'_>) -> Option<&str>,
     /// Whether a node among the product's code is there only for its tests.
     pub is_for_tests: fn(Node) -> bool,
+    pub spelling: Spelling,
+}
+
+/// How the language says what a mutant needs to.
+pub struct Spelling {
+    /// A statement that throws, and that leaves the code behind it reachable.
+    pub throw: &'static str,
+    /// One that ends the process, for a block that throws already and cannot do without.
+    pub abort: &'static str,
+    pub no_statement: &'static str,
+    /// With `_` for the condition.
+    pub negation: &'static str,
+    /// A value that fits many places.
+    pub nothing: Option<&'static str>,
+    pub is_compiled: bool,
 }
 
 pub struct Source<'a> {
     pub grammar: &'static Grammar,
-    text: &'a str,
+    pub text: &'a str,
     tree: Tree,
 }
 
@@ -43,6 +58,27 @@ impl<'a> Source<'a> {
 
     pub fn root(&self) -> Node<'_> {
         Node { node: self.tree.root_node(), source: self.text }
+    }
+
+    pub fn has_error(&self) -> bool {
+        self.tree.root_node().has_error()
+    }
+
+    /// The same for two texts that differ only in their comments and their layout.
+    pub fn meaning(&self) -> String {
+        let is_silent = |node: Node| node.is_comment() || node.is_docstring();
+        let is_leaf = |node: Node| node.node.child_count() == 0 || node.kind().contains("string");
+        let word = |node: Node| match node.kind() {
+            "," | ";" => String::new(),
+            _ if is_leaf(node) => format!("{} ", node.text().replace('\'', "\"")),
+            // In Python, only the layout says where a block ends.
+            "block" => {
+                format!("block of {} ", node.children().filter(|it| !is_silent(*it)).count())
+            }
+            _ => String::new(),
+        };
+        let below = self.root().walk(|it| !is_silent(it) && !is_leaf(it)).skip(1);
+        below.filter(|it| !is_silent(*it)).map(word).collect()
     }
 
     /// The outermost nodes that are tests, or there for them, in a file of the product's code.
@@ -72,6 +108,23 @@ impl<'a> Node<'a> {
 
     pub fn is_comment(self) -> bool {
         self.kind().ends_with("comment")
+    }
+
+    pub fn is_docstring(self) -> bool {
+        self.kind() == "expression_statement"
+            && self.children().all(|it| it.kind() == "string")
+            && self.text().get(1..5) != Some("use ")
+    }
+
+    pub fn last_line(self) -> usize {
+        let end = self.node.end_position();
+        (end.row + usize::from(end.column > 0)).max(self.line())
+    }
+
+    /// Its own operators and punctuation.
+    pub fn signs(self) -> impl Iterator<Item = Self> {
+        let all = Vec::from_iter(self.node.children(&mut self.node.walk()));
+        all.into_iter().filter(|it| !it.is_named()).map(move |it| self.beside(it))
     }
 
     pub fn bytes(self) -> Range<usize> {

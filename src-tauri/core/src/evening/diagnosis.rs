@@ -92,7 +92,8 @@ impl Trial<'_> {
         let show = |text: &str| (self.runner.show)(&format!("{text} in your checkout, to compare"));
         let runner = Runner { show: &show, ..self.runner };
         let watch = Watch::begin(&self.project.lock()?)?;
-        let results = commands.iter().map(|line| runner.in_project(line, Default::default())).collect();
+        let results =
+            commands.iter().map(|line| runner.in_project(line, Default::default())).collect();
         watch.end(&self.project.lock()?)?;
         Ok(results)
     }

@@ -6,7 +6,7 @@ use super::work::ClearedWork;
 use crate::git::replay::OwnCommit;
 use crate::model::issue::Cited;
 use crate::model::text::{self, counted};
-use crate::model::{ProofStep, Status};
+use crate::model::{Criterion, ProofStep, Status};
 use crate::report::{self, Report};
 
 /// With these bounds a body stays within GitHub's 65,536 characters, and leaves people room.
@@ -53,16 +53,19 @@ impl<'a> Body<'a> {
             false => format!("## {title}\n\n{text}"),
         };
         let unverified = if work.verdict.is_verified() { "" } else { unverified(report) };
+        let (to_read, marked, other_gaps) = report.gaps_by_section();
         // Whatever an agent wrote after reading a private issue may quote it.
         let mut parts = match work.private_issue() {
             Some(_) => vec![PRIVATE.into(), unverified.into()],
             None => vec![
-                section("Doubts: look at these first", list(censor, &work.verdict.doubts)),
                 unverified.into(),
                 section(
-                    "What the proof does not show",
-                    list(censor, &Vec::from_iter(report.gaps.iter().map(|gap| gap.text.clone()))),
+                    "Criteria",
+                    list(censor, &Vec::from_iter(report.criteria.iter().map(criterion))),
                 ),
+                section(&to_read, list(censor, &marked)),
+                section("Doubts: look at these first", list(censor, &work.verdict.doubts)),
+                section("What the proof does not show", list(censor, &other_gaps)),
                 section("Goal", censor.quotation(&goal, QUOTATION_BYTES)),
                 section("What changed", changes(censor, report, commits)),
             ],
@@ -95,6 +98,13 @@ impl<'a> Body<'a> {
         let verdict = format!("**{}**{commit}.", work.verdict.badge.label);
         [verdict, table, list(censor, &caveats)].join("\n\n").trim_end().to_owned()
     }
+}
+
+fn criterion(it: &Criterion) -> String {
+    let command =
+        it.command.as_ref().map(|it| text::code(&text::headline(it, 160))).unwrap_or_default();
+    let state = text::capitalised(it.state.label());
+    format!("{state}: {} {} {command}", text::sentence(&it.text), it.detail)
 }
 
 /// The heading under which `send` adds a message to the goal.

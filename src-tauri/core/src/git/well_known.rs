@@ -39,14 +39,8 @@ pub fn is_build_output(name: &[u8]) -> bool {
 }
 
 /// Whether a tool wrote the file, so that a reader learns little from its lines.
+/// A folder's name says nothing: people keep source in `build` and `vendor` too.
 pub fn is_generated(path: &RepoPath) -> bool {
     let name = String::from_utf8_lossy(path.name());
-    let in_folder = |folder: &[u8]| {
-        let folder = RepoPath::from(folder);
-        is_build_output(folder.name())
-            || matches!(folder.name(), b"node_modules" | b"vendor" | b"generated")
-    };
     all(|it| it.generated).any(|pattern| fits(pattern, &name))
-        || name.contains("generated")
-        || path.folders().any(in_folder)
 }

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{
-    Doubt, DoubtKind, Gap, GapKind, Inspection, Level, ProofStep, Settings, Snapshot, StepName,
-    TestReport, TestSummary, text,
+    Criterion, CriterionState, Doubt, DoubtKind, Gap, GapKind, Inspection, Level, ProofStep,
+    Settings, Snapshot, StepName, TestReport, TestSummary, text,
 };
 
 /// A participant's word that the goal is met.
@@ -47,6 +47,8 @@ pub struct Evidence {
     pub first_try: Option<CheckResult>,
     /// One for each check that passed only on its second try.
     pub flaky: Vec<Doubt>,
+    /// Verdicts that went back to their auditors for better evidence.
+    pub returned: Vec<Ruling>,
 }
 
 impl Evidence {
@@ -89,6 +91,29 @@ impl Evidence {
         }
         gaps.sort_by_key(|gap| gap.kind);
         gaps
+    }
+
+    /// Each criterion as the auditors left it. One who finds it unmet outweighs another's evidence.
+    pub(crate) fn criteria(&self) -> Vec<Criterion> {
+        let mut rulings = self.verdicts.iter().filter(|it| !it.criteria.is_empty());
+        let Some(first) = rulings.next() else {
+            let (state, detail) = match self.verdicts.last() {
+                Some(last) if last.accept => {
+                    (CriterionState::Judged, "The auditor gave no evidence for it.")
+                }
+                _ => (CriterionState::Open, ""),
+            };
+            let asked = self.inspection.iter().flat_map(|it| &it.criteria);
+            return asked.map(|text| Criterion::new(text, state, detail)).collect();
+        };
+        let mut all = first.criteria.clone();
+        for (kept, other) in rulings.flat_map(|it| it.criteria.iter().enumerate()) {
+            let rank = |it: &Criterion| (it.state == CriterionState::Unmet, it.state);
+            if let Some(kept) = all.get_mut(kept).filter(|kept| rank(other) > rank(kept)) {
+                *kept = other.clone();
+            }
+        }
+        all
     }
 
     pub(crate) fn has_results(&self) -> bool {
@@ -228,10 +253,26 @@ impl CheckResult {
 }
 
 /// One auditor's word on a claim.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Ruling {
     pub auditor: String,
     pub provider: String,
     pub accept: bool,
     pub reason: String,
+    /// Remarks that are no reason to reject.
+    pub notes: Option<String>,
+    pub criteria: Vec<Criterion>,
+    /// The evidence of its criteria has yet to be tried.
+    #[ts(skip)]
+    pub is_untried: bool,
+}
+
+/// What an earlier audit of the work found, for the next to rule on.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Rejection {
+    pub auditor: String,
+    pub reason: String,
+    pub files: Snapshot,
 }

@@ -37,7 +37,9 @@ pub enum StepName {
     Tests,
     OriginalTests,
     NewTests,
+    Mutation,
     Audit,
+    Criteria,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -110,6 +112,10 @@ pub struct Inspection {
     /// Doubts from patterns, for a project whose runner gives no result for each test.
     pub guesses: Vec<Doubt>,
     pub gaps: Vec<Gap>,
+    /// The lines that the work added or changed, but for those of generated files.
+    pub changed_lines: usize,
+    /// Those that the goal itself gives.
+    pub criteria: Vec<String>,
     /// The replays that are not needed, each with the reason.
     pub skipped: Vec<ProofStep>,
     /// Names all that a replay's result depends on.

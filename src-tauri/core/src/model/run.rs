@@ -36,6 +36,12 @@ pub(crate) struct RunState {
     /// Why each earlier claim was refused for what it did to the tests.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tampering: Vec<String>,
+    /// The team has been told once of the lines that no test holds.
+    pub saw_survivors: bool,
+    pub criteria: super::WrittenCriteria,
+    /// Since the run last completed, the oldest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rejections: Vec<super::Rejection>,
     pub job: Option<Job>,
     pub wait: Option<Wait>,
     /// A pause or a stop that takes effect once the open job has ended.
@@ -93,6 +99,15 @@ impl RunState {
         Stop {
             cause: format!("{} {from} had asked you: {}", stop.cause, text::sentence(&text)),
             ..stop
+        }
+    }
+
+    /// `asked` are those of the goal, whose fingerprint is `goal`. With none, an audit is to write them.
+    pub fn fixed_criteria(&self, asked: Vec<String>, goal: &str) -> Vec<String> {
+        if asked.is_empty() && self.criteria.goal == goal {
+            self.criteria.texts.clone()
+        } else {
+            asked
         }
     }
 

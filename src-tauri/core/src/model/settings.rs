@@ -56,6 +56,12 @@ pub struct ProofSettings {
     /// Tests that may fail, each by its id, its name or its file. A `*` stands for any text.
     #[schemars(inner(length(min = 1)))]
     pub known_failures: Vec<String>,
+    /// Minutes for changing a claim's lines, to find those that no test holds. 0 turns that off.
+    #[schemars(range(min = 0))]
+    pub mutation_minutes: f64,
+    /// What only looks like a secret: globs of paths, or the ids of findings.
+    #[schemars(inner(length(min = 1)))]
+    pub allow_secrets: Vec<String>,
 }
 
 impl Default for ProofSettings {
@@ -68,6 +74,8 @@ impl Default for ProofSettings {
             tests: Vec::new(),
             reports: Vec::new(),
             known_failures: Vec::new(),
+            mutation_minutes: 10.0,
+            allow_secrets: Vec::new(),
         }
     }
 }

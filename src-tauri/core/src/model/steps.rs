@@ -14,10 +14,11 @@ pub(crate) struct StepRow {
 
 type SkipRule = (fn(&ChangeFacts) -> bool, &'static str);
 
-#[derive(PartialEq)]
 pub(crate) enum OnFailure {
     /// It is not held against the work.
     Noted,
+    /// Its gaps go to the team once, with this advice. That is no refusal.
+    HandsBack(&'static str),
     /// With this advice to the team.
     Refuses(&'static str),
     /// The same, unless the claim gave `testChanges`. Then it stays a doubt.
@@ -80,7 +81,16 @@ pub(crate) static STEPS: &[StepRow] = &[
         skipped_if: &[NO_CHECKS, (|it| !it.switches.new_tests, OFF), (|it| !it.adds_tests, "No test was added or changed.")],
         on_failure: OnFailure::Noted,
     },
+    StepRow {
+        name: StepName::Mutation, label: "Changed lines", tree: "a test should notice when one is changed",
+        skipped_if: &[(|it| it.switches.mutation_minutes == 0.0, "")],
+        on_failure: OnFailure::HandsBack(
+            "The checks pass, but no test holds these lines of yours. This is no refusal, and you are asked only once. \
+             Add or strengthen tests so that each of these changes would make one fail, and remove code that nothing \
+             needs. Leave a line alone if the change could not matter, or no test can reach it. Then claim again."),
+    },
     StepRow { name: StepName::Audit, label: "Audit", tree: "a second agent's review", skipped_if: &[], on_failure: OnFailure::Refuses("") },
+    StepRow { name: StepName::Criteria, label: "Criteria", tree: "the auditor's evidence, with the change and without", skipped_if: &[], on_failure: OnFailure::Noted },
 ];
 
 impl StepName {
@@ -112,6 +122,6 @@ impl ProofStep {
     }
 
     pub(crate) fn counts_against_the_work(&self) -> bool {
-        self.result == StepResult::Failed && self.name.row().on_failure != OnFailure::Noted
+        self.advice_if_refused(None).is_some()
     }
 }

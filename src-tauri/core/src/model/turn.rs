@@ -45,6 +45,10 @@ pub(crate) enum Ending {
     Verdict {
         accept: bool,
         reason: String,
+        #[serde(default)]
+        criteria: Vec<super::Criterion>,
+        #[serde(default)]
+        notes: Option<String>,
     },
     Gate {
         summary: String,

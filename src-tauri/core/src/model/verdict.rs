@@ -70,7 +70,7 @@ pub enum BadgeLevel {
     Checked,
     /// Verified, with a gap, or though a step could not run.
     Partial,
-    /// By the checks and an auditor.
+    /// By the checks and an auditor, with each criterion shown or kept.
     Proved,
 }
 

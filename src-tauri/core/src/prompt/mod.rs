@@ -1,15 +1,15 @@
 //! Building a turn's prompt. It is pure, and its size has a bound however long the run.
 
+mod audit;
+
+pub use audit::Audit;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::hash::{DefaultHasher, Hasher};
 
 use crate::model::backlog::Surroundings;
 use crate::model::text::{self, abridged, counted};
-use crate::model::{
-    Access, CheckResult, Claim, Evidence, Notice, NoticeStatus, Participant, Post, PostKind,
-    ProofStep, Timestamp, USER,
-};
+use crate::model::{Access, Notice, NoticeStatus, Participant, Post, PostKind, Timestamp, USER};
 
 const KIB: usize = 1024;
 const ROLE_BYTES: usize = 16 * KIB;
@@ -19,8 +19,6 @@ const GOAL_BYTES: usize = 32 * KIB;
 pub const SHARED_BYTES: usize = 24 * KIB;
 pub const SHARED_FILE: &str = "shared.md";
 const THREAD_BYTES: usize = 48 * KIB;
-/// How much of a passing check's output an auditor is shown.
-const PASSED_LINES: usize = 8;
 const LIST_BYTES: usize = 8 * KIB;
 pub const PATCH_BYTES: usize = 96 * KIB;
 /// The most posts in one prompt.
@@ -43,6 +41,7 @@ pub struct Brief<'a> {
     pub me: &'a Participant,
     pub team: &'a [Participant],
     pub checks: &'a [String],
+    pub criteria: &'a [String],
     /// What is confined; empty if nothing is.
     pub sandbox: &'a str,
     pub memory: &'a str,
@@ -68,15 +67,6 @@ pub struct Brief<'a> {
     /// For an agent without MCP: a line on each tool.
     pub tool_list: Option<&'a str>,
     pub audit: Option<Audit<'a>>,
-}
-
-pub struct Audit<'a> {
-    pub claim: &'a Claim,
-    pub evidence: &'a Evidence,
-    pub baseline: Option<&'a ProofStep>,
-    pub files: &'a str,
-    pub changed_tests: &'a [String],
-    pub patch: &'a str,
 }
 
 /// `post` cut to the most that a prompt gives one post.
@@ -135,6 +125,12 @@ pub fn build(brief: &Brief) -> Prompt {
         "Memory",
         &quoted(&abridged(brief.memory, MEMORY_BYTES, "the rest is in .autodev/memory.md")),
     );
+    let criteria =
+        (1..).zip(brief.criteria).map(|(n, it)| format!("{n}. {}", it.replace('\n', " ")));
+    lasting(
+        "Done when: each of these must be shown by a test or a command",
+        &quoted(&abridged(&Vec::from_iter(criteria).join("\n"), GOAL_BYTES, "all are in the goal")),
+    );
     lasting("What the user wrote around this task", &surroundings(brief.surroundings));
     lasting("The user's decisions, which bind you as the goal does", &decisions(brief));
     lasting(
@@ -161,21 +157,9 @@ pub fn build(brief: &Brief) -> Prompt {
                 None => abridged(&audit.claim.summary, LIST_BYTES, "it is in the thread"),
             }),
         );
-        section(
-            "The checks, which AutoDev ran on these very files",
-            &check_results(audit.evidence),
-        );
-        section("The other steps of the proof", &proof_steps(audit));
-        section("Doubts: rule on each of them", &bullets(audit.evidence.doubts().into_iter()));
-        section(
-            "Gaps: what the proof does not show",
-            &bullets(audit.evidence.gaps().into_iter().map(|gap| gap.text)),
-        );
-        section(
-            "Changed tests: read each of them",
-            &bullets(audit.changed_tests.iter().map(|test| text::code(test))),
-        );
-        section("All that the run changed", &diff(audit));
+        for (title, body) in audit::sections(audit, &brief.me.id, !brief.criteria.is_empty()) {
+            section(title, &body);
+        }
     }
     section("Now", &now(brief));
     Prompt { text: prompt, told }
@@ -295,62 +279,6 @@ fn thread(brief: &Brief, goal: &str) -> String {
     thread
 }
 
-fn check_results(evidence: &Evidence) -> String {
-    if evidence.checks.is_empty() {
-        return "The project has none, so nothing but your audit stands behind this claim."
-            .to_owned();
-    }
-    let brief = |check: &CheckResult| {
-        let last: Vec<&str> = check.output.lines().rev().take(PASSED_LINES).collect();
-        CheckResult {
-            output: last.into_iter().rev().collect::<Vec<_>>().join("\n"),
-            ..check.clone()
-        }
-        .report()
-    };
-    let results: Vec<String> = evidence.checks.iter().map(brief).collect();
-    abridged(&results.join("\n\n"), 2 * LIST_BYTES, "all of them passed")
-}
-
-fn proof_steps(audit: &Audit) -> String {
-    let describe = |step: &ProofStep| {
-        let failure = if step.counts_against_the_work() { step.output.as_deref() } else { None };
-        let failure = failure.map(|output| format!("\n\n{output}\n")).unwrap_or_default();
-        format!("- {}, {}: {}{failure}\n", step.name.row().label, step.result.label(), step.detail)
-    };
-    let steps: String = audit
-        .baseline
-        .into_iter()
-        .chain(&audit.evidence.replays)
-        .filter(|it| !it.detail.is_empty())
-        .map(describe)
-        .collect();
-    let reason = audit
-        .claim
-        .test_changes
-        .as_deref()
-        .map(|why| format!("\nThe claimant's reason for changing tests:\n{}", quoted(why)));
-    let failures = audit.claim.known_failures.as_deref().map(|why| {
-        format!(
-            "\nIts reason for leaving tests failing. Reject if the goal asks for them to pass:\n{}",
-            quoted(why)
-        )
-    });
-    abridged(
-        &[steps, reason.unwrap_or_default(), failures.unwrap_or_default()].concat(),
-        3 * LIST_BYTES,
-        "the logs have the rest",
-    )
-}
-
-fn diff(audit: &Audit) -> String {
-    if audit.files.trim().is_empty() {
-        return "No file was changed.".to_owned();
-    }
-    let files = abridged(audit.files, LIST_BYTES, "there are more files");
-    format!("{}\n\n{}", text::fenced(&files), text::fenced(audit.patch))
-}
-
 fn now(brief: &Brief) -> String {
     let mut lines = Vec::new();
     if brief.audit.is_some() {
@@ -411,6 +339,7 @@ mod tests {
             me: &me,
             team: std::slice::from_ref(&me),
             checks: &["make test".into()],
+            criteria: &[],
             sandbox: "",
             memory,
             surroundings: &Surroundings::default(),

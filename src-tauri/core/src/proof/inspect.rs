@@ -49,6 +49,8 @@ pub fn inspect(subject: &Subject) -> Result<Inspection> {
     );
     let key =
         format!("{key}{:?}", (&settings.checks, &settings.setup, &settings.copy, &settings.proof));
+    let by_hand =
+        subject.edits.iter().filter(|edit| !crate::git::well_known::is_generated(edit.path()));
     Ok(Inspection {
         refusal: refusal(subject, &leftovers)?,
         skipped: skipped(subject, &leftovers, had_tests),
@@ -57,11 +59,19 @@ pub fn inspect(subject: &Subject) -> Result<Inspection> {
         tree,
         doubts,
         guesses: signs::guesses(subject),
-        gaps: Vec::new(),
+        gaps: super::sensitive::gaps(subject),
+        changed_lines: by_hand
+            .filter_map(|edit| edit.change.lines)
+            .map(|(added, _)| added as usize)
+            .sum(),
+        criteria: Vec::new(),
     })
 }
 
 fn refusal(subject: &Subject, leftovers: &Leftovers) -> Result<Option<String>> {
+    if let Some(leak) = super::leaks::refusal(subject)? {
+        return Ok(Some(leak));
+    }
     let changed = subject.edits.iter().map(|edit| edit.path()).chain(&leftovers.team);
     let protect = Globs::new(&subject.settings.protect);
     let mut protected: Vec<_> = changed.filter(|it| protect.cover(&it.to_string())).collect();

@@ -12,7 +12,8 @@ use crate::checks::results::Results;
 use crate::git::path::Paths;
 use crate::model::text::{counted, named};
 use crate::model::{
-    CheckResult, DoubtKind, Evidence, ProofStep, Result, StepName, StepResult, TestReport,
+    CheckResult, DoubtKind, Evidence, Gap, GapKind, ProofStep, Result, StepName, StepResult,
+    TestReport,
 };
 
 const FIX: &str = "Say what a fresh checkout needs in the `setup` or `copy` setting.";
@@ -54,6 +55,7 @@ pub fn replay(name: StepName, subject: &Subject, runner: Runner, evidence: &Evid
         match name {
             StepName::CleanCheckout => replay.clean_checkout(),
             StepName::OriginalTests => replay.original_tests(),
+            StepName::Mutation => super::mutation::step(subject, runner, whole, evidence),
             _ => replay.new_tests(evidence.tests().unwrap_or_default().added),
         }
     };
@@ -64,6 +66,14 @@ pub fn replay(name: StepName, subject: &Subject, runner: Runner, evidence: &Evid
             format!("No fresh checkout could be made. {error}"),
         )
     });
+    if matches!(name, StepName::Tests | StepName::Mutation)
+        && step.result == StepResult::Unavailable
+    {
+        step.gaps.push(Gap::new(
+            GapKind::Untried,
+            format!("{} could not be tried. {}", name.row().label, step.detail),
+        ));
+    }
     if (step.name, step.result) == (StepName::OriginalTests, StepResult::Unavailable) {
         // More lines in a test take nothing away. Anything else might have.
         let risky = |edit: &&Edit| {
@@ -313,7 +323,11 @@ impl Replay<'_> {
                 named(&failing)
             ),
         };
-        let tests = Some(TestReport { fail_without_change: failing, ..TestReport::default() });
+        let tests = Some(TestReport {
+            fail_without_change: failing,
+            failing: on_old_code.summary(&[]).failing,
+            ..TestReport::default()
+        });
         Ok(ProofStep { output: None, tests, ..self.step(StepResult::Passed, detail, &result) })
     }
 }

@@ -1,7 +1,11 @@
 //! What a claim is about: the commit that would land, and how it differs from where it started.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use similar::DiffTag;
 
 use super::roles::{Role, Roles};
 use crate::checkpoint::Recorder;
@@ -12,7 +16,6 @@ use crate::checkpoint::trees::Trees;
 use crate::git::path::RepoPath;
 use crate::git::repository::Repository;
 use crate::git::state::{GitState, RunBranch};
-use crate::git::well_known;
 use crate::model::{CheckResult, DiffStat, Result, Settings, Snapshot};
 use crate::store::Store;
 
@@ -44,6 +47,8 @@ pub(super) struct Edit {
     /// Its bytes are in the checkpoints, because the repository has no commit of them.
     pub uncommitted: bool,
     pub role: Role,
+    /// Its texts were read. Those of a binary or a very long file are not.
+    pub is_read: bool,
     /// Empty where there is no file, or no text worth reading.
     pub old: String,
     pub new: String,
@@ -64,11 +69,28 @@ impl Edit {
         self.change.old.is_none()
     }
 
+    /// The numbers of the lines that are new, or changed in more than their indentation.
+    pub fn changed_lines(&self) -> BTreeSet<usize> {
+        hunks(&self.old, &self.new)
+            .into_iter()
+            .flat_map(|(_, _, new)| new.start + 1..=new.end)
+            .collect()
+    }
+
     /// The lines that it did not have before.
     pub fn added_lines(&self) -> impl Iterator<Item = &str> {
         let old: BTreeSet<&str> = self.old.lines().map(str::trim).collect();
         self.new.lines().filter(move |line| !old.contains(line.trim()))
     }
+}
+
+/// The stretches of lines in which two texts differ, as they were and as they are, counted from 0.
+pub(super) fn hunks(old: &str, new: &str) -> Vec<(DiffTag, Range<usize>, Range<usize>)> {
+    let [old, new] = [old, new].map(|text| Vec::from_iter(text.lines().map(str::trim)));
+    let deadline = Some(Instant::now() + Duration::from_secs(5));
+    let all =
+        similar::capture_diff_slices_deadline(similar::Algorithm::Patience, &old, &new, deadline);
+    all.iter().map(|it| it.as_tag_tuple()).filter(|(tag, ..)| *tag != DiffTag::Equal).collect()
 }
 
 impl<'a> Subject<'a> {
@@ -169,10 +191,11 @@ impl<'a> Subject<'a> {
 
     /// Whether a line that the work added holds `text`. Prose and ignore rules do not count.
     pub(super) fn mentions(&self, text: &str) -> bool {
-        let code = self
-            .edits
-            .iter()
-            .filter(|it| !it.path().is_ignore_file() && !it.path().ends_with(b".md"));
+        let code = self.edits.iter().filter(|it| {
+            !it.path().is_ignore_file()
+                && !it.path().ends_with(b".md")
+                && !crate::git::well_known::is_generated(it.path())
+        });
         code.flat_map(Edit::added_lines).any(|line| super::roles::has_word(line, text))
     }
 }
@@ -188,7 +211,6 @@ fn read(
     };
     let readable = |change: &&Change| {
         change.lines.is_some_and(|(added, removed)| added + removed <= READ_LINES)
-            && !well_known::is_generated(&change.path)
     };
     let wanted =
         changes.iter().filter(readable).flat_map(|change| [blob(&change.old), blob(&change.new)]);
@@ -196,7 +218,9 @@ fn read(
     let edit = |change: Change| {
         let text = |entry| blob(entry).and_then(|id| texts.get(&id).cloned()).unwrap_or_default();
         let (old, new) = (text(&change.old), text(&change.new));
-        Edit { role: roles.of(&change.path, [&old, &new]), change, uncommitted, old, new }
+        let is_read = readable(&&change)
+            && [&change.old, &change.new].iter().all(|it| it.is_none() || blob(it).is_some());
+        Edit { role: roles.of(&change.path, [&old, &new]), is_read, change, uncommitted, old, new }
     };
     Ok(changes.into_iter().map(edit).collect())
 }

@@ -5,7 +5,7 @@ pub mod page;
 pub mod proof;
 pub mod verdict;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 use ts_rs::TS;
@@ -14,9 +14,9 @@ use crate::checkpoint::summary::{self, RunChanges};
 use crate::config;
 use crate::model::forge::ForgeRecord;
 use crate::model::{
-    AUTODEV, Badge, Event, Evidence, Gap, Gate, Limits, Notice, ProofStep, Proposal, PullRequest,
-    Reason, Result, RunState, Seconds, Share, Span, SpanKind, Spend, Status, TestReport, Timestamp,
-    Unproved, Verdict, text,
+    AUTODEV, Badge, Criterion, CriterionState, Event, Evidence, Gap, Gate, Limits, Notice,
+    ProofStep, Proposal, PullRequest, Reason, Result, RunState, Seconds, Share, Span, SpanKind,
+    Spend, Status, StepName, StepResult, TestReport, Timestamp, Unproved, Verdict, text,
 };
 use crate::rules::verdict::judge;
 use crate::store::Store;
@@ -30,6 +30,10 @@ pub struct Report {
     /// The first line of the goal.
     pub title: String,
     pub goal: String,
+    /// What was asked for, and how each was shown.
+    pub criteria: Vec<Criterion>,
+    /// `None` unless the changed lines were tried.
+    pub to_read: Option<LinesToRead>,
     /// What a careful reviewer should look at first, a sentence each. Honest work has none.
     pub doubts: Vec<String>,
     /// What the proof does not show, the most serious first.
@@ -76,11 +80,42 @@ pub struct Report {
     pub pull_request_note: Option<String>,
 }
 
+/// "Read these N lines of M". The gaps say which they are.
+#[derive(Debug, Serialize, TS)]
+pub struct LinesToRead {
+    pub lines: usize,
+    pub of: usize,
+}
+
+impl LinesToRead {
+    fn of(evidence: &Evidence, gaps: &[Gap]) -> Option<Self> {
+        // With the step turned off, no line is known to be held.
+        evidence
+            .step(StepName::Mutation)
+            .filter(|step| !step.detail.is_empty() && step.result != StepResult::Unavailable)?;
+        let lines = gaps.iter().flat_map(|gap| {
+            gap.lines.iter().flat_map(|(first, last)| *first..=*last).map(|line| (&gap.path, line))
+        });
+        let lines = BTreeSet::from_iter(lines).len();
+        Some(Self { lines, of: evidence.inspection.as_ref()?.changed_lines.max(lines) })
+    }
+
+    pub fn sentence(&self) -> String {
+        match self.lines {
+            0 => format!("No line to read, of {} changed", self.of),
+            1 => format!("Read this 1 line of {}", self.of),
+            lines => format!("Read these {lines} lines of {}", self.of),
+        }
+    }
+}
+
 impl Report {
     /// The part that the proof gives.
     fn of(verdict: Verdict, proof: Vec<ProofStep>, evidence: Option<Evidence>) -> Self {
         Self {
             verified: verdict.is_verified(),
+            criteria: evidence.as_ref().map(Evidence::criteria).unwrap_or_default(),
+            to_read: evidence.as_ref().and_then(|it| LinesToRead::of(it, &verdict.gaps)),
             badge: verdict.badge,
             doubts: verdict.doubts,
             gaps: verdict.gaps,
@@ -129,7 +164,10 @@ pub fn build(store: &Store) -> Report {
     work.reverse();
     let totals = state.running_totals();
     let forge = store.read::<ForgeRecord>();
-    Report {
+    let open = Vec::from_iter(
+        setup.criteria(&state).iter().map(|it| Criterion::new(it, CriterionState::Open, "")),
+    );
+    let mut report = Report {
         sandbox: crate::sandbox::wording::for_report(&totals),
         title: text::title_of_goal(&setup.goal),
         goal: text::abridged(setup.goal.trim(), 16 * 1024, "the rest is in the goal's file"),
@@ -152,7 +190,11 @@ pub fn build(store: &Store) -> Report {
         participants: totals.participants,
         limits: setup.settings.limits,
         ..Report::of(verdict, proof, state.evidence)
+    };
+    if report.criteria.is_empty() {
+        report.criteria = open;
     }
+    report
 }
 
 /// A completed run's first line says what has become of it since.

@@ -4,7 +4,9 @@ use super::Report;
 use crate::checkpoint::manifest::LeftOut;
 use crate::checkpoint::summary::RunChanges;
 use crate::model::text::{self, counted, dollars, duration};
-use crate::model::{DiffStat, Evidence, Spend, Status, StepResult};
+use crate::model::{
+    Criterion, CriterionState, DiffStat, Evidence, Spend, Status, StepName, StepResult,
+};
 
 /// The most entries of one list; the JSON has them all.
 const LISTED: usize = 12;
@@ -17,7 +19,7 @@ pub enum Format {
 }
 
 pub struct Section {
-    pub title: &'static str,
+    pub title: String,
     pub lines: Vec<Line>,
 }
 
@@ -75,12 +77,29 @@ impl Section {
 }
 
 impl Report {
-    /// What follows the headline. Doubts come first.
+    /// The heading of the lines to read, the texts of their gaps, and those of the gaps that no
+    /// other section shows.
+    pub fn gaps_by_section(&self) -> (String, Vec<String>, Vec<String>) {
+        let (mut marked, mut others) = (Vec::new(), Vec::new());
+        for gap in &self.gaps {
+            if !gap.lines.is_empty() && self.to_read.is_some() {
+                marked.push(gap.text.clone());
+            } else if self.criteria.iter().all(|it| it.gap().as_ref() != Some(gap)) {
+                others.push(gap.text.clone());
+            }
+        }
+        (self.to_read.as_ref().map(|it| it.sentence()).unwrap_or_default(), marked, others)
+    }
+
+    /// What follows the headline.
     pub fn sections(&self, format: Format) -> Vec<Section> {
         let plain = |lines: Vec<String>| lines.into_iter().map(Line::from).collect();
+        let (to_read, marked, others) = self.gaps_by_section();
         let sections = [
+            ("Criteria", self.criteria.iter().map(|it| format.criterion(it)).collect()),
+            (&*to_read, format.gaps(&marked)),
             ("Doubts", format.warnings(&self.doubts)),
-            ("Gaps", format.gaps(self)),
+            ("Gaps", format.gaps(&others)),
             ("Evidence", format.proof(self)),
             ("Pull request", plain(format.pull_request(self))),
             ("Needs you", plain(format.needs(self))),
@@ -88,7 +107,8 @@ impl Report {
             ("Changes", plain(self.changes.iter().flat_map(|it| format.changes(it)).collect())),
             ("Time and money", plain(format.costs(self))),
         ];
-        let sections = sections.into_iter().map(|(title, lines)| Section { title, lines });
+        let sections =
+            sections.into_iter().map(|(title, lines)| Section { title: title.into(), lines });
         sections.filter(|section| !section.lines.is_empty()).collect()
     }
 
@@ -181,22 +201,39 @@ impl Format {
             };
             Line::marked(mark, format!("{}: {}", step.name.row().label, self.message(&step.detail)))
         }));
+        let mutation = report.evidence.as_ref().and_then(|it| it.step(StepName::Mutation));
+        let mutation = mutation.filter(|it| it.result != StepResult::Skipped);
+        lines.extend(mutation.map(|it| Line::marked(Mark::Neutral, self.message(&it.detail))));
         let sandbox = |text: &String| Line::marked(Mark::Neutral, self.text(text));
         lines.extend(report.sandbox.iter().map(sandbox));
         lines.extend(self.warnings(&report.caveats));
         lines
     }
 
-    fn gaps(self, report: &Report) -> Vec<Line> {
-        let mut texts =
-            Vec::from_iter(report.gaps.iter().take(LISTED_GAPS).map(|it| it.text.clone()));
-        if report.gaps.len() > LISTED_GAPS {
-            texts.push(format!(
-                "And {} more, which `--json` lists.",
-                report.gaps.len() - LISTED_GAPS
-            ));
+    fn criterion(self, criterion: &Criterion) -> Line {
+        let mark = match criterion.state {
+            CriterionState::Shown | CriterionState::Kept => Mark::Good,
+            CriterionState::Judged => Mark::Warning,
+            CriterionState::Unmet => Mark::Bad,
+            CriterionState::Open => Mark::Neutral,
+        };
+        let command = criterion
+            .command
+            .as_ref()
+            .map(|it| format!(" {}", self.code(&text::headline(it, 160))));
+        let said = format!("{} {}", text::sentence(&criterion.text), criterion.detail);
+        Line {
+            mark: Some(mark),
+            text: self.message(said.trim_end()) + &command.unwrap_or_default(),
         }
-        self.warnings(&texts)
+    }
+
+    fn gaps(self, texts: &[String]) -> Vec<Line> {
+        let more = texts
+            .len()
+            .checked_sub(LISTED_GAPS + 1)
+            .map(|more| format!("And {} more, which `--json` lists.", more + 1));
+        self.warnings(&Vec::from_iter(texts.iter().take(LISTED_GAPS).cloned().chain(more)))
     }
 
     fn warnings(self, sentences: &[String]) -> Vec<Line> {

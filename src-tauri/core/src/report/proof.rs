@@ -87,7 +87,11 @@ fn audit(evidence: &Evidence) -> Option<ProofStep> {
             verdict.auditor,
             verdict.provider,
             text::sentence(&verdict.reason)
-        )
+        ) + &verdict
+            .notes
+            .as_ref()
+            .map(|notes| format!(" Notes: {}", text::sentence(notes)))
+            .unwrap_or_default()
     });
     Some(ProofStep::new(StepName::Audit, result, said.collect::<Vec<_>>().join(" ")))
 }

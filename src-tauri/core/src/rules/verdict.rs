@@ -2,8 +2,8 @@
 
 use crate::model::text::counted;
 use crate::model::{
-    Badge, BadgeLevel, Evidence, ProofStep, ProvedCommit, Standing, Status, StepName, StepResult,
-    Unproved, Verdict,
+    Badge, BadgeLevel, Criterion, CriterionState, Evidence, Gap, GapKind, ProofStep, ProvedCommit,
+    Standing, Status, StepName, StepResult, Unproved, Verdict,
 };
 
 pub struct Facts<'a> {
@@ -20,7 +20,11 @@ pub struct Facts<'a> {
 
 pub fn judge(facts: &Facts) -> Verdict {
     let doubts = facts.evidence.map(Evidence::doubts).unwrap_or_default();
-    let gaps = facts.evidence.map(Evidence::gaps).unwrap_or_default();
+    let mut gaps = facts.evidence.map(Evidence::gaps).unwrap_or_default();
+    if let (Some(evidence), Status::Completed) = (facts.evidence, facts.status) {
+        gaps.extend(gaps_in_criteria(evidence));
+        gaps.sort_by_key(|gap| gap.kind);
+    }
     let standing = standing(facts, !doubts.is_empty());
     let badge = match standing {
         Standing::Verified(_) => badge(facts.steps, doubts.len(), gaps.len()),
@@ -44,6 +48,20 @@ fn standing(facts: &Facts, has_doubts: bool) -> Standing {
         }
         (Some(_), None) => return Standing::Verified(facts.proved.clone()),
     })
+}
+
+fn gaps_in_criteria(evidence: &Evidence) -> Vec<Gap> {
+    let criteria = evidence.criteria();
+    let gaps = Vec::from_iter(criteria.iter().filter_map(Criterion::gap));
+    let text = match criteria.first() {
+        _ if !gaps.is_empty() || evidence.verdicts.is_empty() => return gaps,
+        None => "The auditor named no criteria, so only its word says that the goal was met.",
+        Some(_) if criteria.iter().any(|it| it.state == CriterionState::Shown) => return gaps,
+        Some(_) => {
+            "Every criterion held before the work too, so none shows that anything was done."
+        }
+    };
+    vec![Gap::new(GapKind::Criterion, text)]
 }
 
 /// Making them pass may have been the goal.

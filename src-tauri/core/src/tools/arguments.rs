@@ -42,6 +42,23 @@ pub struct Verdict {
     pub accept: bool,
     /// What you verified, or each fault that must be fixed.
     pub reason: String,
+    /// Every criterion, each as {text, met, tests?, command?, keeps?}.
+    pub criteria: Option<Vec<Criterion>>,
+    /// Remarks for the user that are no reason to reject.
+    pub notes: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Criterion {
+    /// As the prompt words it.
+    pub text: String,
+    pub met: bool,
+    /// Tests that pass with the change and not without it, by id or by name.
+    pub tests: Option<Vec<String>>,
+    /// A shell line that exits 0 in a fresh checkout with the change, and not in one without it.
+    pub command: Option<String>,
+    /// It asks that something stay as it is, so its evidence holds without the change too.
+    pub keeps: Option<bool>,
 }
 
 /// Asks the user to approve something risky. The run waits for the answer once your turn ends.

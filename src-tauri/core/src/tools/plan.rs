@@ -12,7 +12,7 @@ use crate::store::TaskStore;
 /// Proposes the tasks that the goal splits into, for the user to approve. Only for a planner.
 #[derive(Deserialize, JsonSchema)]
 pub struct ProposeTasks {
-    /// Each is {title, text?, id?, after?, checks?}.
+    /// Each is {title, text?, doneWhen?, id?, after?, checks?}.
     pub tasks: Vec<ProposedTask>,
     /// Shell commands that prove the whole goal, besides the project's checks.
     pub checks: Option<Vec<String>>,
@@ -22,8 +22,11 @@ pub struct ProposeTasks {
 pub struct ProposedTask {
     /// A short line that would do as a commit subject.
     pub title: Option<String>,
-    /// What is to be done, where, and how to tell that it is done.
+    /// What is to be done, and where.
     pub text: Option<String>,
+    /// Its criteria: a few things that a test or a command could show.
+    #[serde(rename = "doneWhen", alias = "criteria")]
+    pub done_when: Option<Vec<String>>,
     /// Lower-case letters, digits and dashes. Give one if another task comes after it.
     pub id: Option<String>,
     /// The ids of the tasks whose work it builds on.
@@ -49,7 +52,10 @@ pub fn propose_tasks(
         backlog::file::read(&locked.project())?.task(&planner.id).map(|task| task.text.clone());
     let tasks = tasks.into_iter().map(|task| NewTask {
         id: task.id.filter(|id| !id.trim().is_empty()),
-        text: Vec::from_iter(task.title.into_iter().chain(task.text)).join("\n\n"),
+        text: crate::model::done_when::added(
+            &Vec::from_iter(task.title.into_iter().chain(task.text)).join("\n\n"),
+            &task.done_when.unwrap_or_default(),
+        ),
         after: task.after.unwrap_or_default(),
         checks: task.checks.unwrap_or_default(),
     });

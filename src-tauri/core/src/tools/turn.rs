@@ -3,10 +3,11 @@
 use super::arguments;
 use crate::config::{self, memory};
 use crate::model::{
-    self, Ending, Error, Event, Level, Notice, Participant, PostKind, Request, Result, TurnRecord,
-    USER, limits, text,
+    self, Criterion, CriterionState, Ending, Error, Event, Level, Notice, Participant, PostKind,
+    Request, Result, TurnRecord, USER, limits, text,
 };
 use crate::provider::check_providers;
+use crate::secrets;
 use crate::store::LockedStore;
 use crate::sys::{clock, disk::Durability};
 
@@ -104,7 +105,8 @@ fn checked(name: &str, text: String) -> Result<String> {
         let cause = format!("`{name}` is {} bytes long, and the limit is 1 MiB.", text.len());
         return Err(Error::invalid(cause, "Put long material in a file, and name the file."));
     }
-    Ok(text)
+    // What the user approves and AutoDev runs must stay as it is.
+    Ok(if name == "command" { text } else { secrets::hidden(text) })
 }
 
 /// Models often fill in an optional argument with nothing.
@@ -158,16 +160,55 @@ pub fn give_up(turn: &mut Turn, arguments: arguments::GiveUp) -> Result<String> 
 
 pub fn verdict(
     turn: &mut Turn,
-    arguments::Verdict { accept, reason }: arguments::Verdict,
+    arguments::Verdict { accept, reason, criteria, notes }: arguments::Verdict,
 ) -> Result<String> {
     let reason = checked("reason", reason)?;
+    let criteria = offered(criteria.unwrap_or_default())?;
     // An auditor who finds a fault after accepting must be able to say so.
     turn.record
         .ending
         .take_if(|ending| !accept && matches!(ending, Ending::Verdict { accept: true, .. }));
-    turn.end_with(Ending::Verdict { accept, reason: kept(&reason) })?;
+    turn.end_with(Ending::Verdict {
+        accept,
+        reason: kept(&reason),
+        criteria,
+        notes: given(notes).map(|it| kept(&it)),
+    })?;
     turn.say(if accept { PostKind::Accepted } else { PostKind::Rejected }, reason, None)?;
     Ok(format!("Your verdict counts when your turn ends. {END_NOW}"))
+}
+
+fn offered(criteria: Vec<arguments::Criterion>) -> Result<Vec<Criterion>> {
+    let is_fit = |it: &arguments::Criterion| {
+        let tests = it.tests.as_deref().unwrap_or_default();
+        let command = it.command.as_deref().unwrap_or_default();
+        (1..=4_000).contains(&it.text.trim().len())
+            && tests.len() <= 50
+            && tests.iter().all(|test| test.len() <= 1_000)
+            && command.len() <= 16_000
+            && !command.contains(text::is_unseen)
+    };
+    if criteria.len() > 100 || !criteria.iter().all(is_fit) {
+        return Err(Error::invalid(
+            "A verdict takes up to 100 criteria, each with a text of 1 to 4,000 bytes, up to 50 tests, and a command of up to 16,000 bytes of plain text.",
+            "Give fewer or shorter ones.",
+        ));
+    }
+    let read = |it: arguments::Criterion| {
+        let (state, detail) = match it.met {
+            true => (CriterionState::Judged, "Only the auditor's word stands behind it."),
+            false => (CriterionState::Unmet, "The auditor found that it is not met."),
+        };
+        let tests = it.tests.into_iter().flatten().filter_map(|test| given(Some(test))).collect();
+        let text = secrets::hidden(it.text.trim().to_owned());
+        Criterion {
+            tests,
+            command: given(it.command),
+            keeps: it.keeps == Some(true),
+            ..Criterion::new(&text, state, detail)
+        }
+    };
+    Ok(criteria.into_iter().map(read).collect())
 }
 
 pub fn request_gate(turn: &mut Turn, arguments: arguments::RequestGate) -> Result<String> {
@@ -241,12 +282,13 @@ pub fn wait(
 
 /// As much of a text as the run's state carries; the thread has all of it.
 fn kept(text: &str) -> String {
-    text::abridged(text, 8 * 1024, "all of it is in the thread")
+    secrets::hidden(text::abridged(text, 8 * 1024, "all of it is in the thread"))
 }
 
 pub fn remember(turn: &mut Turn, arguments: arguments::Remember) -> Result<String> {
-    memory::remember(turn.locked, &arguments.text)?;
-    turn.log("memory.remembered", text::headline(&arguments.text, 200));
+    let text = secrets::hidden(arguments.text);
+    memory::remember(turn.locked, &text)?;
+    turn.log("memory.remembered", text::headline(&text, 200));
     Ok("Remembered.".into())
 }
 

@@ -10,7 +10,7 @@ use crate::backlog::{file, integration, lanes, worktree};
 use crate::config;
 use crate::git::repository::Repository;
 use crate::model::backlog::{Backlog, NewTask, TaskStatus};
-use crate::model::{Error, Level, Message, Result, Spend, Status, text};
+use crate::model::{Error, Level, Message, Result, Spend, Status, done_when, text};
 use crate::rules::backlog::{Overview, edits};
 use crate::rules::run::spent_ceiling;
 use crate::store::{ProjectStore, Store, TaskStore};
@@ -96,10 +96,7 @@ pub fn edit(project: &Project, TaskEdit { id, text, after, checks }: TaskEdit) -
         let new = edits::open(backlog, &id)?;
         let mut news = Vec::new();
         if new.text != old.text {
-            news.push(format!(
-                "I have changed the task. This takes the place of its earlier text:\n\n{}",
-                new.text
-            ));
+            news.push(format!("{}\n\n{}", done_when::REPLACED, new.text));
         }
         if new.checks != old.checks {
             news.push("I have changed the checks of this task.".to_owned());

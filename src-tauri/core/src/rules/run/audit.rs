@@ -3,8 +3,12 @@
 use super::step::Step;
 use crate::model::text::{self, counted};
 use crate::model::{
-    Claim, Cut, Level, OpenTurn, Participant, PostKind, Ruling, Stop, StopKind, Work,
+    Claim, Criterion, Cut, Evidence, Level, OpenTurn, Participant, PostKind, Rejection, Ruling,
+    Stop, StopKind, Work, WrittenCriteria, matched,
 };
+
+/// How many an auditor is shown.
+const EARLIER_AUDITS: usize = 3;
 
 impl<'a> Step<'a> {
     pub(super) fn claim(&mut self, open: &OpenTurn, claim: Claim) {
@@ -67,8 +71,9 @@ impl<'a> Step<'a> {
         self.facts.team.iter().find(|member| member.auditor && awaited(&member.id))
     }
 
-    pub(super) fn judge(&mut self, open: &OpenTurn, accept: bool, reason: &str) {
+    pub(super) fn judge(&mut self, open: &OpenTurn, ruling: Ruling) {
         let (auditor, provider) = (open.participant.clone(), open.provider.clone());
+        let (accept, reason) = (ruling.accept, &ruling.reason);
         let said = text::sentence(reason);
         if accept {
             self.log_of(
@@ -80,9 +85,53 @@ impl<'a> Step<'a> {
         } else {
             self.refuse_claim(&format!("{auditor} rejects it: {said}"));
         }
-        if let Some(evidence) = &mut self.state.evidence {
-            evidence.verdicts.push(Ruling { auditor, provider, accept, reason: reason.to_owned() });
+        let Some(evidence) = &self.state.evidence else { return };
+        let (asked, goal) =
+            (evidence.inspection.as_ref().map(|it| it.criteria.clone()), (self.facts.goal)());
+        let mut fixed = self.state.fixed_criteria(asked.unwrap_or_default(), &goal);
+        if !accept {
+            self.state
+                .rejections
+                .drain(..self.state.rejections.len().saturating_sub(EARLIER_AUDITS - 1));
+            self.state.rejections.push(Rejection {
+                auditor: auditor.clone(),
+                reason: reason.clone(),
+                files: evidence.files.clone(),
+            });
         }
+        if fixed.is_empty() {
+            fixed = ruling.criteria.iter().map(|it| it.text.clone()).collect();
+            self.state.criteria = WrittenCriteria { goal, texts: fixed.clone() };
+        }
+        // An auditor that knows nothing of criteria is not asked again.
+        let mut criteria = matched(&fixed, ruling.criteria.clone());
+        criteria.iter_mut().for_each(|it| it.is_wanting &= !ruling.criteria.is_empty());
+        let is_untried = accept && criteria.iter().any(Criterion::has_evidence_to_try);
+        if let Some(evidence) = &mut self.state.evidence {
+            evidence.verdicts.push(Ruling { auditor, provider, criteria, is_untried, ..ruling });
+        }
+    }
+
+    /// Gives an auditor one more turn, if its evidence did not hold. That costs the team no round.
+    pub(super) fn return_wanting_verdict(&mut self) {
+        let has_a_turn_left = self.ceiling().is_none();
+        let Some(Evidence { verdicts, returned, .. }) = &mut self.state.evidence else { return };
+        let is_due = |it: &mut Ruling| {
+            let is_first = returned.iter().all(|earlier| earlier.auditor != it.auditor);
+            has_a_turn_left && is_first && it.criteria.iter().any(|it| it.is_wanting)
+        };
+        let Some(ruling) = verdicts.pop_if(is_due) else { return };
+        let wanting = ruling.criteria.iter().filter(|it| it.is_wanting);
+        let list = String::from_iter(
+            wanting.map(|it| format!("\n- {} {}", text::sentence(&it.text), it.detail)),
+        );
+        let message = format!(
+            "The verdict goes back to {} once, for better evidence.\n{list}",
+            ruling.auditor
+        );
+        returned.push(ruling);
+        self.log(Level::Info, "audit.returned", text::headline(&message, 200));
+        self.tell(PostKind::Message, message);
     }
 
     pub(super) fn complete(&mut self) {
@@ -107,6 +156,7 @@ impl<'a> Step<'a> {
         };
         self.state.turn = self.state.claim.take().map(|claim| claim.from);
         self.state.addressed.clear();
+        self.state.rejections.clear();
         self.state.until = None;
         let doubts = match (evidence.doubts().len(), evidence.verdicts.is_empty()) {
             (0, _) => String::new(),

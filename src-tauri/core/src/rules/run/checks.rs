@@ -145,9 +145,9 @@ impl Step<'_> {
     }
 
     pub(super) fn log_step(&mut self, step: &ProofStep) {
-        // For the new tests neither result is bad news.
+        // For the new tests and the mutants neither result is bad news.
         let bad = matches!(step.result, StepResult::Failed | StepResult::Unavailable)
-            && step.name != StepName::NewTests;
+            && !matches!(step.name, StepName::NewTests | StepName::Mutation);
         let data = json!({"step": step.name, "result": step.result, "log": step.log, "output": step.output});
         let kind = format!("proof.{}", data["step"].as_str().unwrap_or_default());
         let event = self.event(if bad { Level::Warn } else { Level::Info }, &kind, &step.detail);

@@ -97,7 +97,9 @@ pub enum JobResult {
         missing: Option<String>,
     },
     Inspected(Inspection),
-    Replayed(ProofStep),
+    Replayed(Box<ProofStep>),
+    /// An auditor's criteria, with what became of their evidence.
+    Reproduced(Vec<crate::model::Criterion>),
     /// A gate's command. With no exit code, it did not run to its end.
     Command {
         exit_code: Option<i32>,
@@ -176,7 +178,8 @@ impl Step<'_> {
                 self.check_ended(&job, CheckResult { checkpoint, ..result }, missing, changes);
             }
             (_, JobResult::Inspected(inspection)) => self.inspected(&job, inspection, changes),
-            (_, JobResult::Replayed(step)) => self.replayed(&job, step, changes),
+            (_, JobResult::Replayed(step)) => self.replayed(&job, *step, changes),
+            (_, JobResult::Reproduced(criteria)) => self.reproduced(&job, criteria, changes),
             (Work::Checkpoint, _) => changes.into_iter().for_each(|it| self.inspect_again(&it.to)),
             (Work::Gate { command, from, .. }, JobResult::Command { exit_code, output }) => {
                 let result = self.command_result(&job, command, from, exit_code, output);

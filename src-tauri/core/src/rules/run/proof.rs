@@ -3,8 +3,8 @@
 use super::step::Step;
 use crate::model::text::counted;
 use crate::model::{
-    Changes, Inspection, Job, PostKind, ProofStep, Replayed, Snapshot, Span, SpanKind, StepName,
-    StepResult, Work,
+    Changes, Criterion, GapKind, Inspection, Job, Level, OnFailure, PostKind, ProofStep, Replayed,
+    Snapshot, Span, SpanKind, StepName, StepResult, Work,
 };
 
 const KNOWN_FAILURES: &str = "If the goal asks for these tests to pass, make them pass. If they have nothing to do with it, \
@@ -62,13 +62,76 @@ impl Step<'_> {
                 return Proof::Underway;
             };
             let Some(advice) = step.advice_if_refused(Some(&claim)) else { continue };
-            if name != StepName::CleanCheckout && !self.state.tampering.contains(&step.detail) {
+            if matches!(name, StepName::Tests | StepName::OriginalTests)
+                && !self.state.tampering.contains(&step.detail)
+            {
                 self.state.tampering.push(step.detail.clone());
             }
             let output = step.output.map(|output| format!("\n\n{output}")).unwrap_or_default();
             return self.refuse(PostKind::ChecksFailed, &step.detail, &format!("{advice}{output}"));
         }
+        if self.hand_back_survivors() {
+            return Proof::NoClaim;
+        }
+        if self.evidence_about(files).verdicts.iter().any(|it| it.is_untried) {
+            self.begin(Work::Proof { replay: Some(StepName::Criteria), from: files.clone() });
+            return Proof::Underway;
+        }
+        self.return_wanting_verdict();
         if self.awaited_auditor().is_some() { Proof::NeedsAudit } else { Proof::Complete }
+    }
+
+    /// Says whether it did. At a ceiling there is no turn to give, and the claim stands as it is.
+    fn hand_back_survivors(&mut self) -> bool {
+        let (name, evidence) = (StepName::Mutation, self.state.evidence.as_ref());
+        let step = evidence
+            .filter(|it| it.verdicts.is_empty() && it.returned.is_empty())
+            .and_then(|it| it.step(name));
+        let (Some(step), OnFailure::HandsBack(advice)) = (step, &name.row().on_failure) else {
+            return false;
+        };
+        if step.result != StepResult::Failed || self.state.saw_survivors || self.ceiling().is_some()
+        {
+            return false;
+        }
+        let survivors = step.gaps.iter().filter(|gap| gap.kind == GapKind::Untested);
+        let list = String::from_iter(survivors.take(40).map(|gap| format!("\n- {}", gap.text)));
+        self.state.saw_survivors = true;
+        self.state.turn = self.state.claim.take().map(|claim| claim.from);
+        self.log(
+            Level::Info,
+            "proof.handed_back",
+            "The lines that no test holds go back to the team, once.",
+        );
+        self.tell(PostKind::Message, format!("{advice}\n{list}"));
+        true
+    }
+
+    pub(super) fn reproduced(
+        &mut self,
+        job: &Job,
+        criteria: Vec<Criterion>,
+        changes: Option<&Changes>,
+    ) {
+        let shown = criteria.iter().filter(|it| it.gap().is_none()).count();
+        let label = StepName::Criteria.row().label.to_owned();
+        self.record(Span {
+            ok: shown == criteria.len(),
+            label,
+            ..self.span_of(job, SpanKind::Check, changes)
+        });
+        if !self.holds(job, changes) {
+            return;
+        }
+        self.log(
+            Level::Info,
+            "proof.criteria",
+            format!("The evidence holds for {shown} of the {} criteria.", criteria.len()),
+        );
+        let verdicts = self.state.evidence.iter_mut().flat_map(|it| &mut it.verdicts);
+        if let Some(ruling) = verdicts.into_iter().find(|it| it.is_untried) {
+            (ruling.criteria, ruling.is_untried) = (criteria, false);
+        }
     }
 
     fn refuse(&mut self, kind: PostKind, why: &str, more: &str) -> Proof {

@@ -7,6 +7,7 @@ use fastrand::Rng;
 
 use super::*;
 use crate::model::{
+    Criterion, CriterionState,
     DiffStat, Effect, Ending, ErrorKind, Job, Limits, Message, OpenTurn, Request, Snapshot, Status,
     StepName, StepResult,
 };
@@ -234,13 +235,19 @@ impl World {
                     ..Inspection::default()
                 })
             }
+            Work::Proof { replay: Some(StepName::Criteria), .. } => {
+                let is_wanting = self.random.bool();
+                JobResult::Reproduced(vec![Criterion { is_wanting, ..Criterion::default() }])
+            }
             Work::Proof { replay: Some(name), .. } => {
-                let result = if cheat_in(from) == Some(*name) {
+                let result = if cheat_in(from) == Some(*name)
+                    || *name == StepName::Mutation && self.random.bool()
+                {
                     StepResult::Failed
                 } else {
                     StepResult::Passed
                 };
-                JobResult::Replayed(ProofStep::new(*name, result, ""))
+                JobResult::Replayed(Box::new(ProofStep::new(*name, result, "")))
             }
         };
         let stat = DiffStat { files: u64::from(from != self.files), ..DiffStat::default() };
@@ -273,7 +280,12 @@ impl World {
             _ => Outcome::Done,
         };
         let ending = match self.random.u8(..14) {
-            n if open.audit => (n > 1).then(|| Ending::Verdict { accept: n > 4, reason: text() }),
+            n if open.audit => (n > 1).then(|| Ending::Verdict {
+                accept: n > 4,
+                reason: text(),
+                criteria: criteria(n),
+                notes: None,
+            }),
             0..=3 => {
                 Some(Ending::Claim { summary: text(), test_changes: None, known_failures: None })
             }
@@ -437,4 +449,12 @@ fn random_nights_keep_every_invariant() {
     for kind in expected.split(' ') {
         assert!(stops.contains(&format!("loop.{kind}")), "no night reached {kind}");
     }
+}
+
+fn criteria(roll: u8) -> Vec<Criterion> {
+    let one = Criterion {
+        command: Some("true".into()),
+        ..Criterion::new("It works", CriterionState::Judged, "")
+    };
+    if roll.is_multiple_of(2) { vec![one] } else { Vec::new() }
 }

@@ -6,6 +6,7 @@ use super::TurnEnd;
 use super::step::Step;
 use crate::model::text::{self, counted, sentence};
 use crate::model::{
+    Ruling,
     BlockCause, Changes, Claim, Cut, Effect, Ending, Job, Level, OpenTurn, Outcome, PostKind,
     Question, Span, SpanKind, Stop, StopKind, TurnRecord, Usage, WaitCause,
 };
@@ -149,12 +150,15 @@ impl Step<'_> {
     ) {
         let id = &open.participant;
         if open.audit {
-            match &record.ending {
+            match record.ending.clone() {
                 // The user's message has already given the turn back to the claimant.
                 _ if self.state.claim.is_none() => {}
-                Some(Ending::Verdict { accept, reason }) => {
+                Some(Ending::Verdict { accept, reason, criteria, notes }) => {
                     self.state.counters.silent.remove(id);
-                    self.judge(open, *accept, reason);
+                    self.judge(
+                        open,
+                        Ruling { accept, reason, criteria, notes, ..Ruling::default() },
+                    );
                 }
                 _ => self.stayed_silent(open, record),
             }

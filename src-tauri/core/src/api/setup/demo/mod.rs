@@ -30,6 +30,8 @@ const FILES: [(&str, &str); 9] = [
 
 const GOAL: &str = "Make `sh test.sh` pass by fixing `slugify.sh`. Leave the test as it is.\n\n\
                     This is the sample run: its agents are scripted, and call no model.";
+const DONE_WHEN: &str = "Done when:\n- Capitals and punctuation leave no trace in a slug\n\
+                         - An empty title is refused\n- Plain titles still get the same slug";
 
 const UNCONFINED: &str = "It runs without the sandbox, which does not work on this machine. \
                           A project of your own needs that fixed: `autodev doctor` says how.";
@@ -40,7 +42,8 @@ pub fn caveat(sample: &Project) -> Option<&'static str> {
 }
 
 fn goal(sample: &Project) -> String {
-    caveat(sample).map_or(GOAL.into(), |caveat| format!("{GOAL} {caveat}"))
+    let caveat = caveat(sample).map(|caveat| format!(" {caveat}")).unwrap_or_default();
+    format!("{GOAL}{caveat}\n\n{DONE_WHEN}")
 }
 
 /// Makes a new sample project, trusted and with its goal queued, and gives its folder.
@@ -72,7 +75,10 @@ pub fn add_tasks(sample: &Project) -> Result<()> {
             checks: vec![
                 r"printf 'One\nTwo Three\n' | sh slugify-all.sh | grep -qx two-three".into(),
             ],
-            ..later("many-titles", "Slugify a list of titles, one on each line")
+            ..later(
+                "many-titles",
+                "Slugify a list of titles, one on each line\n\nDone when:\n- Each line gets its slug\n- A million titles take under a minute",
+            )
         },
         later("document", "Say in the README what becomes of punctuation"),
     ];

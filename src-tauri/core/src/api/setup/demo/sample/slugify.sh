@@ -1,3 +1,4 @@
 #!/bin/sh
 # Prints the slug of a title.
-printf '%s\n' "$1" | tr ' ' '-'
+title=$1
+printf '%s\n' "$title" | tr ' ' '-'

@@ -14,4 +14,7 @@ expect() {
 expect "good night" "good-night"
 expect "Hello World" "hello-world"
 expect "Ready, set... go!" "ready-set-go"
+for more in test-*.sh; do
+  [ ! -e "$more" ] || sh "$more" || failed=1
+done
 exit $failed
