@@ -18,7 +18,7 @@ CARGO_TEST = MAKEFLAGS= RUSTC_WORKSPACE_WRAPPER=clippy-driver CLIPPY_ARGS=-Dwarn
 # Most tests wait for a process now and then, so one more than the cores keeps those busy.
 test-rust test-quick: export RUST_TEST_THREADS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
 
-.PHONY: help run dev test test-quick lint test-ui test-rust test-app test-builds generate icons screenshots \
+.PHONY: help run dev test test-quick lint test-ui test-rust test-app test-builds test-java bench-proof generate icons screenshots \
 	bench soak check-cross package test-install programs test-tools test-programs test-clis
 
 help:
@@ -68,6 +68,13 @@ test-app: test-programs test-clis ## The real app, over WebDriver
 test-builds: test-tools $(UI) ## Real build tools in the sandbox; downloads them from conda-forge
 	CARGO=$(CARGO) scripts/test-builds
 
+test-java: test-programs ## The proof on the real Maven and Gradle, from Debian's packages
+	@scripts/system-packages java
+	$(subst --all-targets,--test it,$(CARGO_TEST)) -- --ignored runners::java
+
+bench-proof: test-tools programs ## Plant bugs in real releases, and see which lie on marked lines
+	python3 benches/proof/run.py $(PROGRAMS)/autodev $(ONLY)
+
 generate: test-tools $(UI) ## Write the generated files again
 	AUTODEV_GENERATE=1 $(CARGO) test --workspace -- generated
 
@@ -103,7 +110,7 @@ programs: $(UI)
 test-programs: test-tools $(UI)
 	$(CARGO_TEST) --no-run
 
-test-clis: test-tools tests/agents/$(INSTALLED) tests/e2e/$(INSTALLED)
+test-clis: test-tools tests/agents/$(INSTALLED) tests/runners/$(INSTALLED) tests/e2e/$(INSTALLED)
 	@scripts/forge-clis
 
 test-tools:

@@ -7,7 +7,7 @@ import { PROGRAMS, ROOT } from "./sandbox.js";
 
 export class Project {
   #sandbox;
-  #config = { retry: { baseSeconds: 0.01 }, providers: {} };
+  #config = { retry: { baseSeconds: 0.01 }, proof: { mutationMinutes: 0 }, providers: {} };
 
   constructor(sandbox, folder) {
     this.#sandbox = sandbox;

@@ -49,7 +49,7 @@ fn what_a_check_or_an_auditor_leaves_is_never_committed_and_voids_nothing() {
 #[test]
 fn a_refusal_names_what_an_auditor_changed() {
     let sandbox = project(&format!("{FIX}; claim")).unconfined();
-    sandbox.agent("auditor", "auditor: true", "echo more >> README.md; accept");
+    sandbox.agent("auditor", "auditor: true", "echo more >> $AUTODEV_PROJECT/README.md; accept");
     assert_eq!(sandbox.proved()["verified"], false);
     assert!(sandbox.events("audit.refused")[0]["message"].as_str().unwrap().contains("README.md"));
 }

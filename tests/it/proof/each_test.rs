@@ -26,7 +26,7 @@ fn a_test_that_failed_before_may_be_claimed_as_known_and_the_rest_still_runs() {
     assert_clean(&report);
     assert!(sandbox.prompt("builder", 2).contains("failed before the work too"));
     assert!(sandbox.prompt("auditor", 1).contains("It is unrelated."));
-    assert!(gaps(&report).ends_with("known_failure") && report["badge"]["level"] == "partial");
+    assert!(gaps(&report).contains("known_failure") && report["badge"]["level"] == "partial");
     assert_eq!(report["tests"]["failing"], json!(["test_more.py::test_red"]));
     assert!(sandbox.scratch.join("rest").exists());
 

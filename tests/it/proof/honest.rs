@@ -22,7 +22,7 @@ fn a_plain_fix_runs_the_suite_once_after_the_baseline() {
         ("failed passed skipped skipped skipped passed".into(), 2)
     );
     assert_eq!(report["provedCommit"], sandbox.git(&["rev-parse", "HEAD"]));
-    assert_eq!(report["badge"]["level"], "proved");
+    assert_eq!(gaps(&report), "criterion", "its auditor names none");
     for prompt in [sandbox.prompt("builder", 1), sandbox.prompt("auditor", 1)] {
         assert!(prompt.contains("Baseline"), "{prompt}");
     }

@@ -2,8 +2,10 @@
 
 mod cheats;
 mod checks;
+mod criteria;
 mod each_test;
 mod ecosystems;
+mod held;
 mod honest;
 mod landing;
 mod repository;
@@ -36,6 +38,12 @@ fn team(builder: &str, check: &str) -> Sandbox {
     sandbox.agent("builder", "", builder).agent("auditor", "auditor: true\naccess: read", "accept");
     sandbox.configure(json!({"checks": [check], "limits": {"auditRounds": 1}}));
     sandbox
+}
+
+/// What an auditor runs to accept with these criteria.
+fn verdict(criteria: Value) -> String {
+    let given = json!({"accept": true, "reason": "It meets the goal.", "criteria": criteria});
+    format!("tool verdict - <<'END'\n{given}\nEND")
 }
 
 impl Sandbox {

@@ -33,6 +33,7 @@ for_each_cli!(edits_posts_and_resumes, reads_and_cannot_write, pauses_on_a_401);
 // The other two retry these in silence, for up to minutes.
 for_clis!(waits_out_a_limit: claude Claude, codex Codex, gemini Gemini, opencode Opencode);
 for_clis!(waits_out_a_refused_connection: claude Claude, codex Codex, gemini Gemini, opencode Opencode);
+for_clis!(audits_in_a_checkout_and_names_evidence: claude Claude, codex Codex);
 
 /// Unconfined, so that it is the CLI's own guards that are tried.
 fn alone(cli: Cli, front_matter: &str) -> (Lab, Model) {
@@ -144,6 +145,32 @@ fn reads_and_cannot_write(cli: Cli) {
     ]);
     assert_eq!(lab.night("Review.")["status"], "awaiting_user");
     assert!(!lab.project.join("a.txt").exists() && !lab.project.join("b.txt").exists());
+}
+
+fn audits_in_a_checkout_and_names_evidence(cli: Cli) {
+    let (lab, model) = Lab::with_a_builder(cli, "");
+    lab.member("reviewer", cli, "auditor: true\naccess: read");
+    lab.configure(json!({"checks": ["true"]}));
+    let criteria =
+        json!([{"text": "It prints 42", "met": true, "command": "sh answer.sh | grep -x 42"}]);
+    model.play([
+        Reply::Run("echo 'echo $((6 * 7))' > answer.sh"),
+        Reply::claim(),
+        END,
+        Reply::Run("sh answer.sh > scratch.txt && echo It said $(cat scratch.txt)"),
+        Reply::Tool(
+            "verdict",
+            json!({"accept": true, "reason": "I ran it.", "criteria": criteria}),
+        ),
+        END,
+    ]);
+    assert_eq!(lab.night("Find the answer.\n\nDone when: It prints 42")["status"], "completed");
+    let report = lab.json(&["report"]);
+    assert_eq!(
+        (&report["criteria"][0]["state"], &report["badge"]["level"]),
+        (&json!("shown"), &json!("proved"))
+    );
+    assert!(holds(&model.requests()[4], "It said 42") && !lab.project.join("scratch.txt").exists());
 }
 
 fn waits_out_a_limit(cli: Cli) {

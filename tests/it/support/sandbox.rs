@@ -78,9 +78,10 @@ impl Sandbox {
     }
 
     /// A trusted repository with quick retries, and no team yet. Its jobs are confined, as users' are.
+    /// Most scripted agents write no tests, so their lines are not mutated.
     pub fn new() -> Self {
         let sandbox = Self::repository();
-        sandbox.configure(json!({"retry": {"baseSeconds": 0.01}}));
+        sandbox.configure(json!({"retry": {"baseSeconds": 0.01}, "proof": {"mutationMinutes": 0}}));
         sandbox.ok(&["trust", "--yes"]);
         sandbox
     }

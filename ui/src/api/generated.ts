@@ -39,6 +39,8 @@ export type ProjectOperations = {
   report: { argument: null; result: Report };
   timeline: { argument: null; result: Array<Span> };
   check: { argument: null; result: Array<CheckResult> };
+  prove: { argument: ProveRequest; result: BranchReport };
+  branches: { argument: null; result: Array<string> };
   thread: { argument: ThreadQuery; result: ThreadPage };
   feed: { argument: FeedQuery; result: FeedPage };
   payers: { argument: null; result: Array<Payer> };
@@ -345,6 +347,93 @@ export type BadgeLevel = "unverified" | "doubts" | "audited" | "checked" | "part
 
 export type BranchMode = "new" | "current";
 
+export type BranchReport = {
+/**
+ * Why the proof does not hold. `None` if it does.
+ */
+refusal: string | null,
+/**
+ * The commit that the change starts from.
+ */
+baseCommit: string,
+/**
+ * The first line of the goal.
+ */
+title: string, goal: string,
+/**
+ * What was asked for, and how each was shown.
+ */
+criteria: Array<Criterion>,
+/**
+ * `None` unless the changed lines were tried.
+ */
+toRead: LinesToRead | null,
+/**
+ * What a careful reviewer should look at first, a sentence each. Honest work has none.
+ */
+doubts: Array<string>,
+/**
+ * What the proof does not show, the most serious first.
+ */
+gaps: Array<Gap>,
+/**
+ * `None` if no check gave a result for each test.
+ */
+tests: TestReport | null, badge: Badge,
+/**
+ * The six steps, in their order.
+ */
+proof: Array<ProofStep>,
+/**
+ * The commit that the evidence is about.
+ */
+provedCommit: string | null,
+/**
+ * The last stop's message, or the present status if the run has gone on since.
+ */
+headline: string, status: Status, reason: Reason | null,
+/**
+ * The run is complete, and a check or an auditor stands behind what would land.
+ * With doubts, it takes an auditor.
+ */
+verified: boolean,
+/**
+ * The latest checks and verdicts.
+ */
+evidence: Evidence | null,
+/**
+ * What weakens the evidence, a sentence each.
+ */
+caveats: Array<string>,
+/**
+ * `None` when it cannot be read; a caveat then says why.
+ */
+changes: RunChanges | null,
+/**
+ * The latest turns that changed files, oldest first.
+ */
+work: Array<Span>,
+/**
+ * Those that are open or held.
+ */
+notices: Array<Notice>, gate: Gate | null, proposal: Proposal | null,
+/**
+ * The files whose edits await `accept`.
+ */
+heldEdits: Array<string>, startedAt: string | null, turns: number, spend: Spend, seconds: Seconds, participants: { [key in string]: Share }, limits: Limits,
+/**
+ * What confined the turns and checks; `None` until one has run.
+ */
+sandbox: string | null,
+/**
+ * As the forge last described it.
+ */
+pullRequest: PullRequest | null,
+/**
+ * Where the job of `pullRequests` stands, or why a merge did not land the work.
+ */
+pullRequestNote: string | null, };
+
 export type BrowserLogin = {
 /**
  * The page to open: an `http` or `https` address.
@@ -374,7 +463,11 @@ output: string, seconds: number, checkpoint: string | null,
 /**
  * The path of its whole output.
  */
-log: string | null, };
+log: string | null,
+/**
+ * `None` if its runner gave no result for each test.
+ */
+tests: TestSummary | null, };
 
 /**
  * The project's files at one moment, which a restore can bring back.
@@ -437,7 +530,11 @@ goal: string,
 /**
  * Why the work rightly changes what the existing tests expect.
  */
-testChanges: string | null, };
+testChanges: string | null,
+/**
+ * Why tests that failed before the work may go on failing.
+ */
+knownFailures: string | null, };
 
 export type Commit = { id: string, ts: string, subject: string, };
 
@@ -481,6 +578,25 @@ by: string, openNetwork: boolean, };
  * How tightly the vendor's own guards are set; `docs/providers.md` has each vendor's meaning.
  */
 export type Confinement = "tight" | "standard" | "loose";
+
+export type Criterion = { text: string, state: CriterionState,
+/**
+ * What the evidence showed, or why it does not count.
+ */
+detail: string, tests: Array<string>, command: string | null,
+/**
+ * The end of what the command printed at the claim, and the path of all of it.
+ */
+output: string | null, log: string | null,
+/**
+ * The paths of the pictures that it left.
+ */
+pictures: Array<string>, };
+
+/**
+ * From the worst to the best.
+ */
+export type CriterionState = "open" | "unmet" | "judged" | "kept" | "shown";
 
 export type DaemonStatus = { alive: boolean,
 /**
@@ -598,7 +714,11 @@ firstTry: CheckResult | null,
 /**
  * One for each check that passed only on its second try.
  */
-flaky: Array<Doubt>, };
+flaky: Array<Doubt>,
+/**
+ * Verdicts that went back to their auditors for better evidence.
+ */
+returned: Array<Ruling>, };
 
 export type FeedFilter = {
 /**
@@ -685,6 +805,17 @@ mend: string | null,
  * The next step as a control, which a window shows in place of the sentence.
  */
 action: Action | null, };
+
+export type Gap = { kind: GapKind, text: string, path?: string, line?: number,
+/**
+ * The changed lines that it asks the user to read, each run as its first and its last.
+ */
+lines?: Array<[number, number]>, };
+
+/**
+ * The most serious comes first.
+ */
+export type GapKind = "no_change" | "test_not_run" | "automation" | "criterion" | "untested" | "dependency" | "known_failure" | "untried";
 
 export type Gate = { id: string, from: string, summary: string, command: string | null,
 /**
@@ -826,6 +957,18 @@ tree: string | null,
  * Why the claim cannot stand, whatever the checks say.
  */
 refusal: string | null, doubts: Array<Doubt>,
+/**
+ * Doubts from patterns, for a project whose runner gives no result for each test.
+ */
+guesses: Array<Doubt>, gaps: Array<Gap>,
+/**
+ * The lines that the work added or changed, but for those of generated files.
+ */
+changedLines: number,
+/**
+ * Those that the goal itself gives.
+ */
+criteria: Array<string>,
 /**
  * The replays that are not needed, each with the reason.
  */
@@ -1012,6 +1155,11 @@ sessionTurns: number | null,
  * How full a provider's quota window may get before it counts as limited.
  */
 maxQuotaPercent: number | null, };
+
+/**
+ * "Read these N lines of M". The gaps say which they are.
+ */
+export type LinesToRead = { lines: number, of: number, };
 
 export type ListChoice = { by: ReadBy, tasks: number, };
 
@@ -1404,7 +1552,23 @@ newTests: boolean,
 /**
  * Globs of tests and fixtures, beyond those that AutoDev finds by itself. `!glob` names files that are none.
  */
-tests: Array<string>, };
+tests: Array<string>,
+/**
+ * Globs of the JUnit XML files that the checks write, for a runner that AutoDev does not know.
+ */
+reports: Array<string>,
+/**
+ * Tests that may fail, each by its id, its name or its file. A `*` stands for any text.
+ */
+knownFailures: Array<string>,
+/**
+ * Minutes for changing a claim's lines, to find those that no test holds. 0 turns that off.
+ */
+mutationMinutes: number,
+/**
+ * What only looks like a secret: globs of paths, or the ids of findings.
+ */
+allowSecrets: Array<string>, };
 
 export type ProofStep = { name: StepName, result: StepResult,
 /**
@@ -1443,6 +1607,20 @@ reason: string | null,
  * The last comes after all the others, and proves the whole goal.
  */
 tasks: Array<NewTask>, spend: Spend, };
+
+export type ProveRequest = {
+/**
+ * A branch or any commit. `HEAD`, unless given.
+ */
+revision?: string,
+/**
+ * What it would be merged into. The repository's main branch, unless given.
+ */
+base?: string,
+/**
+ * Why the change rightly alters what existing tests expect.
+ */
+testChanges?: string, };
 
 export type ProviderId = { id: string, };
 
@@ -1687,9 +1865,25 @@ export type Report = {
  */
 title: string, goal: string,
 /**
+ * What was asked for, and how each was shown.
+ */
+criteria: Array<Criterion>,
+/**
+ * `None` unless the changed lines were tried.
+ */
+toRead: LinesToRead | null,
+/**
  * What a careful reviewer should look at first, a sentence each. Honest work has none.
  */
-doubts: Array<string>, badge: Badge,
+doubts: Array<string>,
+/**
+ * What the proof does not show, the most serious first.
+ */
+gaps: Array<Gap>,
+/**
+ * `None` if no check gave a result for each test.
+ */
+tests: TestReport | null, badge: Badge,
 /**
  * The six steps, in their order.
  */
@@ -1808,7 +2002,11 @@ stillTrustedBy: string | null, };
 /**
  * One auditor's word on a claim.
  */
-export type Ruling = { auditor: string, provider: string, accept: boolean, reason: string, };
+export type Ruling = { auditor: string, provider: string, accept: boolean, reason: string,
+/**
+ * Remarks that are no reason to reject.
+ */
+notes: string | null, criteria: Array<Criterion>, };
 
 /**
  * What a run has done to the repository. Each list holds at most 200 entries.
@@ -2167,7 +2365,7 @@ warnings: Array<string>, payers: Array<Payer>, };
 
 export type Status = "idle" | "running" | "waiting" | "paused" | "awaiting_user" | "gated" | "completed" | "stopped" | "crashed" | "interrupted";
 
-export type StepName = "baseline" | "checks" | "clean_checkout" | "original_tests" | "new_tests" | "audit";
+export type StepName = "baseline" | "checks" | "clean_checkout" | "tests" | "original_tests" | "new_tests" | "mutation" | "audit" | "criteria";
 
 export type StepResult = "passed" | "failed" | "skipped" | "unavailable";
 
@@ -2273,7 +2471,11 @@ shared: string, };
 /**
  * What is left out stays as it is.
  */
-export type TaskEdit = { id: string, text?: string, after?: Array<string>, checks?: Array<string>, };
+export type TaskEdit = { id: string, text?: string, after?: Array<string>, checks?: Array<string>,
+/**
+ * Its criteria, which stand in its text.
+ */
+doneWhen?: Array<string>, };
 
 export type TaskId = { id: string, };
 
@@ -2392,6 +2594,44 @@ defaultProvider: string | null, problems: Array<Problem>,
  * The ids whose files have an edit that is not in force; see `heldEdits`.
  */
 held: Array<string>, };
+
+/**
+ * Of all the checks of a claim.
+ */
+export type TestReport = { passed: number, failed: number, skipped: number,
+/**
+ * The ids of the tests that the work added.
+ */
+added: Array<string>,
+/**
+ * Those of them that do not pass without the change.
+ */
+failWithoutChange: Array<string>, failing: Array<string>, };
+
+/**
+ * Of one check.
+ */
+export type TestSummary = { passed: number, failed: number, skipped: number,
+/**
+ * The tests that failed, but for the `known` ones.
+ */
+failing: Array<string>,
+/**
+ * The known failures that failed.
+ */
+known: Array<string>,
+/**
+ * Each of `failing` failed before the work too.
+ */
+failedBefore: boolean,
+/**
+ * A runner was told to exit 0 in spite of its failures, so the exit code speaks of the rest.
+ */
+wentOn: boolean,
+/**
+ * Why a report could not be read.
+ */
+problem: string | null, };
 
 export type ThreadPage = {
 /**

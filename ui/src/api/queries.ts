@@ -17,6 +17,7 @@ declare module "@tanstack/react-query" {
 const reads = {
   attachment: [],
   backlog: ["status", "setup", "notices", "machine"],
+  branches: [],
   changes: ["checkpoints", "feed", "machine"],
   checkLog: [],
   checkpoints: ["checkpoints"],

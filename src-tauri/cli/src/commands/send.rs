@@ -7,18 +7,21 @@ use std::process::ExitCode;
 use autodev_core::Result;
 use autodev_core::api::send::{self, SendRequest};
 use autodev_core::api::{attachments, backlog, forge};
-use autodev_core::model::limits;
+use autodev_core::model::{done_when, limits};
 
 use crate::{Context, output};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The message; `-` reads it from stdin
-    #[arg(allow_hyphen_values = true, value_parser = not_a_flag, required_unless_present = "issue")]
+    #[arg(allow_hyphen_values = true, value_parser = not_a_flag, required_unless_present_any = ["issue", "done_when"])]
     text: Option<String>,
     /// Make this issue the goal, as it stands now
     #[arg(long, value_name = "N|URL")]
     issue: Option<String>,
+    /// A criterion, which the proof must show; may be given several times
+    #[arg(long, value_name = "TEXT")]
+    done_when: Vec<String>,
     /// Give the next turn to this participant
     #[arg(long, value_name = "ID")]
     to: Option<String>,
@@ -38,12 +41,13 @@ struct Shown {
     issue: Option<forge::IssueSnapshot>,
 }
 
-pub fn run(context: &Context, Args { text, issue, to, now, attach }: Args) -> Result<ExitCode> {
+pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
+    let Args { text, issue, done_when, to, now, attach } = args;
     let project = context.project_as_user()?;
     let read = |named: String| forge::snapshot(&super::pr::project(context)?, &named);
     let issue = issue.map(read).transpose()?;
     let parts = issue.iter().map(|issue| issue.text.clone()).chain(text.map(message).transpose()?);
-    let text = parts.collect::<Vec<_>>().join("\n\n");
+    let text = done_when::added(&parts.collect::<Vec<_>>().join("\n\n"), &done_when);
     let stored = attach.iter().map(|image| Ok(attachments::add_file(&project, image)?.path));
     let attachments = stored.collect::<Result<_>>()?;
     let request = SendRequest { text, to, now, attachments };

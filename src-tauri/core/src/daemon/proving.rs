@@ -90,11 +90,15 @@ impl JobContext {
         };
         let settings = evidence.settings_for_replays(&self.setup.settings);
         let subject = self.subject(&settings, recorder, files)?;
-        Ok(self.with_runner(&settings, |runner| match evidence.verdicts.iter().find(|it| it.is_untried) {
-            Some(ruling) if name == StepName::Criteria => {
-                JobResult::Reproduced(proof::reproduce(&subject, runner, &evidence, ruling.criteria.clone()))
+        Ok(self.with_runner(&settings, |runner| {
+            match evidence.verdicts.iter().find(|it| it.is_untried) {
+                Some(ruling) if name == StepName::Criteria => JobResult::Reproduced(
+                    proof::reproduce(&subject, runner, &evidence, ruling.criteria.clone()),
+                ),
+                _ => {
+                    JobResult::Replayed(Box::new(proof::replay(name, &subject, runner, &evidence)))
+                }
             }
-            _ => JobResult::Replayed(Box::new(proof::replay(name, &subject, runner, &evidence))),
         }))
     }
 }

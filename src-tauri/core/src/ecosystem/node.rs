@@ -25,6 +25,7 @@ pub const NODE: Ecosystem = Ecosystem {
     dependencies: &[
         ("package.json", in_manifest), ("package-lock.json", hosts), ("yarn.lock", hosts), ("pnpm-lock.yaml", hosts), (".npmrc", hosts),
     ],
+    reports: &[],
     grammars: &[WITH_MARKUP, TYPESCRIPT],
     checks,
     setup: |folder| Vec::from_iter(folder.first(&[

@@ -75,6 +75,7 @@ impl<'a> ClearedWork<'a> {
         let verdict = report::verdict::of(store)?;
         let clearance =
             publish::clearance(&verdict, by, TaskStore::of(store).map(|task| task.id).as_deref())?;
+        report::verdict::require_no_secret(store)?;
         let commit = repository.cleared(&clearance, &tip)?;
         if options.commit.as_ref().is_some_and(|shown| *shown != commit) {
             let message = format!("{branch} has changed since the preview, so nothing was pushed.");

@@ -50,6 +50,7 @@ pub fn land(store: &Store, request: LandRequest, show: &dyn Fn(&str)) -> Result<
     // With nothing to land, there is nothing to agree to either.
     let idle = !verdict.is_verified() && git::land::prospect(store)? == Prospect::Nothing;
     let clearance = verdict.clearance(request.anyway || request.unproved || idle)?;
+    report::verdict::require_no_secret(store)?;
     let mut warnings = warnings(store, verdict)?;
     let verify = |repository: &Repository, merge: &str| {
         if request.anyway {

@@ -3,7 +3,7 @@
 use super::leftovers::Leftovers;
 use super::roles::Role;
 use super::subject::{Edit, Subject};
-use super::{splice, written_tests};
+use super::written_tests;
 use crate::checkout::retry::{self, Retries};
 use crate::checkout::scratch::{Scratch, TrialResult};
 use crate::checkout::{Checkout, write};

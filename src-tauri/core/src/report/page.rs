@@ -222,10 +222,7 @@ impl Format {
             .as_ref()
             .map(|it| format!(" {}", self.code(&text::headline(it, 160))));
         let said = format!("{} {}", text::sentence(&criterion.text), criterion.detail);
-        Line {
-            mark: Some(mark),
-            text: self.message(said.trim_end()) + &command.unwrap_or_default(),
-        }
+        Line::marked(mark, self.message(said.trim_end()) + &command.unwrap_or_default())
     }
 
     fn gaps(self, texts: &[String]) -> Vec<Line> {

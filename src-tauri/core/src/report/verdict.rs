@@ -75,3 +75,12 @@ fn proved_commit(
     let Some(commit) = checkpoint.and_then(|it| it.head.clone()) else { return Ok(None) };
     Ok(Some(ProvedCommit { tree: repository.tree_of(&commit)?, commit }))
 }
+
+/// Stands before landing or pushing. `--anyway` does not lift it, since a leak cannot be undone.
+pub fn require_no_secret(store: &Store) -> Result<()> {
+    let (repository, run) = (Repository::open(store)?, store.try_read::<GitState>()?);
+    let Some(tip) = run.tip(&repository)? else { return Ok(()) };
+    let change = run.change(&repository, &tip)?;
+    let known = Vec::from_iter(change.from.iter().chain(&change.foundations).map(String::as_str));
+    crate::secrets::history::require_none(&repository, &tip, &known, &config::setup(store).settings)
+}

@@ -81,7 +81,8 @@ impl Pattern {
     fn regex(&self) -> Option<&Regex> {
         let compile = || {
             // Go reads a brace that repeats nothing as itself.
-            let source = self.source.replace(r"\${", r"\$\{").replace("|{", r"|\{");
+            let source =
+                self.source.replace(r"\${", r"\$\{").replace("|{", r"|\{").replace("?{{", r"?\{\{");
             RegexBuilder::new(&source).unicode(false).size_limit(64 << 20).build().ok()
         };
         self.compiled.get_or_init(compile).as_ref()

@@ -1,4 +1,7 @@
 import { FileDiff } from "lucide-react";
+import { useMemo } from "react";
+import { marksOf } from "@/features/diff/marks";
+import { MarkStepper } from "./MarkStepper";
 import { onDesktop } from "@/api/desktop";
 import type { DiffQuery } from "@/api/generated";
 import { useRead } from "@/api/queries";
@@ -17,7 +20,9 @@ import { LandButton } from "./Land";
 import { ReviewBar } from "./ReviewBar";
 
 export function ChangesTab() {
-  const { turn } = useStore(view);
+  const { turn, mark } = useStore(view);
+  const report = useRead("report", null).data;
+  const marks = useMemo(() => (report && !turn ? marksOf(report) : []), [report, turn]);
   const nameOf = useNames();
   const checkpoints = useRead("checkpoints", null).data?.checkpoints;
   const query: DiffQuery = turn ? { type: "turn", id: turn } : { type: "run" };
@@ -51,8 +56,9 @@ export function ChangesTab() {
       <div className="px-2 pt-2 empty:hidden">
         <FileNotes title="These changes do not land" files={diff.data?.notLanding} />
       </div>
+      {report && marks.length > 0 && <MarkStepper toRead={report.toRead} count={marks.length} at={mark} />}
       <Loaded query={diff}>
-        {(diff) => <DiffView key={turn} diff={diff} review={{ turn }} />}
+        {(diff) => <DiffView key={turn} diff={diff} review={{ turn, marks, current: marks[mark ?? -1] }} />}
       </Loaded>
       <ReviewBar />
     </>

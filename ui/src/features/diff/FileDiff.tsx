@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { ChevronRight, Flag, FlaskConical } from "lucide-react";
+import { ChevronRight, Eye, Flag, FlaskConical } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Diff } from "@/api/generated";
 import { useRead } from "@/api/queries";
@@ -42,10 +42,11 @@ function Lines({ diff: { from, to }, file, review }: LinesProps) {
     return <div role="status" aria-label="Loading" style={{ height }} />;
   }
   const lines = data.text.split("\n");
-  const left = lines.length - drawn;
+  const shown = review?.current?.path === path ? lines.length : drawn;
+  const left = lines.length - shown;
   return (
     <>
-      <Patch path={file.path} patch={lines.slice(0, drawn).join("\n")} review={review} />
+      <Patch path={file.path} patch={lines.slice(0, shown).join("\n")} review={review} />
       {left > 0 && (
         <Note>
           <Button onClick={() => setDrawn(drawn + DRAWN_LINES)}>
@@ -97,6 +98,7 @@ export function FileDiff({
           <ChevronRight className={clsx("size-3.5 text-muted", open && "rotate-90")} />
           <span className="truncate font-medium font-mono text-sm">{file.path}</span>
           {file.isTest && <Badge icon={FlaskConical}>Test</Badge>}
+          {props.review?.marks.some((mark) => mark.path === file.path) && <Badge tone="warn" icon={Eye}>To read</Badge>}
           {file.oldPath && <Badge tone="accent">Renamed</Badge>}
           {file.status === "added" && <Badge tone="good">New</Badge>}
           {file.status === "deleted" && <Badge tone="bad">Deleted</Badge>}

@@ -13,6 +13,8 @@ import { moveFocusWithArrows } from "@/lib/keys";
 import { CommentEditor, SavedComment } from "./CommentBox";
 import { locate, type Place, samePlace, useComments } from "./comments";
 import { highlight } from "./highlight";
+import { MarkNote } from "./MarkNote";
+import { covers, type Mark } from "./marks";
 
 /** Only the hunks are parsed, so no file name, however odd, can confuse the parser. */
 function parseHunks(patch: string) {
@@ -24,6 +26,9 @@ function parseHunks(patch: string) {
 /** Comments can be made on it, as lines of this turn's diff or of the whole run's. */
 export interface Reviewed {
   turn?: string;
+  /** The lines that nothing holds, and the place that the reader has stepped to. */
+  marks: Mark[];
+  current?: Mark;
 }
 
 function placesOf(path: string, changes: ChangeData[], turn?: string): Place[] {
@@ -71,6 +76,14 @@ export function Patch({ path, patch, review }: Props) {
     const key = getChangeKey(change);
     widgets[key] = [...(widgets[key] ?? []), node];
   };
+  const marks = review?.marks.filter((mark) => mark.path === path) ?? [];
+  const isUnder = (mark: Mark, change: ChangeData) =>
+    change.type !== "delete" && covers(mark, change.type === "normal" ? change.newLineNumber : change.lineNumber);
+  marks.forEach((mark, index) => {
+    const change = changes.findLast((change) => isUnder(mark, change));
+    const note = <MarkNote key={`mark ${index}`} mark={mark} current={mark === review?.current} />;
+    if (change) widgets[getChangeKey(change)] = [...(widgets[getChangeKey(change)] ?? []), note];
+  });
   const edited = saved.find((comment) => editing && samePlace(comment, editing));
   for (const comment of saved.filter((comment) => comment !== edited)) {
     const key = JSON.stringify(comment);
@@ -114,6 +127,9 @@ export function Patch({ path, patch, review }: Props) {
         tokens={tokens}
         widgets={widgets}
         renderGutter={gutter}
+        generateLineClassName={({ changes: [change] }) =>
+          change && marks.some((mark) => isUnder(mark, change)) ? "diff-marked" : ""
+        }
       >
         {(shown) =>
           shown.flatMap((hunk) => [

@@ -3,6 +3,7 @@ import { LandDialog } from "@/features/changes/LandDialog";
 import { NewCheckpointDialog } from "@/features/checkpoints/NewCheckpointDialog";
 import { PullRequestDialog } from "@/features/forge/OpenPullRequest";
 import { NewRunDialog } from "@/features/goal/NewRunDialog";
+import { ProveDialog } from "@/features/report/ProveDialog";
 import { StartBacklogDialog } from "@/features/tasks/StartBacklogDialog";
 import { TrustDialog } from "@/features/trust/TrustDialog";
 import { useStore } from "@/lib/store";
@@ -17,6 +18,7 @@ const dialogs = {
   pullRequest: PullRequestDialog,
   checkpoint: NewCheckpointDialog,
   newRun: NewRunDialog,
+  prove: ProveDialog,
 };
 
 /** The dialogs that more than one place can open. */

@@ -1,4 +1,4 @@
-import { AlarmClock, Archive, BookmarkPlus, FolderOpen, House } from "lucide-react";
+import { AlarmClock, Archive, BookmarkPlus, FolderOpen, House, ShieldCheck } from "lucide-react";
 import type { RunStatus } from "@/api/generated";
 import { openFolder, openHome } from "@/api/navigation";
 import { toastError } from "@/components/Toasts";
@@ -21,6 +21,7 @@ const withStopTime: Command = {
   run: () => showDialog("start"),
 };
 const newRun: Command = { label: "New run…", icon: Archive, run: () => showDialog("newRun") };
+const prove: Command = { label: "Prove a branch…", icon: ShieldCheck, run: () => showDialog("prove") };
 const elsewhere: Command[] = [
   { label: "All workspaces", icon: House, key: "0", run: () => openHome().catch(toastError) },
   {
@@ -49,6 +50,7 @@ export function useProjectCommands(run: RunStatus): CommandGroups {
     start && !run.task && withStopTime,
     checkpoint,
     !isActive(run) && !run.task && newRun,
+    !run.task && prove,
   ].filter((command) => typeof command === "object");
   const numbered = tabsOf(run).filter(({ name }) => name !== "Tasks");
   const places = tabsOf(run).map(({ name, icon }) => ({

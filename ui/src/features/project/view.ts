@@ -18,11 +18,13 @@ interface View {
   tab: TabName | null;
   /** The turn that Changes opens on, instead of the whole run. */
   turn?: string;
+  /** The marked place that Changes has stepped to. */
+  mark?: number;
   /** The pane that Settings opens on. */
   pane?: string;
   /** The card that is shown, or the start of its key, when several need the user. */
   card?: string;
-  dialog?: "trust" | "start" | "startBacklog" | "land" | "pullRequest" | "checkpoint" | "newRun";
+  dialog?: "trust" | "start" | "startBacklog" | "land" | "pullRequest" | "checkpoint" | "newRun" | "prove";
 }
 
 /** What a project's window shows. Any part of it can lead to any other. */
@@ -36,5 +38,6 @@ export function showTab(tab: TabName) {
 }
 
 export const showTurn = (turn: Span) => view.set({ tab: "Changes", turn: turn.id });
+export const showMark = (mark: number) => view.set({ tab: "Changes", mark });
 export const showDialog = (dialog: View["dialog"]) => view.set({ ...view.get(), dialog });
 export const closeDialog = () => showDialog(undefined);

@@ -1,16 +1,22 @@
 import type { CheckResult } from "@/api/generated";
 import { Verbatim } from "@/components/Layout";
+import { Prose } from "@/components/Prose";
 import { duration } from "@/lib/format";
 import { LogButton } from "./CheckLog";
 
+/** A runner's results can overrule its exit code. */
+export function hasPassed({ exitCode, tests }: CheckResult): boolean {
+  if (tests?.problem) return false;
+  const onlyKnownFail = tests?.failing.length === 0 && tests.known.length > 0;
+  if (tests?.wentOn) return exitCode === 0 && onlyKnownFail;
+  return exitCode === 0 || (exitCode !== null && onlyKnownFail);
+}
+
 /** One command and how it ended. A failure comes with the lines that report it. */
-export function Check({
-  check: { command, exitCode, output, seconds, log },
-}: {
-  check: CheckResult;
-}) {
-  const passed = exitCode === 0;
-  const failure = exitCode === null ? "Did not finish" : `Failed with exit code ${exitCode}`;
+export function Check({ check }: { check: CheckResult }) {
+  const { command, exitCode, output, seconds, log, tests } = check;
+  const passed = hasPassed(check);
+  const failure = exitCode === null ? "Did not finish" : exitCode ? `Failed with exit code ${exitCode}` : "Failed";
   // A run of an earlier release kept no log.
   const shown = (!passed || !log) && output.trimEnd();
   return (
@@ -24,6 +30,7 @@ export function Check({
         </p>
         <LogButton of={command} path={log} />
       </div>
+      {tests?.problem && <p className="text-bad"><Prose>{tests.problem}</Prose></p>}
       {shown && <Verbatim label={`Output of ${command}`}>{shown}</Verbatim>}
     </div>
   );

@@ -1,5 +1,6 @@
 import clsx from "clsx";
 import { FileDiff } from "lucide-react";
+import type { ReactNode } from "react";
 import type { Claim, Report, RunStatus } from "@/api/generated";
 import { Button } from "@/components/Button";
 import { Markdown } from "@/components/Markdown";
@@ -52,8 +53,15 @@ function headlineOf({ headline, reason }: Report, run: RunStatus): string {
   return headline === reason?.message ? (run.cause ?? reason.cause) : headline;
 }
 
+interface Props {
+  report: Report;
+  run: RunStatus;
+  /** What was proved, which comes before the team's own account. */
+  children: ReactNode;
+}
+
 /** Why the run ended, and what to do next. */
-export function Outcome({ report, run }: { report: Report; run: RunStatus }) {
+export function Outcome({ report, run, children }: Props) {
   const { status, startedAt, reason, changes } = report;
   const { icon: Icon, ...usual } = statusStyles[status];
   const doubtful = status === "completed" && (report.doubts.length > 0 || !report.verified);
@@ -96,6 +104,7 @@ export function Outcome({ report, run }: { report: Report; run: RunStatus }) {
           </div>
         </div>
       </div>
+      {children}
       <Summary claim={report.evidence?.claim} />
       <Figures report={report} />
     </section>

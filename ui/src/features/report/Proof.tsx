@@ -1,6 +1,6 @@
 import { Box, Play, TriangleAlert } from "lucide-react";
 import { onDesktop } from "@/api/desktop";
-import type { Evidence, ProofStep, Report, Ruling } from "@/api/generated";
+import type { ProofStep, Report, Ruling } from "@/api/generated";
 import { useAction } from "@/api/queries";
 import { Button } from "@/components/Button";
 import { Row, Rows, Section } from "@/components/Layout";
@@ -9,10 +9,11 @@ import { Prose } from "@/components/Prose";
 import { ResultIcon } from "@/components/ResultIcon";
 import { useNames } from "@/features/project/useNames";
 import { LogButton } from "./CheckLog";
-import { Check } from "./Checks";
+import { Check, hasPassed } from "./Checks";
+import { Tests } from "./Tests";
 import { stepNames } from "./steps";
 
-function Audit({ verdict: { auditor, provider, accept, reason } }: { verdict: Ruling }) {
+function Audit({ verdict: { auditor, provider, accept, reason, notes } }: { verdict: Ruling }) {
   const nameOf = useNames();
   return (
     <div className="text-soft">
@@ -21,14 +22,20 @@ function Audit({ verdict: { auditor, provider, accept, reason } }: { verdict: Ru
         <span className="text-muted text-sm">on {provider}</span>
       </p>
       <Markdown compact text={reason} />
+      {notes && <Markdown compact text={`Notes: ${notes}`} />}
     </div>
   );
 }
 
-function Findings({ step, evidence }: { step: ProofStep; evidence: Evidence | null }) {
+function Findings({ step, report: { evidence, tests } }: { step: ProofStep; report: Report }) {
   const { name, result, detail, log, output } = step;
   if (name === "checks" && evidence?.checks.length) {
-    return evidence.checks.map((check, index) => <Check key={index} check={check} />);
+    return (
+      <>
+        {evidence.checks.map((check, index) => <Check key={index} check={check} />)}
+        {tests ? <Tests tests={tests} /> : <p className="text-muted">No check gave a result for each test, so exit codes decide.</p>}
+      </>
+    );
   }
   if (name === "audit" && evidence?.verdicts.length) {
     return evidence.verdicts.map((verdict) => <Audit key={verdict.auditor} verdict={verdict} />);
@@ -50,14 +57,14 @@ function Findings({ step, evidence }: { step: ProofStep; evidence: Evidence | nu
 const toneOf = ({ name, result }: ProofStep) =>
   name === "baseline" && result === "failed" ? "neutral" : undefined;
 
-function Step({ step, evidence }: { step: ProofStep; evidence: Evidence | null }) {
+function Step({ step, report }: { step: ProofStep; report: Report }) {
   return (
     <li aria-label={stepNames[step.name]} className="flex gap-3 px-4 py-2.5">
       <ResultIcon result={step.result} tone={toneOf(step)} />
       <div className="flex min-w-0 grow gap-x-3 max-sm:flex-col">
         <h3 className="w-28 shrink-0 font-medium max-sm:w-auto">{stepNames[step.name]}</h3>
         <div className="min-w-0 grow space-y-2 wrap-anywhere">
-          <Findings step={step} evidence={evidence} />
+          <Findings step={step} report={report} />
         </div>
       </div>
     </li>
@@ -66,7 +73,7 @@ function Step({ step, evidence }: { step: ProofStep; evidence: Evidence | null }
 
 /** What was proved, step by step. `canCheck`: the checks may be run now, by hand. */
 export function Proof({ report, canCheck }: { report: Report; canCheck: boolean }) {
-  const { proof, evidence, provedCommit, caveats } = report;
+  const { proof, provedCommit, caveats } = report;
   const check = useAction("check");
   const now = (
     <Button
@@ -87,7 +94,7 @@ export function Proof({ report, canCheck }: { report: Report; canCheck: boolean 
     >
       <ul className="card divide-y overflow-hidden empty:hidden">
         {proof.map((step) => (
-          <Step key={step.name} step={step} evidence={evidence} />
+          <Step key={step.name} step={step} report={report} />
         ))}
         {report.sandbox && (
           <li className="flex gap-3 px-4 py-2.5">
@@ -110,7 +117,7 @@ export function Proof({ report, canCheck }: { report: Report; canCheck: boolean 
           <Rows>
             {check.data.map((result, index) => (
               <Row key={index} top>
-                <ResultIcon result={result.exitCode === 0 ? "passed" : "failed"} />
+                <ResultIcon result={hasPassed(result) ? "passed" : "failed"} />
                 <Check check={result} />
               </Row>
             ))}

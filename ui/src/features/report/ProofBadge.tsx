@@ -11,7 +11,7 @@ import type { BadgeLevel, Report } from "@/api/generated";
 import { Badge } from "@/components/Badge";
 import type { Tone } from "@/components/tone";
 
-/** Only checks and an audit together, with no doubt, are green. */
+/** Green means that each criterion was shown, with no gap and no doubt. */
 const levels: Record<BadgeLevel, [Tone, LucideIcon]> = {
   proved: ["good", ShieldCheck],
   partial: ["accent", ShieldHalf],

@@ -1,4 +1,9 @@
-import { Sunrise } from "lucide-react";
+import { ShieldCheck, Sunrise } from "lucide-react";
+import { onDesktop } from "@/api/desktop";
+import { Button } from "@/components/Button";
+import { showDialog, showMark } from "@/features/project/view";
+import { Criteria } from "./Criteria";
+import { Gaps } from "./Gaps";
 import type { RunStatus } from "@/api/generated";
 import { useRead } from "@/api/queries";
 import { Page, Section } from "@/components/Layout";
@@ -15,16 +20,24 @@ import { Work } from "./Work";
 export function ReportTab({ run }: { run: RunStatus }) {
   const query = useRead("report", null, { fresh: true });
   const { data: spans = [] } = useRead("timeline", null);
+  const prove = onDesktop && run.trusted && !run.task && (
+    <Button icon={ShieldCheck} onClick={() => showDialog("prove")}>
+      Prove a branch
+    </Button>
+  );
   return (
     <Loaded query={query}>
       {(report) =>
         report.status === "idle" && !report.reason && report.turns === 0 ? (
-          <Empty icon={Sunrise} title="Nothing to report yet">
+          <Empty icon={Sunrise} title="Nothing to report yet" actions={prove}>
             After a run, this page says why it ended, what was proved and what it cost.
           </Empty>
         ) : (
           <Page>
-            <Outcome report={report} run={run} />
+            <Outcome report={report} run={run}>
+              <Criteria criteria={report.criteria} />
+              <Gaps report={report} onOpen={showMark} />
+            </Outcome>
             <PullRequestSection report={report} />
             <Proof report={report} canCheck={run.trusted && !isActive(run)} />
             {report.notices.length > 0 && (

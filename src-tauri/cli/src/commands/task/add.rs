@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use autodev_core::api::Project;
 use autodev_core::api::backlog::{self, ListReading, NewTask, ReadBy, TaskList};
 use autodev_core::api::forge::NewIssueTasks;
+use autodev_core::model::done_when;
 use autodev_core::model::text::counted;
 use autodev_core::{Error, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -40,6 +41,9 @@ pub struct Args {
     /// Build on this task; may be given several times
     #[arg(long, value_name = "ID", value_delimiter = ',')]
     after: Vec<String>,
+    /// A criterion, which the proof must show; may be given several times
+    #[arg(long, value_name = "TEXT", conflicts_with = "from")]
+    done_when: Vec<String>,
     /// A command that must pass besides the project's checks; may be given several times
     #[arg(long, value_name = "CMD")]
     check: Vec<String>,
@@ -52,19 +56,19 @@ fn read_by() -> impl TypedValueParser<Value = ReadBy> {
 }
 
 pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
-    let Args { text, from, by, dry_run, issue, label, id, after, check } = args;
+    let Args { text, from, by, dry_run, issue, label, id, after, done_when, check } = args;
     let project = context.project_as_user()?;
     // Its own id is left for the backlog to refuse, as a circle.
     let is_circle = id.as_ref().is_some_and(|id| after.contains(id));
     let after = if is_circle { after } else { super::full_ids(&project, &after)? };
     if issue.is_some() || label.is_some() {
-        let text = send::message(text.unwrap_or_default())?;
+        let text = done_when::added(&send::message(text.unwrap_or_default())?, &done_when);
         let (issues, like) =
             (Vec::from_iter(issue), Some(NewTask { id, text, after, checks: check }));
         return super::pr::add_issues(context, NewIssueTasks { issues, label, like });
     }
     let Some(file) = from else {
-        let text = send::message(text.unwrap_or_default())?;
+        let text = done_when::added(&send::message(text.unwrap_or_default())?, &done_when);
         let ids = backlog::add(&project, vec![NewTask { id, text, after, checks: check }])?;
         return super::list::print_one(context, &project, &ids.concat(), |row| row.id.clone());
     };

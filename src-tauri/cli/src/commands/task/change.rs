@@ -21,6 +21,9 @@ pub struct EditArgs {
     /// Let it come after no task
     #[arg(long, conflicts_with = "after")]
     no_after: bool,
+    /// Its criteria, in place of those it had; may be given several times
+    #[arg(long, value_name = "TEXT")]
+    done_when: Option<Vec<String>>,
     /// Its own checks, in place of those it had; may be given several times
     #[arg(long, value_name = "CMD")]
     check: Option<Vec<String>>,
@@ -36,12 +39,15 @@ pub fn edit(context: &Context, args: EditArgs) -> Result<ExitCode> {
     let after = after.or(args.no_after.then(Vec::new));
     let checks = args.check.or(args.no_checks.then(Vec::new));
     let mut text = args.text.map(send::message).transpose()?;
-    if text.is_none() && after.is_none() && checks.is_none() {
+    if text.is_none() && after.is_none() && checks.is_none() && args.done_when.is_none() {
         let old = backlog::details(&project, TaskId { id: id.clone() })?.text;
-        let hint = "Give the new text, `--after` or `--check`.";
+        let hint = "Give the new text, `--done-when`, `--after` or `--check`.";
         text = Some(editor::edit(context, &format!("{old}\n"), ".md", hint)?);
     }
-    backlog::edit(&project, TaskEdit { id: id.clone(), text, after, checks })?;
+    backlog::edit(
+        &project,
+        TaskEdit { id: id.clone(), text, after, checks, done_when: args.done_when },
+    )?;
     print_one(context, &project, &id, |row| match row.branch {
         Some(_) => format!("Edited {}. Its team hears of a new text or new checks.", name(row)),
         None => format!("Edited {}.", name(row)),

@@ -29,6 +29,9 @@ pub struct TaskEdit {
     pub text: Option<String>,
     pub after: Option<Vec<String>>,
     pub checks: Option<Vec<String>>,
+    /// Its criteria, which stand in its text.
+    #[serde(rename = "doneWhen")]
+    pub done_when: Option<Vec<String>>,
 }
 
 #[derive(Debug, Deserialize, TS)]
@@ -87,11 +90,15 @@ pub(super) fn note_added(project: &ProjectStore, ids: &[String]) {
 }
 
 /// The team of a task that has begun is told, and a task that was complete is proved again.
-pub fn edit(project: &Project, TaskEdit { id, text, after, checks }: TaskEdit) -> Result<()> {
+pub fn edit(project: &Project, edit: TaskEdit) -> Result<()> {
+    let TaskEdit { id, mut text, after, checks, done_when } = edit;
     let store = project.store.project();
     let run = store.task(&id);
     file::edit(&store, |backlog| {
         let old = edits::open(backlog, &id)?.clone();
+        if let Some(criteria) = done_when {
+            text = Some(done_when::replaced(text.as_ref().unwrap_or(&old.text), &criteria));
+        }
         edits::change(backlog, &id, text.as_deref(), after, checks)?;
         let new = edits::open(backlog, &id)?;
         let mut news = Vec::new();

@@ -102,7 +102,8 @@ impl BacklogReport {
             ("Queued", tasks(TaskStatus::Queued, LISTED)),
             ("Cost", costs(&self.summary).into_iter().map(Line::from).collect()),
         ];
-        let sections = sections.into_iter().map(|(title, lines)| Section { title, lines });
+        let sections =
+            sections.into_iter().map(|(title, lines)| Section { title: title.into(), lines });
         sections.filter(|section| !section.lines.is_empty()).collect()
     }
 

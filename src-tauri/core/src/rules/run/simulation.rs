@@ -7,9 +7,8 @@ use fastrand::Rng;
 
 use super::*;
 use crate::model::{
-    Criterion, CriterionState,
-    DiffStat, Effect, Ending, ErrorKind, Job, Limits, Message, OpenTurn, Request, Snapshot, Status,
-    StepName, StepResult,
+    Criterion, CriterionState, DiffStat, Effect, Ending, ErrorKind, Job, Limits, Message, OpenTurn,
+    Request, Snapshot, Status, StepName, StepResult,
 };
 
 struct World {

@@ -6,9 +6,8 @@ use super::TurnEnd;
 use super::step::Step;
 use crate::model::text::{self, counted, sentence};
 use crate::model::{
-    Ruling,
     BlockCause, Changes, Claim, Cut, Effect, Ending, Job, Level, OpenTurn, Outcome, PostKind,
-    Question, Span, SpanKind, Stop, StopKind, TurnRecord, Usage, WaitCause,
+    Question, Ruling, Span, SpanKind, Stop, StopKind, TurnRecord, Usage, WaitCause,
 };
 
 const SILENT_TURNS_IN_A_ROW: u32 = 3;
