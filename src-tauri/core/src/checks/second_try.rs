@@ -29,7 +29,8 @@ pub fn of(
     let again = Results::of(std::slice::from_ref(&second)).unwrap_or_default();
     let fails_again = again.failing().any(|id| summary.failing.contains(id));
     // A threshold of coverage, for one, cannot be met by a few tests.
-    if !fails_again && !(second.passed() && only.iter().all(|(id, _)| again.has_passed(id))) {
+    let is_mended = second.passed() && only.iter().all(|(id, _)| again.has_passed(id));
+    if !fails_again && !is_mended {
         return whole();
     }
     for (id, _) in only.iter().filter(|(id, _)| again.has_passed(id)) {

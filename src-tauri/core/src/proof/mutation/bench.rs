@@ -74,7 +74,7 @@ impl<'a> Bench<'a> {
         checks: &[String],
         results: &'a Results,
         tried: Tried,
-    ) -> Result<Self, CheckResult> {
+    ) -> Result<Self, Box<CheckResult>> {
         let began = Instant::now()
             .checked_sub(Duration::from_secs_f64(tried.seconds))
             .unwrap_or_else(Instant::now);
@@ -93,7 +93,7 @@ impl<'a> Bench<'a> {
         for line in checks {
             let control = checkout.run(line, Options { is_probe: true, ..Options::default() });
             if !control.passed() {
-                return Err(control);
+                return Err(control.into());
             }
             bench.checks.push((line.clone(), control.seconds, control.tests.is_some()));
         }
