@@ -73,7 +73,7 @@ test-java: test-programs ## The proof on the real Maven and Gradle, from Debian'
 	$(subst --all-targets,--test it,$(CARGO_TEST)) -- --ignored runners::java
 
 bench-proof: test-tools programs ## Plant bugs in real releases, and see which lie on marked lines
-	python3 benches/proof/run.py $(PROGRAMS)/autodev $(ONLY)
+	python3 benches/real_changes/run.py $(PROGRAMS)/autodev $(ONLY)
 
 generate: test-tools $(UI) ## Write the generated files again
 	AUTODEV_GENERATE=1 $(CARGO) test --workspace -- generated

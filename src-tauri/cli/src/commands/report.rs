@@ -35,7 +35,7 @@ pub fn print(report: &Report, markdown: bool) {
 /// Each after an empty line.
 pub fn sections(sections: &[Section]) -> String {
     let section = |section: &Section| {
-        format!("\n\n{}{}", style(section.title).bold(), lines(&section.lines, "  "))
+        format!("\n\n{}{}", style(&section.title).bold(), lines(&section.lines, "  "))
     };
     sections.iter().map(section).collect()
 }
