@@ -1,7 +1,5 @@
 import { FileDiff } from "lucide-react";
 import { useMemo } from "react";
-import { marksOf } from "@/features/diff/marks";
-import { MarkStepper } from "./MarkStepper";
 import { onDesktop } from "@/api/desktop";
 import type { DiffQuery } from "@/api/generated";
 import { useRead } from "@/api/queries";
@@ -10,6 +8,7 @@ import { Select } from "@/components/Fields";
 import { Toolbar } from "@/components/Layout";
 import { Empty, Loaded } from "@/components/States";
 import { DiffView } from "@/features/diff/DiffView";
+import { marksOf } from "@/features/diff/marks";
 import { PullRequestButton } from "@/features/forge/OpenPullRequest";
 import { useNames } from "@/features/project/useNames";
 import { view } from "@/features/project/view";
@@ -17,6 +16,7 @@ import { moment } from "@/lib/format";
 import { useStore } from "@/lib/store";
 import { FileNotes } from "./FileNotes";
 import { LandButton } from "./Land";
+import { MarkStepper } from "./MarkStepper";
 import { ReviewBar } from "./ReviewBar";
 
 export function ChangesTab() {
@@ -56,9 +56,13 @@ export function ChangesTab() {
       <div className="px-2 pt-2 empty:hidden">
         <FileNotes title="These changes do not land" files={diff.data?.notLanding} />
       </div>
-      {report && marks.length > 0 && <MarkStepper toRead={report.toRead} count={marks.length} at={mark} />}
+      {report && marks.length > 0 && (
+        <MarkStepper toRead={report.toRead} count={marks.length} at={mark} />
+      )}
       <Loaded query={diff}>
-        {(diff) => <DiffView key={turn} diff={diff} review={{ turn, marks, current: marks[mark ?? -1] }} />}
+        {(diff) => (
+          <DiffView key={turn} diff={diff} review={{ turn, marks, current: marks[mark ?? -1] }} />
+        )}
       </Loaded>
       <ReviewBar />
     </>

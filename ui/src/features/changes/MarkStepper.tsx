@@ -27,7 +27,10 @@ export function MarkStepper({ toRead, count, at }: Props) {
     return () => removeEventListener("keydown", onKeyDown);
   }, []);
   return (
-    <nav aria-label="Lines to read" className="flex shrink-0 items-center gap-2 border-b bg-warn-tint px-4 py-1">
+    <nav
+      aria-label="Lines to read"
+      className="flex shrink-0 items-center gap-2 border-b bg-warn-tint px-4 py-1"
+    >
       <Eye className="text-warn" />
       <span className="grow font-medium">{toRead ? toReadTitle(toRead) : "Lines to read"}</span>
       <span role="status" className="text-sm text-soft tabular-nums">

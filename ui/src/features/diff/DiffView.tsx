@@ -43,7 +43,8 @@ export function DiffView({ diff, review }: Props) {
         increaseViewportBy={600}
         computeItemKey={(_, file) => file.path}
         itemContent={(_, file) => {
-          const open = opened.get(file.path) ?? (startsOpen(file) || file.path === review?.current?.path);
+          const open =
+            opened.get(file.path) ?? (startsOpen(file) || file.path === review?.current?.path);
           const toggle = () => setOpened(new Map(opened).set(file.path, !open));
           return <FileDiff diff={diff} file={file} review={review} open={open} onToggle={toggle} />;
         }}

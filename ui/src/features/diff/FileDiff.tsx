@@ -98,7 +98,11 @@ export function FileDiff({
           <ChevronRight className={clsx("size-3.5 text-muted", open && "rotate-90")} />
           <span className="truncate font-medium font-mono text-sm">{file.path}</span>
           {file.isTest && <Badge icon={FlaskConical}>Test</Badge>}
-          {props.review?.marks.some((mark) => mark.path === file.path) && <Badge tone="warn" icon={Eye}>To read</Badge>}
+          {props.review?.marks.some((mark) => mark.path === file.path) && (
+            <Badge tone="warn" icon={Eye}>
+              To read
+            </Badge>
+          )}
           {file.oldPath && <Badge tone="accent">Renamed</Badge>}
           {file.status === "added" && <Badge tone="good">New</Badge>}
           {file.status === "deleted" && <Badge tone="bad">Deleted</Badge>}

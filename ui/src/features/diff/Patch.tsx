@@ -78,7 +78,8 @@ export function Patch({ path, patch, review }: Props) {
   };
   const marks = review?.marks.filter((mark) => mark.path === path) ?? [];
   const isUnder = (mark: Mark, change: ChangeData) =>
-    change.type !== "delete" && covers(mark, change.type === "normal" ? change.newLineNumber : change.lineNumber);
+    change.type !== "delete" &&
+    covers(mark, change.type === "normal" ? change.newLineNumber : change.lineNumber);
   marks.forEach((mark, index) => {
     const change = changes.findLast((change) => isUnder(mark, change));
     const note = <MarkNote key={`mark ${index}`} mark={mark} current={mark === review?.current} />;

@@ -3,7 +3,16 @@ import { covers, marksOf, reasonOf } from "./marks";
 
 const gaps = [
   { kind: "criterion", text: "Not shown." },
-  { kind: "untested", text: "b.py:9: No.", path: "b.py", line: 9, lines: [[9, 10], [14, 14]] },
+  {
+    kind: "untested",
+    text: "b.py:9: No.",
+    path: "b.py",
+    line: 9,
+    lines: [
+      [9, 10],
+      [14, 14],
+    ],
+  },
   { kind: "untested", text: "b.py:2: Nor.", path: "b.py", line: 2, lines: [[2, 2]] },
   { kind: "automation", text: "ci.yml: Deleted.", path: "ci.yml" },
 ];

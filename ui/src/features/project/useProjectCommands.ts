@@ -21,7 +21,11 @@ const withStopTime: Command = {
   run: () => showDialog("start"),
 };
 const newRun: Command = { label: "New run…", icon: Archive, run: () => showDialog("newRun") };
-const prove: Command = { label: "Prove a branch…", icon: ShieldCheck, run: () => showDialog("prove") };
+const prove: Command = {
+  label: "Prove a branch…",
+  icon: ShieldCheck,
+  run: () => showDialog("prove"),
+};
 const elsewhere: Command[] = [
   { label: "All workspaces", icon: House, key: "0", run: () => openHome().catch(toastError) },
   {

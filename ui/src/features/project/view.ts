@@ -24,7 +24,15 @@ interface View {
   pane?: string;
   /** The card that is shown, or the start of its key, when several need the user. */
   card?: string;
-  dialog?: "trust" | "start" | "startBacklog" | "land" | "pullRequest" | "checkpoint" | "newRun" | "prove";
+  dialog?:
+    | "trust"
+    | "start"
+    | "startBacklog"
+    | "land"
+    | "pullRequest"
+    | "checkpoint"
+    | "newRun"
+    | "prove";
 }
 
 /** What a project's window shows. Any part of it can lead to any other. */

@@ -16,7 +16,12 @@ export function hasPassed({ exitCode, tests }: CheckResult): boolean {
 export function Check({ check }: { check: CheckResult }) {
   const { command, exitCode, output, seconds, log, tests } = check;
   const passed = hasPassed(check);
-  const failure = exitCode === null ? "Did not finish" : exitCode ? `Failed with exit code ${exitCode}` : "Failed";
+  const failure =
+    exitCode === null
+      ? "Did not finish"
+      : exitCode
+        ? `Failed with exit code ${exitCode}`
+        : "Failed";
   // A run of an earlier release kept no log.
   const shown = (!passed || !log) && output.trimEnd();
   return (
@@ -30,7 +35,11 @@ export function Check({ check }: { check: CheckResult }) {
         </p>
         <LogButton of={command} path={log} />
       </div>
-      {tests?.problem && <p className="text-bad"><Prose>{tests.problem}</Prose></p>}
+      {tests?.problem && (
+        <p className="text-bad">
+          <Prose>{tests.problem}</Prose>
+        </p>
+      )}
       {shown && <Verbatim label={`Output of ${command}`}>{shown}</Verbatim>}
     </div>
   );

@@ -1,5 +1,12 @@
 import clsx from "clsx";
-import { ChevronRight, CircleCheck, CircleDashed, CircleHelp, CircleX, type LucideIcon } from "lucide-react";
+import {
+  ChevronRight,
+  CircleCheck,
+  CircleDashed,
+  CircleHelp,
+  CircleX,
+  type LucideIcon,
+} from "lucide-react";
 import type { Criterion, CriterionState } from "@/api/generated";
 import { Section, Verbatim } from "@/components/Layout";
 import { Prose } from "@/components/Prose";

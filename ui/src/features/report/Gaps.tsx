@@ -42,7 +42,8 @@ export function Gaps({ report, onOpen }: { report: Report; onOpen?(mark: number)
   const marks = toRead ? marksOf(report) : [];
   // A criterion that is not shown has a row of its own above.
   const hasOwnRow = criteria.some(({ state }) => state !== "shown" && state !== "kept");
-  const isOther = (gap: Gap) => !marks.includes(gap as Mark) && !(gap.kind === "criterion" && hasOwnRow);
+  const isOther = (gap: Gap) =>
+    !marks.includes(gap as Mark) && !(gap.kind === "criterion" && hasOwnRow);
   const others = report.gaps.filter(isOther);
   return (
     <>

@@ -10,8 +10,8 @@ import { ResultIcon } from "@/components/ResultIcon";
 import { useNames } from "@/features/project/useNames";
 import { LogButton } from "./CheckLog";
 import { Check, hasPassed } from "./Checks";
-import { Tests } from "./Tests";
 import { stepNames } from "./steps";
+import { Tests } from "./Tests";
 
 function Audit({ verdict: { auditor, provider, accept, reason, notes } }: { verdict: Ruling }) {
   const nameOf = useNames();
@@ -32,8 +32,14 @@ function Findings({ step, report: { evidence, tests } }: { step: ProofStep; repo
   if (name === "checks" && evidence?.checks.length) {
     return (
       <>
-        {evidence.checks.map((check, index) => <Check key={index} check={check} />)}
-        {tests ? <Tests tests={tests} /> : <p className="text-muted">No check gave a result for each test, so exit codes decide.</p>}
+        {evidence.checks.map((check, index) => (
+          <Check key={index} check={check} />
+        ))}
+        {tests ? (
+          <Tests tests={tests} />
+        ) : (
+          <p className="text-muted">No check gave a result for each test, so exit codes decide.</p>
+        )}
       </>
     );
   }

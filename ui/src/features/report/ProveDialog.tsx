@@ -64,7 +64,12 @@ export function ProveDialog({ onClose }: { onClose(): void }) {
       onClose={onClose}
       cancelLabel="Close"
       error={error ?? unread}
-      confirm={{ label: "Prove", busy: Boolean(running), disabled: !revision, run: () => prove(revision, base) }}
+      confirm={{
+        label: "Prove",
+        busy: Boolean(running),
+        disabled: !revision,
+        run: () => prove(revision, base),
+      }}
     >
       <div className="grid grid-cols-2 gap-4">
         <Field label="Branch">
@@ -72,7 +77,12 @@ export function ProveDialog({ onClose }: { onClose(): void }) {
         </Field>
         <Field label="Against">
           {(id) => (
-            <Select id={id} options={[["", "The main branch"], ...options]} value={base} onChange={setBase} />
+            <Select
+              id={id}
+              options={[["", "The main branch"], ...options]}
+              value={base}
+              onChange={setBase}
+            />
           )}
         </Field>
       </div>

@@ -9,7 +9,9 @@ export function Tests({ tests }: { tests: TestReport }) {
     .map(([name, count]) => `${count.toLocaleString("en-US")} ${name}`);
   const lines = [
     ...failing.map((id) => `fails  ${id}`),
-    ...added.map((id) => `added  ${id}${failWithoutChange.includes(id) ? "  (fails without the change)" : ""}`),
+    ...added.map(
+      (id) => `added  ${id}${failWithoutChange.includes(id) ? "  (fails without the change)" : ""}`,
+    ),
   ];
   const summary = `Tests: ${counts.join(", ")}`;
   if (lines.length === 0) return <p className="text-soft">{summary}</p>;

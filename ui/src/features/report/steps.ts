@@ -13,7 +13,10 @@ export const stepNames: Record<StepName, string> = {
 };
 
 /** The keys under `proof` that turn a step off, with that step's name. */
-export const stepSwitches: [keyof ProofSettings & ("baseline" | "cleanCheckout" | `${string}Tests`), string][] = [
+export const stepSwitches: [
+  keyof ProofSettings & ("baseline" | "cleanCheckout" | `${string}Tests`),
+  string,
+][] = [
   ["baseline", stepNames.baseline],
   ["cleanCheckout", stepNames.clean_checkout],
   ["originalTests", stepNames.original_tests],

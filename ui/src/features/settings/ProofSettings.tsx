@@ -15,10 +15,32 @@ export function ProofSettings({ values: { setup, copy, protect, proof } }: { val
           {stepSwitches.map(([key, label]) => (
             <SwitchSetting key={key} name={`proof.${key}`} label={label} value={proof[key]} />
           ))}
-          <TypedSetting name="proof.mutationMinutes" label="Minutes for changed lines" shape="number" placeholder="10" value={String(proof.mutationMinutes)} parse={(text) => limit(text) ?? 10} />
-          <LinesSetting name="proof.knownFailures" label="Known failures" placeholder="None" value={proof.knownFailures} />
-          <LinesSetting name="proof.reports" label="Test reports" placeholder="None" value={proof.reports} />
-          <LinesSetting name="proof.allowSecrets" label="Not secrets" placeholder="None" value={proof.allowSecrets} />
+          <TypedSetting
+            name="proof.mutationMinutes"
+            label="Minutes for changed lines"
+            shape="number"
+            placeholder="10"
+            value={String(proof.mutationMinutes)}
+            parse={(text) => limit(text) ?? 10}
+          />
+          <LinesSetting
+            name="proof.knownFailures"
+            label="Known failures"
+            placeholder="None"
+            value={proof.knownFailures}
+          />
+          <LinesSetting
+            name="proof.reports"
+            label="Test reports"
+            placeholder="None"
+            value={proof.reports}
+          />
+          <LinesSetting
+            name="proof.allowSecrets"
+            label="Not secrets"
+            placeholder="None"
+            value={proof.allowSecrets}
+          />
           <LinesSetting name="protect" label="Protected paths" placeholder="None" value={protect} />
           <LinesSetting
             name="proof.tests"

@@ -74,11 +74,6 @@ pub fn attach(
     line: &str,
     is_quick: bool,
 ) -> Result<()> {
-    let in_front = |command: &mut Command, name: &str, folders: Vec<PathBuf>| {
-        let set = value_of(command, name);
-        let rest = env::split_paths(&set).filter(|it| !it.as_os_str().is_empty());
-        env::join_paths(folders.into_iter().chain(rest)).map(|all| _ = command.env(name, all))
-    };
     let behind = |command: &mut Command, name: &str, more: String| {
         let mut all = value_of(command, name);
         all.push(if all.is_empty() { more } else { format!(" {more}") });
@@ -91,19 +86,29 @@ pub fn attach(
         .map(|name| disk::read_text(&project.join(name)).ok().flatten());
     let sets =
         |name: &str| line.contains(name) || scripts.iter().flatten().any(|it| it.contains(name));
-    let is_installed =
-        |name| which::which_in(name, Some(value_of(command, "PATH")), project).is_ok();
     let shims = [
-        ("for-cargo", is_installed("cargo")),
-        ("for-go", is_installed("go")),
-        ("for-node", sets("NODE_OPTIONS=")),
-        ("for-python", sets("PYTHONPATH=") && is_installed("python3")),
-        ("quick", is_quick),
+        ("for-cargo", &["cargo"][..], true),
+        ("for-go", &["go"], true),
+        ("for-node", &["node"], sets("NODE_OPTIONS=")),
+        ("for-python", &["python", "python3"], sets("PYTHONPATH=")),
     ];
-    let shims = shims.iter().filter(|(_, is_wanted)| *is_wanted && cfg!(unix));
-    in_front(command, "PATH", shims.map(|(name, _)| hooks.join(name)).collect())
-        .map_err(io::Error::other)?;
-    in_front(command, "PYTHONPATH", vec![hooks.join("python")]).map_err(io::Error::other)?;
+    // Each goes just before what it stands in for, so that the order of the rest is the user's.
+    let mut path = Vec::from_iter(env::split_paths(&value_of(command, "PATH")));
+    for (folder, programs, is_wanted) in shims {
+        let has_one =
+            |it: &PathBuf| programs.iter().any(|name| project.join(it).join(name).is_file());
+        if let (Some(at), true) = (path.iter().position(has_one), is_wanted && cfg!(unix)) {
+            path.insert(at, hooks.join(folder));
+        }
+    }
+    path.splice(..0, is_quick.then(|| hooks.join("quick")));
+    command.env("PATH", env::join_paths(path).map_err(io::Error::other)?);
+
+    let mut modules = Vec::from_iter(env::split_paths(&value_of(command, "PYTHONPATH")));
+    modules.retain(|it| !it.as_os_str().is_empty());
+    let own = modules.iter().position(|it| project.join(it).join("sitecustomize.py").exists());
+    modules.insert(own.unwrap_or(modules.len()), hooks.join("python"));
+    command.env("PYTHONPATH", env::join_paths(modules).map_err(io::Error::other)?);
     let preload = format!("--require={}", quoted(hooks.join("node/results.cjs")));
     behind(command, "NODE_OPTIONS", preload.clone());
     // The hook takes this out again. It is for a pytest that was started without the hook.
