@@ -17,10 +17,11 @@ interface Props {
 export function MarkStepper({ toRead, count, at }: Props) {
   const next = () => showMark(at === undefined ? 0 : (at + 1) % count);
   const previous = () => showMark(((at ?? 0) + count - 1) % count);
+  const steps: Record<string, () => void> = { n: next, p: previous };
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
     const isTyping = (event.target as HTMLElement).matches("input, textarea, select");
     if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (!document.querySelector("[role=dialog]")) ({ n: next, p: previous })[event.key]?.();
+    if (!document.querySelector("[role=dialog]")) steps[event.key]?.();
   });
   useEffect(() => {
     addEventListener("keydown", onKeyDown);

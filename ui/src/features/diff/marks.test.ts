@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
+import type { Gap } from "@/api/generated";
 import { covers, marksOf, reasonOf } from "./marks";
 
-const gaps = [
+const gaps: Gap[] = [
   { kind: "criterion", text: "Not shown." },
   {
     kind: "untested",
@@ -20,7 +21,7 @@ const gaps = [
 test("marks are the gaps with lines, in the order of reading", () => {
   const marks = marksOf({ gaps, status: "completed" });
   expect(marks.map(reasonOf)).toEqual(["Nor.", "No."]);
-  expect([9, 10, 11, 14].map((line) => covers(marks[1], line))).toEqual([true, true, false, true]);
+  expect([9, 10, 11, 14].map((line) => marks.some((mark) => covers(mark, line)))).toEqual([true, true, false, true]);
 });
 
 test("a run that has gone on has none", () => {
