@@ -81,8 +81,14 @@ impl Pattern {
     fn regex(&self) -> Option<&Regex> {
         let compile = || {
             // Go reads a brace that repeats nothing as itself.
-            let source =
-                self.source.replace(r"\${", r"\$\{").replace("|{", r"|\{").replace("?{{", r"?\{\{");
+            let mut source = String::new();
+            for (at, c) in self.source.char_indices() {
+                let repeats = self.source[at..].chars().nth(1).is_some_and(|it| it.is_numeric());
+                if c == '{' && !repeats && !source.ends_with('\\') {
+                    source.push('\\');
+                }
+                source.push(c);
+            }
             RegexBuilder::new(&source).unicode(false).size_limit(64 << 20).build().ok()
         };
         self.compiled.get_or_init(compile).as_ref()
