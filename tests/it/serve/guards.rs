@@ -14,6 +14,7 @@ const FOR_PHONES: &[&str] = &[
     "addTasks", "allowTrialNeeds", "answerNotice", "applyTrialFix",
     "approve", "attach", "attachment", "backlog", "changes", "checkLog",
     "checkpoints", "correctNotice", "deny", "diff", "dismissNotice", "feed", "holdNotice",
+    "landVerifiedTasks",
     "moveTask", "notices", "pastRun", "pastRuns", "pastThread", "patch", "pause", "pauseBacklog",
     "quota", "readTasks", "refreshPullRequest", "reopenNotice", "report", "retryTask", "send",
     "splitTasks", "start", "startBacklog", "status", "stop", "stopBacklog", "sync", "task", "tasks",
