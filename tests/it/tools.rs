@@ -148,7 +148,7 @@ fn the_mcp_server_declares_the_tools_and_runs_them() {
     let hello = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}});
     assert_eq!(ask("initialize", hello)["result"]["serverInfo"]["name"], "autodev");
     let tools = ask("tools/list", json!({}))["result"]["tools"].clone();
-    assert_eq!(tools.as_array().unwrap().len(), 13);
+    assert_eq!(tools.as_array().unwrap().len(), 14);
     assert_eq!(tools[0]["inputSchema"]["properties"]["next"]["type"], "string");
     assert!(!tools.to_string().contains("$ref"));
     let posted = ask("tools/call", json!({"name": "post", "arguments": {"text": "By MCP"}}));

@@ -10,6 +10,7 @@ mod integration;
 mod landing;
 mod night;
 mod planning;
+mod prompts;
 mod questions;
 mod recovery;
 mod rules;

@@ -115,6 +115,8 @@ pub(super) fn table() -> Vec<Operation> {
         project("landTasks", Desktop, |project, tasks| backlog::land(project, tasks, &mut |_| {})),
         project("landVerifiedTasks", Phone, backlog::land_verified),
         project("undoTask", Desktop, |project, task| backlog::undo(project, &task, &|_| {})),
+        project("reviewList", Phone, backlog::start_review),
+        project("closeListReview", Phone, backlog::close_review),
         project("planTasks", Desktop, backlog::plan),
         project("approvePlan", Desktop, backlog::approve_plan),
         project("discardPlan", Desktop, backlog::discard_plan),

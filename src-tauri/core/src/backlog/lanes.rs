@@ -36,6 +36,7 @@ pub fn publish(project: &ProjectStore, backlog: &Backlog) -> Result<()> {
 pub fn assign(store: &TaskStore, task: &Task) -> Result<()> {
     store.lock()?.update(|assignment: &mut Assignment| {
         (assignment.title, assignment.planner) = (task.title(), task.planner);
+        assignment.reader = task.reader;
         assignment.checks.clone_from(&task.checks);
         assignment.allowance = task.lane().map(|lane| lane.allowance);
     })

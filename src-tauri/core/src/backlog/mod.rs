@@ -12,6 +12,7 @@ pub mod known;
 pub mod lanes;
 pub mod list;
 pub mod moved;
+pub mod neighbours;
 pub mod plan;
 pub mod seen;
 pub mod spend;

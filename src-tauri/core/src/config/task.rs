@@ -6,7 +6,7 @@ use crate::model::{Access, GitSettings};
 use crate::store::Store;
 
 pub(super) fn setup(store: &Store, goal: &str) -> Setup {
-    let Assignment { checks, planner, allowance, .. } = store.read();
+    let Assignment { checks, planner, reader, allowance, .. } = store.read();
     let Setup { mut settings, mut team, problems, .. } = super::setup(&store.project());
     settings = settings.with_checks(&checks);
     // Only commits on a branch of its own can be landed or built on.
@@ -16,8 +16,12 @@ pub(super) fn setup(store: &Store, goal: &str) -> Setup {
         settings.proof.baseline = false;
         team.retain(|member| !member.auditor);
         team.truncate(1);
+        let mut role = include_str!("roles/planner.md");
+        if reader {
+            (role, settings.limits.max_turns) = (include_str!("roles/reader.md"), Some(1));
+        }
         for member in &mut team {
-            (member.access, member.role) = (Access::Read, include_str!("roles/planner.md").into());
+            (member.access, member.role) = (Access::Read, role.into());
         }
     }
     let allowance = Some(allowance.unwrap_or(Allowance::NOTHING));

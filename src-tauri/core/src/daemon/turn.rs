@@ -249,6 +249,7 @@ impl<'a> Turn<'a> {
             let path = store.lock()?.repo_file(prompt::SHARED_FILE)?;
             disk::write(&path, surroundings.shared.as_bytes())?;
         }
+        let own_tool = store.read::<crate::model::backlog::Assignment>().own_tool();
         Ok(prompt::build(&Brief {
             me,
             team: &setup.team,
@@ -257,6 +258,8 @@ impl<'a> Turn<'a> {
             sandbox: &sandbox::wording::for_agent(&setup.settings.sandbox, me.access),
             memory: &memory::read(store),
             surroundings: &surroundings,
+            other_tasks: &crate::backlog::neighbours::describe(store)?,
+            own_tool,
             told: &self.session.told(),
             goal: unread.map_or(Some(&setup.goal), |new| Some(new).filter(|new| !new.is_empty())),
             goal_is_addition: unread.is_some_and(|new| !new.is_empty()),
@@ -269,7 +272,7 @@ impl<'a> Turn<'a> {
             remind: state.counters.silent.contains_key(&me.id),
             resumed: last_turn.is_some_and(|turn| !turn.ok),
             tool_list: (!provider::has_mcp(&self.open.provider, &setup.settings))
-                .then(tools::listing)
+                .then(|| tools::listing(own_tool))
                 .as_deref(),
             audit,
         }))

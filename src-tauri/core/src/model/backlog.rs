@@ -135,6 +135,12 @@ pub struct Task {
     /// Its run writes a plan, and no list shows it.
     #[serde(skip_serializing_if = "is_default")]
     pub planner: bool,
+    /// It is a planner whose job is to read the list.
+    #[serde(skip_serializing_if = "is_default")]
+    pub reader: bool,
+    /// A reader has had its say on it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub was_read: bool,
     #[serde(flatten)]
     pub state: TaskState,
     /// What the attempts before this one spent.
@@ -310,6 +316,8 @@ pub struct Assignment {
     pub title: String,
     pub checks: Vec<String>,
     pub planner: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub reader: bool,
     /// `None` without a lane, and then it may spend nothing.
     pub allowance: Option<Allowance>,
     /// Noted before the worktree is made.
@@ -324,6 +332,42 @@ pub struct Assignment {
     pub prepared_by: Option<String>,
     /// What a planner proposed.
     pub proposed: Vec<NewTask>,
+    /// What a reader found. `None` until it has said.
+    #[serde(skip_serializing_if = "is_default")]
+    pub remarks: Option<Vec<Remark>>,
+}
+
+impl Assignment {
+    /// The tool that ends the turn of a run which does no work.
+    pub fn own_tool(&self) -> Option<&'static str> {
+        self.planner.then_some(if self.reader { "review_tasks" } else { "propose_tasks" })
+    }
+}
+
+/// What a reader of the list would ask about one task.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Remark {
+    pub task: String,
+    pub kind: RemarkKind,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum RemarkKind {
+    Vague,
+    Overlap,
+    Question,
+}
+
+impl RemarkKind {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Vague => "too vague to prove",
+            Self::Overlap => "overlaps another",
+            Self::Question => "a question",
+        }
+    }
 }
 
 /// `lanes.json`: the little that other processes must know of a backlog, and ask often.
@@ -358,7 +402,12 @@ impl Backlog {
 
     /// The planner that is at work, or whose plan awaits an answer.
     pub fn planner(&self) -> Option<&Task> {
-        self.tasks.iter().find(|task| task.planner && task.is_open())
+        self.tasks.iter().find(|task| task.planner && !task.reader && task.is_open())
+    }
+
+    /// The reader that is at work, or whose remarks await an answer.
+    pub fn reader(&self) -> Option<&Task> {
+        self.tasks.iter().find(|task| task.reader && task.is_open())
     }
 
     /// Keeps a text for tasks to share, and gives its place.

@@ -46,6 +46,10 @@ pub struct Brief<'a> {
     pub sandbox: &'a str,
     pub memory: &'a str,
     pub surroundings: &'a Surroundings,
+    /// What it should know of the rest of the backlog.
+    pub other_tasks: &'a str,
+    /// For a run that does no work, the tool that ends its turn.
+    pub own_tool: Option<&'a str>,
     /// `None` for a session that has read it as it stands.
     pub goal: Option<&'a str>,
     /// `goal` is only what has been appended since the session read it.
@@ -113,7 +117,9 @@ pub fn build(brief: &Brief) -> Prompt {
     );
     lasting("The team", &team(brief));
     lasting("The sandbox that you are in", brief.sandbox);
-    if brief.audit.is_none() {
+    if brief.own_tool.is_some() {
+        lasting("Rules", include_str!("planning.md"));
+    } else if brief.audit.is_none() {
         lasting("Rules", include_str!("rules.md"));
         lasting(
             "The checks that must pass",
@@ -133,6 +139,9 @@ pub fn build(brief: &Brief) -> Prompt {
     );
     lasting("What the user wrote around this task", &surroundings(brief.surroundings));
     lasting("The user's decisions, which bind you as the goal does", &decisions(brief));
+    if brief.audit.is_none() {
+        lasting("The other tasks", &abridged(brief.other_tasks, LIST_BYTES, "there are more"));
+    }
     lasting(
         "On hold: leave these matters alone until the user answers",
         &notices(brief, NoticeStatus::Held),
@@ -271,6 +280,10 @@ fn thread(brief: &Brief, goal: &str) -> String {
             None if claim_post(brief).is_some_and(|claim| claim.id == post.id) => {
                 "It is the claim below.".to_owned()
             }
+            None if brief.audit.is_some() && post.kind == PostKind::ChecksFailed => {
+                let cause = quoted(&text::headline(&post.text, 400));
+                format!("{cause}\nIts output is left out, since the results below are newer.")
+            }
             None => quoted(&cut_post(post, cap)),
         };
         let to = post.next.as_ref().map(|next| format!(" to `{next}`")).unwrap_or_default();
@@ -290,6 +303,9 @@ fn now(brief: &Brief) -> String {
         }
         lines.push(include_str!("audit.md").to_owned());
         return lines.join("\n\n");
+    }
+    if let Some(tool) = brief.own_tool {
+        return format!("Take your turn, and end it with a call to `{tool}`.");
     }
     if brief.remind {
         lines.push("Reminder: your last turn ended without a call to `post`, so nobody knows what you did. A third in a row pauses the run.".to_owned());
@@ -343,6 +359,8 @@ mod tests {
             sandbox: "",
             memory,
             surroundings: &Surroundings::default(),
+            other_tasks: "",
+            own_tool: None,
             goal: Some(goal),
             posts: &(1..).zip(posts).map(post).collect::<Vec<_>>(),
             older_posts: false,

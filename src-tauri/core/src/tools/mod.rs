@@ -36,7 +36,7 @@ struct Tool {
 
 const READ_THREAD: &str = "read_thread";
 
-fn tools() -> [Tool; 13] {
+fn tools() -> [Tool; 14] {
     [
         tool("post", turn::post),
         tool("propose_done", turn::propose_done),
@@ -45,6 +45,7 @@ fn tools() -> [Tool; 13] {
         tool("request_gate", turn::request_gate),
         tool("propose_team", turn::propose_team),
         tool("propose_tasks", plan::propose_tasks),
+        tool("review_tasks", plan::review_tasks),
         tool("wait", turn::wait),
         tool("remember", turn::remember),
         tool("revise", turn::revise),
@@ -120,12 +121,15 @@ fn signature(tool: &Declaration) -> String {
     )
 }
 
-/// A line on each tool, for the prompt of an agent that has no MCP.
-pub(crate) fn listing() -> String {
+/// A line on each tool, for the prompt of an agent that has no MCP. A run that has its
+/// `own_tool` needs no other but `read_thread`.
+pub(crate) fn listing(own_tool: Option<&str>) -> String {
     let line = |tool: &Declaration| {
         format!("- `{} {}`: {}\n", tool.name, signature(tool), tool.description)
     };
-    declarations().iter().map(line).collect()
+    let is_wanted =
+        |tool: &&Declaration| own_tool.is_none_or(|own| [own, READ_THREAD].contains(&tool.name));
+    declarations().iter().filter(is_wanted).map(line).collect()
 }
 
 /// Runs a tool for the agent that the environment names, if its turn is the open one.

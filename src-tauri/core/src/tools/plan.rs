@@ -1,11 +1,11 @@
-//! The planner's tool.
+//! The tools of the planner and of the list's reader.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::turn::Turn;
 use crate::backlog;
-use crate::model::backlog::{Assignment, NewTask, title_of};
+use crate::model::backlog::{Assignment, NewTask, Remark, RemarkKind, title_of};
 use crate::model::{Ending, Error, PostKind, Result, USER, text};
 use crate::store::TaskStore;
 
@@ -41,7 +41,7 @@ pub fn propose_tasks(
 ) -> Result<String> {
     let locked = turn.locked;
     let planner = TaskStore::of(locked)
-        .filter(|task| task.read::<Assignment>().planner)
+        .filter(|task| task.read::<Assignment>().own_tool() == Some("propose_tasks"))
         .ok_or_else(|| {
             Error::refused(
                 "Only a planner proposes tasks, and you are none.",
@@ -66,4 +66,46 @@ pub fn propose_tasks(
     let said = format!("I propose {}:\n{titles}", text::counted(tasks.len(), "task"));
     turn.say(PostKind::Message, said, Some(USER.to_owned()))?;
     Ok("The user is shown the plan when your turn ends. End your turn now.".to_owned())
+}
+
+/// Says what the user should settle before the tasks begin. Only for the reader of a list.
+#[derive(Deserialize, JsonSchema)]
+pub struct ReviewTasks {
+    /// Each is {task, kind, text}. It may be empty.
+    pub remarks: Vec<TaskRemark>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct TaskRemark {
+    /// The task's id.
+    pub task: String,
+    #[schemars(with = "String", extend("enum" = ["vague", "overlap", "question"]))]
+    pub kind: RemarkKind,
+    /// One short question to the user.
+    pub text: String,
+}
+
+pub fn review_tasks(turn: &mut Turn, ReviewTasks { remarks }: ReviewTasks) -> Result<String> {
+    const MOST: usize = 50;
+    let locked = turn.locked;
+    if !locked.read::<Assignment>().reader {
+        let hint = "Work on the goal. To ask something, leave a `notice`.";
+        return Err(Error::refused("Only the reader of a list reviews tasks.", hint));
+    }
+    let backlog = backlog::file::read(&locked.project())?;
+    let is_fit = |it: &TaskRemark| backlog.task(&it.task).is_some_and(|task| !task.planner);
+    if remarks.len() > MOST || !remarks.iter().all(is_fit) {
+        let message = format!("It takes up to {MOST} remarks, each on a task of the list.");
+        return Err(Error::invalid(message, "Give the id that stands above the task."));
+    }
+    turn.end_with(Ending::HandOver { text: "The list is read.".to_owned() })?;
+    let said = format!("I have {} on the list.", text::counted(remarks.len(), "remark"));
+    let remarks = remarks.into_iter().map(|TaskRemark { task, kind, text }| Remark {
+        task,
+        kind,
+        text: text::headline(&text.replace('\n', " "), 600),
+    });
+    locked.update(|it: &mut Assignment| it.remarks = Some(remarks.collect()))?;
+    turn.say(PostKind::Message, said, Some(USER.to_owned()))?;
+    Ok("The user is shown them when your turn ends. End your turn now.".to_owned())
 }

@@ -8,6 +8,7 @@ pub mod plan;
 mod pr;
 mod reading;
 pub mod report;
+mod review;
 pub mod run;
 pub mod trial;
 
@@ -34,6 +35,8 @@ enum Action {
     Approve(plan::ApproveArgs),
     /// Discard the plan
     Deny,
+    /// Have the list read in one turn, and answer what is unclear in it
+    Read,
     /// List the tasks
     List,
     /// Show one task, with its text and its checks
@@ -91,6 +94,7 @@ pub fn run(context: &Context, Args { action }: Args) -> Result<ExitCode> {
         Action::Plan(args) => plan::run(context, args),
         Action::Approve(args) => plan::approve(context, args),
         Action::Deny => plan::deny(context),
+        Action::Read => review::run(context),
         Action::List => list::run(context),
         Action::Show { id } => list::show(context, id),
         Action::Edit(args) => change::edit(context, args),

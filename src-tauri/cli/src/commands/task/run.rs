@@ -59,6 +59,9 @@ fn begin(
             return Err(Error::refused("The backlog was not started.", doubt.hint));
         }
     }
+    if !request.confirm && backlog::check_start(project, &request).is_ok() {
+        super::review::offer(context, project)?;
+    }
     backlog::start(project, request.clone())?.warnings.iter().for_each(|it| output::warning(it));
     started()?;
     // The start time may pass while the user reads, and would then mean tomorrow.

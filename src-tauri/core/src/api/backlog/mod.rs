@@ -7,6 +7,7 @@ mod edit;
 mod lists;
 mod page;
 mod plan;
+mod reading;
 mod trial;
 mod view;
 
@@ -21,6 +22,7 @@ pub use lists::{
     AddedTasks, ListReading, ListedTask, TaskList, add_items, add_list, read_list, split,
 };
 pub use plan::{PlanApproval, PlanGoal, approve_plan, discard_plan, plan};
+pub use reading::{ListReview, RemarkAnswer, TitledRemark, close_review, start_review, unread};
 pub(crate) use trial::try_now;
 pub use trial::{allow_needs, apply_fix};
 pub(crate) use view::summary_of;

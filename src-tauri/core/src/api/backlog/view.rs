@@ -4,6 +4,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::TaskId;
+use super::reading::{self, ListReview};
 use crate::api::Project;
 use crate::api::next_steps;
 use crate::backlog::{appraisal, file, moved};
@@ -125,6 +126,8 @@ pub struct BacklogReport {
     /// In the user's order.
     pub tasks: Vec<TaskRow>,
     pub plan: Option<ProposedPlan>,
+    /// The reading of the list, until the user has answered it.
+    pub review: Option<ListReview>,
     /// Where the project was, if it left open tasks there, and how to get them back.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
@@ -194,6 +197,7 @@ pub fn report(project: &Project, (): ()) -> Result<BacklogReport> {
         summary: summarise(&store, &backlog, &overview, alive),
         tasks: rows(&store, &overview, |_| true),
         plan: pending_plan(&store, &backlog, &overview),
+        review: reading::pending(&store, &backlog, &overview),
         moved: left_behind(project),
     })
 }

@@ -70,12 +70,14 @@ impl Step<'_> {
         let (phase, reason) =
             task.run.as_ref().map(|run| (run.phase, run.reason.clone())).unwrap_or_default();
         let failure = if halted { None } else { failure };
-        let (title, planner) = (task.title(), task.planner);
+        let (title, planner, reader) = (task.title(), task.planner, task.reader);
         let status = Overview::of(self.backlog).status(&id);
         match (status, reason) {
             (Some(TaskStatus::Queued), Some(reason)) if phase == Phase::Obstructed && !halted => {
                 pause(self.backlog, Hold::Obstacle { reason });
             }
+            // The user is there, and waits for it.
+            _ if reader => {}
             (Some(TaskStatus::Completed), _) if !planner => {
                 self.log(Level::Info, "task.completed", format!("Completed: {title}"), Some(&id));
                 integration::try_again(&mut self.backlog.integration);
