@@ -1,6 +1,7 @@
 //! Issues and pull requests, with the real `gh` and `glab`, a mock forge and a bare repository.
 
 mod feedback;
+mod follow_up;
 mod history;
 mod issues;
 mod job;

@@ -77,6 +77,11 @@ pub fn is_ahead_of_base(
     task: &Task,
     base_tip: &str,
 ) -> Result<bool> {
+    if let Some(followed) = project.task(&task.id).try_read::<ForgeRecord>()?.followed_base
+        && !Repository::open(project)?.is_known_ancestor(&followed, base_tip)?
+    {
+        return Ok(true);
+    }
     for earlier in task.after.iter().filter_map(|id| backlog.task(id)) {
         if earlier.is_landed() && awaits_pull(project, earlier, base_tip)? {
             return Ok(true);

@@ -5,8 +5,8 @@ use ts_rs::TS;
 
 use super::incoming::Filter;
 use super::program::if_available;
-use super::{ForgeLock, refresh};
-use crate::model::forge::ForgeRecord;
+use super::{Forge, ForgeLock, refresh};
+use crate::model::forge::{ForgeRecord, RemotePullRequest};
 use crate::model::text::counted;
 use crate::model::{Error, Level, Operation, PullRequestState, Request, Result};
 use crate::rules::forge::feedback as rules;
@@ -24,6 +24,9 @@ pub struct Feedback {
     pub left_out: Option<String>,
     /// There was something to give, so the run goes on.
     pub reopened: bool,
+    /// It has a failed check, or a review that asks for changes.
+    #[serde(skip)]
+    pub(super) is_pressing: bool,
     /// The id and the quotation of each.
     #[serde(skip)]
     news: Vec<(String, String)>,
@@ -32,7 +35,7 @@ pub struct Feedback {
 impl Feedback {
     /// What the team has not been given yet.
     pub(crate) fn read(lock: &ForgeLock) -> Result<Self> {
-        let (record, mut filter) = (lock.store.try_read::<ForgeRecord>()?, Filter::default());
+        let record = lock.store.try_read::<ForgeRecord>()?;
         let none =
             || Error::refused("This run has no pull request.", "Open one with `autodev pr`.");
         record.pushed.as_ref().ok_or_else(none)?;
@@ -42,20 +45,49 @@ impl Feedback {
             let message = format!("The pull request is {}: {}", stored.state_text(), open.url);
             return Err(Error::refused(message, "For more work, send the team a message."));
         }
-        let mut news = Vec::new();
-        for comment in rules::requests_among(forge.comments(open.number)?, &record) {
+        Self::gather(&*forge, open, &record, false)
+    }
+
+    /// The same, less the failures that the base has too. `None` unless the pull request is open,
+    /// and holds what AutoDev last pushed: otherwise a person has taken it over.
+    pub(super) fn read_unasked(lock: &ForgeLock) -> Result<Option<Self>> {
+        let record = lock.store.try_read::<ForgeRecord>()?;
+        let forge = refresh::forge_of(lock.store)?;
+        let Some((open, _)) = refresh::fetch(lock, &*forge)? else { return Ok(None) };
+        let is_ours = record.pushed.as_ref().is_some_and(|pushed| pushed.commit == open.head);
+        if open.state != PullRequestState::Open || !is_ours {
+            return Ok(None);
+        }
+        Self::gather(&*forge, open, &record, true).map(Some)
+    }
+
+    fn gather(
+        forge: &dyn Forge,
+        open: RemotePullRequest,
+        record: &ForgeRecord,
+        own_failures_only: bool,
+    ) -> Result<Self> {
+        let (mut news, mut filter, mut wants_changes) = (Vec::new(), Filter::default(), false);
+        for comment in rules::requests_among(forge.comments(open.number)?, record) {
+            wants_changes |= comment.requests_changes && comment.by_writer;
             news.extend(filter.comment(&comment).map(|quotation| (comment.id, quotation)));
         }
         let comments = news.len();
         // What the token may not see, or what has expired, is no reason to hold back the rest.
         let checks = if_available(forge.checks(&open))?.unwrap_or_default();
-        for check in rules::failures_among(checks, &record) {
+        let mut failures = rules::failures_among(checks, record);
+        if own_failures_only && !failures.is_empty() {
+            let of_the_base = forge.failing_on(&open.says.base)?;
+            failures.retain(|check| !of_the_base.contains(&check.name));
+        }
+        for check in failures {
             let log = check.job.as_ref().map_or(Ok(None), |job| if_available(forge.log(job)))?;
             news.push((check.id.clone(), filter.failure(&check, log.as_deref())));
         }
         let (failed_checks, left_out) = (news.len() - comments, filter.left_out());
         let reopened = !news.is_empty() || !record.handing.is_empty();
-        Ok(Self { url: open.url, comments, failed_checks, left_out, reopened, news })
+        let is_pressing = failed_checks > 0 || wants_changes && comments > 0;
+        Ok(Self { url: open.url, comments, failed_checks, left_out, reopened, is_pressing, news })
     }
 
     /// Puts it into the run's inbox, and has `reopen` start the run. After a kill, the next call

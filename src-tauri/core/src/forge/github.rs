@@ -286,6 +286,20 @@ impl Forge for GitHub {
         Ok(checks)
     }
 
+    fn failing_on(&self, branch: &str) -> Result<Vec<String>> {
+        let mut names = Vec::new();
+        for (list, items) in [("check-runs?per_page=100", "/check_runs"), ("status?per_page=30", "/statuses")] {
+            let route = self.route(&format!("commits/{}/{list}", encoded(branch)));
+            let reply = if_available(self.cli.object(&self.api(&[&route])))?.unwrap_or_default();
+            let has_failed = |run: &&Value| {
+                let result = run.text("/conclusion") + &run.text("/state");
+                matches!(&*result, "failure" | "timed_out" | "error")
+            };
+            names.extend(reply.items(items).iter().filter(has_failed).map(name_of));
+        }
+        Ok(names)
+    }
+
     fn log(&self, job: &str) -> Result<String> {
         const COLOURS: &str = "--allow-escape-sequences";
         let route = self.route(&format!("actions/jobs/{job}/logs"));

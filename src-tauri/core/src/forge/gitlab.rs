@@ -270,12 +270,33 @@ impl Forge for GitLab {
         Ok(checks)
     }
 
+    fn failing_on(&self, branch: &str) -> Result<Vec<String>> {
+        let route = self.route(&format!("pipelines?ref={}&per_page=30", encoded(branch)));
+        let newest_first = if_available(self.cli.list(&self.api(&[&route])))?.unwrap_or_default();
+        let has_ended = |it: &&Value| it["status"] == "success" || it["status"] == "failed";
+        let Some(pipeline) = newest_first.iter().find(has_ended) else { return Ok(Vec::new()) };
+        let checks = self.checks_of(pipeline)?.into_iter();
+        Ok(checks.filter(|check| check.result == Ci::Failed).map(|check| check.name).collect())
+    }
+
     fn log(&self, job: &str) -> Result<String> {
         self.cli.text(&self.api(&[&format!("{job}/trace")]), "")
     }
 
     fn comments(&self, number: u64) -> Result<Vec<Comment>> {
-        self.notes(&format!("merge_requests/{number}"))
+        let mut comments = self.notes(&format!("merge_requests/{number}"))?;
+        if comments.is_empty() {
+            return Ok(comments);
+        }
+        // A request for changes is a state of the reviewer, and no note.
+        let route = self.route(&format!("merge_requests/{number}/reviewers"));
+        for reviewer in if_available(self.all(&route))?.unwrap_or_default() {
+            let name = reviewer.text("/user/username");
+            if let Some(last) = comments.iter_mut().rfind(|comment| comment.author == name) {
+                last.requests_changes = reviewer["state"] == "requested_changes";
+            }
+        }
+        Ok(comments)
     }
 }
 

@@ -6,6 +6,7 @@ mod address;
 mod body;
 mod commits;
 pub mod feedback;
+pub mod follow_up;
 mod github;
 mod gitlab;
 mod incoming;
@@ -49,6 +50,8 @@ trait Forge {
     fn update(&self, found: &RemotePullRequest, wanted: &Contents) -> Result<()>;
     /// The checks of its latest commit, less those that have been run again.
     fn checks(&self, of: &RemotePullRequest) -> Result<Vec<Check>>;
+    /// The names of the checks that fail at the end of `branch`.
+    fn failing_on(&self, branch: &str) -> Result<Vec<String>>;
     /// What a check printed. `job` is a [`Check::job`].
     fn log(&self, job: &str) -> Result<String>;
     /// Its reviews and comments, oldest first, less the threads that are resolved.

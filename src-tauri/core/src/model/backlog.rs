@@ -28,6 +28,9 @@ pub struct Backlog {
     pub until: Option<Timestamp>,
     /// A task has begun since the user was last told that the backlog ended.
     pub busy: bool,
+    /// Pull requests may reopen their tasks: the user started it, and has not halted it since.
+    #[serde(skip_serializing_if = "is_default")]
+    pub follows: bool,
     /// What had been spent when the user last reset the ceiling.
     pub spent_before: Spend,
     #[serde(skip_serializing_if = "is_default")]

@@ -7,6 +7,9 @@ use ts_rs::TS;
 
 use super::{Ci, Operation, PullRequest, PullRequestState, Timestamp};
 
+/// How often a task is reopened for its pull request without the user.
+pub const FOLLOW_UPS: u32 = 3;
+
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct ForgeRecord {
@@ -28,6 +31,9 @@ pub struct ForgeRecord {
     pub failure: Option<String>,
     /// When a reading command last had the forge asked in the background.
     pub asked_at: Option<Timestamp>,
+    pub follow_ups: u32,
+    /// The commit of the remote's base that one of those merged in.
+    pub followed_base: Option<String>,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -88,6 +94,9 @@ impl ForgeRecord {
             }
             (None, Some(cause)) => Some(format!("The pull request was not sent. {cause}")),
             (None, None) if has_landed => None,
+            (None, None) if self.follow_ups >= FOLLOW_UPS && self.open().is_some() => {
+                Some(format!("It was followed up {FOLLOW_UPS} times, and the rest is left to you."))
+            }
             (None, None) => self.merge_note(),
         }
     }

@@ -30,6 +30,7 @@ pub struct Settings {
     pub gates: Gates,
     pub git: GitSettings,
     pub backlog: BacklogSettings,
+    pub forge: ForgeSettings,
     pub sandbox: super::SandboxSettings,
     /// Your own providers, by id.
     pub providers: BTreeMap<String, OwnProvider>,
@@ -179,6 +180,19 @@ pub struct GitSettings {
 impl Default for GitSettings {
     fn default() -> Self {
         Self { commit: true, branch: BranchMode::New }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(default, rename_all = "camelCase")]
+pub struct ForgeSettings {
+    /// Reopen a task whose pull request fails CI, conflicts or is asked for changes. It takes `pullRequests: "verified"` on this machine.
+    pub follow_up: bool,
+}
+
+impl Default for ForgeSettings {
+    fn default() -> Self {
+        Self { follow_up: true }
     }
 }
 

@@ -31,6 +31,13 @@ pub(super) fn answer(world: &mut World, asked: &Asked) -> Answer {
                 pull.base = asked.body.get("base").map_or(pull.base.clone(), text);
                 json!({}).into()
             }
+            ["commits", _, "check-runs"] if world.base_fails => {
+                json!({"check_runs": [{"name": "unit-tests", "conclusion": "failure"}]}).into()
+            }
+            ["pulls", number, "reviews"] if world.pulls[number.parse::<usize>().unwrap() - 101].changes_requested => json!([
+                {"id": 2, "user": {"login": "writer"}, "author_association": "MEMBER", "state": "CHANGES_REQUESTED", "body": "Rename it."},
+            ])
+            .into(),
             ["pulls", _, "reviews"] => json!([
                 {"id": 0, "user": {"login": "owner"}, "author_association": "OWNER", "state": "APPROVED", "body": ""},
                 {"id": 1, "user": {"login": "owner"}, "author_association": "OWNER", "state": "PENDING", "body": "Unsent"},

@@ -66,6 +66,7 @@ pub(super) fn answer(world: &mut World, asked: &Asked) -> Answer {
             }
             request(world, number.parse().unwrap()).into()
         }
+        ("GET", ["pipelines"]) if world.base_fails => json!([{"id": 99, "status": "failed"}]).into(),
         ("GET", ["pipelines", id, "jobs"]) => {
             json!([{"id": id.parse::<u64>().unwrap(), "name": "unit-tests", "status": "failed"}]).into()
         }

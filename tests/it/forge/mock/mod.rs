@@ -30,6 +30,8 @@ pub struct World {
     /// The number of each is its place, from 101.
     pub pulls: Vec<Pull>,
     pub no_drafts: bool,
+    /// The job `unit-tests` fails on every base.
+    pub base_fails: bool,
     pub faults: Vec<Fault>,
     /// The method, the URL and the body of each.
     pub requests: Vec<String>,
@@ -60,6 +62,8 @@ pub struct Pull {
     /// `merged` or `closed`, with the commit that it then ended at.
     pub end: Option<(&'static str, String)>,
     pub notes: Vec<Note>,
+    /// By a review of `writer`, on GitHub.
+    pub changes_requested: bool,
     /// Oldest first.
     pub jobs: Vec<Job>,
 }

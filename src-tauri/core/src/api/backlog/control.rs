@@ -287,6 +287,7 @@ pub fn retire(project: &Project, (): ()) -> Result<()> {
     let store = project.store.project();
     let stays = file::edit(&store, |backlog| {
         let busy = rules::has_work(backlog);
+        backlog.follows &= busy;
         if backlog.mode == Mode::Going && !busy {
             backlog.mode = Mode::Idle;
         }

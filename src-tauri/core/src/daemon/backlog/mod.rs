@@ -1,6 +1,7 @@
 //! The backlog's daemon: it stores what the backlog's rules decide, and looks after one ordinary
 //! daemon in each lane. Those end when it does, so no task outlives the count of its spend.
 
+mod follower;
 mod integration;
 mod lane;
 mod trial;
@@ -24,6 +25,7 @@ use crate::store::{ProjectStore, Store};
 use crate::sys::clock;
 use crate::sys::disk::{self, Durability};
 use crate::{config, evening};
+use follower::Follower;
 use integration::Worker;
 use lane::Lane;
 use trial::Trial;
@@ -46,6 +48,7 @@ struct Daemon {
     integrated: Option<Option<String>>,
     /// Kept, since opening it takes a process.
     repository: Option<Repository>,
+    follower: Follower,
     side_effects: SideEffects,
     /// Logged once, however often it recurs.
     last_failure: Option<Error>,
@@ -75,6 +78,7 @@ pub fn run(root: &Path) -> Result<()> {
         closing: Vec::new(),
         trial: None,
         worker: None,
+        follower: Follower::new(),
         integrated: None,
         repository: None,
         last_failure: None,
@@ -89,7 +93,7 @@ pub fn run(root: &Path) -> Result<()> {
             Ok(backlog) => {
                 daemon.last_failure = None;
                 watch.cover(&daemon.folders(&backlog));
-                [backlog.at, backlog.until, backlog.suspend_at].into_iter().flatten().min()
+                [backlog.at, backlog.until, backlog.suspend_at, daemon.follower.wake_at].into_iter().flatten().min()
             }
             // A stop does not wait for the disk: the tasks end with this process, as in a crash.
             Err(_) if home.is_asked_to_stop() => break,
@@ -161,6 +165,7 @@ impl Daemon {
         self.side_effects.keep_awake(rules::has_work(&backlog));
         lanes::publish(&self.project, &backlog)?;
         self.follow_integration(&backlog, &settings);
+        self.follower.follow(&self.project, &backlog, &settings);
         self.follow(&backlog)?;
         Ok(backlog)
     }
@@ -273,6 +278,7 @@ impl Daemon {
             && self.closing.is_empty()
             && self.trial.is_none()
             && self.worker.is_none()
+            && self.follower.wake_at.is_none()
             && self.side_effects.are_done()
     }
 }

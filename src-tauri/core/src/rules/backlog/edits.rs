@@ -261,6 +261,7 @@ pub fn drop_task(backlog: &mut Backlog, id: &str) -> Result<()> {
 pub fn start(backlog: &mut Backlog, at: Option<Timestamp>, until: Option<Timestamp>) {
     (backlog.mode, backlog.hold, backlog.suspend_at) = (Mode::Going, None, None);
     (backlog.at, backlog.until) = (at, until.or(backlog.until));
+    backlog.follows = true;
     integration::try_again(&mut backlog.integration);
 }
 
@@ -286,6 +287,7 @@ pub fn halt(backlog: &mut Backlog, halt: Halt) {
         backlog.mode = if stopped { Mode::Stopped } else { Mode::Paused };
     }
     (backlog.hold, backlog.at, backlog.suspend_at) = (None, None, None);
+    backlog.follows = false;
     super::end_solos(backlog);
     // A pause never takes the place of a stop.
     let lanes = backlog.tasks.iter_mut().filter_map(Task::lane_mut);

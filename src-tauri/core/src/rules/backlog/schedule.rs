@@ -110,11 +110,11 @@ impl Step<'_> {
             trial::ask(self.backlog, false);
         }
         // The runs were given the same stop time, and pause by themselves.
-        if self.backlog.until.take_if(|until| *until <= now).is_some()
-            && self.backlog.mode == Mode::Going
-            && has_work(self.backlog)
-        {
-            pause(self.backlog, Hold::StopTime);
+        if self.backlog.until.take_if(|until| *until <= now).is_some() {
+            self.backlog.follows = false;
+            if self.backlog.mode == Mode::Going && has_work(self.backlog) {
+                pause(self.backlog, Hold::StopTime);
+            }
         }
     }
 
