@@ -1,5 +1,6 @@
 //! A night of many tasks.
 
+mod archive;
 mod ceiling;
 mod checkouts;
 mod editing;

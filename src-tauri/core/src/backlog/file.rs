@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{attempt, seen};
+use super::{archive, attempt, seen, sweep};
 use crate::model::backlog::{Backlog, Surroundings};
 use crate::model::{Level, Result};
 use crate::rules::backlog::{follow_run, ids};
@@ -20,7 +20,7 @@ impl Document for Spare {
 /// The backlog as it was stored, and whether its own file held it.
 fn load(home: &Store) -> Result<(Backlog, bool)> {
     let mut backlog: Backlog = home.try_read()?;
-    // No task is ever removed, so a list with none is a file that was lost.
+    // The latest tasks always stay, so a list with none is a file that was lost.
     let intact = !backlog.tasks.is_empty();
     if !intact {
         backlog = home.try_read::<Spare>()?.0;
@@ -63,6 +63,7 @@ pub fn edit<R>(
     attempt::put_away(project, &mut backlog)?;
     seen::refresh(project, &mut backlog)?;
     let answer = change(&mut backlog)?;
+    let trimmed = archive::trim(project, &mut backlog, &stored);
     if backlog.tasks.is_empty() || intact && backlog == stored {
         return Ok(answer);
     }
@@ -75,6 +76,9 @@ pub fn edit<R>(
     // The change is stored, so it must not look as if it had failed. The next one makes this up.
     if let Err(error) = locked.write(&Spare(backlog)) {
         tracing::warn!("{error}");
+    }
+    if trimmed {
+        sweep::launch(project);
     }
     Ok(answer)
 }

@@ -42,6 +42,12 @@ fn mark(text: &str) -> String {
     fingerprint(words.as_bytes())[..12].to_owned()
 }
 
+/// Tells the tasks that one of the items with `marks` may be.
+pub fn may_be_among(marks: &[Marks]) -> impl Fn(&Task) -> bool + use<> {
+    let all: HashSet<String> = marks.iter().flat_map(Marks::stored).collect();
+    move |task| task.marks.iter().any(|it| all.contains(it)) || all.contains(&mark(&task.text))
+}
+
 /// For each item, the place of the task that it is. No task stands for two items.
 pub fn find(backlog: &Backlog, items: &[Item], marks: &[Marks]) -> Vec<Option<usize>> {
     let mut marked = HashMap::<String, Vec<usize>>::new();

@@ -4,6 +4,7 @@
 //! before a task's, and a task's before the project's.
 
 pub mod appraisal;
+pub mod archive;
 mod attempt;
 pub mod file;
 pub mod foundation;

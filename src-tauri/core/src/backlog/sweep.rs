@@ -3,10 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use super::archive;
+use crate::git::repository::Repository;
 use crate::model::Result;
+use crate::model::backlog::{Backlog, Task};
 use crate::store::{ProjectStore, Store};
 use crate::sys::lock::Lock;
 use crate::sys::{copy, disk, process};
+
+/// In the state folder of an archived task.
+const PRUNED: &str = "pruned";
 
 /// Beside the worktrees, and so on their disk. No task's id has a dot.
 fn bin(project: &ProjectStore) -> PathBuf {
@@ -41,5 +47,31 @@ pub fn run(root: &Path) -> Result<()> {
     for folder in bin(project).read_dir().into_iter().flatten().flatten() {
         copy::remove(&folder.path())?;
     }
+    let archived = archive::tasks(project, &project.backlog().try_read::<Backlog>()?)?;
+    let is_whole = |task: &&Task| task.run.is_some() && !project.task(&task.id).file(PRUNED).exists();
+    if project.is_trusted() && archived.iter().any(|task| is_whole(&task)) {
+        let repository = Repository::open(project)?;
+        for task in archived.iter().filter(is_whole) {
+            prune(project, &repository, task)?;
+        }
+    }
     Ok(())
+}
+
+/// Leaves what its report, its thread and its diff need.
+fn prune(project: &ProjectStore, repository: &Repository, task: &Task) -> Result<()> {
+    let store = project.task(&task.id);
+    // The branch of a dropped task may be the only copy of its work.
+    if let (Some(run), Some(work), true) = (&task.run, task.work(), task.is_landed())
+        && repository.tip(&run.start.branch)?.as_ref() == Some(&work.tip)
+    {
+        // A squash leaves its commits on no branch, and `task undo` needs them.
+        let kept = format!("refs/autodev/archive/{}", task.id);
+        repository.git("update-ref").args([&kept, &work.tip]).run()?;
+        // Git refuses if the user has it checked out.
+        repository.git("branch").args(["-q", "-D", &run.start.branch]).succeeds()?;
+    }
+    disk::remove_file(&store.file("reserve"))?;
+    disk::remove_dir_all(&store.file(crate::checks::log::FOLDER))?;
+    Ok(disk::write(&store.file(PRUNED), b"")?)
 }

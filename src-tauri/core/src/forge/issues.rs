@@ -49,7 +49,9 @@ pub fn open(store: &Store, IssueQuery { label }: IssueQuery) -> Result<Vec<OpenI
 /// By the URL of each issue that a task quotes, that task's id. A dropped one counts, so that a
 /// label does not bring back what the user turned down.
 pub fn taken(store: &Store) -> Result<HashMap<String, String>> {
-    let tasks = file::read(&store.project())?.tasks.into_iter().filter(|task| !task.planner);
+    let backlog = file::read(&store.project())?;
+    let archived = crate::backlog::archive::tasks(&store.project(), &backlog)?;
+    let tasks = archived.into_iter().chain(backlog.tasks).filter(|task| !task.planner);
     let cited = tasks.flat_map(|task| {
         issue::read_back(&task.text).0.into_iter().map(move |it| (it.url, task.id.clone()))
     });

@@ -90,9 +90,11 @@ pub fn watch(store: &Store) {
 /// The run, after those of a project's tasks that have begun and are not closed.
 fn runs(store: &Store) -> Vec<Store> {
     let project = store.project();
-    let mut states = project.task_states().read_dir().into_iter().flatten().flatten();
-    // Where no task has had to do with a forge, that spares reading the list.
-    if store.is_led_by_backlog() || !states.any(|it| it.path().join(ForgeRecord::NAME).exists()) {
+    let states = project.task_states().read_dir().into_iter().flatten().flatten();
+    // Where a few tasks have had nothing to do with a forge, that spares reading the list.
+    let mut states = states.enumerate();
+    let may_matter = states.any(|(n, it)| n > 50 || it.path().join(ForgeRecord::NAME).exists());
+    if store.is_led_by_backlog() || !may_matter {
         return vec![store.clone()];
     }
     let tasks = file::read(&project).unwrap_or_default().tasks;

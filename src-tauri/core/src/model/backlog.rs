@@ -50,8 +50,33 @@ pub struct Backlog {
     /// The texts that stood around lists, each once however many tasks share it.
     #[serde(skip_serializing_if = "is_default")]
     pub shared: Vec<String>,
-    /// In the user's order. None is ever removed, so no spend is forgotten.
+    #[serde(skip_serializing_if = "is_default")]
+    pub archived: Archived,
+    /// In the user's order. One leaves only for the archive, so no spend is forgotten.
     pub tasks: Vec<Task>,
+}
+
+/// The totals of the tasks in the archive.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Archived {
+    pub landed: usize,
+    pub dropped: usize,
+    pub spend: Spend,
+}
+
+impl Archived {
+    pub fn take_in(&mut self, task: &Task) {
+        self.landed += usize::from(!task.planner && task.is_landed());
+        self.dropped += usize::from(!task.planner && task.is_dropped());
+        self.spend = self.spend.plus(task.spend());
+    }
+
+    pub fn take_out(&mut self, task: &Task) {
+        self.landed = self.landed.saturating_sub(usize::from(!task.planner && task.is_landed()));
+        self.dropped = self.dropped.saturating_sub(usize::from(!task.planner && task.is_dropped()));
+        self.spend = self.spend.minus(task.spend());
+    }
 }
 
 /// The project's own run, as it was last looked at.
@@ -146,6 +171,9 @@ pub struct Task {
     pub was_read: bool,
     #[serde(flatten)]
     pub state: TaskState,
+    /// When it landed or was dropped. Release 353e8c3 did not note that.
+    #[serde(skip_serializing_if = "is_default")]
+    pub closed_at: Option<Timestamp>,
     /// What the attempts before this one spent.
     #[serde(skip_serializing_if = "is_default")]
     pub spent_earlier: Spend,
@@ -430,7 +458,7 @@ impl Backlog {
     /// What all tasks have ever spent.
     pub fn spent_ever(&self) -> Spend {
         let started = self.tasks.iter().map(Task::spend).filter(|spend| !is_default(spend));
-        started.fold(Spend::default(), Spend::plus)
+        started.fold(self.archived.spend, Spend::plus)
     }
 
     /// What the tasks count against the ceiling.

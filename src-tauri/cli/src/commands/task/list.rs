@@ -21,6 +21,11 @@ pub fn run(context: &Context) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+pub fn all(context: &Context) -> Result<ExitCode> {
+    context.show(&backlog::list_all(&context.project()?)?, |rows| output::line(table(rows)));
+    Ok(ExitCode::SUCCESS)
+}
+
 /// Warns if the project left open tasks behind when its folder was moved.
 pub fn name_old_place(context: &Context) {
     let folder = context.folder.as_deref().unwrap_or(std::path::Path::new("."));

@@ -38,7 +38,11 @@ enum Action {
     /// Have the list read in one turn, and answer what is unclear in it
     Read,
     /// List the tasks
-    List,
+    List {
+        /// Also those that landed or were dropped before the latest 50
+        #[arg(long)]
+        all: bool,
+    },
     /// Show one task, with its text and its checks
     Show { id: String },
     /// Change a task's text, its checks, or what it comes after
@@ -89,13 +93,14 @@ enum Action {
 pub fn run(context: &Context, Args { action }: Args) -> Result<ExitCode> {
     // Before any of them, since each would otherwise say that there is no such task.
     list::name_old_place(context);
-    match action.unwrap_or(Action::List) {
+    match action.unwrap_or(Action::List { all: false }) {
         Action::Add(args) => add::run(context, args),
         Action::Plan(args) => plan::run(context, args),
         Action::Approve(args) => plan::approve(context, args),
         Action::Deny => plan::deny(context),
         Action::Read => review::run(context),
-        Action::List => list::run(context),
+        Action::List { all: false } => list::run(context),
+        Action::List { all: true } => list::all(context),
         Action::Show { id } => list::show(context, id),
         Action::Edit(args) => change::edit(context, args),
         Action::Move(args) => change::reorder(context, args),

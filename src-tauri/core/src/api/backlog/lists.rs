@@ -7,13 +7,14 @@ use ts_rs::TS;
 
 use super::edit::{add, add_to, adding_to, note_added};
 use crate::api::Project;
-use crate::backlog::file;
+use crate::backlog::{archive, file};
 use crate::backlog::known::{self, Marks};
 use crate::backlog::list::{Item, List, Passage, ReadBy, Reading};
 use crate::config::edited;
 use crate::model::backlog::{Backlog, NewTask, TaskStatus, title_of};
 use crate::model::{Error, Result};
 use crate::rules::backlog::{Overview, edits};
+use crate::store::ProjectStore;
 
 #[derive(Clone, Debug, Default, Deserialize, TS)]
 #[serde(default)]
@@ -104,8 +105,9 @@ impl TaskList {
 pub fn read_list(project: &Project, list: TaskList) -> Result<ListReading> {
     let parsed = list.parse()?;
     let reading = parsed.read(list.by);
-    let backlog = file::read(&project.store.project())?;
-    let found = known_of(&backlog, &list, &reading)?.1;
+    let store = project.store.project();
+    let mut backlog = file::read(&store)?;
+    let found = known_of(&store, &mut backlog, &list, &reading)?.1;
     let statuses: Vec<TaskStatus> =
         Overview::of(&backlog).all().map(|(_, status)| status).collect();
     let tasks = reading.items.iter().zip(found).map(|(item, found)| ListedTask {
@@ -143,11 +145,13 @@ fn choices(list: &List, chosen: &Reading) -> Vec<ListChoice> {
 
 /// Each item's marks, and the place of the task that it already is. It refuses too many new ones.
 fn known_of(
-    backlog: &Backlog,
+    project: &ProjectStore,
+    backlog: &mut Backlog,
     list: &TaskList,
     reading: &Reading,
 ) -> Result<(Vec<Marks>, Vec<Option<usize>>)> {
     let marks = Marks::of_all(&reading.items, list.file.as_deref());
+    archive::recall(project, backlog, known::may_be_among(&marks))?;
     let found = known::find(backlog, &reading.items, &marks);
     edits::check_room(backlog, found.iter().filter(|found| found.is_none()).count())?;
     Ok((marks, found))
@@ -174,7 +178,7 @@ pub fn add_items(project: &Project, list: TaskList, like: NewTask) -> Result<Add
     let (store, reading) = (adding_to(project)?, list.parse()?.read(list.by));
     require_tasks(&list, &reading)?;
     let added = file::edit(&store, |backlog| {
-        let (marks, found) = known_of(backlog, &list, &reading)?;
+        let (marks, found) = known_of(&store, backlog, &list, &reading)?;
         let new = reading.items.iter().zip(&found).filter(|(_, found)| found.is_none());
         let new =
             new.map(|(item, _)| NewTask { text: item.text.clone(), ..like.clone() }).collect();

@@ -7,7 +7,7 @@ use super::TaskId;
 use super::reading::{self, ListReview};
 use crate::api::Project;
 use crate::api::next_steps;
-use crate::backlog::{appraisal, file, moved};
+use crate::backlog::{appraisal, archive, file, moved};
 use crate::config;
 use crate::model::backlog::{
     Assignment, Backlog, Landing, NewTask, SETUP_JOB, Surroundings, Task, TaskState, TaskStatus,
@@ -160,9 +160,17 @@ pub fn task(project: &Project, id: &str) -> Result<Project> {
     Ok(Project::of(&project.store.project().task(&full_id(project, id)?)))
 }
 
-/// The id of the one task whose id is `given`, or starts with it.
+/// The id of the one task whose id is `given`, or starts with it. A task that is named by its
+/// whole id is brought back from the archive.
 pub fn full_id(project: &Project, given: &str) -> Result<String> {
-    ids::complete(&file::read(&project.store.project())?, given)
+    let store = project.store.project();
+    let backlog = file::read(&store)?;
+    let has_folder = || ids::is_id(given) && store.task(given).state_dir().exists();
+    if backlog.task(given).is_none() && has_folder() {
+        file::edit(&store, |backlog| archive::recall(&store, backlog, |task| task.id == given))?;
+        return ids::complete(&file::read(&store)?, given);
+    }
+    ids::complete(&backlog, given)
 }
 
 /// `None` for a run that is no task's.
@@ -178,6 +186,14 @@ pub fn task_ref(Project { store }: &Project) -> Option<TaskRef> {
 pub fn list(project: &Project, (): ()) -> Result<Vec<TaskRow>> {
     let backlog = appraisal::current(&project.store.project())?;
     Ok(rows(&project.store.project(), &Overview::of(&backlog), |_| true))
+}
+
+/// With the archived ones first.
+pub fn list_all(project: &Project) -> Result<Vec<TaskRow>> {
+    let store = project.store.project();
+    let mut backlog = appraisal::current(&store)?;
+    archive::recall(&store, &mut backlog, |_| true)?;
+    Ok(rows(&store, &Overview::of(&backlog), |_| true))
 }
 
 pub fn details(project: &Project, TaskId { id }: TaskId) -> Result<TaskDetails> {

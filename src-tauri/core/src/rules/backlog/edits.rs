@@ -138,7 +138,12 @@ fn check_order(backlog: &Backlog, changed: std::ops::Range<usize>) -> Result<()>
         }
         path.push(&task.id);
         for id in &task.after {
-            walk(tasks.get(&**id).ok_or_else(|| unknown(id))?, tasks, path, cleared)?;
+            match tasks.get(&**id) {
+                Some(earlier) => walk(earlier, tasks, path, cleared)?,
+                None if task.is_open() => return Err(unknown(id)),
+                // It is in the archive.
+                None => {}
+            }
         }
         cleared.extend(path.pop());
         Ok(())

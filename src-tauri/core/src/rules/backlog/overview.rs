@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::model::backlog::{Backlog, Task, TaskState, TaskStatus};
+use crate::model::backlog::{Archived, Backlog, Task, TaskState, TaskStatus};
 use crate::model::integration::{Link, passing};
 
 /// How many tasks have each status.
@@ -31,6 +31,7 @@ impl Counts {
 
 pub struct Overview<'a> {
     tasks: &'a [Task],
+    archived: &'a Archived,
     links: &'a [Link],
     /// Only of the tasks that another comes after.
     places: HashMap<&'a str, usize>,
@@ -53,6 +54,7 @@ impl<'a> Overview<'a> {
         let statuses = tasks.iter().map(own_status).collect();
         let mut overview = Self {
             tasks,
+            archived: &backlog.archived,
             links: &backlog.integration.links,
             places,
             statuses,
@@ -154,7 +156,8 @@ impl<'a> Overview<'a> {
     }
 
     pub fn counts(&self) -> Counts {
-        let mut counts = Counts::default();
+        let Archived { landed, dropped, .. } = *self.archived;
+        let mut counts = Counts { landed, dropped, ..Counts::default() };
         for (_, status) in self.all().filter(|(task, _)| !task.planner) {
             *match status {
                 TaskStatus::Queued => &mut counts.queued,
