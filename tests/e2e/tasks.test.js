@@ -198,3 +198,66 @@ appTest("a task's notice is answered from its project", async ({ sandbox, launch
   await eventually("a second turn", () => project.json("--task", "export", "status").turns === 2);
   assert.equal(project.json("status").status, "idle");
 });
+
+/** Three completed tasks with no auditor, of which one asks and one remembers. */
+function toDecide(sandbox) {
+  const script = `case $AUTODEV_TASK in
+    reader) tool review_tasks '{"remarks": [{"task": "speed", "kind": "vague", "text": "How fast?"}]}'; exit;;
+    prices) tool notice '{"text": "Round half a cent up?", "options": ["Up", "Down"], "chosen": "Up"}';;
+    export) tool remember '{"text": "Exports are UTF-8."}';;
+    esac; seq 8 > "$AUTODEV_TASK.txt"
+    tool propose_done '{"summary": "Added it to the orders page.\\n\\nI could not verify it on Safari."}'`;
+  const project = sandbox.project("storefront").agent("builder", script);
+  project.configure({ checks: ["test -s README.md"], backlog: { lanes: 3 } }).trust();
+  addList(project, ["Export", "Search", "Prices"]);
+  project.autodev("task", "run");
+  return project;
+}
+
+appTest("tasks are read, landed and sent back by keyboard", async ({ sandbox, launch }) => {
+  const project = toDecide(sandbox);
+  const app = await launch(project);
+  const press = (...keys) =>
+    app.driver
+      .actions()
+      .sendKeys(...keys)
+      .perform();
+  await app.click("tab", "Report");
+  await app.shows("They pass together on main");
+  await app.isAccessible();
+  await app.click("button", "Read");
+  await app.shows("export.txt", await app.find("dialog"));
+  await app.isAccessible();
+  await press("j", Key.ENTER);
+  await app.shows("search.txt", await app.find("dialog"));
+  await press("b");
+  await app.fill("textbox", "What should change", `Sort them.${Key.ENTER}`);
+  await counts(project, { landed: 1, queued: 1 });
+  await app.click("button", "More for Export");
+  await app.click("menuitem", /^Undo/);
+  await app.confirm("Undo");
+  await counts(project, { landed: 0, completed: 2 });
+});
+
+phoneTest("the phone agrees, reads, lands and has a list read", async ({ sandbox, phone }) => {
+  const project = toDecide(sandbox);
+  await phone.page.goto(project.json("serve", "--detach", "--port", "0").link);
+  await phone.tap(/^storefront/);
+  await phone.sees("could not verify it on Safari");
+  await phone.picture("morning");
+  await phone.tap("Keep as done: Up");
+  await phone.tap("Take it back");
+  await phone.tap(/^Read$/);
+  await phone.sees("export.txt");
+  await phone.picture("reader");
+  await phone.tap("Close");
+  await phone.tap("Land all");
+  await counts(project, { landed: 3 });
+
+  addList(project, ["Speed"]);
+  await phone.tap("Have the list read");
+  await phone.page.getByRole("textbox", { name: "Answer for Speed" }).fill("In 100 ms.");
+  await phone.picture("list-review");
+  await phone.tap("Save the answers");
+  await eventually("the answer", () => project.json("task", "show", "speed").text.includes("100"));
+});

@@ -9,6 +9,7 @@ mod faults;
 mod history;
 mod integration;
 mod landing;
+mod morning;
 mod night;
 mod planning;
 mod prompts;

@@ -32,6 +32,7 @@ export type ProjectOperations = {
   deny: { argument: Answer; result: Delivery };
   notices: { argument: null; result: Array<ListedNotice> };
   answerNotice: { argument: NoticeAnswer; result: Delivery };
+  agreeNotice: { argument: NoticeId; result: Delivery };
   holdNotice: { argument: NoticeId; result: Delivery };
   dismissNotice: { argument: NoticeId; result: Delivery };
   reopenNotice: { argument: NoticeId; result: Delivery };
@@ -86,6 +87,9 @@ export type ProjectOperations = {
   landTasks: { argument: LandTasks; result: Array<TaskLanding> };
   landVerifiedTasks: { argument: LandTasks; result: Array<TaskLanding> };
   undoTask: { argument: UndoTask; result: UndoneTask };
+  forgetTaskMemory: { argument: TaskId; result: Array<string> };
+  reviewList: { argument: null; result: null };
+  closeListReview: { argument: Array<RemarkAnswer>; result: null };
   planTasks: { argument: PlanGoal; result: string };
   approvePlan: { argument: PlanApproval; result: Array<string> };
   discardPlan: { argument: TaskId; result: null };
@@ -207,6 +211,10 @@ export type BacklogReport = {
  * In the user's order.
  */
 tasks: Array<TaskRow>, plan: ProposedPlan | null,
+/**
+ * The reading of the list, until the user has answered it.
+ */
+review: ListReview | null,
 /**
  * Where the project was, if it left open tasks there, and how to get them back.
  */
@@ -806,16 +814,11 @@ mend: string | null,
  */
 action: Action | null, };
 
-export type Gap = { kind: GapKind, text: string, path?: string, line?: number,
+export type ForgeSettings = {
 /**
- * The changed lines that it asks the user to read, each run as its first and its last.
+ * Reopen a task whose pull request fails CI, conflicts or is asked for changes. It takes `pullRequests: "verified"` on this machine.
  */
-lines?: Array<[number, number]>, };
-
-/**
- * The most serious comes first.
- */
-export type GapKind = "no_change" | "test_not_run" | "automation" | "criterion" | "untested" | "dependency" | "known_failure" | "untried";
+followUp: boolean, };
 
 export type Gate = { id: string, from: string, summary: string, command: string | null,
 /**
@@ -1184,11 +1187,21 @@ ordered: boolean,
  */
 shared: Array<Passage>, skipped: Array<Passage>, };
 
+export type ListReview = { working: boolean,
+/**
+ * Why the reader ended without a result.
+ */
+reason: string | null, remarks: Array<TitledRemark>, };
+
 export type ListedNotice = {
 /**
  * The id of the task that it is from.
  */
-task?: string, taskTitle?: string, id: string, ts: string, from: string, text: string, options: Array<string>, status: NoticeStatus, answer: string | null, };
+task?: string, taskTitle?: string, id: string, ts: string, from: string, text: string, options: Array<string>,
+/**
+ * The answer that the team went on with.
+ */
+chosen?: string, status: NoticeStatus, answer: string | null, };
 
 export type ListedTask = { line: number, lastLine: number, title: string, headings: Array<string>,
 /**
@@ -1301,7 +1314,11 @@ after?: Array<string>,
  */
 checks?: Array<string>, };
 
-export type Notice = { id: string, ts: string, from: string, text: string, options: Array<string>, status: NoticeStatus, answer: string | null, };
+export type Notice = { id: string, ts: string, from: string, text: string, options: Array<string>,
+/**
+ * The answer that the team went on with.
+ */
+chosen?: string, status: NoticeStatus, answer: string | null, };
 
 export type NoticeAnswer = { id: string, text: string, };
 
@@ -1334,6 +1351,11 @@ export type OpenIssue = { number: number, url: string, title: string, labels: Ar
  * The id of the task that it already is.
  */
 task: string | null, };
+
+/**
+ * Another unlanded task that changes some of the same files.
+ */
+export type Overlap = { id: string, title: string, files: Array<string>, };
 
 export type OwnProvider = {
 /**
@@ -1850,6 +1872,10 @@ name: string, ok: boolean, payer: Payer, spend: Spend,
  */
 steps: Array<RehearsalStep>, };
 
+export type RemarkAnswer = { task: string, question: string, answer: string, };
+
+export type RemarkKind = "vague" | "overlap" | "question";
+
 /**
  * A deleted file and an added one that git takes for the same file.
  */
@@ -2249,7 +2275,7 @@ copy: Array<string>,
 /**
  * Globs of the paths that the team may not change.
  */
-protect: Array<string>, proof: ProofSettings, limits: Limits, retry: Retry, gates: Gates, git: GitSettings, backlog: BacklogSettings, sandbox: SandboxSettings,
+protect: Array<string>, proof: ProofSettings, limits: Limits, retry: Retry, gates: Gates, git: GitSettings, backlog: BacklogSettings, forge: ForgeSettings, sandbox: SandboxSettings,
 /**
  * Your own providers, by id.
  */
@@ -2460,6 +2486,10 @@ run?: TaskRun, pullRequest?: PullRequest,
  */
 pullRequestNote?: string,
 /**
+ * Only on the morning's page, for a task that is complete.
+ */
+review?: TaskReview,
+/**
  * The outermost first.
  */
 headings: Array<string>,
@@ -2531,6 +2561,24 @@ project: string,
  */
 worktree: boolean, };
 
+export type TaskReview = {
+/**
+ * What the whole task changed, in its team's words.
+ */
+summary: string,
+/**
+ * What a builder or an auditor said that it could not verify, in any round.
+ */
+unverified: Array<string>,
+/**
+ * Those that await an answer. Each id is `TASK/ID`.
+ */
+questions: Array<Notice>, overlaps: Array<Overlap>,
+/**
+ * The lines of the memory that it wrote.
+ */
+remembered: Array<string>, };
+
 export type TaskRow = { id: string, title: string, status: TaskStatus, after: Array<string>,
 /**
  * `None` until it has begun.
@@ -2559,7 +2607,11 @@ run?: TaskRun, pullRequest?: PullRequest,
 /**
  * Where the job of `pullRequests` stands, unless it is done.
  */
-pullRequestNote?: string, };
+pullRequestNote?: string,
+/**
+ * Only on the morning's page, for a task that is complete.
+ */
+review?: TaskReview, };
 
 export type TaskRun = { lane: number | null,
 /**
@@ -2660,6 +2712,8 @@ before?: number,
  * The newest this many of those; 50 unless given, and 500 at most.
  */
 limit?: number, };
+
+export type TitledRemark = { title: string, task: string, kind: RemarkKind, text: string, };
 
 export type Together = {
 /**

@@ -24,6 +24,8 @@ enum Action {
         #[arg(allow_hyphen_values = true)]
         text: String,
     },
+    /// Answer that what the team did is right, which keeps its proof
+    Agree { id: String },
     /// Replace the answer that you gave
     Correct {
         id: String,
@@ -58,6 +60,7 @@ pub fn run(context: &Context, Args { action }: Args) -> Result<ExitCode> {
             "Corrected",
             notices::correct(&project, NoticeAnswer { id, text: super::send::message(text)? }),
         ),
+        Action::Agree { id } => ("Agreed", notices::agree(&project, NoticeId { id })),
         Action::Reopen { id } => ("Reopened", notices::reopen(&project, NoticeId { id })),
         Action::Hold { id } => ("Put on hold", notices::hold(&project, NoticeId { id })),
         Action::Dismiss { id } => ("Dismissed", notices::dismiss(&project, NoticeId { id })),

@@ -1,6 +1,7 @@
 //! `memory.md`: one line for each memory. Lines that a change does not name stay as typed.
 
 use super::{edited, sources};
+use crate::model::backlog::{Assignment, Remembered};
 use crate::model::{Error, Result, limits, text};
 use crate::store::project::layout::MEMORY_SPARE;
 use crate::store::{LockedStore, Store};
@@ -40,21 +41,66 @@ fn keep_spare(locked: &LockedStore, text: &str) -> Result<()> {
 
 /// Adds a memory, unless that very one is there.
 pub fn remember(locked: &LockedStore, text: &str) -> Result<()> {
-    let locked = &locked.for_setup()?;
-    let (memory, new) = (as_typed(locked)?, one_line(text)?);
+    let shared = locked.for_setup()?;
+    let (memory, new) = (as_typed(&shared)?, one_line(text)?);
     if memory.lines().any(|line| parts(line).1 == new) {
         return Ok(());
     }
-    write(locked, &edited::appended(&memory, &format!("- {new}")))
+    write(&shared, &edited::appended(&memory, &format!("- {new}")))?;
+    note_author(locked, new, None)
 }
 
 /// Rewords the one memory that holds `wanted`, and keeps its bullet.
 pub fn revise(locked: &LockedStore, wanted: &str, text: &str) -> Result<()> {
     let new = one_line(text)?;
+    let old = reword(locked, wanted, &new)?;
+    note_author(locked, new, Some(old))
+}
+
+/// Gives the words that it had.
+fn reword(locked: &LockedStore, wanted: &str, new: &str) -> Result<String> {
+    let mut old = String::new();
     replace_line(locked, wanted, |line| {
+        parts(line).1.clone_into(&mut old);
         let ending = &line[line.trim_end_matches(['\r', '\n']).len()..];
-        [parts(line).0, &new, ending].concat()
+        [parts(line).0, new, ending].concat()
+    })?;
+    Ok(old)
+}
+
+fn note_author(locked: &LockedStore, text: String, mut replaced: Option<String>) -> Result<()> {
+    if !locked.is_led_by_backlog() {
+        return Ok(());
+    }
+    locked.update(|task: &mut Assignment| {
+        let own = task.remembered.iter().position(|it| Some(&it.text) == replaced.as_ref());
+        if let Some(own) = own {
+            replaced = task.remembered.remove(own).replaced;
+        }
+        task.remembered.push(Remembered { text, replaced });
     })
+}
+
+/// What the task whose run is `store` wrote, as far as the memory still has it.
+pub fn written_by(store: &Store) -> Vec<Remembered> {
+    let mut written = store.read::<Assignment>().remembered;
+    if !written.is_empty() {
+        let memory = as_typed(store).unwrap_or_default();
+        written.retain(|it| memory.lines().any(|line| parts(line).1 == it.text));
+    }
+    written
+}
+
+/// Takes that out again, and gives it. A line that was reworded gets its old words back.
+pub fn take_back(locked: &LockedStore) -> Result<Vec<String>> {
+    let written = written_by(locked);
+    for Remembered { text, replaced } in &written {
+        match replaced {
+            Some(old) => drop(reword(locked, text, old)?),
+            None => forget(locked, text)?,
+        }
+    }
+    Ok(written.into_iter().map(|it| it.text).collect())
 }
 
 /// Removes the one memory that holds `wanted`.

@@ -366,6 +366,17 @@ pub struct Assignment {
     /// What a reader found. `None` until it has said.
     #[serde(skip_serializing_if = "is_default")]
     pub remarks: Option<Vec<Remark>>,
+    /// What it wrote to the project's memory, oldest first.
+    #[serde(skip_serializing_if = "is_default")]
+    pub remembered: Vec<Remembered>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Remembered {
+    pub text: String,
+    /// The words that it took the place of.
+    pub replaced: Option<String>,
 }
 
 impl Assignment {

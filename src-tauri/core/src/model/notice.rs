@@ -13,6 +13,10 @@ pub struct Notice {
     pub from: String,
     pub text: String,
     pub options: Vec<String>,
+    /// The answer that the team went on with.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub chosen: Option<String>,
     pub status: NoticeStatus,
     pub answer: Option<String>,
 }

@@ -19,7 +19,7 @@ pub struct Post {
 /// Claims that the whole goal is met. When your turn ends, the checks run and the work is audited.
 #[derive(Deserialize, JsonSchema)]
 pub struct ProposeDone {
-    /// What was done, and how you verified it.
+    /// What the whole goal's work changed, how you verified it, and what you could not verify.
     pub summary: String,
     /// Only if the goal rightly changes what existing tests expect: which tests, and why.
     #[serde(rename = "testChanges")]
@@ -131,6 +131,8 @@ pub struct Notice {
     pub text: String,
     /// Short answers that the user can pick with one click.
     pub options: Option<Vec<String>>,
+    /// The one of them that you go on with. If the user picks it too, the work stands as proved.
+    pub chosen: Option<String>,
 }
 
 /// Gives posts of the thread, whole, as JSON with the oldest first.

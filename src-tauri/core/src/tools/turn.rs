@@ -320,6 +320,7 @@ pub fn notice(turn: &mut Turn, arguments: arguments::Notice) -> Result<String> {
         ts: clock::now(),
         from,
         text,
+        chosen: arguments.chosen.filter(|chosen| options.contains(chosen)),
         options,
         ..Notice::default()
     })?;

@@ -7,15 +7,23 @@ import { toastUndo } from "@/components/Toasts";
 import { useDelivery } from "@/features/actions/useDelivery";
 import { useDraft } from "@/lib/drafts";
 
+interface Props {
+  notice: ListedNotice;
+  proved?: boolean;
+  onClose(): void;
+}
+
 /** Answers a notice, or corrects the answer that it has. */
-export function AnswerForm({ notice, onClose }: { notice: ListedNotice; onClose(): void }) {
+export function AnswerForm({ notice, proved, onClose }: Props) {
   const { id, ts, options, status } = notice;
   // With its time, since a new run uses the ids again.
   const [text, setText, discard] = useDraft(`answer ${id} ${ts}`, "");
   const delivery = useDelivery("Your answer", false, notice.task !== undefined);
   const correcting = status === "answered";
   // One task for all, so that nothing else is done to the notice while one is under way.
-  const decide = useTask((work: () => Promise<unknown>) => work(), { refreshes: ["notices"] });
+  const decide = useTask((work: () => Promise<unknown>) => work(), {
+    refreshes: ["notices", "backlog"],
+  });
 
   const answer = (text: string) =>
     decide.mutate(async () => {
@@ -24,6 +32,7 @@ export function AnswerForm({ notice, onClose }: { notice: ListedNotice; onClose(
       onClose();
       await delivery.after(heard);
     });
+  const agree = () => decide.mutate(() => call("agreeNotice", { id }));
   const hold = () => decide.mutate(() => call("holdNotice", { id }));
   const dismiss = () =>
     decide.mutate(async () => {
@@ -41,13 +50,24 @@ export function AnswerForm({ notice, onClose }: { notice: ListedNotice; onClose(
         if (text.trim()) answer(text);
       }}
     >
-      {options.length > 0 && (
+      {(options.length > 0 || proved) && (
         <div className="flex w-full flex-wrap gap-2">
-          {options.map((option) => (
-            <Button key={option} className="text-left wrap-anywhere" onClick={() => answer(option)}>
-              {option}
+          {proved && (
+            <Button variant="primary" title="The task stays proved" onClick={agree}>
+              Keep as done{notice.chosen && `: ${notice.chosen}`}
             </Button>
-          ))}
+          )}
+          {options
+            .filter((option) => !proved || option !== notice.chosen)
+            .map((option) => (
+              <Button
+                key={option}
+                className="text-left wrap-anywhere"
+                onClick={() => answer(option)}
+              >
+                {option}
+              </Button>
+            ))}
         </div>
       )}
       <Input

@@ -15,8 +15,15 @@ export function isPending({ status }: Notice): boolean {
   return status === "open" || status === "held";
 }
 
-/** `past`: it is of a run that was put away, and can only be read. */
-export function NoticeCard({ notice, past }: { notice: ListedNotice; past?: boolean }) {
+interface Props {
+  notice: ListedNotice;
+  /** It is of a run that was put away, and can only be read. */
+  past?: boolean;
+  /** Its task is complete, and stays so if the user agrees with what was done. */
+  proved?: boolean;
+}
+
+export function NoticeCard({ notice, past, proved }: Props) {
   const { id, from, ts, status, text, answer, taskTitle } = notice;
   const nameOf = useNames();
   const [correcting, setCorrecting] = useState(false);
@@ -54,7 +61,9 @@ export function NoticeCard({ notice, past }: { notice: ListedNotice; past?: bool
           <Markdown typed text={answer} />
         </div>
       )}
-      {answering && <AnswerForm notice={notice} onClose={() => setCorrecting(false)} />}
+      {answering && (
+        <AnswerForm notice={notice} proved={proved} onClose={() => setCorrecting(false)} />
+      )}
     </article>
   );
 }

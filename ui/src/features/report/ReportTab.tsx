@@ -1,4 +1,5 @@
 import { ShieldCheck, Sunrise } from "lucide-react";
+import type { ReactNode } from "react";
 import { onDesktop } from "@/api/desktop";
 import type { RunStatus } from "@/api/generated";
 import { useRead } from "@/api/queries";
@@ -8,14 +9,25 @@ import { Empty, Loaded } from "@/components/States";
 import { PullRequestSection } from "@/features/forge/PullRequestSection";
 import { NoticeCard } from "@/features/notices/NoticeCard";
 import { isActive } from "@/features/project/run";
-import { showDialog, showMark } from "@/features/project/view";
-import { Criteria } from "./Criteria";
-import { Gaps } from "./Gaps";
+          <WithoutRun run={run} actions={prove} />
 import { Outcome } from "./Outcome";
 import { Proof } from "./Proof";
 import { SpendTable } from "./SpendTable";
 import { Timeline } from "./Timeline";
 import { Work } from "./Work";
+
+/** After a night of tasks, theirs is the report. */
+function WithoutRun({ run, actions }: { run: RunStatus; actions: ReactNode }) {
+  const counts = run.backlog?.counts;
+  if (counts && counts.completed + counts.needsYou + counts.landed > 0) {
+    return <TasksTab run={run} />;
+  }
+  return (
+    <Empty icon={Sunrise} title="Nothing to report yet" actions={actions}>
+      After a run, this page says why it ended, what was proved and what it cost.
+    </Empty>
+  );
+}
 
 export function ReportTab({ run }: { run: RunStatus }) {
   const query = useRead("report", null, { fresh: true });
@@ -29,9 +41,7 @@ export function ReportTab({ run }: { run: RunStatus }) {
     <Loaded query={query}>
       {(report) =>
         report.status === "idle" && !report.reason && report.turns === 0 ? (
-          <Empty icon={Sunrise} title="Nothing to report yet" actions={prove}>
-            After a run, this page says why it ended, what was proved and what it cost.
-          </Empty>
+          <WithoutRun run={run} actions={prove} />
         ) : (
           <Page>
             <Outcome report={report} run={run}>

@@ -16,6 +16,11 @@ const branches = [
   ["current", "The current one"],
 ] as const;
 
+const landings = [
+  ["merge", "With its own commits"],
+  ["squash", "As one commit"],
+] as const;
+
 export function ProjectPane() {
   const query = useRead("config", null);
   return (
@@ -54,6 +59,27 @@ export function ProjectPane() {
             <Section title="Tasks" hint="The ceilings above bound each task too.">
               <Rows>
                 <NumberSetting name="backlog.lanes" label="Tasks at once" value={backlog.lanes} />
+                <SwitchSetting
+                  name="backlog.integrate"
+                  label="Merge and check at night"
+                  value={backlog.integrate}
+                />
+                <Setting name="backlog.land" label="Land a task">
+                  {(id, save) => (
+                    <Select
+                      id={id}
+                      className="shrink-0"
+                      options={landings}
+                      value={backlog.land}
+                      onChange={(way) => save(way)}
+                    />
+                  )}
+                </Setting>
+                <SwitchSetting
+                  name="forge.followUp"
+                  label="Follow up pull requests"
+                  value={values.forge.followUp}
+                />
                 <TaskCeilings backlog={backlog} shared={oneCeiling} />
               </Rows>
             </Section>

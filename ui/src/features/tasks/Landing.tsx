@@ -7,29 +7,31 @@ import { Prose } from "@/components/Prose";
 import { plural } from "@/lib/format";
 
 interface Props {
+  label: string;
+  primary: boolean;
   ready: TaskRow[];
   progress: LandingProgress | null;
   busy: boolean;
   land(ids: string[]): void;
 }
 
-export function LandAll({ ready, progress, busy, land }: Props) {
+export function LandAll({ label, primary, ready, progress, busy, land }: Props) {
   return (
     <>
-      {progress && (
+      {progress && primary && (
         <span role="status" className="flex items-center gap-2.5 text-muted text-sm tabular-nums">
           Landing {progress.done + 1} of {progress.total}
           <Meter label="Tasks landed" share={progress.done / progress.total} className="w-20" />
         </span>
       )}
       <Button
-        variant="primary"
+        variant={primary ? "primary" : "secondary"}
         icon={GitMerge}
         busy={busy || progress !== null}
         // Those that are shown, and none that completes in the meantime.
         onClick={() => land(ready.map(({ id }) => id))}
       >
-        {ready.length === 1 ? "Land it" : "Land all"}
+        {ready.length === 1 ? "Land it" : label}
       </Button>
     </>
   );

@@ -21,13 +21,18 @@ const bars: [count: keyof TaskCounts, colour: string][] = [
 ];
 
 /** The whole backlog in a sentence, and the same as a bar. */
-export function Overview({ backlog: { headline, counts } }: { backlog: BacklogSummary }) {
+export function Overview({
+  backlog: { headline, counts, integration },
+}: {
+  backlog: BacklogSummary;
+}) {
   const shown = bars.filter(([count]) => counts[count] > 0);
   return (
     <div className="space-y-3">
       <h2 className="font-semibold text-lg tracking-tight [word-spacing:0.08em] sm:text-xl">
         {headline}
       </h2>
+      {integration && <p className="text-soft">{integration.text}</p>}
       {shown.length > 1 && (
         <div aria-hidden className="flex h-1.5 gap-0.5 overflow-hidden rounded-full">
           {shown.map(([count, colour]) => (

@@ -19,7 +19,7 @@ interface Props extends TaskHandlers {
 }
 
 export function TaskGroup(props: Props) {
-  const { title, tasks, first = 25, actions, reorderable, landing, edit, land } = props;
+  const { title, tasks, first = 25, actions, reorderable, landing, edit, land, undo } = props;
   const heading = useId();
   const [most, setMost] = useState(first);
   const { drag, grip } = useDrag();
@@ -36,7 +36,7 @@ export function TaskGroup(props: Props) {
   };
   return (
     <section aria-labelledby={heading} className="space-y-2">
-      <div className="flex min-h-7 items-center gap-2">
+      <div className="flex min-h-7 flex-wrap items-center gap-2">
         <h3 id={heading} className="font-semibold">
           {title}
         </h3>
@@ -55,6 +55,7 @@ export function TaskGroup(props: Props) {
               mark={markOf(task, index)}
               edit={edit}
               land={land}
+              undo={undo}
             />
           ))}
         </ul>

@@ -17,10 +17,8 @@ import {
   Pencil,
   RotateCcw,
   RotateCw,
-  ShieldCheck,
-  ShieldOff,
   Trash2,
-  TriangleAlert,
+  Undo2,
 } from "lucide-react";
 import type { ComponentProps, KeyboardEvent } from "react";
 import { call } from "@/api/call";
@@ -36,7 +34,9 @@ import { Prose } from "@/components/Prose";
 import { toast, toastUndo, toastWarnings } from "@/components/Toasts";
 import { type Tone, toneText } from "@/components/tone";
 import { TaskPullRequestLine } from "@/features/forge/TaskPullRequests";
+import { ProofBadge } from "@/features/report/ProofBadge";
 import { billed, capitalised, plural } from "@/lib/format";
+import { Questions, Review } from "./Review";
 import { moveToTop, step } from "./useReorder";
 
 const looks: Record<TaskStatus, { label: string; tone: Tone; icon: LucideIcon }> = {
@@ -49,15 +49,10 @@ const looks: Record<TaskStatus, { label: string; tone: Tone; icon: LucideIcon }>
   dropped: { label: "Dropped", tone: "neutral", icon: CircleX },
 };
 
-function Proof({ task: { status, verified, doubts, run } }: { task: TaskRow }) {
+function Proof({ task: { status, verified, run } }: { task: TaskRow }) {
   if (status !== "completed") return null;
-  const sound = verified && doubts.length === 0;
-  const icon = sound ? ShieldCheck : doubts.length > 0 ? TriangleAlert : ShieldOff;
-  return (
-    <Badge tone={sound ? "good" : "warn"} icon={icon}>
-      {capitalised(run?.proof ?? (verified ? "verified" : "not verified"))}
-    </Badge>
-  );
+  const label = capitalised(run?.proof ?? (verified ? "verified" : "not verified"));
+  return <ProofBadge badge={{ level: run?.badge ?? "unverified", label }} />;
 }
 
 function Facts({ task }: { task: TaskRow }) {
@@ -81,6 +76,7 @@ function remark({ status, reason, doubts, run, branch }: TaskRow): string | unde
 export interface TaskHandlers {
   edit(id: string): void;
   land(ids: string[]): void;
+  undo(task: TaskRow): void;
 }
 
 interface Props extends TaskHandlers {
@@ -94,7 +90,7 @@ interface Props extends TaskHandlers {
   mark?: "above" | "below";
 }
 
-export function TaskItem({ task, landing, grip, dragged, mark, edit, land }: Props) {
+export function TaskItem({ task, landing, grip, dragged, mark, edit, land, undo }: Props) {
   const { id, title, status, path, run } = task;
   const { label, tone, icon } = looks[status];
   const Icon = landing ? LoaderCircle : icon;
@@ -127,7 +123,8 @@ export function TaskItem({ task, landing, grip, dragged, mark, edit, land }: Pro
     grip && item("move", ArrowUpToLine, () => moveToTop(id)),
     grip && { label: "Move up", icon: ArrowUp, run: () => step(id, -1) },
     grip && { label: "Move down", icon: ArrowDown, run: () => step(id, 1) },
-    onDesktop && offers("land") && { label: "Land it", icon: GitMerge, run: () => land([id]) },
+    offers("land") && { label: "Land it", icon: GitMerge, run: () => land([id]) },
+    onDesktop && item("undo", Undo2, () => undo(task)),
     item("retry", RotateCw, retry),
     onDesktop && item("start_over", RotateCcw, startOver),
     onDesktop && item("drop", Trash2, drop),
@@ -231,6 +228,12 @@ export function TaskItem({ task, landing, grip, dragged, mark, edit, land }: Pro
           <span className="sm:w-7" />
         )}
       </div>
+      {task.review && (
+        <div className="-mt-1.5 w-full space-y-2 pr-2 pb-3 pl-3.5 sm:pl-10">
+          <Review task={task} />
+          <Questions task={task} />
+        </div>
+      )}
       <TaskPullRequestLine task={task} />
     </li>
   );

@@ -1,8 +1,16 @@
-import { FolderInput, GitBranch, GitMerge, type LucideIcon, ShieldCheck } from "lucide-react";
+import {
+  BookOpen,
+  FolderInput,
+  GitBranch,
+  GitMerge,
+  type LucideIcon,
+  ShieldCheck,
+} from "lucide-react";
 import { useState } from "react";
 import { onDesktop } from "@/api/desktop";
-import type { BacklogReport, RunStatus } from "@/api/generated";
+import type { BacklogReport, RunStatus, TaskRow } from "@/api/generated";
 import { useAction, useRead } from "@/api/queries";
+import { Button } from "@/components/Button";
 import { Callout } from "@/components/Callout";
 import { Dialog } from "@/components/Dialog";
 import { Page } from "@/components/Layout";
@@ -16,10 +24,13 @@ import { AddTasks } from "./AddTasks";
 import { EditTaskDialog } from "./EditTaskDialog";
 import { grouped } from "./groups";
 import { LandAll, LandingOutcome } from "./Landing";
+import { ListReviewCard, ReviewListButton } from "./ListReviewCard";
 import { HoldUp, Overview } from "./Overview";
 import { PlanCard } from "./PlanCard";
+import { Reader } from "./Reader";
 import { TaskGroup } from "./TaskGroup";
 import { BacklogTrial } from "./Trial";
+import { UndoDialog } from "./UndoDialog";
 
 const promises: [icon: LucideIcon, title: string, text: string][] = [
   [
@@ -35,7 +46,7 @@ const promises: [icon: LucideIcon, title: string, text: string][] = [
   [
     GitMerge,
     "Land in one click",
-    "They are merged in order, and each is checked on the merged tree.",
+    "They are merged and checked during the night, so landing takes no time.",
   ],
 ];
 
@@ -56,20 +67,50 @@ function Promises() {
 }
 
 function Tasks({ run, backlog }: { run: RunStatus; backlog: BacklogReport }) {
-  const { tasks, plan, landing, base } = backlog;
+  const { tasks, plan, review, landing, base } = backlog;
   const [editing, setEditing] = useState<string>();
-  const queue = useAction("landTasks", { refreshes: ["backlog"] });
-  const { needs, ready, running, queue: queued, closed } = grouped(tasks);
-  const handlers = { edit: setEditing, land: (ids: string[]) => queue.mutate({ ids }) };
+  const [undoing, setUndoing] = useState<TaskRow>();
+  const [reading, setReading] = useState(false);
+  const queue = useAction(onDesktop ? "landTasks" : "landVerifiedTasks", {
+    refreshes: ["backlog"],
+  });
+  const { needs, asks, proved, read, running, queue: queued, closed } = grouped(tasks);
+  const ready = tasks.filter((task) => proved.includes(task) || read.includes(task));
+  const land = (ids: string[]) => queue.mutate({ ids });
+  const handlers = { edit: setEditing, land, undo: setUndoing };
   const landEach = (ids: string[]) => queue.mutate({ ids, all: true });
-  const unproved = queue.variables?.all
-    ? undefined
-    : queue.data?.find((landing) => landing.needsConfirmation);
+  const unproved =
+    queue.variables?.all || !onDesktop
+      ? undefined
+      : queue.data?.find((landing) => landing.needsConfirmation);
   useForgeWatch(tasks.some((task) => task.pullRequest?.state === "open" || task.pullRequestNote));
-  const landAll = onDesktop && (
+  const landProps = { progress: landing, busy: queue.isPending, land: landEach };
+  const landAll = (primary: boolean) => (
+    <>
+      {onDesktop && <OpenAllPullRequests ready={ready} />}
+      <LandAll label="Land all" primary={primary} ready={ready} {...landProps} />
+    </>
+  );
+  const onProved = (
     <Editable>
-      <OpenAllPullRequests ready={ready} />
-      <LandAll ready={ready} progress={landing} busy={queue.isPending} land={landEach} />
+      {read.length === 0 ? (
+        landAll(true)
+      ) : (
+        <LandAll label="Land these" primary ready={proved} {...landProps} />
+      )}
+    </Editable>
+  );
+  const onRead = (
+    <Editable>
+      <Button icon={BookOpen} onClick={() => setReading(true)}>
+        Read
+      </Button>
+      {landAll(proved.length === 0)}
+    </Editable>
+  );
+  const onQueued = !review && queued.some((task) => !task.run) && (
+    <Editable>
+      <ReviewListButton />
     </Editable>
   );
   return (
@@ -109,22 +150,33 @@ function Tasks({ run, backlog }: { run: RunStatus; backlog: BacklogReport }) {
           <FromIssues />
         </Editable>
         {plan && <PlanCard key={plan.id} plan={plan} />}
+        {review && <ListReviewCard review={review} />}
         {tasks.length === 0 && !plan && <Promises />}
       </div>
       {/* biome-ignore lint/a11y/noStaticElementInteractions: the arrows only move among its buttons */}
       <div className="space-y-5" onKeyDown={moveFocusWithArrows("[data-task]:enabled")}>
         <TaskGroup title="Needs you" tasks={needs} {...handlers} />
         <TaskGroup
-          title="Ready to land"
-          tasks={ready}
-          actions={landAll}
+          title="Proved"
+          tasks={proved}
+          actions={onProved}
           landing={landing?.task}
           {...handlers}
         />
+        <TaskGroup
+          title="To read"
+          tasks={read}
+          actions={onRead}
+          landing={landing?.task}
+          {...handlers}
+        />
+        <TaskGroup title="Needs an answer" tasks={asks} {...handlers} />
         <TaskGroup title="Running" tasks={running} {...handlers} />
-        <TaskGroup title="Up next" tasks={queued} reorderable {...handlers} />
+        <TaskGroup title="Up next" tasks={queued} actions={onQueued} reorderable {...handlers} />
         <TaskGroup title="Landed and dropped" tasks={closed} first={5} {...handlers} />
       </div>
+      {reading && <Reader tasks={read} onClose={() => setReading(false)} />}
+      {undoing && <UndoDialog task={undoing} onClose={() => setUndoing(undefined)} />}
       {editing && (
         <EditTaskDialog id={editing} tasks={tasks} onClose={() => setEditing(undefined)} />
       )}

@@ -2,11 +2,11 @@
 
 import type { TaskRow, TaskStatus } from "@/api/generated";
 
-export type GroupName = "needs" | "ready" | "running" | "queue" | "closed";
+export type GroupName = "needs" | "asks" | "proved" | "read" | "running" | "queue" | "closed";
 
 const groupOf: Record<TaskStatus, GroupName> = {
   needs_you: "needs",
-  completed: "ready",
+  completed: "read",
   running: "running",
   queued: "queue",
   blocked: "queue",
@@ -14,16 +14,24 @@ const groupOf: Record<TaskStatus, GroupName> = {
   dropped: "closed",
 };
 
+function groupFor({ status, review, run }: TaskRow): GroupName {
+  if (status !== "completed") return groupOf[status];
+  if (review?.questions.length) return "asks";
+  return run?.badge === "proved" && !run.needsSync ? "proved" : "read";
+}
+
 /** By what the user must do. Each keeps the backlog's order, but the last has the newest first. */
 export function grouped(tasks: TaskRow[]): Record<GroupName, TaskRow[]> {
   const groups: Record<GroupName, TaskRow[]> = {
     needs: [],
-    ready: [],
+    asks: [],
+    proved: [],
+    read: [],
     running: [],
     queue: [],
     closed: [],
   };
-  for (const task of tasks) groups[groupOf[task.status]].push(task);
+  for (const task of tasks) groups[groupFor(task)].push(task);
   groups.closed.reverse();
   return groups;
 }

@@ -111,6 +111,18 @@ pub fn drop_tasks(context: &Context, ids: Vec<String>) -> Result<ExitCode> {
     })
 }
 
+pub fn forget(context: &Context, id: &str) -> Result<ExitCode> {
+    let project = context.project_as_user()?;
+    let id = backlog::full_id(&project, id)?;
+    context.show(&backlog::forget(&project, TaskId { id })?, |lines| {
+        if lines.is_empty() {
+            output::line("The memory holds nothing of that task's.");
+        }
+        lines.iter().for_each(|it| output::line(format_args!("Taken back: {}", wording::inline(it))));
+    });
+    Ok(ExitCode::SUCCESS)
+}
+
 fn name(row: &TaskRow) -> String {
     format!("“{}”", wording::inline(&row.title))
 }

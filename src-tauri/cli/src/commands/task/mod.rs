@@ -61,6 +61,8 @@ enum Action {
         #[arg(required = true, value_name = "ID")]
         ids: Vec<String>,
     },
+    /// Take what a task wrote out of the memory again
+    Forget { id: String },
     /// Work through the tasks in the background
     #[command(
         visible_alias = "resume",
@@ -106,6 +108,7 @@ pub fn run(context: &Context, Args { action }: Args) -> Result<ExitCode> {
         Action::Move(args) => change::reorder(context, args),
         Action::Retry { id, fresh } => change::retry(context, id, fresh),
         Action::Drop { ids } => change::drop_tasks(context, ids),
+        Action::Forget { id } => change::forget(context, &id),
         Action::Start(args) => run::start(context, args),
         Action::Run(args) => run::live(context, &context.project_as_user()?.home(), args),
         Action::Pause => run::pause(context),

@@ -19,7 +19,7 @@ pub struct Args {
 }
 
 pub fn run(context: &Context, Args { markdown }: Args) -> Result<ExitCode> {
-    let report = backlog::report(&crate::commands::pr::project_to_show(context)?, ())?;
+    let report = backlog::morning(&crate::commands::pr::project_to_show(context)?, ())?;
     context.show(&report, |report| {
         output::line(if markdown { report.markdown() } else { page(report) })
     });

@@ -149,7 +149,7 @@ pub fn live(context: &Context, project: &Project, args: Args) -> Result<ExitCode
         changes.next(std::slice::from_ref(project));
     }
     backlog::retire(project, ())?;
-    let report = backlog::report(project, ())?;
+    let report = backlog::morning(project, ())?;
     context.show(&report, |report| view.print(&format!("\n{}", report::page(report))));
     let finished = report.summary.counts.unfinished() == 0;
     Ok(if finished { ExitCode::SUCCESS } else { ExitCode::from(UNFINISHED) })

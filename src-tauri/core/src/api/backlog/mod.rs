@@ -8,6 +8,7 @@ mod lists;
 mod page;
 mod plan;
 mod reading;
+mod review;
 mod trial;
 mod view;
 
@@ -23,12 +24,13 @@ pub use lists::{
 };
 pub use plan::{PlanApproval, PlanGoal, approve_plan, discard_plan, plan};
 pub use reading::{ListReview, RemarkAnswer, TitledRemark, close_review, start_review, unread};
+pub use review::{Overlap, TaskReview, forget};
 pub(crate) use trial::try_now;
 pub use trial::{allow_needs, apply_fix};
 pub(crate) use view::summary_of;
 pub use view::{
     BacklogReport, BacklogSummary, ProposedPlan, TaskDetails, TaskRef, TaskRow, TaskRun, Together, details,
-    full_id, left_behind, list, list_all, report, summary, task, task_ref,
+    full_id, left_behind, list, list_all, morning, report, summary, task, task_ref,
 };
 
 use crate::api::Project;

@@ -2,10 +2,10 @@
 
 use chrono::Local;
 
-use super::{BacklogReport, BacklogSummary, TaskRow, TaskStatus};
+use super::{BacklogReport, BacklogSummary, TaskReview, TaskRow, TaskStatus};
 use crate::model::text::{self, counted, dollars};
-use crate::model::{ActionKind, TrialReport, TrialStatus};
-use crate::report::page::{Format, Line, Section};
+use crate::model::{ActionKind, BadgeLevel, TrialReport, TrialStatus};
+use crate::report::page::{Format, Line, Mark, Section};
 use crate::sys::clock;
 
 /// The most tasks that a section lists, of those that ask nothing of the user.
@@ -90,13 +90,21 @@ impl BacklogReport {
     /// What follows the summary. What needs the user comes first.
     pub fn sections(&self, format: Format) -> Vec<Section> {
         let tasks = |status, most| self.tasks_with(status, most, format);
-        let mut ready = tasks(TaskStatus::Completed, usize::MAX);
-        if !ready.is_empty() {
-            ready.push(format.message("Land them with `autodev task land --all`.").into());
-        }
+        let complete = |wanted, way_on: &str| {
+            let rows = self.tasks.iter().filter(|row| decision(row) == Some(wanted));
+            let mut lines = Vec::from_iter(rows.map(|row| task(row, format)));
+            if !lines.is_empty() {
+                lines.push(format.message(way_on).into());
+            }
+            lines
+        };
+        let answer = "Keep what was done with `autodev notices agree ID`, or give its team `autodev notices answer ID TEXT`.";
+        let read = "Read one with `autodev --task ID diff`, and land them with `autodev task land --all`.";
         let sections = [
             ("Needs you", tasks(TaskStatus::NeedsYou, usize::MAX)),
-            ("Ready to land", ready),
+            ("Needs an answer", complete(Decision::Answer, answer)),
+            ("Proved", complete(Decision::Land, "Land them with `autodev task land --proved`.")),
+            ("Ready to land, once you have read it", complete(Decision::Read, read)),
             ("Running", tasks(TaskStatus::Running, usize::MAX)),
             ("Blocked", tasks(TaskStatus::Blocked, LISTED)),
             ("Queued", tasks(TaskStatus::Queued, LISTED)),
@@ -126,6 +134,52 @@ impl BacklogReport {
     }
 }
 
+/// What a completed task asks of the user.
+#[derive(Clone, Copy, PartialEq)]
+enum Decision {
+    Answer,
+    Land,
+    Read,
+}
+
+fn decision(row: &TaskRow) -> Option<Decision> {
+    if row.status != TaskStatus::Completed {
+        return None;
+    }
+    let run = row.run.as_ref();
+    Some(if row.review.as_ref().is_some_and(|review| !review.questions.is_empty()) {
+        Decision::Answer
+    } else if run.is_some_and(|run| run.badge == Some(BadgeLevel::Proved) && !run.needs_sync) {
+        Decision::Land
+    } else {
+        Decision::Read
+    })
+}
+
+fn review(id: &str, review: &TaskReview, format: Format) -> Vec<Line> {
+    let warning = |text: String| Line::marked(Mark::Warning, format.message(&text));
+    let remark = |text: String| Line::marked(Mark::Neutral, format.message(&text));
+    let mut lines = Vec::new();
+    if !review.summary.is_empty() {
+        lines.push(format.message(&review.summary).into());
+    }
+    lines.extend(review.unverified.iter().cloned().map(warning));
+    for question in &review.questions {
+        let asked = text::sentence(&question.text);
+        let chosen = question.chosen.as_ref().map(|it| format!(" It went on with “{it}”."));
+        lines.push(warning(format!("`{}` {asked}{}", question.id, chosen.unwrap_or_default())));
+    }
+    for other in review.overlaps.iter().take(LISTED) {
+        let files = text::some_of(&other.files);
+        lines.push(remark(format!("Also changed by “{}”: {files}", other.title)));
+    }
+    if !review.remembered.is_empty() {
+        let said = Vec::from_iter(review.remembered.iter().map(|it| text::sentence(it))).join(" ");
+        lines.push(remark(format!("It remembered: {said} `autodev task forget {id}` takes that back.")));
+    }
+    lines
+}
+
 fn task(row: &TaskRow, format: Format) -> Line {
     let id = &row.id;
     let heading =
@@ -139,7 +193,7 @@ fn task(row: &TaskRow, format: Format) -> Line {
     notes.extend(row.pull_request_lines());
     if let Some(run) = &row.run {
         notes.extend(run.activity.clone());
-        if run.open_notices > 0 {
+        if run.open_notices > row.review.as_ref().map_or(0, |review| review.questions.len()) {
             let notices = counted(run.open_notices, "open notice");
             notes.push(format!("It left {notices}: `autodev --task {id} notices`."));
         }
@@ -149,7 +203,8 @@ fn task(row: &TaskRow, format: Format) -> Line {
     if asks && let Some(best) = row.actions.first() {
         notes.push(format!("{}: `{}`.", best.label, best.command_on(id)));
     }
-    let details = notes.iter().map(|note| format.message(note).into()).collect();
+    let mut details = row.review.as_ref().map(|it| review(id, it, format)).unwrap_or_default();
+    details.extend(notes.iter().map(|note| Line::from(format.message(note))));
     Line { details, ..heading.trim_end().to_owned().into() }
 }
 

@@ -5,6 +5,7 @@ use ts_rs::TS;
 
 use super::TaskId;
 use super::reading::{self, ListReview};
+use super::review::{self, TaskReview};
 use crate::api::Project;
 use crate::api::next_steps;
 use crate::backlog::{appraisal, archive, file, moved};
@@ -54,6 +55,10 @@ pub struct TaskRow {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub pull_request_note: Option<String>,
+    /// Only on the morning's page, for a task that is complete.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub review: Option<Box<TaskReview>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
@@ -204,6 +209,21 @@ pub fn details(project: &Project, TaskId { id }: TaskId) -> Result<TaskDetails> 
     Ok(TaskDetails { row, text: task.text.clone(), checks: task.checks.clone(), surroundings })
 }
 
+/// The report, with what it takes to decide on each of the first completed tasks.
+pub fn morning(project: &Project, (): ()) -> Result<BacklogReport> {
+    const REVIEWED: usize = 100;
+    let (store, mut report) = (project.store.project(), report(project, ())?);
+    if report.summary.counts.completed == 0 {
+        return Ok(report);
+    }
+    let backlog = file::read(&store)?;
+    let complete = report.tasks.iter_mut().filter(|row| row.status == TaskStatus::Completed);
+    for row in complete.take(REVIEWED) {
+        row.review = backlog.task(&row.id).map(|task| Box::new(review::of(&store, &backlog, task)));
+    }
+    Ok(report)
+}
+
 pub fn report(project: &Project, (): ()) -> Result<BacklogReport> {
     let store = project.store.project();
     let alive = store.backlog().daemon_lives();
@@ -256,6 +276,7 @@ fn rows(
         let needs_sync = actions.iter().any(|action| action.kind == ActionKind::Sync);
         TaskRow {
             actions,
+            review: None,
             pull_request_note: forge.as_ref().and_then(|it| it.note(!task.is_open())),
             pull_request: forge.and_then(|record| record.pull_request),
             id: task.id.clone(),

@@ -8,10 +8,12 @@ use crate::api::launch::{Delivery, await_drain};
 use crate::backlog::file;
 use crate::model::backlog::Task;
 use crate::model::{
-    AUTODEV, ActionKind, Error, Level, Message, Notice, NoticeStatus, Request, Result, text,
+    AUTODEV, ActionKind, Error, Level, Message, Notice, NoticeStatus, Request, Result, Status, text,
 };
 use crate::store::project::files::Notices;
 use crate::store::{Store, TaskStore};
+
+const AGREED: &str = "I agree with what you did.";
 
 #[derive(Debug, Deserialize, TS)]
 pub struct NoticeId {
@@ -96,6 +98,11 @@ pub fn answer(project: &Project, NoticeAnswer { id, text }: NoticeAnswer) -> Res
     settle(project, &id, Decision::Answer(text))
 }
 
+/// Answers that what the team did is right. A run that is complete stays so.
+pub fn agree(project: &Project, NoticeId { id }: NoticeId) -> Result<Delivery> {
+    settle(project, &id, Decision::Answer(AGREED.to_owned()))
+}
+
 /// Posts an answer that takes the place of the one given before.
 pub fn correct(project: &Project, NoticeAnswer { id, text }: NoticeAnswer) -> Result<Delivery> {
     check_answer(&text)?;
@@ -145,6 +152,13 @@ impl Decision {
         }
     }
 
+    /// Whether it is a first answer, and the one that the team went on with.
+    fn agrees_with(&self, notice: &Notice) -> bool {
+        let Self::Answer(text) = self else { return false };
+        let is_chosen = |chosen: &String| chosen.to_lowercase() == text.trim().to_lowercase();
+        notice.from != AUTODEV && (text == AGREED || notice.chosen.as_ref().is_some_and(is_chosen))
+    }
+
     /// What the team is told.
     fn request(&self, notice: &Notice) -> Option<Request> {
         let Notice { id, from, .. } = notice;
@@ -169,7 +183,10 @@ impl Decision {
 
 fn settle(project: &Project, id: &str, decision: Decision) -> Result<Delivery> {
     let (store, id) = owner(project, id)?;
-    if !matches!(decision, Decision::Dismiss | Decision::Reopen) {
+    let agrees = |notice: &Notice| notice.id == id && decision.agrees_with(notice);
+    let keeps_proof = store.run().status == Status::Completed
+        && store.try_read::<Notices>()?.notices.iter().any(agrees);
+    if !keeps_proof && !matches!(decision, Decision::Dismiss | Decision::Reopen) {
         require_team(&store)?;
     }
     let locked = store.lock()?;
@@ -196,7 +213,8 @@ fn settle(project: &Project, id: &str, decision: Decision) -> Result<Delivery> {
         crate::sandbox::obey_answer(&locked, notice, answer)?;
     }
     // The team first: after a crash in between, a notice that is still open can be answered again.
-    let queued = decision.request(notice).map(|request| locked.enqueue(request)).transpose()?;
+    let request = if keeps_proof { None } else { decision.request(notice) };
+    let queued = request.map(|request| locked.enqueue(request)).transpose()?;
     (notice.status, notice.answer) = (status, answer);
     locked.write(&notices)?;
     locked.log(Level::Info, &format!("notice.{verb}"), format!("You {verb} notice {id}."))?;

@@ -13,6 +13,7 @@ mod overview;
 mod schedule;
 #[cfg(test)]
 mod simulation;
+pub mod summary;
 #[cfg(test)]
 mod tests;
 pub mod trial;

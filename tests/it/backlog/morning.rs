@@ -1,0 +1,43 @@
+//! The page that the user decides from.
+
+use super::*;
+
+#[test]
+fn the_page_tells_of_the_whole_task_and_agreeing_keeps_the_proof() {
+    let sandbox = Sandbox::with_lanes(1);
+    sandbox.configure(json!({"checks": ["true"]}));
+    sandbox.add_task("a", &[], "echo a > README.md; claim");
+    sandbox.add_task(
+        "b",
+        &[],
+        r#"if [ $T = 1 ]; then echo b > README.md
+        tool remember '{"text": "Prices are in cents."}'
+        tool notice '{"text": "Round up?", "options": ["Up", "Down"], "chosen": "Up"}'
+        tool notice '{"text": "I kept the old name."}'
+        tool propose_done '{"summary": "Added prices.\n\nIt builds. I could not verify it on Safari."}'
+        else echo ab > README.md; tool propose_done '{"summary": "Resolve the conflict"}'; fi"#,
+    );
+    assert_eq!(sandbox.run_tasks(), 0);
+    let page = sandbox.ok(&["task", "report"]);
+    for wanted in [
+        "Needs an answer",
+        "Added prices. Then: Resolve the conflict.",
+        "builder: I could not verify it on Safari.",
+        "Round up?",
+        "Also changed by “Do a”: README.md",
+        "Prices are in cents.",
+    ] {
+        assert!(page.contains(wanted), "{wanted}: {page}");
+    }
+
+    sandbox.ok(&["notices", "answer", "b/1", "up"]);
+    sandbox.ok(&["notices", "agree", "b/2"]);
+    assert!(sandbox.ok(&["task", "forget", "b"]).contains("cents"));
+    assert!(!sandbox.read(".autodev/memory.md").contains("cents"));
+    assert!(!sandbox.ok(&["task", "report"]).contains("Needs an answer"));
+    // The checks alone give no green badge.
+    sandbox.run(&["task", "land", "--proved"]);
+    assert_eq!(sandbox.statuses(), "a completed, b completed");
+    sandbox.ok(&["task", "land", "--all"]);
+    assert_eq!((&*sandbox.statuses(), sandbox.task_turns().len()), ("a landed, b landed", 3));
+}
