@@ -8,6 +8,7 @@ mod checkpoints;
 mod daemon;
 mod figures;
 mod measure;
+mod morning;
 mod peer;
 mod phone;
 mod proof;
@@ -39,6 +40,7 @@ const BENCHMARKS: &[Benchmark] = &[
     ("start", "The way to a first turn, against `git worktree add` on 20,000 files", start::run),
     ("parallel", "Eight tasks of 3 s on four lanes, landed, beside ralph-tui's parallel mode", peer::parallel),
     ("backlog", "Four lanes against one, and a list of 1,000 tasks against 100", backlog::run),
+    ("morning", "Landing 20 tasks against 20 git merges, and 5,000 landed tasks against 50", morning::run),
     ("phone", "The phone server's memory, with 20 clients following a run", phone::run),
 ];
 

@@ -6,6 +6,7 @@
 mod backlog;
 mod disks;
 mod faults;
+mod integration;
 mod promises;
 mod solo;
 

@@ -1,5 +1,6 @@
 //! Deleting what finished tasks leave behind. That can take minutes, so a process of its own does it.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -51,19 +52,22 @@ pub fn run(root: &Path) -> Result<()> {
     let is_whole = |task: &&Task| task.run.is_some() && !project.task(&task.id).file(PRUNED).exists();
     if project.is_trusted() && archived.iter().any(|task| is_whole(&task)) {
         let repository = Repository::open(project)?;
+        let listing = repository.git("for-each-ref").arg("--format=%(objectname) %(refname)");
+        let listing = listing.arg("refs/heads").text()?;
+        let mut branches = listing.lines().collect();
         for task in archived.iter().filter(is_whole) {
-            prune(project, &repository, task)?;
+            prune(project, &repository, &mut branches, task)?;
         }
     }
     Ok(())
 }
 
-/// Leaves what its report, its thread and its diff need.
-fn prune(project: &ProjectStore, repository: &Repository, task: &Task) -> Result<()> {
+/// Leaves what its report, its thread and its diff need. Each of `branches` is a commit and a ref.
+fn prune(project: &ProjectStore, repository: &Repository, branches: &mut HashSet<&str>, task: &Task) -> Result<()> {
     let store = project.task(&task.id);
     // The branch of a dropped task may be the only copy of its work.
     if let (Some(run), Some(work), true) = (&task.run, task.work(), task.is_landed())
-        && repository.tip(&run.start.branch)?.as_ref() == Some(&work.tip)
+        && branches.remove(&*format!("{} refs/heads/{}", work.tip, run.start.branch))
     {
         // A squash leaves its commits on no branch, and `task undo` needs them.
         let kept = format!("refs/autodev/archive/{}", task.id);
@@ -73,5 +77,5 @@ fn prune(project: &ProjectStore, repository: &Repository, task: &Task) -> Result
     }
     disk::remove_file(&store.file("reserve"))?;
     disk::remove_dir_all(&store.file(crate::checks::log::FOLDER))?;
-    Ok(disk::write(&store.file(PRUNED), b"")?)
+    Ok(disk::write_private(&store.file(PRUNED), b"", disk::Durability::Unsynced)?)
 }
