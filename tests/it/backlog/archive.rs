@@ -15,12 +15,14 @@ fn old_tasks_leave_the_list_and_lose_nothing() {
 
     let file = backlog_dir(&sandbox).join("backlog.json");
     let mut stored: Value = serde_json::from_str(&fs::read_to_string(&file).unwrap()).unwrap();
+    stored["integration"] = json!({});
     let tasks = stored["tasks"].as_array_mut().unwrap();
     tasks.iter_mut().for_each(|task| task["closedAt"] = Value::Null);
     let dropped = tasks[1].clone();
     for n in 0..70 {
         let mut task = dropped.clone();
-        (task["id"], task["text"], task["marks"]) = (json!(format!("a-{n}")), json!("Old"), json!([]));
+        (task["id"], task["text"], task["marks"]) =
+            (json!(format!("a-{n}")), json!("Old"), json!([]));
         tasks.push(task);
     }
     fs::write(&file, stored.to_string()).unwrap();

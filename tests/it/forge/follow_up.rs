@@ -9,7 +9,6 @@ with_each! {
 /// The task `a` is complete, and its pull request open.
 fn followed(cli: Cli) -> Site {
     let site = Site::new(cli);
-    site.configure(json!({"retry": {"baseSeconds": 0.02}}));
     site.ok(&["config", "set", "--machine", "pullRequests", "verified"]);
     site.agent("builder", "", "echo $N > work.txt; claim");
     site.add_task("a", &[], "").ok(&["task", "start"]);
@@ -48,7 +47,10 @@ fn a_conflict_and_a_request_for_changes_reopen_a_task_until_a_stop() {
     let site = followed(Cli::OldGh);
     site.commit_on_remote("main", "echo theirs > work.txt");
     await_pushed(&site, 2);
-    assert_eq!(site.remote(&["merge-base", "main", "autodev/a"]), site.remote(&["rev-parse", "main"]));
+    assert_eq!(
+        site.remote(&["merge-base", "main", "autodev/a"]),
+        site.remote(&["rev-parse", "main"])
+    );
 
     site.world().pulls[0].changes_requested = true;
     await_pushed(&site, 3);

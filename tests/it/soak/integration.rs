@@ -31,7 +31,8 @@ fn night(seed: u64) -> u64 {
         sandbox.ok(&["task", "start"]);
         // The moment is what is varied, so this time is spent and not waited out.
         std::thread::sleep(Duration::from_millis(random.u64(..900)));
-        let victims = [sandbox.pids("supervise-backlog"), sandbox.pids("internal backlog")].concat();
+        let victims =
+            [sandbox.pids("supervise-backlog"), sandbox.pids("internal backlog")].concat();
         if !victims.is_empty() {
             sandbox.signal("KILL", &victims);
             kills += 1;
@@ -49,7 +50,10 @@ fn night(seed: u64) -> u64 {
     let files = sandbox.git(&["ls-tree", "--name-only", "main"]).replace('\n', " ");
     assert_eq!(files, "README.md a.txt e.txt other.txt", "seed {seed}");
     let readme = sandbox.read("README.md");
-    assert!(readme.contains("b\n") && readme.contains("d\n") && !readme.contains("<<<"), "{readme}");
+    assert!(
+        readme.contains("b\n") && readme.contains("d\n") && !readme.contains("<<<"),
+        "{readme}"
+    );
     sandbox.git(&["fsck", "--no-dangling"]);
     kills
 }

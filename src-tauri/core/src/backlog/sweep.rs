@@ -49,7 +49,8 @@ pub fn run(root: &Path) -> Result<()> {
         copy::remove(&folder.path())?;
     }
     let archived = archive::tasks(project, &project.backlog().try_read::<Backlog>()?)?;
-    let is_whole = |task: &&Task| task.run.is_some() && !project.task(&task.id).file(PRUNED).exists();
+    let is_whole =
+        |task: &&Task| task.run.is_some() && !project.task(&task.id).file(PRUNED).exists();
     if project.is_trusted() && archived.iter().any(|task| is_whole(&task)) {
         let repository = Repository::open(project)?;
         let listing = repository.git("for-each-ref").arg("--format=%(objectname) %(refname)");
@@ -63,7 +64,12 @@ pub fn run(root: &Path) -> Result<()> {
 }
 
 /// Leaves what its report, its thread and its diff need. Each of `branches` is a commit and a ref.
-fn prune(project: &ProjectStore, repository: &Repository, branches: &mut HashSet<&str>, task: &Task) -> Result<()> {
+fn prune(
+    project: &ProjectStore,
+    repository: &Repository,
+    branches: &mut HashSet<&str>,
+    task: &Task,
+) -> Result<()> {
     let store = project.task(&task.id);
     // The branch of a dropped task may be the only copy of its work.
     if let (Some(run), Some(work), true) = (&task.run, task.work(), task.is_landed())

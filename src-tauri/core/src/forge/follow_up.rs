@@ -37,7 +37,8 @@ pub fn followed<'a>(
         let record = project.task(&task.id).read::<ForgeRecord>();
         (record.job.is_some() || record.open().is_some()) && record.follow_ups < FOLLOW_UPS
     };
-    let complete = backlog.tasks.iter().filter(|it| matches!(it.state, TaskState::Completed { .. }));
+    let complete =
+        backlog.tasks.iter().filter(|it| matches!(it.state, TaskState::Completed { .. }));
     complete.filter(is_followed).collect()
 }
 
@@ -76,7 +77,8 @@ fn follow_up(run: &TaskStore, backlog: &Backlog, task: &Task, settings: &Setting
     })?;
     let cause = if conflict.is_some() { "conflicts with its base" } else { "has feedback" };
     if let (Some(tip), Some(seen)) = (conflict, &task.run) {
-        let stack = Stack { foundation: Foundation::at(tip), built_on: seen.start.built_on.clone() };
+        let stack =
+            Stack { foundation: Foundation::at(tip), built_on: seen.start.built_on.clone() };
         let text = "The pull request conflicts with its base on the remote, which was merged into the run's branch.";
         sync::sync(run, Some(stack), Some(Cause { text, needs_turn: true }))?;
     }

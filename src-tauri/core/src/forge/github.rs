@@ -288,7 +288,9 @@ impl Forge for GitHub {
 
     fn failing_on(&self, branch: &str) -> Result<Vec<String>> {
         let mut names = Vec::new();
-        for (list, items) in [("check-runs?per_page=100", "/check_runs"), ("status?per_page=30", "/statuses")] {
+        for (list, items) in
+            [("check-runs?per_page=100", "/check_runs"), ("status?per_page=30", "/statuses")]
+        {
             let route = self.route(&format!("commits/{}/{list}", encoded(branch)));
             let reply = if_available(self.cli.object(&self.api(&[&route])))?.unwrap_or_default();
             let has_failed = |run: &&Value| {

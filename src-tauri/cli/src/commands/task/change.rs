@@ -118,7 +118,9 @@ pub fn forget(context: &Context, id: &str) -> Result<ExitCode> {
         if lines.is_empty() {
             output::line("The memory holds nothing of that task's.");
         }
-        lines.iter().for_each(|it| output::line(format_args!("Taken back: {}", wording::inline(it))));
+        lines
+            .iter()
+            .for_each(|it| output::line(format_args!("Taken back: {}", wording::inline(it))));
     });
     Ok(ExitCode::SUCCESS)
 }

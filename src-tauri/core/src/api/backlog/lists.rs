@@ -7,9 +7,9 @@ use ts_rs::TS;
 
 use super::edit::{add, add_to, adding_to, note_added};
 use crate::api::Project;
-use crate::backlog::{archive, file};
 use crate::backlog::known::{self, Marks};
 use crate::backlog::list::{Item, List, Passage, ReadBy, Reading};
+use crate::backlog::{archive, file};
 use crate::config::edited;
 use crate::model::backlog::{Backlog, NewTask, TaskStatus, title_of};
 use crate::model::{Error, Result};

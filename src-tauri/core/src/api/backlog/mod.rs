@@ -29,8 +29,8 @@ pub(crate) use trial::try_now;
 pub use trial::{allow_needs, apply_fix};
 pub(crate) use view::summary_of;
 pub use view::{
-    BacklogReport, BacklogSummary, ProposedPlan, TaskDetails, TaskRef, TaskRow, TaskRun, Together, details,
-    full_id, left_behind, list, list_all, morning, report, summary, task, task_ref,
+    BacklogReport, BacklogSummary, ProposedPlan, TaskDetails, TaskRef, TaskRow, TaskRun, Together,
+    details, full_id, left_behind, list, list_all, morning, report, summary, task, task_ref,
 };
 
 use crate::api::Project;

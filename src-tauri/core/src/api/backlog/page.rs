@@ -99,7 +99,8 @@ impl BacklogReport {
             lines
         };
         let answer = "Keep what was done with `autodev notices agree ID`, or give its team `autodev notices answer ID TEXT`.";
-        let read = "Read one with `autodev --task ID diff`, and land them with `autodev task land --all`.";
+        let read =
+            "Read one with `autodev --task ID diff`, and land them with `autodev task land --all`.";
         let sections = [
             ("Needs you", tasks(TaskStatus::NeedsYou, usize::MAX)),
             ("Needs an answer", complete(Decision::Answer, answer)),
@@ -175,7 +176,9 @@ fn review(id: &str, review: &TaskReview, format: Format) -> Vec<Line> {
     }
     if !review.remembered.is_empty() {
         let said = Vec::from_iter(review.remembered.iter().map(|it| text::sentence(it))).join(" ");
-        lines.push(remark(format!("It remembered: {said} `autodev task forget {id}` takes that back.")));
+        lines.push(remark(format!(
+            "It remembered: {said} `autodev task forget {id}` takes that back."
+        )));
     }
     lines
 }

@@ -4,8 +4,8 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::edit::{self, TaskEdit, TaskId};
 use super::control;
+use super::edit::{self, TaskEdit, TaskId};
 use crate::api::Project;
 use crate::backlog::file;
 use crate::model::backlog::{Assignment, Backlog, NewTask, Remark, Task, TaskStatus};

@@ -93,7 +93,10 @@ pub fn run(root: &Path) -> Result<()> {
             Ok(backlog) => {
                 daemon.last_failure = None;
                 watch.cover(&daemon.folders(&backlog));
-                [backlog.at, backlog.until, backlog.suspend_at, daemon.follower.wake_at].into_iter().flatten().min()
+                [backlog.at, backlog.until, backlog.suspend_at, daemon.follower.wake_at]
+                    .into_iter()
+                    .flatten()
+                    .min()
             }
             // A stop does not wait for the disk: the tasks end with this process, as in a crash.
             Err(_) if home.is_asked_to_stop() => break,

@@ -3,6 +3,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+pub use super::ids::unknown;
 use super::{follow_run, ids, integration};
 use crate::model::backlog::{
     Appraisal, Backlog, InBase, LandingFailure, Lane, Mode, NewTask, OPEN_TASKS, Task, TaskState,
@@ -10,13 +11,6 @@ use crate::model::backlog::{
 };
 use crate::model::integration::Link;
 use crate::model::{Error, Halt, Result, Timestamp, limits, text};
-
-pub fn unknown(id: &str) -> Error {
-    Error::not_found(
-        format!("There is no task {}.", text::code(&text::headline(id, 80))),
-        "List them with `autodev tasks`.",
-    )
-}
 
 fn find<'a>(backlog: &'a mut Backlog, id: &str) -> Result<&'a mut Task> {
     backlog.task_mut(id).ok_or_else(|| unknown(id))

@@ -21,6 +21,13 @@ pub fn check(id: &str) -> Result<()> {
     ))
 }
 
+pub fn unknown(id: &str) -> Error {
+    Error::not_found(
+        format!("There is no task {}.", text::code(&text::headline(id, 80))),
+        "List them with `autodev tasks`.",
+    )
+}
+
 /// The id that `given` is, or is the start of.
 pub fn complete(backlog: &Backlog, given: &str) -> Result<String> {
     if backlog.task(given).is_some() {
@@ -30,7 +37,7 @@ pub fn complete(backlog: &Backlog, given: &str) -> Result<String> {
     let found: Vec<&String> =
         listed.map(|task| &task.id).filter(|id| id.starts_with(given)).collect();
     match found[..] {
-        [] => Err(super::edits::unknown(given)),
+        [] => Err(unknown(given)),
         [only] => Ok(only.clone()),
         _ => Err(Error::invalid(
             format!("`{given}` is the start of several ids: {}.", text::some_of(found)),
