@@ -82,7 +82,7 @@ export function Verbatim({ label, children }: { label: string; children: string 
 
 export function Keys({ children }: { children: string }) {
   return (
-    <kbd aria-hidden className="font-normal font-sans text-muted text-xs">
+    <kbd aria-hidden className="font-normal font-sans text-muted text-xs max-sm:hidden">
       {children}
     </kbd>
   );

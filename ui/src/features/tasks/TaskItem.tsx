@@ -229,7 +229,7 @@ export function TaskItem({ task, landing, grip, dragged, mark, edit, land, undo 
         )}
       </div>
       {task.review && (
-        <div className="-mt-1.5 w-full space-y-2 pr-2 pb-3 pl-3.5 sm:pl-10">
+        <div className="-mt-1.5 w-full space-y-2 pr-2 pb-3 pl-10">
           <Review task={task} />
           <Questions task={task} />
         </div>
