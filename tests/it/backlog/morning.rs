@@ -41,3 +41,18 @@ fn the_page_tells_of_the_whole_task_and_agreeing_keeps_the_proof() {
     sandbox.ok(&["task", "land", "--all"]);
     assert_eq!((&*sandbox.statuses(), sandbox.task_turns().len()), ("a landed, b landed", 3));
 }
+
+#[test]
+fn only_a_task_whose_criteria_are_shown_lands_as_proved() {
+    let sandbox = Sandbox::with_lanes(2);
+    let verdict = r#"tool verdict '{"accept": true, "reason": "Fine.", "criteria":
+        [{"text": "It is there", "met": true, "command": "test -e a.txt"}]}'"#;
+    sandbox.agent("auditor", "auditor: true\naccess: read", verdict);
+    let criterion = ["--done-when", "It is there"];
+    sandbox.add_task("a", &criterion, "").add_task("b", &criterion, "").run_tasks();
+    let page = sandbox.ok(&["task", "report", "--markdown"]);
+    assert!(page.contains("## Proved") && page.contains("✓ It is there."), "{page}");
+    sandbox.ok(&["task", "land", "--proved", "--squash"]);
+    assert_eq!(sandbox.statuses(), "a landed, b completed");
+    assert!(sandbox.git(&["log", "-1"]).contains("- It is there."));
+}

@@ -56,6 +56,6 @@ pub fn message(
     Ok(Message { subject: message::subject(&task.title(), &log, &paths), body })
 }
 
-fn criteria(_run: &TaskStore) -> Vec<String> {
-    Vec::new()
+fn criteria(run: &TaskStore) -> Vec<String> {
+    crate::config::setup(run).criteria(&run.run())
 }

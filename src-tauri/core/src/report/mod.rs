@@ -81,14 +81,14 @@ pub struct Report {
 }
 
 /// "Read these N lines of M". The gaps say which they are.
-#[derive(Debug, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct LinesToRead {
     pub lines: usize,
     pub of: usize,
 }
 
 impl LinesToRead {
-    fn of(evidence: &Evidence, gaps: &[Gap]) -> Option<Self> {
+    pub(crate) fn of(evidence: &Evidence, gaps: &[Gap]) -> Option<Self> {
         // With the step turned off, no line is known to be held.
         evidence
             .step(StepName::Mutation)

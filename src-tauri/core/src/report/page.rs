@@ -210,7 +210,7 @@ impl Format {
         lines
     }
 
-    fn criterion(self, criterion: &Criterion) -> Line {
+    pub(crate) fn criterion(self, criterion: &Criterion) -> Line {
         let mark = match criterion.state {
             CriterionState::Shown | CriterionState::Kept => Mark::Good,
             CriterionState::Judged => Mark::Warning,

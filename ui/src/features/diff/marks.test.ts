@@ -21,7 +21,12 @@ const gaps: Gap[] = [
 test("marks are the gaps with lines, in the order of reading", () => {
   const marks = marksOf({ gaps, status: "completed" });
   expect(marks.map(reasonOf)).toEqual(["Nor.", "No."]);
-  expect([9, 10, 11, 14].map((line) => marks.some((mark) => covers(mark, line)))).toEqual([true, true, false, true]);
+  expect([9, 10, 11, 14].map((line) => marks.some((mark) => covers(mark, line)))).toEqual([
+    true,
+    true,
+    false,
+    true,
+  ]);
 });
 
 test("a run that has gone on has none", () => {

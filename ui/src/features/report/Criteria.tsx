@@ -14,7 +14,7 @@ import { type Tone, toneText } from "@/components/tone";
 import { Attachments } from "@/features/thread/Attachments";
 import { LogButton } from "./CheckLog";
 
-const states: Record<CriterionState, [label: string, Tone, LucideIcon]> = {
+export const states: Record<CriterionState, [label: string, Tone, LucideIcon]> = {
   shown: ["Shown", "good", CircleCheck],
   kept: ["Kept", "good", CircleCheck],
   judged: ["Not shown", "warn", CircleHelp],

@@ -9,7 +9,9 @@ import { Empty, Loaded } from "@/components/States";
 import { PullRequestSection } from "@/features/forge/PullRequestSection";
 import { NoticeCard } from "@/features/notices/NoticeCard";
 import { isActive } from "@/features/project/run";
-          <WithoutRun run={run} actions={prove} />
+
+<WithoutRun run={run} actions={prove} />;
+
 import { Outcome } from "./Outcome";
 import { Proof } from "./Proof";
 import { SpendTable } from "./SpendTable";

@@ -63,7 +63,7 @@ function Reading({ task, onDone }: { task: TaskRow; onDone(): void }) {
     queryFn: () => call("diff", { type: "run" }, path),
     gcTime: 0,
   });
-  const stops = diff.data ? stopsOf([], diff.data) : [];
+  const stops = diff.data ? stopsOf(task.review?.gaps ?? [], diff.data) : [];
   const [at, setAt] = useState(0);
   const stop = stops[at];
   const [writing, setWriting] = useState(false);

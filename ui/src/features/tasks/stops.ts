@@ -1,6 +1,6 @@
 /** The places that reading a task goes through, and the lines that each shows. */
 
-import type { Diff } from "@/api/generated";
+import type { Diff, Gap } from "@/api/generated";
 
 export interface Stop {
   path: string;
@@ -11,7 +11,10 @@ export interface Stop {
 }
 
 /** Those that the proof marks; where it marks none, each changed file. */
-export function stopsOf(marked: Stop[], diff: Diff): Stop[] {
+export function stopsOf(gaps: Gap[], diff: Diff): Stop[] {
+  const marked = gaps.flatMap(({ path, text, lines }) =>
+    path && lines?.length ? [{ path, text, lines }] : [],
+  );
   if (marked.length > 0) return marked;
   const shown = diff.files.filter(({ binary, tooLarge }) => !binary && !tooLarge);
   return shown.map(({ path }) => ({ path, lines: [] }));

@@ -164,6 +164,15 @@ fn review(id: &str, review: &TaskReview, format: Format) -> Vec<Line> {
     if !review.summary.is_empty() {
         lines.push(format.message(&review.summary).into());
     }
+    lines.extend(review.criteria.iter().map(|criterion| format.criterion(criterion)));
+    if let Some(to_read) = review.to_read.as_ref().filter(|it| it.lines > 0) {
+        lines.push(format!("{}:", to_read.sentence()).into());
+    }
+    lines.extend(review.gaps.iter().take(LISTED).map(|gap| warning(gap.text.clone())));
+    if review.gaps.len() > LISTED {
+        let more = review.gaps.len() - LISTED;
+        lines.push(warning(format!("And {more} more: `autodev --task {id} report`.")));
+    }
     lines.extend(review.unverified.iter().cloned().map(warning));
     for question in &review.questions {
         let asked = text::sentence(&question.text);

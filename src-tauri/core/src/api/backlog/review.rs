@@ -8,7 +8,10 @@ use crate::api::Project;
 use crate::backlog::file;
 use crate::config::memory;
 use crate::model::backlog::{Backlog, Task};
-use crate::model::{AUTODEV, Level, Notice, Post, PostKind, Result, text};
+use crate::model::{
+    AUTODEV, Criterion, Evidence, Gap, Level, Notice, Post, PostKind, Result, text,
+};
+use crate::report::LinesToRead;
 use crate::rules::backlog::{edits, summary};
 use crate::store::ProjectStore;
 use crate::store::project::files::Notices;
@@ -18,6 +21,11 @@ use crate::store::project::files::Notices;
 pub struct TaskReview {
     /// What the whole task changed, in its team's words.
     pub summary: String,
+    /// Without what their commands printed.
+    pub criteria: Vec<Criterion>,
+    pub to_read: Option<LinesToRead>,
+    /// What the proof does not show, but for the criteria.
+    pub gaps: Vec<Gap>,
     /// What a builder or an auditor said that it could not verify, in any round.
     pub unverified: Vec<String>,
     /// Those that await an answer. Each id is `TASK/ID`.
@@ -45,7 +53,14 @@ pub(super) fn of(project: &ProjectStore, backlog: &Backlog, task: &Task) -> Task
     posts.reverse();
     let asked = run.read::<Notices>().notices.into_iter();
     let asked = asked.filter(|notice| notice.is_pending() && notice.from != AUTODEV);
+    let evidence = run.run().evidence;
+    let mut criteria = evidence.as_ref().map(Evidence::criteria).unwrap_or_default();
+    criteria.iter_mut().for_each(|criterion| criterion.output = None);
+    let gaps = evidence.as_ref().map(Evidence::gaps).unwrap_or_default();
     TaskReview {
+        to_read: evidence.as_ref().and_then(|evidence| LinesToRead::of(evidence, &gaps)),
+        criteria,
+        gaps,
         summary: summary::of_claims(&posts),
         unverified: summary::unverified(&posts),
         questions: asked.map(|it| Notice { id: format!("{}/{}", task.id, it.id), ..it }).collect(),
