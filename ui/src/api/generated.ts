@@ -820,6 +820,17 @@ export type ForgeSettings = {
  */
 followUp: boolean, };
 
+export type Gap = { kind: GapKind, text: string, path?: string, line?: number,
+/**
+ * The changed lines that it asks the user to read, each run as its first and its last.
+ */
+lines?: Array<[number, number]>, };
+
+/**
+ * The most serious comes first.
+ */
+export type GapKind = "no_change" | "test_not_run" | "automation" | "criterion" | "untested" | "dependency" | "known_failure" | "untried";
+
 export type Gate = { id: string, from: string, summary: string, command: string | null,
 /**
  * Approved, and its command runs as soon as the run goes on.
@@ -2566,6 +2577,14 @@ export type TaskReview = {
  * What the whole task changed, in its team's words.
  */
 summary: string,
+/**
+ * Without what their commands printed.
+ */
+criteria: Array<Criterion>, toRead: LinesToRead | null,
+/**
+ * What the proof does not show, but for the criteria.
+ */
+gaps: Array<Gap>,
 /**
  * What a builder or an auditor said that it could not verify, in any round.
  */

@@ -9,9 +9,10 @@ import { Empty, Loaded } from "@/components/States";
 import { PullRequestSection } from "@/features/forge/PullRequestSection";
 import { NoticeCard } from "@/features/notices/NoticeCard";
 import { isActive } from "@/features/project/run";
-
-<WithoutRun run={run} actions={prove} />;
-
+import { showDialog, showMark } from "@/features/project/view";
+import { TasksTab } from "@/features/tasks/TasksTab";
+import { Criteria } from "./Criteria";
+import { Gaps } from "./Gaps";
 import { Outcome } from "./Outcome";
 import { Proof } from "./Proof";
 import { SpendTable } from "./SpendTable";

@@ -1,7 +1,7 @@
 // Reports each test of node:test, jest, mocha and vitest to AutoDev. The user's reporters stay.
 "use strict";
-const { existsSync, openSync, readFileSync, writeFileSync, writeSync } = require("fs");
-const path = require("path");
+const { existsSync, openSync, readFileSync, writeFileSync, writeSync } = require("node:fs");
+const path = require("node:path");
 
 const { env, argv } = process;
 const inbox = env.AUTODEV_RESULTS;
@@ -96,7 +96,7 @@ function joinNodeTest() {
     const file = isChild ? argv[1] : (data.file || argv[1] || "").replace(/^file:\/\//, "");
     report.add(outcome, relative(file), [...titles.slice(0, data.nesting), data.name]);
   };
-  const readable = require("stream").Readable.prototype;
+  const readable = require("node:stream").Readable.prototype;
   Object.defineProperty(readable, "emit", {
     configurable: true,
     writable: true,
@@ -165,7 +165,7 @@ function joinVitest() {
   globalThis[Symbol.for("autodev.vitest")] = (vitest) => {
     let report = begin();
     const visit = (task, file, titles) => {
-      const state = task.result && task.result.state;
+      const state = task.result?.state;
       if (!task.tasks) {
         return report.add(
           state === "pass" ? "passed" : state === "fail" ? "failed" : "skipped",
@@ -205,7 +205,7 @@ function joinVitest() {
   argv.splice(argv[2] === "run" ? 3 : 2, 0, ...more);
 }
 
-if (inbox && require("worker_threads").isMainThread) {
+if (inbox && require("node:worker_threads").isMainThread) {
   const lints = LINTERS.includes(program) || (program === "tsc" && argv.includes("--noEmit"));
   if (lints && modes.includes("quick")) exit(0);
   const otherVerbs = [
@@ -224,7 +224,7 @@ if (inbox && require("worker_threads").isMainThread) {
   if (program === "jest")
     argv.splice(2, 0, ...chosenFiles().map((file) => file.replace(/[^\w/]/g, "\\$&")));
   joinNodeTest();
-  const Module = require("module");
+  const Module = require("node:module");
   const [load, joined] = [Module._load, new Map()];
   Module._load = function (request, ...rest) {
     const module = load.call(this, request, ...rest);
@@ -233,7 +233,7 @@ if (inbox && require("worker_threads").isMainThread) {
       return joined.get(module);
     }
     const Runner = /runner(\.c?js)?$/.test(request) && module && (module.Runner || module);
-    if (Runner && Runner.prototype && Runner.prototype.hookUp && !joined.has(Runner)) {
+    if (Runner?.prototype?.hookUp && !joined.has(Runner)) {
       joined.set(Runner, joinMocha(Runner));
     }
     return module;
