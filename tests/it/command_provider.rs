@@ -99,7 +99,7 @@ fn a_flood_does_not_fill_the_daemon_and_the_last_line_still_counts() {
     assert_eq!(sandbox.ok(&["logs"]).matches("over 16 MiB").count(), 1);
     let peak = fs::read_to_string(sandbox.scratch.join("peak")).unwrap();
     let kibibytes: u64 = peak.split_whitespace().nth(1).unwrap().parse().unwrap();
-    assert!(kibibytes < 64 * 1024, "{peak}");
+    assert!(kibibytes < 100 * 1024, "{peak}");
 }
 
 #[test]

@@ -80,7 +80,8 @@ fn an_audit_without_a_verdict_is_a_turn_without_a_post() {
 
 #[test]
 fn an_audit_that_changes_files_is_void() {
-    let sandbox = audited("claim", "echo $N > README.md; accept").unconfined();
+    let sandbox =
+        audited("claim", r#"echo $N > "$SCRATCH/../project/README.md"; accept"#).unconfined();
     assert_never_completes(&sandbox, "loop.accept_exhausted");
     assert_eq!(sandbox.turns_of("auditor"), 2);
 }
@@ -170,6 +171,8 @@ fn the_demo_mends_a_really_failing_test() {
     let sample = sandbox.json(&["workspaces"])[0]["path"].as_str().unwrap().to_owned();
     assert_eq!(sandbox.json(&["-C", &sample, "report"])["verified"], true);
     assert!(shown.contains("3 tasks are ready to land and 1 needs you."), "{shown}");
+    sandbox.ok(&["-C", &sample, "--task", "old-links", "send", "Only the first post has one."]);
+    sandbox.ok(&["-C", &sample, "task", "run"]);
     sandbox.ok(&["-C", &sample, "check"]);
     sandbox.git(&["-C", &sample, "checkout", "-q", "main"]);
     sandbox.fails(&["-C", &sample, "check"]);

@@ -16,6 +16,7 @@ mod prompts;
 mod questions;
 mod recovery;
 mod rules;
+mod steering;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -257,7 +257,16 @@ fn the_body_has_doubts_first_and_an_agents_text_in_it_does_nothing() {
     let Pull { body, draft, .. } = site.pull();
     assert!(draft);
     let headings: Vec<&str> = body.lines().filter_map(|line| line.strip_prefix("## ")).collect();
-    assert_eq!(headings, ["Doubts: look at these first", "Goal", "What changed", "Proof"]);
+    assert_eq!(
+        headings,
+        [
+            "Doubts: look at these first",
+            "What the proof does not show",
+            "Goal",
+            "What changed",
+            "Proof"
+        ]
+    );
     assert_eq!(body.lines().filter(|line| line.starts_with("| ")).count(), 7, "{body}");
     assert!(body.contains("> Drop the old test") && body.contains("See ./work.txt"), "{body}");
     for live in

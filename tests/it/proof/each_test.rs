@@ -121,7 +121,7 @@ fn a_report_counts_only_if_it_is_whole_and_new() {
         ("cut", r#"echo '<testsuite><testcase name="a"/>' > out/new.xml"#, "is cut off"),
         ("prose", "echo All passed > out/new.xml", "is not XML"),
         ("huge", "truncate -s 1G out/new.xml", "over 128 MiB"),
-        ("link", "ln -s old.xml out/new.xml", "no plain file"),
+        ("link", "ln -sf old.xml out/new.xml", "no plain file"),
         ("none", "true", "`s::a`"),
     ] {
         sandbox.commit(branch, &format!("cat > report.sh <<'END'\n{script}\nEND"));

@@ -11,14 +11,14 @@ use crate::support::Sandbox;
 /// Adding to this list gives a phone new powers, so it is spelled out.
 #[rustfmt::skip]
 const FOR_PHONES: &[&str] = &[
-    "addTasks", "allowTrialNeeds", "answerNotice", "applyTrialFix",
-    "approve", "attach", "attachment", "backlog", "changes", "checkLog",
-    "checkpoints", "correctNotice", "deny", "diff", "dismissNotice", "feed", "holdNotice",
-    "landVerifiedTasks",
-    "moveTask", "notices", "pastRun", "pastRuns", "pastThread", "patch", "pause", "pauseBacklog",
-    "quota", "readTasks", "refreshPullRequest", "reopenNotice", "report", "retryTask", "send",
-    "splitTasks", "start", "startBacklog", "status", "stop", "stopBacklog", "sync", "task", "tasks",
-    "team", "thread", "timeline", "turnOffSandbox", "watchPullRequests", "workspaces",
+    "addTasks", "agreeNotice", "allowTrialNeeds", "answerNotice", "applyTrialFix", "approve",
+    "attach", "attachment", "backlog", "changes", "checkLog", "checkpoints", "closeListReview",
+    "correctNotice", "deny", "diff", "dismissNotice", "feed", "forgetTaskMemory", "holdNotice",
+    "landVerifiedTasks", "moveTask", "notices", "pastRun", "pastRuns", "pastThread", "patch",
+    "pause", "pauseBacklog", "quota", "readTasks", "refreshPullRequest", "reopenHeldNotice",
+    "reopenNotice", "report", "retryTask", "reviewList", "send", "sendToTasks", "splitTasks",
+    "start", "startBacklog", "status", "stop", "stopBacklog", "sync", "takeBackMessage", "task",
+    "tasks", "team", "thread", "timeline", "turnOffSandbox", "watchPullRequests", "workspaces",
 ];
 
 #[test]

@@ -42,7 +42,7 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
         Level::Error => model::Level::Error,
     });
     let project = context.project()?;
-    let filter = FeedFilter { level, kind, participant, search };
+    let filter = FeedFilter { level, kind, participant, search, failures: None };
     let events = api::tail::events(&project, filter, extent.last);
     events.require_readable()?;
     extent.print(context, &project, events, wording::event, "No such events.")?;

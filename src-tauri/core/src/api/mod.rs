@@ -23,5 +23,7 @@ pub use operations::{Caller, call, operation_names};
 pub use project::{Migration, Project};
 pub use remote::{pairing, serving};
 pub use review::{changes, checkpoints, land, prove, report, worktree};
-pub use run::{attachments, check, control, feed, live, notices, runs, send, status, tail, thread};
+pub use run::{
+    attachments, check, control, feed, live, notices, runs, send, send_all, status, tail, thread,
+};
 pub use setup::{browser, demo, doctor, held, init, rehearse, settings, team, texts, trust};

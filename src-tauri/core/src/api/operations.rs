@@ -17,6 +17,8 @@ use Caller::{Desktop, Phone};
 pub(super) fn table() -> Vec<Operation> {
     vec![
         project("send", Phone, send::send),
+        project("takeBackMessage", Phone, send::take_back),
+        project("sendToTasks", Phone, send_all::send_to_all),
         project("trustPreview", Desktop, trust::preview),
         project("trust", Desktop, trust::grant),
         machine("revokeTrust", Desktop, trust::revoke),
@@ -28,6 +30,7 @@ pub(super) fn table() -> Vec<Operation> {
         project("init", Desktop, init::apply),
         project("config", Desktop, settings::read),
         project("setConfig", Desktop, settings::set),
+        machine("readSetting", Desktop, settings::read_typed),
         project("unsetConfig", Desktop, settings::unset),
         machine("machineConfig", Desktop, settings::read_machine),
         machine("setMachineConfig", Desktop, settings::set_machine),
@@ -58,6 +61,7 @@ pub(super) fn table() -> Vec<Operation> {
         project("holdNotice", Phone, notices::hold),
         project("dismissNotice", Phone, notices::dismiss),
         project("reopenNotice", Phone, notices::reopen),
+        project("reopenHeldNotice", Phone, notices::reopen_held),
         project("correctNotice", Phone, notices::correct),
         project("report", Phone, report::report),
         project("timeline", Phone, report::timeline),
@@ -138,13 +142,15 @@ pub(super) fn table() -> Vec<Operation> {
     ]
 }
 
-/// The operations that change a project's own files, or take its team for other projects. A window
-/// calls a folder that is not trusted read-only, so there they are refused.
+/// The operations that change a project's own files or its tasks, or take its team for other
+/// projects. A window calls a folder that is not trusted read-only, so there they are refused.
 #[rustfmt::skip]
 const WRITES: &[&str] = &[
-    "acceptEdits", "adoptDefaultTeam", "discardEdits", "init", "newRun", "removeParticipant",
-    "saveDefaultTeam", "saveGoal", "saveMemory", "saveParticipant", "send", "setConfig",
-    "turnOffSandbox", "unsetConfig",
+    "acceptEdits", "addTasks", "adoptDefaultTeam", "approvePlan", "closeListReview", "discardEdits",
+    "discardPlan", "dropTask", "editTask", "forgetTaskMemory", "init", "moveTask", "newRun",
+    "removeParticipant", "resetBacklogSpend", "retryTask", "saveDefaultTeam", "saveGoal",
+    "saveMemory", "saveParticipant", "send", "sendToTasks", "setConfig", "takeBackMessage",
+    "turnOffSandbox", "undropTask", "unsetConfig",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -33,7 +33,7 @@ pub struct WorkspaceSummary {
     /// Turns that ended well.
     pub turns: u64,
     pub spend: Spend,
-    /// When the run last did something; for a project with no run, when it was listed.
+    /// When the run or a task last did something; for a project with neither, when it was listed.
     pub updated_at: Timestamp,
     /// The run cannot go on without the user, or has left them a notice.
     pub needs_user: bool,
@@ -113,6 +113,11 @@ fn summary(store: &Store, listed_at: Timestamp) -> WorkspaceSummary {
         next_steps::of(store, &state, &config::setup(store), &store.read(), Default::default());
     let backlog = backlog::summary_of(store);
     let tasks_wait = backlog.as_ref().is_some_and(BacklogSummary::needs_user);
+    let tasks_at = match &backlog {
+        Some(tasks) if tasks.status == Status::Running => Some(crate::sys::clock::now()),
+        Some(_) => store.project().backlog().events().before(None).next().map(|it| it.event.ts),
+        None => None,
+    };
     WorkspaceSummary {
         cause: next.cause,
         actions: next.actions,
@@ -123,7 +128,7 @@ fn summary(store: &Store, listed_at: Timestamp) -> WorkspaceSummary {
         reason: state.reason,
         turns: state.totals.turns,
         spend: state.totals.spend,
-        updated_at: rested_at.or(state.heartbeat).unwrap_or(listed_at),
+        updated_at: rested_at.or(state.heartbeat).max(tasks_at).unwrap_or(listed_at),
         needs_user: !missing && (held_up || open_notices > 0 || tasks_wait),
         backlog,
         open_notices,

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::sources::{self, GOAL};
 use super::{edited, pin};
-use crate::model::{Message, Operation, Request, Result};
+use crate::model::{Message, Operation, Request, Result, Timestamp};
 use crate::store::LockedStore;
 use crate::store::io::document::Document;
 use crate::store::project::files::Inbox;
@@ -39,11 +39,7 @@ pub fn send(locked: &LockedStore, message: Message) -> Result<()> {
     pin::require_readable(locked)?;
     let goals = [written(locked)?, pin::in_force(locked).remove(GOAL).unwrap_or_default()];
     let operation = Operation::new(Request::Message(message.clone()));
-    let time = operation.ts.with_timezone(&Local).format("%Y-%m-%d %H:%M:%S %:z");
-    let to = message.to.map(|to| format!(", to {to}")).unwrap_or_default();
-    let entry = (1..)
-        .map(|n| if n == 1 { String::new() } else { format!(" ({n})") })
-        .map(|count| edited::clean(&format!("## {time}{to}{count}\n\n{}", message.text.trim_end())))
+    let entry = entries(&message, operation.ts)
         .find(|entry| goals.iter().all(|goal| !goal.contains(entry)))
         .unwrap_or_default();
     let staged = Staged { operation, entry: entry.clone() };
@@ -57,6 +53,30 @@ pub fn send(locked: &LockedStore, message: Message) -> Result<()> {
         let _ = finish_pending(locked);
     }
     Ok(())
+}
+
+/// The ways in which `message` can stand in the goal. Two of the same second differ by a count.
+fn entries(message: &Message, sent_at: Timestamp) -> impl Iterator<Item = String> {
+    let time = sent_at.with_timezone(&Local).format("%Y-%m-%d %H:%M:%S %:z").to_string();
+    let to = message.to.as_ref().map(|to| format!(", to {to}")).unwrap_or_default();
+    (1..).map(|n| if n == 1 { String::new() } else { format!(" ({n})") }).map(move |count| {
+        edited::clean(&format!("## {time}{to}{count}\n\n{}", message.text.trim_end()))
+    })
+}
+
+/// Takes out of the goal what [`send`] put there. Says whether it was still there, unedited.
+pub fn unsend(locked: &LockedStore, message: &Message, sent_at: Timestamp) -> Result<bool> {
+    finish_pending(locked)?;
+    let goal = written(locked)?;
+    let held = entries(message, sent_at).take_while(|entry| goal.contains(entry));
+    let Some(entry) = held.last() else { return Ok(false) };
+    pin::edit(locked, GOAL, |goal| {
+        let clean = edited::clean(goal);
+        let Some((before, after)) = clean.split_once(&entry) else { return Ok(goal.to_owned()) };
+        let rest = format!("{before}{}", after.trim_start_matches('\n'));
+        Ok(edited::ended_like(goal, rest.trim_end()))
+    })?;
+    Ok(true)
 }
 
 /// Completes a [`send`] that was cut short after the goal took the message, and forgets any other.

@@ -6,10 +6,12 @@ use serde_json::{Value, json};
 use super::ceilings::{self, LastGood};
 use super::schema::{self, Scope};
 use super::sources::{self, CONFIG};
-use super::{edited, pin, settings, typed};
+use super::{edited, pin, settings, slips, typed};
 use crate::model::{Error, Result};
 use crate::store::io::document::Document;
 use crate::store::{LockedStore, Machine};
+
+const UNCHANGED: &str = "Nothing was changed.";
 
 /// A change to one key that the schema allows.
 pub struct KeyChange<'a> {
@@ -26,9 +28,18 @@ impl<'a> KeyChange<'a> {
         let (_, problems) = settings::parse::<Value>(scope, CONFIG, &alone.to_string())?;
         let own = |at: &String| at.starts_with(&path.join("."));
         match problems.into_iter().find(|problem| problem.key.as_ref().is_some_and(own)) {
-            Some(problem) => Err(Error::invalid(problem.message, "Nothing was changed.")),
-            None => Ok(Self { key, value: Some(as_meant(scope, &path, value)) }),
+            Some(problem) => Err(Error::invalid(problem.message, UNCHANGED)),
+            None => {
+                let value = as_meant(scope, &path, value);
+                slips::refuse(&path.join("."), &value)?;
+                Ok(Self { key, value: Some(value) })
+            }
         }
+    }
+
+    /// What the file is to hold.
+    pub fn into_value(self) -> Value {
+        self.value.unwrap_or_default()
     }
 
     /// Any key can be removed, since a misspelt one is what people most want gone.
@@ -181,7 +192,12 @@ pub fn for_form(error: Error, scope: Scope, key: &str, label: &str, value: &Valu
         return error;
     };
     let found = match value {
-        Value::Object(_) | Value::Array(_) => return error,
+        _ if error.hint != UNCHANGED => {
+            return Error { message: format!("{label}: {}", error.message), ..error };
+        }
+        Value::Object(_) | Value::Array(_) => {
+            return Error { message: error.message.replace(&format!("`{key}`"), label), ..error };
+        }
         Value::Null => "empty".to_owned(),
         Value::String(typed) => format!("“{}”", crate::model::text::headline(typed, 60)),
         other => other.to_string(),

@@ -12,6 +12,7 @@ pub mod pin;
 mod problem;
 pub mod schema;
 pub mod settings;
+mod slips;
 pub mod sources;
 pub mod suggest;
 mod task;

@@ -130,6 +130,12 @@ pub enum Hold {
     },
 }
 
+impl Hold {
+    pub fn is_for_trust(&self) -> bool {
+        matches!(self, Self::Obstacle { reason } if reason.stop == Some(super::StopKind::Untrusted))
+    }
+}
+
 /// How far the landing queue has got.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]

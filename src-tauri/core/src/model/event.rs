@@ -45,6 +45,15 @@ impl Event {
         Self { task, ..self }
     }
 
+    /// Keeps the start of `whole`, if its message says less, so that a search finds it.
+    pub(crate) fn of_text(self, whole: &str) -> Self {
+        const KEPT_CHARS: usize = 4_000;
+        if whole.trim() == self.message {
+            return self;
+        }
+        self.data(serde_json::json!({"text": text::first_chars(whole, KEPT_CHARS)}))
+    }
+
     pub(crate) fn data(self, data: Value) -> Self {
         Self { data: Some(data), ..self }
     }

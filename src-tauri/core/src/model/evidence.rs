@@ -202,8 +202,12 @@ impl CheckResult {
 
     /// The command and how it ended, in one sentence of Markdown.
     pub fn headline(&self) -> String {
-        let (command, took) =
+        let (first, took) =
             (text::code(&text::headline(&self.command, 200)), text::duration(self.seconds));
+        let command = match self.command.lines().filter(|line| !line.trim().is_empty()).count() {
+            0 | 1 => first,
+            lines => format!("The script of {lines} lines that begins with {first}"),
+        };
         let none = TestSummary::default();
         let TestSummary { failing, known, problem, .. } = self.tests.as_ref().unwrap_or(&none);
         let names =

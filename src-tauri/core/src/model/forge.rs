@@ -85,8 +85,10 @@ impl ForgeRecord {
         self.pull_request.as_ref().filter(|it| it.state == PullRequestState::Open)
     }
 
-    /// What the user should know of the job or of the merge, if anything.
-    pub fn note(&self, has_landed: bool) -> Option<String> {
+    /// What the user should know of the job or of the merge, if anything. `tip` is the commit
+    /// that the work ends at.
+    pub fn note(&self, has_landed: bool, tip: Option<&str>) -> Option<String> {
+        let is_behind = self.pushed.as_ref().zip(tip).is_some_and(|(it, tip)| it.original() != tip);
         match (&self.job, &self.failure) {
             (Some(_), None) => Some("The pull request is on its way.".into()),
             (Some(_), Some(cause)) => {
@@ -94,6 +96,12 @@ impl ForgeRecord {
             }
             (None, Some(cause)) => Some(format!("The pull request was not sent. {cause}")),
             (None, None) if has_landed => None,
+            (None, None) if is_behind && self.open().is_some() => Some(
+                "The latest work is not pushed yet, so the pull request and its CI lack it.".into(),
+            ),
+            (None, None) if is_behind && self.is_merged() => {
+                Some("It was merged without the latest work, which has yet to land.".into())
+            }
             (None, None) if self.follow_ups >= FOLLOW_UPS && self.open().is_some() => {
                 Some(format!("It was followed up {FOLLOW_UPS} times, and the rest is left to you."))
             }

@@ -125,7 +125,7 @@ pub(crate) fn named(names: impl IntoIterator<Item = impl ToString>) -> String {
 /// What is said of a turn or a command that ran for all of its `seconds`.
 pub(crate) fn overrun(seconds: f64) -> String {
     format!(
-        "It was ended after {}, which is all that limits.turnMinutes allows.",
+        "It was ended after {}, which is the longest that the settings allow.",
         duration(seconds)
     )
 }

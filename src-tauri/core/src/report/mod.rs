@@ -174,7 +174,8 @@ pub fn build(store: &Store) -> Report {
         headline: outcome(&state, reason.as_ref(), &changes, voided),
         status: state.status,
         reason,
-        pull_request_note: forge.note(changes.landed),
+        pull_request_note: forge
+            .note(changes.landed, changes.commits.last().map(|commit| &*commit.id)),
         pull_request: forge.pull_request,
         caveats,
         changes: Some(changes),

@@ -28,7 +28,6 @@ pub(super) fn facts<'a>(
     let (history, run) = (store.try_read::<History>()?, store.try_read::<GitState>()?);
     if history.is_restored_since(&evidence.files) {
         facts.voided = Some(Unproved::Restored);
-        return Ok(facts);
     }
     // In a folder that is not trusted git does not run, and nothing can land either.
     if !run.commits || state.status != Status::Completed || !store.is_trusted() {
@@ -38,6 +37,11 @@ pub(super) fn facts<'a>(
     facts.proved = proved_commit(&repository, &history, evidence)?;
     let now = run.tip(&repository)?.and_then(|tip| repository.tree_of(&tip).ok());
     if now.as_ref() == facts.proved.as_ref().map(|proved| &proved.tree) {
+        // What a restore changed beside the branch does not land.
+        facts.voided.take_if(|_| now.is_some() && run.deferred.is_empty());
+        return Ok(facts);
+    }
+    if facts.voided.is_some() {
         return Ok(facts);
     }
     if !run.deferred.is_empty() {

@@ -68,6 +68,7 @@ impl<'a> Turn<'a> {
         next: Option<String>,
     ) -> Result<u64> {
         let headline = text::headline(&text, 200);
+        let event = Event::new(clock::now(), Level::Info, "thread.post", &headline).of_text(&text);
         let record = &mut self.record;
         let id = self.locked.post(model::Post {
             next,
@@ -78,16 +79,19 @@ impl<'a> Turn<'a> {
         })?;
         // A claim or a request says less about the changes than a post before it did.
         if kind == PostKind::Message || record.headline.is_none() {
-            record.headline = Some(headline.clone());
+            record.headline = Some(headline);
         }
         record.posted = true;
-        self.log("thread.post", headline);
+        self.log_event(event);
         Ok(id)
     }
 
-    /// The call has taken effect by now, so a log that cannot be written must not make it look refused.
     fn log(&self, kind: &str, message: String) {
-        let event = Event::new(clock::now(), Level::Info, kind, message);
+        self.log_event(Event::new(clock::now(), Level::Info, kind, message));
+    }
+
+    /// The call has taken effect by now, so a log that cannot be written must not make it look refused.
+    fn log_event(&self, event: Event) {
         let event = event.role(&self.record.participant).task(self.record.task.as_deref());
         let _ = self.locked.log_events(&[event], Durability::Unsynced);
     }
@@ -174,6 +178,13 @@ pub fn verdict(
         criteria,
         notes: given(notes).map(|it| kept(&it)),
     })?;
+    if turn.locked.run().open_turn().is_some_and(|open| open.outdated) {
+        let text = format!(
+            "This verdict came after the claim was withdrawn, and does not count.\n\n{reason}"
+        );
+        turn.say(PostKind::Message, text, None)?;
+        return Ok(format!("The user wrote meanwhile, so the claim is withdrawn. {END_NOW}"));
+    }
     turn.say(if accept { PostKind::Accepted } else { PostKind::Rejected }, reason, None)?;
     Ok(format!("Your verdict counts when your turn ends. {END_NOW}"))
 }

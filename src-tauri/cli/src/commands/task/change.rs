@@ -1,9 +1,10 @@
-//! `autodev task edit`, `move`, `retry` and `drop`
+//! `autodev task edit`, `move`, `retry`, `drop`, `send` and `forget`
 
 use std::process::ExitCode;
 
 use autodev_core::Result;
 use autodev_core::api::backlog::{self, RetryTask, TaskEdit, TaskId, TaskMove, TaskRow};
+use autodev_core::api::send_all;
 
 use super::list::{print_one, print_some};
 use crate::commands::send;
@@ -109,6 +110,14 @@ pub fn drop_tasks(context: &Context, ids: Vec<String>) -> Result<ExitCode> {
             output::line(wording::inline(&text));
         }
     })
+}
+
+pub fn send_to_all(context: &Context, text: String) -> Result<ExitCode> {
+    let message = send_all::TasksMessage { text: send::message(text)? };
+    context.show(&send_all::send_to_all(&context.project_as_user()?, message)?, |sent| {
+        output::line(format_args!("Sent to {}.", sent.tasks.join(", ")));
+    });
+    Ok(ExitCode::SUCCESS)
 }
 
 pub fn forget(context: &Context, id: &str) -> Result<ExitCode> {

@@ -61,6 +61,12 @@ enum Action {
         #[arg(required = true, value_name = "ID")]
         ids: Vec<String>,
     },
+    /// Send a message to every task that is not complete yet
+    Send {
+        /// The message; `-` reads it from stdin
+        #[arg(allow_hyphen_values = true, value_parser = super::send::not_a_flag)]
+        text: String,
+    },
     /// Take what a task wrote out of the memory again
     Forget { id: String },
     /// Work through the tasks in the background
@@ -108,6 +114,7 @@ pub fn run(context: &Context, Args { action }: Args) -> Result<ExitCode> {
         Action::Move(args) => change::reorder(context, args),
         Action::Retry { id, fresh } => change::retry(context, id, fresh),
         Action::Drop { ids } => change::drop_tasks(context, ids),
+        Action::Send { text } => change::send_to_all(context, text),
         Action::Forget { id } => change::forget(context, &id),
         Action::Start(args) => run::start(context, args),
         Action::Run(args) => run::live(context, &context.project_as_user()?.home(), args),

@@ -94,6 +94,7 @@ pub fn edit(project: &Project, edit: TaskEdit) -> Result<()> {
     let TaskEdit { id, mut text, after, checks, done_when } = edit;
     let store = project.store.project();
     let run = store.task(&id);
+    restore_worktree(&run)?;
     file::edit(&store, |backlog| {
         let old = edits::open(backlog, &id)?.clone();
         if let Some(criteria) = done_when {
@@ -119,9 +120,20 @@ pub fn edit(project: &Project, edit: TaskEdit) -> Result<()> {
     Ok(())
 }
 
+/// A task that was dropped or had landed lost its worktree, and needs it once it is open again.
+fn restore_worktree(run: &TaskStore) -> Result<()> {
+    if !run.lacks_worktree() || !run.is_trusted() {
+        return Ok(());
+    }
+    let backlog = file::read(&run.project())?;
+    let at_rest = backlog.task(&run.id).filter(|task| task.lane().is_none());
+    at_rest.map_or(Ok(()), |task| worktree::bring_back(run, task))
+}
+
 /// Makes a message a part of a task that has not begun, and says whether it was such a task.
 pub(crate) fn add_to_text(store: &Store, message: &str) -> Result<bool> {
     let Some(task) = TaskStore::of(store) else { return Ok(false) };
+    restore_worktree(&task)?;
     file::edit(&task.project(), |backlog| {
         let old = edits::open(backlog, &task.id)?;
         edits::forget_failure(old);
@@ -177,7 +189,7 @@ pub fn retry(project: &Project, RetryTask { id, fresh }: RetryTask) -> Result<()
         "task.retried",
         format!("You put {id} back in the queue, to go on {how}."),
     );
-    Ok(())
+    restore_worktree(&store.task(&id))
 }
 
 /// Ends a task and removes its worktree. Its branch stays, and so does what it spent.
@@ -219,5 +231,5 @@ pub fn undrop(project: &Project, TaskId { id }: TaskId) -> Result<()> {
     let store = project.store.project();
     file::edit(&store, |backlog| edits::undrop(backlog, &id))?;
     store.note(Level::Info, "task.retried", format!("You brought {id} back."));
-    Ok(())
+    restore_worktree(&store.task(&id))
 }

@@ -27,11 +27,11 @@ pub use reading::{ListReview, RemarkAnswer, TitledRemark, close_review, start_re
 pub use review::{Overlap, TaskReview, forget};
 pub(crate) use trial::try_now;
 pub use trial::{allow_needs, apply_fix};
-pub(crate) use view::summary_of;
 pub use view::{
     BacklogReport, BacklogSummary, ProposedPlan, TaskDetails, TaskRef, TaskRow, TaskRun, Together,
     details, full_id, left_behind, list, list_all, morning, report, summary, task, task_ref,
 };
+pub(crate) use view::{ceiling_before, summary_of};
 
 use crate::api::Project;
 pub use crate::backlog::list::{Passage, ReadBy};

@@ -7,7 +7,7 @@ use ts_rs::TS;
 use super::{TaskId, control, edit};
 use crate::api::Project;
 use crate::backlog::{self, file, worktree};
-use crate::model::backlog::{Backlog, NewTask};
+use crate::model::backlog::{Backlog, NewTask, TaskState};
 use crate::model::{Error, ErrorKind, Result};
 use crate::rules::backlog::{edits, ids};
 
@@ -29,7 +29,11 @@ pub fn plan(project: &Project, PlanGoal { text }: PlanGoal) -> Result<String> {
     let store = project.store.project();
     let mut made = String::new();
     control::wake(&store, false, |backlog| {
-        if backlog.planner().is_some() {
+        if let Some(old) = backlog.planner() {
+            if old.text == text.trim() && matches!(old.state, TaskState::Queued { .. }) {
+                made = old.id.clone();
+                return edits::start_one(backlog, &made);
+            }
             return Err(Error::refused(
                 "There is a plan already.",
                 "See it with `autodev task plan`, then run `autodev task approve` or `autodev task deny`.",

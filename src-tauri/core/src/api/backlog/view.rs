@@ -11,7 +11,8 @@ use crate::api::next_steps;
 use crate::backlog::{appraisal, archive, file, moved};
 use crate::config;
 use crate::model::backlog::{
-    Assignment, Backlog, Landing, NewTask, SETUP_JOB, Surroundings, Task, TaskState, TaskStatus,
+    Assignment, Backlog, Hold, Landing, NewTask, SETUP_JOB, Surroundings, Task, TaskState,
+    TaskStatus,
 };
 use crate::model::forge::ForgeRecord;
 use crate::model::integration::passing;
@@ -158,6 +159,10 @@ pub struct TaskRef {
     pub project: String,
     /// False before it begins, and once it has landed or been dropped.
     pub worktree: bool,
+    /// `None` for a planner, and for a task in the archive.
+    pub status: Option<TaskStatus>,
+    /// As in the task's row.
+    pub actions: Vec<Action>,
 }
 
 /// A task's run, on which every other operation works as it does on a project.
@@ -180,12 +185,28 @@ pub fn full_id(project: &Project, given: &str) -> Result<String> {
 
 /// `None` for a run that is no task's.
 pub fn task_ref(Project { store }: &Project) -> Option<TaskRef> {
+    let (id, project) = (TaskStore::of(store)?.id, store.project());
+    let backlog = file::read(&project).unwrap_or_default();
+    let row = rows(&project, &Overview::of(&backlog), |task| task.id == id).pop();
     Some(TaskRef {
-        id: TaskStore::of(store)?.id,
+        id,
         title: store.read::<Assignment>().title,
         project: store.project_root().to_string_lossy().into_owned(),
         worktree: !store.lacks_worktree(),
+        status: row.as_ref().map(|row| row.status),
+        actions: row.map(|row| row.actions).unwrap_or_default(),
     })
+}
+
+/// The ceiling of all tasks, if that is what keeps this task's run from going on.
+pub(crate) fn ceiling_before(store: &Store, task: &TaskRef) -> Option<(String, Action)> {
+    if task.status != Some(TaskStatus::Queued) || !store.is_trusted() {
+        return None;
+    }
+    let project = store.project();
+    let settings = config::setup(&project).settings.backlog;
+    let reached = rules::reached(&file::read(&project).ok()?, &settings)?;
+    Some((reached.cause.clone(), reached.raise()))
 }
 
 pub fn list(project: &Project, (): ()) -> Result<Vec<TaskRow>> {
@@ -277,7 +298,9 @@ fn rows(
         TaskRow {
             actions,
             review: None,
-            pull_request_note: forge.as_ref().and_then(|it| it.note(!task.is_open())),
+            pull_request_note: forge
+                .as_ref()
+                .and_then(|it| it.note(!task.is_open(), work.map(|work| work.commit()))),
             pull_request: forge.and_then(|record| record.pull_request),
             id: task.id.clone(),
             title: task.title(),
@@ -371,6 +394,9 @@ fn summarise(
         (Status::Waiting, Some(at)) => {
             Some(format!("It starts at {}.", text::clock_time(at, clock::now())))
         }
+        _ if situation.trusted && backlog.hold.as_ref().is_some_and(Hold::is_for_trust) => {
+            Some("The folder is trusted again, so the tasks can go on.".into())
+        }
         _ => backlog.hold.as_ref().map(|hold| wording::hold(hold, backlog, &settings)),
     };
     let suspend_at = if alive { backlog.suspend_at } else { None };
@@ -445,6 +471,8 @@ pub struct ProposedPlan {
     pub activity: Option<String>,
     /// Why there are no tasks, if it has ended without any.
     pub reason: Option<String>,
+    /// Asking for the same plan again lets the planner go on.
+    pub paused: bool,
     /// The last comes after all the others, and proves the whole goal.
     pub tasks: Vec<NewTask>,
     pub spend: Spend,
@@ -460,13 +488,12 @@ fn pending_plan(
     let working = status == TaskStatus::Running || status == TaskStatus::Queued && task.is_solo();
     let proposed = (!working).then(|| project.task(&task.id).read::<Assignment>().proposed);
     let tasks = proposed.unwrap_or_default();
-    let reason = (!working && tasks.is_empty()).then(|| {
-        let why = if status != TaskStatus::Queued {
-            wording::reason(overview, task, status)
-        } else {
-            None
-        };
-        why.unwrap_or_else(|| "The planner ended without a plan.".to_owned())
+    let paused = !working && tasks.is_empty() && status == TaskStatus::Queued;
+    let reason = (!working && tasks.is_empty()).then(|| match paused {
+        true if task.run.is_none() => "The planner was paused before it began.".to_owned(),
+        true => "The planner is paused.".to_owned(),
+        false => wording::reason(overview, task, status)
+            .unwrap_or_else(|| "The planner ended without a plan.".to_owned()),
     });
     Some(ProposedPlan {
         id: task.id.clone(),
@@ -478,6 +505,7 @@ fn pending_plan(
         activity: activity(project, task),
         spend: task.spend(),
         working,
+        paused,
         reason,
         tasks,
     })

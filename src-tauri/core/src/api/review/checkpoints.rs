@@ -90,6 +90,7 @@ pub fn create(project: &Project, new: NewCheckpoint, progress: Progress) -> Resu
 
 /// What [`restore`] would write, delete and keep. It changes nothing.
 pub fn preview(project: &Project, target: RestoreTarget) -> Result<Restore> {
+    project.store.require_worktree()?;
     let review = Review::open(&project.store)?;
     review.preview(&review.aim(target.name())?)
 }

@@ -16,7 +16,9 @@ pub struct FeedFilter {
     #[serde(rename = "type")]
     pub kind: Option<String>,
     pub participant: Option<String>,
-    /// Text in the type, the task or the message, in any case and with or without backticks.
+    /// Only errors, and checks, turns and gates that failed.
+    pub failures: Option<bool>,
+    /// Text in the type, the task, the message or the data, in any case and with or without backticks.
     pub search: Option<String>,
 }
 
@@ -49,12 +51,16 @@ impl FeedFilter {
             rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
         };
         let says = |search: &String| {
-            let mut texts = [&event.kind, &event.message].into_iter().chain(&event.task);
+            let own = [&event.kind, &event.message].into_iter().chain(&event.task);
+            let data = event.data.iter().filter_map(|data| data.as_object()).flatten();
+            let mut texts = own.map(String::as_str).chain(data.filter_map(|(_, it)| it.as_str()));
             // A window draws what is between backticks as code, and hides the backticks.
             let as_shown = |text: &str| text.replace('`', "").to_lowercase();
             texts.any(|text| as_shown(text).contains(as_shown(search).trim()))
         };
+        let is_failure = event.level == Level::Error || event.kind.ends_with("failed");
         self.level.is_none_or(|level| event.level >= level)
+            && (is_failure || self.failures != Some(true))
             && self.kind.as_ref().is_none_or(in_family)
             && (self.participant.is_none() || self.participant == event.role)
             && self.search.as_ref().is_none_or(says)

@@ -8,6 +8,7 @@ pub mod live;
 pub mod notices;
 pub mod runs;
 pub mod send;
+pub mod send_all;
 pub mod status;
 pub mod tail;
 pub mod thread;

@@ -121,7 +121,12 @@ pub fn dismiss(project: &Project, NoticeId { id }: NoticeId) -> Result<Delivery>
 
 /// Takes a dismissal back, and tells nobody.
 pub fn reopen(project: &Project, NoticeId { id }: NoticeId) -> Result<Delivery> {
-    settle(project, &id, Decision::Reopen)
+    settle(project, &id, Decision::Reopen(NoticeStatus::Open))
+}
+
+/// The same for one that was on hold, which its team has been told already.
+pub fn reopen_held(project: &Project, NoticeId { id }: NoticeId) -> Result<Delivery> {
+    settle(project, &id, Decision::Reopen(NoticeStatus::Held))
 }
 
 fn check_answer(text: &str) -> Result<()> {
@@ -136,7 +141,7 @@ enum Decision {
     Correct(String),
     Hold,
     Dismiss,
-    Reopen,
+    Reopen(NoticeStatus),
 }
 
 impl Decision {
@@ -148,7 +153,7 @@ impl Decision {
             }
             Self::Hold => (NoticeStatus::Held, None, "held"),
             Self::Dismiss => (NoticeStatus::Dismissed, None, "dismissed"),
-            Self::Reopen => (NoticeStatus::Open, None, "reopened"),
+            Self::Reopen(status) => (*status, None, "reopened"),
         }
     }
 
@@ -176,7 +181,7 @@ impl Decision {
                 text: about
                     + "The user has put this on hold. Leave the matter alone until they answer.",
             }),
-            Self::Dismiss | Self::Reopen => None,
+            Self::Dismiss | Self::Reopen(_) => None,
         }
     }
 }
@@ -186,7 +191,7 @@ fn settle(project: &Project, id: &str, decision: Decision) -> Result<Delivery> {
     let agrees = |notice: &Notice| notice.id == id && decision.agrees_with(notice);
     let keeps_proof = store.run().status == Status::Completed
         && store.try_read::<Notices>()?.notices.iter().any(agrees);
-    if !keeps_proof && !matches!(decision, Decision::Dismiss | Decision::Reopen) {
+    if !keeps_proof && !matches!(decision, Decision::Dismiss | Decision::Reopen(_)) {
         require_team(&store)?;
     }
     let locked = store.lock()?;

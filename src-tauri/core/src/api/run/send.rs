@@ -7,8 +7,9 @@ use super::attachments;
 use crate::api::Project;
 use crate::api::launch::Delivery;
 use crate::config;
-use crate::model::{Error, Message, Result, limits};
+use crate::model::{Error, Message, Request, Result, USER, limits, text};
 use crate::store::Store;
+use crate::store::project::files::Inbox;
 
 #[derive(Debug, Default, Deserialize, TS)]
 #[serde(default)]
@@ -45,6 +46,51 @@ pub fn send(project: &Project, request: SendRequest) -> Result<Delivery> {
     }
     config::goal::send(&store.lock()?, Message { text, to, now, attachments, question: None })?;
     Ok(Delivery { delivered: store.is_attended() })
+}
+
+#[derive(Debug, Deserialize, TS)]
+pub struct MessageKey {
+    /// The `key` of its post.
+    pub key: String,
+}
+
+/// Takes a message out of the goal and the queue. The thread is never rewritten, so if the message
+/// is there already, the team is told to ignore it.
+pub fn take_back(project: &Project, MessageKey { key }: MessageKey) -> Result<()> {
+    const RECENT_POSTS: usize = 100;
+    let store = &project.store;
+    let too_late = || {
+        Error::refused(
+            "That message can no longer be taken back.",
+            "Send another that corrects it.",
+        )
+    };
+    // A task's first message is the task itself.
+    if store.is_led_by_backlog() && store.run().started_at.is_none() {
+        return Err(too_late());
+    }
+    let locked = store.lock()?;
+    let mut waiting = locked.try_read::<Inbox>()?.operations.into_iter();
+    let queued = waiting.find_map(|operation| match operation.request {
+        Request::Message(message) if operation.id == key => Some((message, operation.ts)),
+        _ => None,
+    });
+    let mut recent = store.posts_newest_first().take(RECENT_POSTS);
+    let post = recent.find(|post| post.from == USER && post.key.as_ref() == Some(&key));
+    let is_posted = post.is_some();
+    let posted = post
+        .map(|post| (Message { text: post.text, to: post.next, ..Message::default() }, post.ts));
+    let (message, sent_at) = queued.or(posted).ok_or_else(too_late)?;
+    if !config::goal::unsend(&locked, &message, sent_at)? {
+        return Err(too_late());
+    }
+    locked.update(|inbox: &mut Inbox| inbox.operations.retain(|operation| operation.id != key))?;
+    if is_posted {
+        let words = text::headline(&message.text, 200);
+        let text = format!("The user took this message back, so ignore it:\n\n> {words}");
+        locked.enqueue(Request::Tell { text })?;
+    }
+    Ok(())
 }
 
 /// Refuses a message of that many bytes, if it is too long.

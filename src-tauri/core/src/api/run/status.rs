@@ -7,8 +7,8 @@ use crate::api::Project;
 use crate::api::backlog::{self, BacklogSummary, TaskRef};
 use crate::config::{self, HeldEdit};
 use crate::model::{
-    Action, Activity, Gate, Halt, Limits, Post, Proposal, Reason, Request, Result, RunState, Spend,
-    Status, Timestamp, Work,
+    Action, ActionKind, Activity, Gate, Halt, Limits, Post, Proposal, Reason, Request, Result,
+    RunState, Spend, Status, Timestamp, Work, text,
 };
 use crate::store::Store;
 use crate::store::io::document::Document;
@@ -43,6 +43,12 @@ pub struct RunStatus {
     /// The project's folder.
     pub path: String,
     pub name: String,
+    /// The first line of the goal.
+    pub title: String,
+    /// What the team has asked the user, as Markdown.
+    pub question: Option<String>,
+    /// What the user sends or answers is acted on with no start.
+    pub attended: bool,
     pub trusted: bool,
     pub has_goal: bool,
     pub has_team: bool,
@@ -120,16 +126,27 @@ pub fn status(project: &Project, (): ()) -> Result<RunStatus> {
     let problems = problems(project, &setup);
     let answered = |id: &str| inbox.answers(id);
     let prospect = (!state.status.is_active()).then(|| crate::git::land::prospect(store).ok());
-    let next = crate::api::next_steps::of(
+    let mut next = crate::api::next_steps::of(
         store,
         &state,
         &setup,
         &inbox,
         prospect.flatten().unwrap_or_default(),
     );
+    let task = backlog::task_ref(project);
+    if let Some((cause, raise)) = task.as_ref().and_then(|it| backlog::ceiling_before(store, it)) {
+        next.actions.retain(|it| {
+            !matches!(it.kind, ActionKind::Start | ActionKind::Resume) && *it != raise
+        });
+        next.actions.insert(0, raise);
+        next.cause = Some(cause);
+    }
     Ok(RunStatus {
         backlog: backlog::summary_of(store),
-        task: backlog::task_ref(project),
+        task,
+        title: text::title_of_goal(&setup.goal),
+        question: state.question.as_ref().map(|question| question.text.clone()),
+        attended: store.is_attended(),
         cause: next.cause,
         actions: next.actions,
         status: state.status,

@@ -196,7 +196,7 @@ impl Findings {
             }
             Ok(_) => self.ok(
                 "sandbox",
-                "The sandbox works here, but is off. Set `sandbox.mode` to `on` to use it.",
+                "The sandbox works here, but is off. Turn it on in the settings to use it.",
             ),
             Err(Error { message, hint, .. }) if on => {
                 let health = if store.is_some() { Health::Fault } else { Health::Warning };

@@ -84,6 +84,11 @@ pub fn set(project: &Project, request: SetKey) -> Result<Config<Settings>> {
     change(project, &request.change(Scope::Project)?)
 }
 
+/// What [`set`] would store, or its refusal. It changes nothing.
+pub fn read_typed(request: SetKey) -> Result<Value> {
+    Ok(request.change(Scope::Project)?.into_value())
+}
+
 /// Adds to the end of a list those of the values that it lacks.
 pub fn add(project: &Project, AddToKey { key, values }: AddToKey) -> Result<Config<Settings>> {
     let all = serde_json::json!(config::setup(&project.store.project()).settings);

@@ -108,6 +108,8 @@ pub fn save(
             team::change(&locked, &add, &remove)?;
         }
     }
+    drop(locked);
+    project.store.register()?;
     read(project, ())
 }
 
@@ -147,6 +149,7 @@ pub fn reset_default((): ()) -> Result<DefaultTeam> {
 pub fn adopt_default(project: &Project, (): ()) -> Result<Team> {
     project.require_project()?;
     default_team::adopt(&project.store.lock()?, &offered(project.store.machine()).0)?;
+    project.store.register()?;
     read(project, ())
 }
 

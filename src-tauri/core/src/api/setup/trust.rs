@@ -99,7 +99,9 @@ pub fn grant(project: &Project, (): ()) -> Result<()> {
         if !folders.iter().any(|folder| folder == root) {
             folders.push(root.to_owned());
         }
-    })
+    })?;
+    // One with no team may only be the folder that holds the user's projects.
+    if config::setup(&project.store).team.is_empty() { Ok(()) } else { project.store.register() }
 }
 
 /// Takes a folder off the list; it need not exist any more. A run in it starts nothing further.

@@ -98,7 +98,8 @@ pub fn reason<'a>(overview: &Overview<'a>, task: &'a Task, status: TaskStatus) -
             Some(run) if run.answered && run.phase != Phase::Unfinished => {
                 Some("Your answer awaits a lane.".to_owned())
             }
-            Some(run) if run.phase == Phase::Obstructed => cause(),
+            // Trust may have been given again since, and the backlog says whether it was.
+            Some(run) if run.phase == Phase::Obstructed && !lacked_trust(run) => cause(),
             Some(_) => Some("It has begun, and goes on where it left off.".to_owned()),
             None => overview.awaited(task).next().map(|_| {
                 let names = overview.awaited(task).map(|(earlier, _)| earlier.name());
@@ -116,6 +117,10 @@ pub fn reason<'a>(overview: &Overview<'a>, task: &'a Task, status: TaskStatus) -
         TaskStatus::Landed | TaskStatus::Dropped => None,
     };
     own.into_iter().chain(reopened(overview, task)).reduce(|own, more| format!("{own} {more}"))
+}
+
+fn lacked_trust(run: &crate::model::backlog::RunSnapshot) -> bool {
+    run.reason.as_ref().is_some_and(|it| it.stop == Some(crate::model::StopKind::Untrusted))
 }
 
 fn why_not_landed<'a>(overview: &Overview<'a>, task: &'a Task) -> Option<String> {

@@ -28,7 +28,7 @@ impl Step<'_> {
                 &gate,
                 Level::Info,
                 "gate.auto_approved",
-                "Its command is listed in gates.autoApprove.",
+                "Its command is one of the approved gates.",
             );
         }
         self.state.gate = Some(Gate { approved, ..gate });

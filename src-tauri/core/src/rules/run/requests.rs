@@ -111,7 +111,8 @@ impl Step<'_> {
 
     fn hear(&mut self, key: String, ts: Timestamp, message: Message) {
         let (to, now, question) = (message.to.clone(), message.now, message.question.clone());
-        self.log_of(USER, Level::Info, "thread.message", text::headline(&message.text, 200));
+        let event = self.event(Level::Info, "thread.message", text::headline(&message.text, 200));
+        self.emit(event.role(USER).of_text(&message.text));
         self.state.pending_effects.push(Effect::Post(message.into_post(key, ts)));
         let counters = &mut self.state.counters;
         (counters.talk, counters.stuck, counters.deflected) = (0, 0, false);

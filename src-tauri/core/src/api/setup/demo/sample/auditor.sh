@@ -22,6 +22,10 @@ many-titles) verdict <<'END' ;;
   {"text": "Each line gets its slug", "met": true, "command": "printf 'One\\nTwo Three\\n' | sh slugify-all.sh | grep -x two-three"},
   {"text": "A million titles take under a minute", "met": true}]}
 END
+old-links) verdict <<'END' ;;
+{"accept": true, "reason": "The one link that it lists leads to the right slug.", "criteria": [
+  {"text": "Each old link has its new address", "met": true, "command": "grep ' /hello-world$' old-links.txt"}]}
+END
 *) verdict <<'END' ;;
 {"accept": true, "reason": "The README has the rule, and its example is true.", "criteria": [
   {"text": "The README has an example that is true", "met": true, "command": "grep \"$(sh slugify.sh 'Ready, set... go!')\" README.md"}]}

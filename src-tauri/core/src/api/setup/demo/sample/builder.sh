@@ -1,7 +1,7 @@
 #!/bin/sh
 # A scripted agent. Like a real one it reads its prompt, edits files and calls AutoDev's tools.
 set -e
-cat >/dev/null
+prompt=$(cat)
 tool() { "$AUTODEV_BIN" tool "$@" >/dev/null; }
 # The pauses only give a person the time to read along.
 doing() { echo "$1"; sleep 1; }

@@ -22,8 +22,19 @@ document)
   tool propose_done '{"summary": "The README has the rule, with an example."}'
   ;;
 *)
-  doing "Looking for the old site's links"
-  doing "Searching the history"
-  tool give_up '{"reason": "The old links are not in this repository, and I would only be making them up. I need a list of them."}'
+  case $prompt in
+  *"I need a list of them"*)
+    doing "Reading your answer"
+    doing "Writing old-links.txt"
+    echo '/posts/Hello_World /hello-world' >old-links.txt
+    tool post '{"text": "Start a list of the old links\n\nThank you. A real agent would work from your answer. I am a script, so I wrote down one link as an example."}'
+    tool propose_done '{"summary": "`old-links.txt` leads each old address to its new slug."}'
+    ;;
+  *)
+    doing "Looking for the old site's links"
+    doing "Searching the history"
+    tool give_up '{"reason": "The old links are not in this repository, and I would only be making them up. I need a list of them."}'
+    ;;
+  esac
   ;;
 esac
