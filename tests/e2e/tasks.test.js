@@ -222,7 +222,6 @@ appTest("tasks are read, landed and sent back by keyboard", async ({ sandbox, la
       .actions()
       .sendKeys(...keys)
       .perform();
-  await app.click("tab", "Report");
   await app.shows("They pass together on main");
   await app.isAccessible();
   await app.click("button", "Read");

@@ -2,6 +2,8 @@
 
 export type ProjectOperations = {
   send: { argument: SendRequest; result: Delivery };
+  takeBackMessage: { argument: MessageKey; result: null };
+  sendToTasks: { argument: TasksMessage; result: SentToTasks };
   trustPreview: { argument: null; result: TrustPreview };
   trust: { argument: null; result: null };
   initPlan: { argument: null; result: InitPlan };
@@ -36,6 +38,7 @@ export type ProjectOperations = {
   holdNotice: { argument: NoticeId; result: Delivery };
   dismissNotice: { argument: NoticeId; result: Delivery };
   reopenNotice: { argument: NoticeId; result: Delivery };
+  reopenHeldNotice: { argument: NoticeId; result: Delivery };
   correctNotice: { argument: NoticeAnswer; result: Delivery };
   report: { argument: null; result: Report };
   timeline: { argument: null; result: Array<Span> };
@@ -103,6 +106,7 @@ export type ProjectOperations = {
 export type MachineOperations = {
   revokeTrust: { argument: TrustedFolder; result: Revoked };
   trustedFolders: { argument: null; result: Array<string> };
+  readSetting: { argument: SetKey; result: JsonValue };
   machineConfig: { argument: null; result: Config<MachineSettings> };
   setMachineConfig: { argument: SetKey; result: Config<MachineSettings> };
   configSchema: { argument: SchemaRequest; result: JsonValue };
@@ -738,7 +742,11 @@ level?: Level,
  */
 type?: string, participant?: string,
 /**
- * Text in the type, the task or the message, in any case and with or without backticks.
+ * Only errors, and checks, turns and gates that failed.
+ */
+failures?: boolean,
+/**
+ * Text in the type, the task, the message or the data, in any case and with or without backticks.
  */
 search?: string, };
 
@@ -1253,6 +1261,12 @@ suspendOnCompletion: boolean,
  */
 pullRequests: PullRequests, notify: Notify, };
 
+export type MessageKey = {
+/**
+ * The `key` of its post.
+ */
+key: string, };
+
 /**
  * What a command wanted, and the sandbox kept from it.
  */
@@ -1636,6 +1650,10 @@ working: boolean, activity: string | null,
  * Why there are no tasks, if it has ended without any.
  */
 reason: string | null,
+/**
+ * Asking for the same plan again lets the planner go on.
+ */
+paused: boolean,
 /**
  * The last comes after all the others, and proves the whole goal.
  */
@@ -2136,7 +2154,19 @@ problems: Array<string>,
 /**
  * The project's folder.
  */
-path: string, name: string, trusted: boolean, hasGoal: boolean, hasTeam: boolean,
+path: string, name: string,
+/**
+ * The first line of the goal.
+ */
+title: string,
+/**
+ * What the team has asked the user, as Markdown.
+ */
+question: string | null,
+/**
+ * What the user sends or answers is acted on with no start.
+ */
+attended: boolean, trusted: boolean, hasGoal: boolean, hasTeam: boolean,
 /**
  * `start` then needs `confirm`.
  */
@@ -2242,6 +2272,12 @@ now?: boolean,
  * Paths of images that are already stored with the project.
  */
 attachments?: Array<string>, };
+
+export type SentToTasks = {
+/**
+ * The ids of those that got it.
+ */
+tasks: Array<string>, };
 
 export type ServeRequest = {
 /**
@@ -2570,7 +2606,15 @@ project: string,
 /**
  * False before it begins, and once it has landed or been dropped.
  */
-worktree: boolean, };
+worktree: boolean,
+/**
+ * `None` for a planner, and for a task in the archive.
+ */
+status: TaskStatus | null,
+/**
+ * As in the task's row.
+ */
+actions: Array<Action>, };
 
 export type TaskReview = {
 /**
@@ -2651,6 +2695,8 @@ proof: string | null, badge: BadgeLevel | null, size: DiffStat, openNotices: num
 needsSync: boolean, };
 
 export type TaskStatus = "queued" | "running" | "needs_you" | "blocked" | "completed" | "landed" | "dropped";
+
+export type TasksMessage = { text: string, };
 
 export type Team = {
 /**
@@ -2903,7 +2949,7 @@ actions: Array<Action>,
  */
 turns: number, spend: Spend,
 /**
- * When the run last did something; for a project with no run, when it was listed.
+ * When the run or a task last did something; for a project with neither, when it was listed.
  */
 updatedAt: string,
 /**

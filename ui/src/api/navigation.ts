@@ -10,6 +10,12 @@ export function showInPlace(path: string, tab: string) {
   location.assign(`${location.pathname}?${new URLSearchParams({ project: path, tab })}`);
 }
 
+export function keepThroughReload(tab: string) {
+  const address = new URL(location.href);
+  address.searchParams.set("tab", tab);
+  history.replaceState(history.state, "", address);
+}
+
 export async function openHome(): Promise<void> {
   if (onDesktop) await shell.openHome();
   else location.assign("/");

@@ -42,6 +42,7 @@ const reads = {
   pullRequestPreview: ["checkpoints", "feed"],
   quota: ["machine"],
   readTasks: ["status"],
+  readSetting: [],
   readiness: ["setup"],
   report: ["status", "notices", "checkpoints", "feed", "setup", "machine"],
   restorePreview: [],
@@ -49,10 +50,11 @@ const reads = {
   status: ["status", "setup", "notices", "machine"],
   task: [],
   taskPullRequests: [],
+  tasks: ["status"],
   team: ["setup", "machine"],
   timeline: ["thread"],
   trustedFolders: ["machine"],
-  trustPreview: ["setup"],
+  trustPreview: ["setup", "machine"],
   workspaces: ["machine", "status", "notices"],
 } satisfies Partial<Record<Operation, Topic[]>>;
 

@@ -37,9 +37,17 @@ export function toast(title: string, detail?: string, action?: Action) {
 }
 
 /** Confirms that something was thrown away, and offers it back. */
-export function toastUndo(title: string, undo: () => unknown) {
-  current.set({ title, undo, kind: "done" });
+export function toastUndo(title: string, undo: () => unknown, warnings: string[] = []) {
+  current.set({
+    title,
+    undo,
+    detail: warnings.join(" "),
+    kind: warnings.length > 0 ? "warning" : "done",
+  });
 }
+
+/** Whether the toast that is shown is the one that offers `undo`. */
+export const stillOffers = (undo: () => unknown) => current.get()?.undo === undo;
 
 /** Says that something was done with a catch, if it was. */
 export function toastWarnings(title: string, { warnings }: { warnings: string[] }) {
@@ -107,7 +115,8 @@ export function closeToastOffering(kind: Action["kind"]) {
 export function Toasts() {
   const shown = useStore(current);
   return (
-    <div aria-live="polite" className="fixed right-4 bottom-44 z-50 max-sm:left-4 sm:bottom-32">
+    // On the left, since rows have their buttons and menus on the right.
+    <div aria-live="polite" className="fixed bottom-44 left-4 z-50 max-sm:right-4 sm:bottom-32">
       {shown && <Shown toast={shown} />}
     </div>
   );

@@ -5,7 +5,7 @@ const SECONDS = { minute: 60, hour: 3600, day: 86_400 };
 const cents = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD" });
 const compact = new Intl.NumberFormat("en-US", { notation: "compact", maximumFractionDigits: 1 });
 const timeOfDay = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
-const exactTime = new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hourCycle: "h23" });
+const exactTime = new Intl.DateTimeFormat(undefined, { timeStyle: "medium" });
 const monthAndDay = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" });
 
 /** Spend. Something that was billed never reads as nothing. */

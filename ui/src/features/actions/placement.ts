@@ -27,7 +27,7 @@ export function startAction(run: RunStatus): Action | undefined {
 }
 
 /** Several ceilings are raised by one button. */
-function joinRaises(actions: Action[]): Action[] {
+export function joinRaises(actions: Action[]): Action[] {
   const raises = actions.filter(({ kind }) => kind === "raise");
   const labels = raises.map(({ label }, n) => (n > 0 ? label.replace(/^Raise (to )?/, "") : label));
   return actions.flatMap((action): Action[] => {
@@ -36,9 +36,11 @@ function joinRaises(actions: Action[]): Action[] {
   });
 }
 
-/** What stands beside the cause of a stop, best first. */
+/** What stands beside the cause of a stop, best first. In a read-only folder one can only look. */
 export function stopActions({ actions }: Pick<RunStatus, "actions">): Action[] {
-  return joinRaises(actions.filter(({ kind }) => !PLACED.includes(kind))).map((action) =>
+  const readOnly = offered({ actions }, "trust") !== undefined;
+  const fits = ({ kind }: Action) => (readOnly ? kind.startsWith("open_") : !PLACED.includes(kind));
+  return joinRaises(actions.filter(fits)).map((action) =>
     action.kind === "resume" ? { ...action, label: "Resume the run" } : action,
   );
 }

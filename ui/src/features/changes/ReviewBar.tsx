@@ -12,6 +12,7 @@ import {
   reviewMessage,
   useComments,
 } from "@/features/diff/comments";
+import { useChangeable } from "@/features/project/run";
 import { plural } from "@/lib/format";
 
 /** Every comment, also one whose file or turn is not on the screen. */
@@ -39,6 +40,7 @@ function List({ comments }: { comments: LineComment[] }) {
 /** Sends the comments on lines to the team, as one message. */
 export function ReviewBar() {
   const { comments, set, remove } = useComments();
+  const changeable = useChangeable();
   const [listed, setListed] = useState(false);
   const delivery = useDelivery("Your review");
   const send = useTask(async () => {
@@ -53,7 +55,7 @@ export function ReviewBar() {
       for (const comment of comments) set(comment, comment.text);
     });
   };
-  if (comments.length === 0) return null;
+  if (!changeable || comments.length === 0) return null;
   return (
     <section
       aria-label="Review"

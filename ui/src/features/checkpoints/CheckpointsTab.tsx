@@ -7,6 +7,7 @@ import { DiffStat } from "@/components/DiffStat";
 import { Toolbar } from "@/components/Layout";
 import { Empty, Loaded } from "@/components/States";
 import { DiffView } from "@/features/diff/DiffView";
+import { useChangeable } from "@/features/project/run";
 import { showDialog } from "@/features/project/view";
 import { plural } from "@/lib/format";
 import { CheckpointList } from "./CheckpointList";
@@ -18,6 +19,7 @@ const make = () => showDialog("checkpoint");
 function Detail({ checkpoint }: { checkpoint: Checkpoint }) {
   const { id, label, from, stat } = checkpoint;
   const diff = useRead("diff", { type: "checkpoint", id }, { enabled: from !== undefined });
+  const changeable = useChangeable();
   // Held apart from the selection, which a new checkpoint may move while the dialog is open.
   const [restoring, setRestoring] = useState<Checkpoint | null>(null);
   return (
@@ -26,9 +28,11 @@ function Detail({ checkpoint }: { checkpoint: Checkpoint }) {
         <h2 className="truncate font-medium">{label}</h2>
         <code className="text-muted text-sm max-lg:hidden">{id}</code>
         <span className="ml-1 flex grow">{stat.files > 0 && <DiffStat stat={stat} />}</span>
-        <Button icon={History} onClick={() => setRestoring(checkpoint)}>
-          Restore
-        </Button>
+        {changeable && (
+          <Button icon={History} onClick={() => setRestoring(checkpoint)}>
+            Restore
+          </Button>
+        )}
       </Toolbar>
       {from ? (
         <Loaded query={diff}>{(diff) => <DiffView key={id} diff={diff} />}</Loaded>
@@ -49,6 +53,7 @@ function Detail({ checkpoint }: { checkpoint: Checkpoint }) {
 }
 
 function Browser({ checkpoints }: { checkpoints: Checkpoint[] }) {
+  const changeable = useChangeable();
   const [chosen, setChosen] = useState<string | null>(null);
   const selected = checkpoints.find(({ id }) => id === chosen) ?? checkpoints[0];
   if (!selected) {
@@ -71,12 +76,14 @@ function Browser({ checkpoints }: { checkpoints: Checkpoint[] }) {
       <div className="flex shrink-0 flex-col max-md:h-2/5 max-md:border-b md:w-60 md:border-r lg:w-80">
         <Toolbar>
           <span className="grow text-muted">{plural(checkpoints.length, "checkpoint")}</span>
-          <IconButton
-            label="Make a checkpoint"
-            icon={BookmarkPlus}
-            className="-mr-2"
-            onClick={make}
-          />
+          {changeable && (
+            <IconButton
+              label="Make a checkpoint"
+              icon={BookmarkPlus}
+              className="-mr-2"
+              onClick={make}
+            />
+          )}
         </Toolbar>
         <CheckpointList checkpoints={checkpoints} selected={selected} onSelect={setChosen} />
       </div>
@@ -87,11 +94,12 @@ function Browser({ checkpoints }: { checkpoints: Checkpoint[] }) {
 
 export function CheckpointsTab() {
   const query = useRead("checkpoints", null);
+  const changeable = useChangeable();
   return (
     <Loaded query={query}>
       {({ checkpoints, undo }) => (
         <>
-          {undo && <UndoBar undo={undo} />}
+          {undo && changeable && <UndoBar undo={undo} />}
           <Browser checkpoints={checkpoints.toReversed()} />
         </>
       )}

@@ -1,3 +1,4 @@
+import { useChangeable } from "@/features/project/run";
 import "./diff.css";
 import { type ReactNode, useMemo, useRef, useState } from "react";
 import {
@@ -54,6 +55,7 @@ export function Patch({ path, patch, review }: Props) {
   const tokens = useMemo(() => highlight(path, hunks, patch.length), [path, hunks, patch]);
   const { comments } = useComments();
   const turn = review?.turn;
+  const changeable = useChangeable();
   const [editing, setEditing] = useState<Place | null>(null);
   const opener = useRef<HTMLElement>(null);
   const closeEditor = () => {
@@ -100,7 +102,7 @@ export function Patch({ path, patch, review }: Props) {
     return (
       <>
         {renderDefault()}
-        {review && place && side === "new" && (
+        {review && changeable && place && side === "new" && (
           <button
             type="button"
             data-line

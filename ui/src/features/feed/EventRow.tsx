@@ -26,7 +26,7 @@ function textAt({ data }: RunEvent, key: string): string {
 export function EventRow({ event }: { event: RunEvent }) {
   const [open, setOpen] = useState(false);
   const { tint, icon } = levels[event.level];
-  const output = textAt(event, "output");
+  const [output, text] = [textAt(event, "output"), textAt(event, "text")];
   // The message of a stop goes on to advise a terminal.
   const message = textAt(event, "cause") || event.message;
   return (
@@ -35,7 +35,7 @@ export function EventRow({ event }: { event: RunEvent }) {
         type="button"
         aria-expanded={open}
         onClick={() => setOpen(!open)}
-        className="grid w-full grid-cols-[1rem_3.75rem_min(10rem,22%)_1fr_auto] items-start gap-x-2.5 px-4 py-1 text-left -outline-offset-2 hover:bg-hover"
+        className="grid w-full grid-cols-[1rem_5.25rem_min(10rem,22%)_1fr_auto] items-start gap-x-2.5 px-4 py-1 text-left -outline-offset-2 hover:bg-hover"
       >
         <span className="pt-0.5">{icon}</span>
         <time dateTime={event.ts} className="text-muted text-sm/5 tabular-nums">
@@ -49,6 +49,7 @@ export function EventRow({ event }: { event: RunEvent }) {
       </button>
       {open && (
         <div className="space-y-2 px-4 pt-1 pb-2">
+          {text && <Verbatim label="Text">{text}</Verbatim>}
           {output && <Verbatim label="Output">{output}</Verbatim>}
           <Verbatim label="The whole event">{JSON.stringify(event, null, 2)}</Verbatim>
         </div>

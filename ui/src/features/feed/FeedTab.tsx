@@ -1,5 +1,5 @@
 import { ListFilter, Rss, Search } from "lucide-react";
-import { useDeferredValue, useMemo, useState } from "react";
+import { useDeferredValue, useMemo } from "react";
 import type { FeedFilter, Level, RunStatus } from "@/api/generated";
 import { Button } from "@/components/Button";
 import { Input, Select } from "@/components/Fields";
@@ -8,10 +8,13 @@ import { LogList } from "@/components/LogList";
 import { Empty } from "@/components/States";
 import { useTeam } from "@/features/project/useNames";
 import { LogWindow } from "@/lib/logWindow";
+import { createStore, useStore } from "@/lib/store";
 import { EventRow } from "./EventRow";
 import { feedSource } from "./feedSource";
 
 const EVENTS_HELD = 2000;
+
+const chosenFilter = createStore<FeedFilter>({});
 
 const levels: [Level | "", string][] = [
   ["", "All levels"],
@@ -32,7 +35,7 @@ export function FeedTab({ run }: { run: RunStatus }) {
 
 function Feed() {
   const team = useTeam();
-  const [filter, setFilter] = useState<FeedFilter>({});
+  const [filter, setFilter] = [useStore(chosenFilter), chosenFilter.set];
   const applied = useDeferredValue(filter);
   const log = useMemo(() => new LogWindow(feedSource(applied), EVENTS_HELD), [applied]);
   const narrow = (key: keyof FeedFilter) => (value: string) =>
@@ -67,8 +70,15 @@ function Feed() {
         <Select
           aria-label="Level"
           options={levels}
-          value={filter.level ?? ""}
-          onChange={narrow("level")}
+          value={filter.failures ? "error" : (filter.level ?? "")}
+          // A check or a turn that failed is only a warning to the run, and an error to the reader.
+          onChange={(level) =>
+            setFilter({
+              ...filter,
+              level: level === "warn" ? level : undefined,
+              failures: level === "error" || undefined,
+            })
+          }
         />
         <Select
           aria-label="Type"

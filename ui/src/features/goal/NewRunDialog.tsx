@@ -1,14 +1,17 @@
-import { Archive } from "lucide-react";
+import { Archive, GitMerge } from "lucide-react";
 import { useState } from "react";
 import type { RunStatus } from "@/api/generated";
 import { useAction, useRead } from "@/api/queries";
+import { Button } from "@/components/Button";
 import { Callout } from "@/components/Callout";
 import { Dialog } from "@/components/Dialog";
 import { Checkbox } from "@/components/Fields";
 import { toast, toastWarnings } from "@/components/Toasts";
 import { useComments } from "@/features/diff/comments";
 import { isPending } from "@/features/notices/NoticeCard";
+import { showDialog } from "@/features/project/view";
 import { plural } from "@/lib/format";
+import { carryDraftsOver } from "./drafts";
 
 export function NewRunDialog({ run, onClose }: { run: RunStatus; onClose(): void }) {
   const own = useRead("notices", null).data?.filter(({ task }) => !task);
@@ -17,12 +20,17 @@ export function NewRunDialog({ run, onClose }: { run: RunStatus; onClose(): void
     "queued message": run.queued.length,
     "unsent review comment": useComments().comments.length,
   }).flatMap(([noun, amount]) => (amount > 0 ? [plural(amount, noun)] : []));
+  const changes = useRead("changes", null, { fresh: true }).data;
+  const unlanded = changes?.canLand ? changes.branch : null;
   const [keepMemory, setKeepMemory] = useState(true);
   const newRun = useAction("newRun", {
     inline: true,
-    onSuccess(answer) {
+    async onSuccess(answer) {
+      await carryDraftsOver();
+      // The dialog has said so beforehand.
+      const warnings = answer.warnings.filter((text) => !unlanded || !text.includes(unlanded));
       toast("The run was put away");
-      toastWarnings("The run was put away", answer);
+      toastWarnings("The run was put away", { warnings });
       onClose();
     },
   });
@@ -38,6 +46,16 @@ export function NewRunDialog({ run, onClose }: { run: RunStatus; onClose(): void
         run: () => newRun.mutate({ keepMemory }),
       }}
     >
+      {unlanded && (
+        <Callout
+          tone="warn"
+          icon={GitMerge}
+          title="This run's work has not landed"
+          actions={<Button onClick={() => showDialog("land")}>Land it first</Button>}
+        >
+          It stays on {unlanded}, and a run that starts from there takes it along.
+        </Callout>
+      )}
       {unfinished.length > 0 && (
         <Callout tone="warn" icon={Archive} title="The new run does not take these along">
           {new Intl.ListFormat("en").format(unfinished)}.

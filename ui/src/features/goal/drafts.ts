@@ -34,3 +34,11 @@ export async function saveTextDrafts() {
     await refresh(which);
   }
 }
+
+/** A new run empties the files. What was typed before it is for that run, and is no conflict. */
+export async function carryDraftsOver() {
+  for (const which of ["goal", "memory"] as const) {
+    const edited = drafts[which].get();
+    if (edited) drafts[which].set({ ...edited, version: (await call(which, null)).version });
+  }
+}

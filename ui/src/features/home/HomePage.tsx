@@ -19,11 +19,11 @@ function Welcome() {
     <div className="flex flex-col items-center pt-[9vh] pb-8 text-center">
       <Logo className="size-18" />
       <h2 className="mt-4 font-semibold text-xl tracking-tight">
-        Write a goal, press Start, go to bed
+        List your tasks, press Start, go to bed
       </h2>
       <p className="mt-2 max-w-md text-balance text-prose text-soft">
-        A team of agents takes turns on your repository. In the morning you see why the run ended
-        and what was proved.{" "}
+        A team of agents works through them on your repository. In the morning you see what was
+        proved, and land it.{" "}
         {onDesktop ? "Open a folder to begin." : "Open a folder on your computer to begin."}
       </p>
     </div>

@@ -13,6 +13,7 @@ import { StatusBadge } from "@/components/StatusBadge";
 import { toastError, toastUndo } from "@/components/Toasts";
 import { isActive } from "@/features/project/run";
 import { isOpen } from "@/features/tasks/backlog";
+import { stopEverything } from "@/features/trust/StopEverything";
 import { age, billed, plural } from "@/lib/format";
 
 /** The workspace as its tasks stand, unless its own run is the one at work or there are none open. */
@@ -40,7 +41,7 @@ export function WorkspaceRow(props: { workspace: WorkspaceSummary }) {
   const { path, name, status, missing, trusted, openNotices, turns, spend, updatedAt } = workspace;
   const [asking, setAsking] = useState(false);
   const forget = useTask(async () => {
-    if (asking) await Promise.all([call("stop", null, path), call("stopBacklog", null, path)]);
+    if (asking) await stopEverything(path);
     await call("forgetWorkspace", { path });
     if (!missing)
       toastUndo(`${name} was removed from the list`, () => call("addWorkspace", { path }));

@@ -12,15 +12,21 @@ import { WorkspaceRow } from "./WorkspaceRow";
 
 const groups = ["Needs you", "At work", "At rest"] as const;
 
-function groupOf({ needsUser, status }: WorkspaceSummary): (typeof groups)[number] {
+function groupOf({ needsUser, status, backlog }: WorkspaceSummary): (typeof groups)[number] {
   if (needsUser) return "Needs you";
-  return isActive({ status }) ? "At work" : "At rest";
+  return isActive({ status }) || (backlog && isActive(backlog)) ? "At work" : "At rest";
 }
+
+const isResumable = (work?: Pick<WorkspaceSummary, "status" | "actions">) =>
+  work?.status === "interrupted" && offered(work, "resume") !== undefined;
 
 function ResumeOffer({ interrupted }: { interrupted: WorkspaceSummary[] }) {
   const resume = useTask(() =>
     Promise.all(
-      interrupted.map(({ path }) => call("start", { until: null, confirm: false }, path)),
+      interrupted.flatMap((one) => [
+        isResumable(one) && call("start", { until: null, confirm: false }, one.path),
+        isResumable(one.backlog) && call("startBacklog", { keepTime: true }, one.path),
+      ]),
     ),
   );
   if (interrupted.length === 0) return null;
@@ -50,7 +56,7 @@ export function Workspaces({ workspaces }: { workspaces: WorkspaceSummary[] }) {
     <div className="space-y-6" onKeyDown={moveFocusWithArrows("[data-workspace]")}>
       <ResumeOffer
         interrupted={workspaces.filter(
-          (one) => one.status === "interrupted" && !one.missing && offered(one, "resume"),
+          (one) => !one.missing && (isResumable(one) || isResumable(one.backlog)),
         )}
       />
       {groups.map((group) => {

@@ -5,6 +5,7 @@ import { Button } from "@/components/Button";
 import { Dialog } from "@/components/Dialog";
 import { Field, TextArea } from "@/components/Fields";
 import { useDelivery } from "@/features/actions/useDelivery";
+import { offered, useRun } from "@/features/project/run";
 import { useDraft } from "@/lib/drafts";
 import { submitOnCommandEnter } from "@/lib/keys";
 
@@ -52,13 +53,14 @@ function DenyDialog({ id, delivery, onClose }: DenyProps) {
 /** Approves or denies exactly the gate or proposal that is shown. */
 export function ApproveOrDeny({ id, denyOnly }: { id: string; denyOnly?: boolean }) {
   const [denying, setDenying] = useState(false);
+  const mayApprove = offered(useRun(), "approve") !== undefined;
   const delivery = useDelivery("Your answer", true);
   const approve = useAction("approve", { refreshes: ["status"], onSuccess: delivery.after });
   return (
     <>
       {delivery.choice}
       <Button onClick={() => setDenying(true)}>Deny</Button>
-      {!denyOnly && (
+      {!denyOnly && mayApprove && (
         <Button
           variant="primary"
           icon={Check}

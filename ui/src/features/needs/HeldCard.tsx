@@ -5,6 +5,7 @@ import type { HeldEdit } from "@/api/generated";
 import { useAction } from "@/api/queries";
 import { Button } from "@/components/Button";
 import { PinnedCallout } from "@/components/Callout";
+import { Editable } from "@/features/trust/Editable";
 import { lazyNamed } from "@/lib/lazy";
 
 const Patch = lazyNamed("Patch", () => import("../diff/Patch"));
@@ -38,7 +39,7 @@ export function HeldCard({ edit }: { edit: HeldEdit }) {
       tone="warn"
       icon={FileLock}
       title={missing ? `${edit.file} is missing` : `An edit of ${edit.file} is held back`}
-      actions={onDesktop && actions}
+      actions={onDesktop && <Editable>{actions}</Editable>}
     >
       <p>
         {missing

@@ -3,15 +3,16 @@ import { useState } from "react";
 import { onDesktop } from "@/api/desktop";
 import type { RunStatus } from "@/api/generated";
 import { Button } from "@/components/Button";
-import { isActive, offered } from "@/features/project/run";
+import { isActive, isClosed, offered } from "@/features/project/run";
+import { isAboutTasks } from "@/features/project/tabs";
 import { type TabName, view } from "@/features/project/view";
 import { useStore } from "@/lib/store";
 import { HeldCard } from "./HeldCard";
 import { GateCard, ProposalCard } from "./RequestCards";
-import { ProblemsCard, ReadOnlyCard, StopCard, SuspendCard } from "./RunCards";
+import { DroppedCard, ProblemsCard, ReadOnlyCard, StopCard, SuspendCard } from "./RunCards";
 
 function showsStop(run: RunStatus, tab: TabName): boolean {
-  if (tab === "Tasks") return false;
+  if (isAboutTasks(run, tab) || isClosed(run)) return false;
   // The report opens with the stop and its buttons, and a request has a card of its own.
   if (tab === "Report" || isActive(run) || !run.trusted || offered(run, "deny")) return false;
   if (run.status === "completed") return tab === "Thread" && onDesktop;
@@ -32,8 +33,9 @@ export function NeedsYou({ run, tab }: { run: RunStatus; tab: TabName }) {
   const cards = [
     suspendAt && <SuspendCard key="suspend" at={suspendAt} />,
     !trusted && <ReadOnlyCard key="trust" run={run} />,
-    gate && <GateCard key={gate.id} gate={gate} />,
-    proposal && <ProposalCard key={proposal.id} proposal={proposal} />,
+    run.task?.status === "dropped" && <DroppedCard key="dropped" task={run.task} />,
+    gate && !isClosed(run) && <GateCard key={gate.id} gate={gate} />,
+    proposal && !isClosed(run) && <ProposalCard key={proposal.id} proposal={proposal} />,
     ...held.map((edit) => <HeldCard key={`held ${edit.file}`} edit={edit} />),
     showsStop(run, tab) && <StopCard key="stop" run={run} />,
     problems.length > 0 && (

@@ -1,29 +1,64 @@
 /** Why the run is not going on, or what is about to happen to the machine. */
 
-import { Lock, Moon, TriangleAlert } from "lucide-react";
-import type { RunStatus } from "@/api/generated";
+import { CircleX, Lock, Moon, TriangleAlert } from "lucide-react";
+import type { RunStatus, TaskRef } from "@/api/generated";
+import { useAction } from "@/api/queries";
 import { Button } from "@/components/Button";
-import { Callout } from "@/components/Callout";
+import { Callout, PinnedCallout } from "@/components/Callout";
+import { Markdown } from "@/components/Markdown";
 import { Prose } from "@/components/Prose";
 import { statusStyles } from "@/components/StatusBadge";
 import { ActionControl } from "@/features/actions/ActionControl";
 import { StopActions } from "@/features/actions/StopActions";
 import { isActive, offered } from "@/features/project/run";
+import { StopEverything } from "@/features/trust/StopEverything";
 import { duration } from "@/lib/format";
 import { useNow } from "@/lib/useNow";
 
 export function StopCard({ run }: { run: RunStatus }) {
   const { label, tone, icon } = statusStyles[run.status];
+  const actions = <StopActions run={run} />;
+  // The cause has the question on one line, which a list does not survive.
+  if (
+    run.status === "awaiting_user" &&
+    run.question?.trim().includes("\n") &&
+    !offered(run, "raise")
+  ) {
+    return (
+      <PinnedCallout tone={tone} icon={icon} title="The team asks you" actions={actions}>
+        <Markdown compact text={run.question} />
+      </PinnedCallout>
+    );
+  }
   const title = <Prose>{run.cause ?? label}</Prose>;
-  return <Callout tone={tone} icon={icon} title={title} actions={<StopActions run={run} />} />;
+  return <Callout tone={tone} icon={icon} title={title} actions={actions} />;
+}
+
+export function DroppedCard({ task }: { task: TaskRef }) {
+  const retry = useAction("retryTask", { refreshes: ["status"] });
+  const offer = offered(task, "retry");
+  return (
+    <Callout
+      tone="neutral"
+      icon={CircleX}
+      title="This task was dropped. Its work stays on its branch."
+      actions={
+        offer && (
+          <Button busy={retry.isPending} onClick={() => retry.mutate({ id: task.id })}>
+            {offer.label}
+          </Button>
+        )
+      }
+    />
+  );
 }
 
 export function ReadOnlyCard({ run }: { run: RunStatus }) {
   const trust = offered(run, "trust");
-  const stop = isActive(run) && run.job && offered(run, "stop");
+  const stop = (isActive(run) && run.job) || Boolean(run.backlog?.counts.running);
   const actions = (
     <>
-      {stop && <ActionControl primary action={{ ...stop, label: "Stop it now" }} />}
+      {stop && <StopEverything path={run.task?.project ?? run.path} />}
       {trust && <ActionControl primary={!stop} action={trust} />}
     </>
   );
@@ -38,7 +73,7 @@ export function ReadOnlyCard({ run }: { run: RunStatus }) {
       }
       actions={actions}
     >
-      {stop && "The run pauses when that ends."}
+      {stop && "It pauses when its turn ends."}
     </Callout>
   );
 }

@@ -38,7 +38,7 @@ export function AnswerForm({ notice, proved, onClose }: Props) {
     decide.mutate(async () => {
       await call("dismissNotice", { id });
       toastUndo("Notice dismissed", () =>
-        call(status === "held" ? "holdNotice" : "reopenNotice", { id }),
+        call(status === "held" ? "reopenHeldNotice" : "reopenNotice", { id }),
       );
     });
 

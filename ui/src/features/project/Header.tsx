@@ -2,21 +2,23 @@ import { AlarmClock, ChevronLeft } from "lucide-react";
 import type { ReactNode } from "react";
 import type { RunStatus, Spend } from "@/api/generated";
 import { openHome, showInPlace } from "@/api/navigation";
+import { Badge } from "@/components/Badge";
 import { IconButton } from "@/components/Button";
 import { Meter } from "@/components/Meter";
 import { StatusBadge } from "@/components/StatusBadge";
 import { ActionControl } from "@/features/actions/ActionControl";
 import { startAction } from "@/features/actions/placement";
 import { plannedStop } from "@/features/actions/plannedStop";
-import { useNeedsSetup } from "@/features/setup/setupForm";
+import { looks } from "@/features/tasks/looks";
 import { billed, dollars, moment, plural, roundDollars, timeOfDayLabel } from "@/lib/format";
 import { useStore } from "@/lib/store";
-import { offered } from "./run";
+import { isClosed, offered } from "./run";
 import { useNames } from "./useNames";
-import { showDialog, type TabName } from "./view";
+import { showDialog } from "./view";
 
 function whoseTurn(run: RunStatus, nameOf: (id: string) => string): string {
   const { status, halt, job, turn, queued } = run;
+  if (isClosed(run)) return "";
   if (halt) return halt === "pause" ? "Pausing when this turn ends" : "Stopping";
   if (offered(run, "deny")) return "Your turn";
   if (status === "gated") return "Your answer is queued";
@@ -53,10 +55,13 @@ interface SpentProps {
   beside?: { spend: Spend; by: string };
 }
 
+/** What a ceiling bounds. */
+const counted = ({ costUsd, assumedUsd = 0 }: Spend) => costUsd + assumedUsd;
+
 export function Spent({ spend, limit, beside }: SpentProps) {
-  const more = beside?.spend.costUsd ?? 0;
+  const more = beside ? counted(beside.spend) : 0;
   // With no cost known at all, a meter would claim that nothing was spent.
-  const ceiling = spend.costUsd === 0 && spend.unpricedTurns > 0 ? null : limit;
+  const ceiling = counted(spend) === 0 && spend.unpricedTurns > 0 ? null : limit;
   const unpriced = `${plural(spend.unpricedTurns, "turn")} reported no cost`;
   return (
     <div
@@ -77,7 +82,7 @@ export function Spent({ spend, limit, beside }: SpentProps) {
         <Meter
           limit
           label="Spend against the ceiling"
-          share={(spend.costUsd + more) / ceiling}
+          share={(counted(spend) + more) / ceiling}
           className="w-16 max-md:hidden"
         />
       )}
@@ -108,10 +113,22 @@ export function HeaderBar({ back, title, controls, children }: BarProps) {
   );
 }
 
-export function Header({ run, tab }: { run: RunStatus; tab: TabName }) {
+/** A task that is not with its team has a status that its run does not know of. */
+function Standing({ run: { task, status } }: { run: RunStatus }) {
+  const own = task?.status && ["landed", "dropped", "queued", "blocked"].includes(task.status);
+  if (!own || !task.status) return <StatusBadge status={status} />;
+  const { label, tone, icon } = looks[task.status];
+  return (
+    <Badge tone={tone} icon={icon}>
+      {label}
+    </Badge>
+  );
+}
+
+/** `settingUp`: the first-run page is shown, which has a Start and ceilings of its own. */
+export function Header({ run, settingUp }: { run: RunStatus; settingUp: boolean }) {
   const { task } = run;
-  // The first-run page has a Start of its own.
-  const start = useNeedsSetup(run) && tab === "Thread" ? undefined : startAction(run);
+  const start = settingUp ? undefined : startAction(run);
   const actions = [offered(run, "stop"), offered(run, "pause"), start];
   const atRest = run.status === "idle" || run.status === "stopped";
   const back = task ? (
@@ -148,14 +165,18 @@ export function Header({ run, tab }: { run: RunStatus; tab: TabName }) {
   return (
     <HeaderBar back={back} title={task?.title ?? run.name} controls={controls}>
       <span role="status" aria-label="Run status" className="flex">
-        <StatusBadge status={run.status} />
+        <Standing run={run} />
       </span>
       <Situation run={run} />
-      <Spent
-        spend={run.spend}
-        limit={run.limits.maxCostUsd}
-        beside={run.backlog?.sharesCeiling ? { spend: run.backlog.spend, by: "tasks" } : undefined}
-      />
+      {!settingUp && (
+        <Spent
+          spend={run.spend}
+          limit={isClosed(run) ? null : run.limits.maxCostUsd}
+          beside={
+            run.backlog?.sharesCeiling ? { spend: run.backlog.spend, by: "tasks" } : undefined
+          }
+        />
+      )}
     </HeaderBar>
   );
 }

@@ -3,7 +3,7 @@ import { FolderX, House, Lock, RotateCw } from "lucide-react";
 import { Suspense, useEffect, useState } from "react";
 import { onDesktop } from "@/api/desktop";
 import type { ApiError, RunStatus } from "@/api/generated";
-import { openHome, showInPlace } from "@/api/navigation";
+import { keepThroughReload, openHome, showInPlace } from "@/api/navigation";
 import { useRead } from "@/api/queries";
 import { Boundary } from "@/components/Boundary";
 import { Button } from "@/components/Button";
@@ -11,29 +11,37 @@ import { NextStep } from "@/components/NextStep";
 import { Prose } from "@/components/Prose";
 import { Empty, Loading } from "@/components/States";
 import { NeedsYou } from "@/features/needs/NeedsYou";
-import { useSavedSetup } from "@/features/setup/setupForm";
+import { useNeedsSetup, useSavedSetup } from "@/features/setup/setupForm";
 import { BacklogHeader } from "@/features/tasks/BacklogHeader";
 import { useDroppedImages } from "@/features/thread/useDroppedImages";
 import { useStore } from "@/lib/store";
 import { Dialogs } from "./Dialogs";
 import { Header } from "./Header";
 import { Sidebar } from "./Sidebar";
-import { firstTab, tabsOf } from "./tabs";
+import { firstTab, isAboutTasks, tabsOf } from "./tabs";
 import { showDialog, showTab, type TabName, view } from "./view";
 
 function Frame({ run }: { run: RunStatus }) {
   const [opened] = useState(run);
-  const tab = useStore(view).tab ?? firstTab(opened);
+  const wanted = useStore(view).tab ?? firstTab(opened);
+  const isHere = tabsOf(run).some(({ name }) => name === wanted);
+  // Where there are only tasks, their page is the report.
+  const tab = isHere ? wanted : run.task ? "Thread" : "Tasks";
   useDroppedImages();
   useSavedSetup(run, tab === "Thread");
   useEffect(() => {
     if (onDesktop && !opened.trusted) showDialog("trust");
   }, [opened]);
   // An action on a task's page can lead to a tab that only its project has.
-  const elsewhere = tabsOf(run).every(({ name }) => name !== tab) ? run.task?.project : undefined;
+  const elsewhere = isHere ? undefined : run.task?.project;
   useEffect(() => {
-    if (elsewhere) showInPlace(elsewhere, tab);
-  }, [elsewhere, tab]);
+    if (elsewhere) showInPlace(elsewhere, wanted);
+  }, [elsewhere, wanted]);
+  const chosen = useStore(view).tab;
+  useEffect(() => {
+    if (chosen === tab) keepThroughReload(tab);
+  }, [chosen, tab]);
+  const settingUp = useNeedsSetup(run) && tab === "Thread";
 
   return (
     <Tabs.Root
@@ -46,7 +54,11 @@ function Frame({ run }: { run: RunStatus }) {
     >
       <Sidebar run={run} />
       <div className="pane overflow-hidden bg-surface sm:my-2 sm:mr-2 sm:rounded-lg sm:border sm:shadow-control">
-        {tab === "Tasks" ? <BacklogHeader run={run} /> : <Header run={run} tab={tab} />}
+        {isAboutTasks(run, tab) && !settingUp ? (
+          <BacklogHeader run={run} />
+        ) : (
+          <Header run={run} settingUp={settingUp} />
+        )}
         <main className="pane">
           <NeedsYou run={run} tab={tab} />
           {tabsOf(run).map(({ name, Panel, needsTrust }) => (

@@ -16,3 +16,23 @@ export function offered(run: Pick<RunStatus, "actions"> | undefined, ...kinds: A
 export function useRun(): RunStatus | undefined {
   return useRead("status", null, { fresh: true }).data;
 }
+
+/** Whether the project has tasks, and no run in the user's own checkout. */
+export function hasOnlyTasks({ backlog, startedAt, hasGoal }: RunStatus): boolean {
+  return backlog !== undefined && !startedAt && !hasGoal;
+}
+
+/** Whether the page shows a task that has landed or was dropped. */
+export function isClosed({ task }: RunStatus): boolean {
+  if (!task) return false;
+  return task.status ? ["landed", "dropped"].includes(task.status) : !task.worktree;
+}
+
+/** Whether anything may change the run's files, or be said to its team. */
+export const isChangeable = (run: RunStatus) => run.trusted && !isClosed(run);
+
+/** The same, for a part that is not handed the status. */
+export function useChangeable(): boolean {
+  const run = useRun();
+  return run === undefined || isChangeable(run);
+}

@@ -17,34 +17,62 @@ import type { RunStatus } from "@/api/generated";
 import { isOpen } from "@/features/tasks/backlog";
 import { ThreadTab } from "@/features/thread/ThreadTab";
 import { lazyNamed } from "@/lib/lazy";
+import { hasOnlyTasks, isActive } from "./run";
 import type { TabName } from "./view";
 
-interface Tab {
+export interface Tab {
   name: TabName;
   icon: LucideIcon;
+  /** With the command key, it leads here. */
+  key: string;
   Panel: ComponentType<{ run: RunStatus }>;
   phone?: true;
   /** It runs git, so a folder that is open read-only cannot show it. */
   needsTrust?: true;
 }
 
-const all: Tab[] = [
+const projects: Tab[] = [
   {
     name: "Tasks",
     icon: ListChecks,
+    key: "t",
     phone: true,
     Panel: lazyNamed("TasksTab", () => import("../tasks/TasksTab")),
   },
-  { name: "Thread", icon: MessagesSquare, phone: true, Panel: ThreadTab },
+  {
+    name: "Notices",
+    icon: Bell,
+    key: "6",
+    phone: true,
+    Panel: lazyNamed("NoticesTab", () => import("../notices/NoticesTab")),
+  },
+  {
+    name: "Team",
+    icon: Users,
+    key: "8",
+    Panel: lazyNamed("TeamTab", () => import("../team/TeamTab")),
+  },
+  {
+    name: "Settings",
+    icon: Settings,
+    key: "9",
+    Panel: lazyNamed("SettingsTab", () => import("../settings/SettingsTab")),
+  },
+];
+
+const runs: Tab[] = [
+  { name: "Thread", icon: MessagesSquare, key: "1", phone: true, Panel: ThreadTab },
   {
     name: "Report",
     icon: Sunrise,
+    key: "2",
     phone: true,
     Panel: lazyNamed("ReportTab", () => import("../report/ReportTab")),
   },
   {
     name: "Changes",
     icon: FileDiff,
+    key: "3",
     phone: true,
     needsTrust: true,
     Panel: lazyNamed("ChangesTab", () => import("../changes/ChangesTab")),
@@ -52,35 +80,54 @@ const all: Tab[] = [
   {
     name: "Checkpoints",
     icon: History,
+    key: "4",
     needsTrust: true,
     Panel: lazyNamed("CheckpointsTab", () => import("../checkpoints/CheckpointsTab")),
   },
-  { name: "Feed", icon: Rss, Panel: lazyNamed("FeedTab", () => import("../feed/FeedTab")) },
   {
-    name: "Notices",
-    icon: Bell,
-    phone: true,
-    Panel: lazyNamed("NoticesTab", () => import("../notices/NoticesTab")),
+    name: "Feed",
+    icon: Rss,
+    key: "5",
+    Panel: lazyNamed("FeedTab", () => import("../feed/FeedTab")),
   },
-  { name: "Goal", icon: Target, Panel: lazyNamed("GoalTab", () => import("../goal/GoalTab")) },
-  { name: "Team", icon: Users, Panel: lazyNamed("TeamTab", () => import("../team/TeamTab")) },
   {
-    name: "Settings",
-    icon: Settings,
-    Panel: lazyNamed("SettingsTab", () => import("../settings/SettingsTab")),
+    name: "Goal",
+    icon: Target,
+    key: "7",
+    Panel: lazyNamed("GoalTab", () => import("../goal/GoalTab")),
   },
 ];
 
-export const tabs = all.filter((tab) => onDesktop || tab.phone);
+const among = (tabs: Tab[], names?: TabName[]) =>
+  tabs.filter(({ name, phone }) => (onDesktop || phone) && (!names || names.includes(name)));
 
-/** A task has its project's team and settings, and one goal for good. */
-const PROJECTS_OWN: TabName[] = ["Tasks", "Goal", "Team", "Settings"];
-
-export function tabsOf({ task }: RunStatus): Tab[] {
-  return task ? tabs.filter(({ name }) => !PROJECTS_OWN.includes(name)) : tabs;
+/** The tabs in their groups: the project's, and those of the one run that the page shows. */
+export function tabGroups(run: RunStatus): { project: Tab[]; run: Tab[] } {
+  if (run.task) {
+    // A task has its project's team and settings, and one goal for good.
+    const own = among(
+      [...runs, ...projects],
+      ["Thread", "Report", "Changes", "Checkpoints", "Feed", "Notices"],
+    );
+    return { project: [], run: own };
+  }
+  if (hasOnlyTasks(run)) {
+    return { project: among(projects), run: among(runs, ["Thread", "Goal"]) };
+  }
+  return { project: among(projects), run: among(runs) };
 }
 
-/** The one that the page was opened on; else open tasks come first, and the report once a run has ended. */
+export const tabsOf = (run: RunStatus): Tab[] => Object.values(tabGroups(run)).flat();
+
+/** Whether the header on `tab` speaks of all tasks, and not of the run in the user's checkout. */
+export function isAboutTasks(run: RunStatus, tab: TabName): boolean {
+  if (run.task) return false;
+  if (tab === "Tasks" || hasOnlyTasks(run)) return true;
+  const isProjects = projects.some(({ name }) => name === tab);
+  return isProjects && run.backlog !== undefined && isOpen(run.backlog) && !isActive(run);
+}
+
+/** The one that the page's address names; else the tasks, unless there is only a run to show. */
 export function firstTab(run: RunStatus): TabName {
   const asked = new URLSearchParams(location.search).get("tab");
   const named = tabsOf(run).find(({ name }) => name === asked);

@@ -6,7 +6,7 @@ import { iconOf, usePerform } from "@/features/actions/perform";
 import { startAction, stopActions } from "@/features/actions/placement";
 import type { Command, CommandGroups } from "@/features/palette/commands";
 import { taskCommands } from "@/features/tasks/commands";
-import { isActive, offered } from "./run";
+import { hasOnlyTasks, isActive, isClosed, offered } from "./run";
 import { tabsOf } from "./tabs";
 import { showDialog, showTab } from "./view";
 
@@ -38,7 +38,8 @@ const elsewhere: Command[] = [
 
 export function useProjectCommands(run: RunStatus): CommandGroups {
   const perform = usePerform();
-  const start = run.trusted ? startAction(run) : offered(run, "trust");
+  const ownStart = hasOnlyTasks(run) ? undefined : startAction(run);
+  const start = run.trusted ? ownStart : offered(run, "trust");
   // The tabs are listed already, and so is the way on.
   const further = stopActions(run).filter(
     ({ kind }) => kind !== "resume" && !kind.startsWith("open_"),
@@ -52,15 +53,14 @@ export function useProjectCommands(run: RunStatus): CommandGroups {
     }));
   const dialogs = [
     start && !run.task && withStopTime,
-    checkpoint,
-    !isActive(run) && !run.task && newRun,
+    !isClosed(run) && !hasOnlyTasks(run) && checkpoint,
+    !isActive(run) && !run.task && !hasOnlyTasks(run) && newRun,
     !run.task && prove,
   ].filter((command) => typeof command === "object");
-  const numbered = tabsOf(run).filter(({ name }) => name !== "Tasks");
-  const places = tabsOf(run).map(({ name, icon }) => ({
+  const places = tabsOf(run).map(({ name, icon, key }) => ({
     label: name,
     icon,
-    key: name === "Tasks" ? "t" : String(numbered.findIndex((tab) => tab.name === name) + 1),
+    key,
     run: () => showTab(name),
   }));
   return {

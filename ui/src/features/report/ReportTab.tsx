@@ -1,5 +1,4 @@
 import { ShieldCheck, Sunrise } from "lucide-react";
-import type { ReactNode } from "react";
 import { onDesktop } from "@/api/desktop";
 import type { RunStatus } from "@/api/generated";
 import { useRead } from "@/api/queries";
@@ -8,9 +7,8 @@ import { Page, Section } from "@/components/Layout";
 import { Empty, Loaded } from "@/components/States";
 import { PullRequestSection } from "@/features/forge/PullRequestSection";
 import { NoticeCard } from "@/features/notices/NoticeCard";
-import { isActive } from "@/features/project/run";
+import { isActive, isChangeable } from "@/features/project/run";
 import { showDialog, showMark } from "@/features/project/view";
-import { TasksTab } from "@/features/tasks/TasksTab";
 import { Criteria } from "./Criteria";
 import { Gaps } from "./Gaps";
 import { Outcome } from "./Outcome";
@@ -18,19 +16,6 @@ import { Proof } from "./Proof";
 import { SpendTable } from "./SpendTable";
 import { Timeline } from "./Timeline";
 import { Work } from "./Work";
-
-/** After a night of tasks, theirs is the report. */
-function WithoutRun({ run, actions }: { run: RunStatus; actions: ReactNode }) {
-  const counts = run.backlog?.counts;
-  if (counts && counts.completed + counts.needsYou + counts.landed > 0) {
-    return <TasksTab run={run} />;
-  }
-  return (
-    <Empty icon={Sunrise} title="Nothing to report yet" actions={actions}>
-      After a run, this page says why it ended, what was proved and what it cost.
-    </Empty>
-  );
-}
 
 export function ReportTab({ run }: { run: RunStatus }) {
   const query = useRead("report", null, { fresh: true });
@@ -44,7 +29,9 @@ export function ReportTab({ run }: { run: RunStatus }) {
     <Loaded query={query}>
       {(report) =>
         report.status === "idle" && !report.reason && report.turns === 0 ? (
-          <WithoutRun run={run} actions={prove} />
+          <Empty icon={Sunrise} title="Nothing to report yet" actions={prove}>
+            After a run, this page says why it ended, what was proved and what it cost.
+          </Empty>
         ) : (
           <Page>
             <Outcome report={report} run={run}>
@@ -52,7 +39,7 @@ export function ReportTab({ run }: { run: RunStatus }) {
               <Gaps report={report} onOpen={showMark} />
             </Outcome>
             <PullRequestSection report={report} />
-            <Proof report={report} canCheck={run.trusted && !isActive(run)} />
+            <Proof report={report} canCheck={isChangeable(run) && !isActive(run)} />
             {report.notices.length > 0 && (
               <Section title="Waiting for you">
                 {report.notices.map((notice) => (

@@ -1,4 +1,5 @@
 import { BellRing, TriangleAlert } from "lucide-react";
+import { useState } from "react";
 import type { NotifyKind } from "@/api/generated";
 import { useAction, useRead } from "@/api/queries";
 import { Button } from "@/components/Button";
@@ -21,7 +22,10 @@ const occasions: Record<NotifyKind, string> = {
   error: "A run fails",
 };
 
-function Occasions({ on }: { on: NotifyKind[] }) {
+function Occasions({ on: stored }: { on: NotifyKind[] }) {
+  // Each click builds on the one before, whose save may still be under way.
+  const [clicked, setClicked] = useState<NotifyKind[]>();
+  const on = clicked ?? stored;
   return (
     <Setting stacked scope="machine" name="notify.on" label="Occasions">
       {(id, save) => (
@@ -30,9 +34,11 @@ function Occasions({ on }: { on: NotifyKind[] }) {
             <Checkbox
               key={kind}
               checked={on.includes(kind)}
-              onChange={({ target }) =>
-                save(target.checked ? [...on, kind] : on.filter((other) => other !== kind))
-              }
+              onChange={({ target }) => {
+                const next = target.checked ? [...on, kind] : on.filter((other) => other !== kind);
+                setClicked(next);
+                save(next, () => setClicked((now) => (now === next ? undefined : now)));
+              }}
             >
               {occasions[kind]}
             </Checkbox>

@@ -5,12 +5,16 @@ import { Callout } from "@/components/Callout";
 import { Select, Switch } from "@/components/Fields";
 import { Rows, Section } from "@/components/Layout";
 import { Prose } from "@/components/Prose";
+import { draftStore } from "@/lib/drafts";
 import { LinesSetting, Setting } from "./Setting";
 
 const networks = [
   ["listed", "Listed domains"],
   ["open", "Open"],
 ] as const;
+
+/** The config holds either a list or "open", so the list is kept here meanwhile. */
+const domainsBefore = draftStore<string[]>("domains", []);
 
 export const sandboxHint =
   "Agents and checks write only the project, see only the tools in your home folder, and reach only listed domains.";
@@ -57,7 +61,10 @@ function Openings({ values: { writable, readable, variables, network } }: { valu
             className="shrink-0"
             options={networks}
             value={open ? "open" : "listed"}
-            onChange={(kind) => save(kind === "open" ? "open" : [])}
+            onChange={(kind) => {
+              if (!open) domainsBefore.set(network);
+              save(kind === "open" ? "open" : domainsBefore.get());
+            }}
           />
         )}
       </Setting>

@@ -26,7 +26,12 @@ export interface Key {
   note?: string;
 }
 
-type Rule = { description?: string; properties?: Record<string, Rule> };
+type Rule = {
+  description?: string;
+  type?: string | string[];
+  default?: JsonValue;
+  properties?: Record<string, Rule>;
+};
 type Save = (value: JsonValue, done?: () => void) => void;
 
 interface SettingProps extends Key {
@@ -36,14 +41,27 @@ interface SettingProps extends Key {
   children(id: string, save: Save): ReactNode;
 }
 
+function useRule({ name, scope = "project" }: Key): Rule | undefined {
+  const schema = useRead("configSchema", { scope }).data as Rule | undefined;
+  return name.split(".").reduce((rule, part) => rule?.properties?.[part], schema);
+}
+
+let lastSave: Promise<unknown> = Promise.resolve();
+
+/** Saves are made in the order of the clicks, so that the last click is the one that stays. */
+function inOrder(save: () => Promise<unknown>) {
+  lastSave = lastSave.then(save, save);
+  return lastSave;
+}
+
 export function Setting(props: SettingProps) {
   const { name, label, scope = "project", note, stacked, unsaved, children } = props;
-  const schema = useRead("configSchema", { scope }).data as Rule | undefined;
-  const rule = name.split(".").reduce((rule, part) => rule?.properties?.[part], schema);
+  const rule = useRule(props);
   const { read, set } = operations[scope];
   const row = useRef<HTMLSpanElement>(null);
   const task = useTask(
-    (value: JsonValue) => call(set, { key: name, value, label }).then(() => refresh(read)),
+    (value: JsonValue) =>
+      inOrder(() => call(set, { key: name, value, label })).then(() => refresh(read)),
     { inline: true },
   );
   const save: Save = (value, done) =>
@@ -127,7 +145,19 @@ export function TypedSetting({ value, parse, shape, placeholder, ...key }: Typed
 
 export function NumberSetting({ value, ...key }: Key & { value: number | null }) {
   const text = value?.toLocaleString("en-US", { maximumFractionDigits: 10 }) ?? "";
-  return <TypedSetting {...key} shape="number" placeholder="No limit" value={text} parse={limit} />;
+  const rule = useRule(key);
+  // Where there is always a number, an empty field means the usual one.
+  const usual = rule?.type?.includes("null") ? null : (rule?.default ?? null);
+  const placeholder = usual === null ? "No limit" : String(usual);
+  return (
+    <TypedSetting
+      {...key}
+      shape="number"
+      placeholder={placeholder}
+      value={text}
+      parse={(text) => limit(text) ?? usual}
+    />
+  );
 }
 
 export function LinesSetting({ value, ...key }: Key & { value: string[]; placeholder: string }) {

@@ -10,6 +10,6 @@ test("blank lines are no commands", () => {
   expect(lines(" npm test \r\n\nnpm run lint\n")).toEqual(["npm test", "npm run lint"]);
 });
 
-test("dollars may have their sign, which alone is no amount", () => {
-  expect(["$5", " $ 1,200.50 ", "5$", "$"].map(limit)).toEqual([5, 1200.5, 5, "$"]);
+test("a unit is left for the api, which knows whether it fits the key", () => {
+  expect(["$5", " 90 min "].map(limit)).toEqual(["$5", "90 min"]);
 });

@@ -7,12 +7,11 @@ export function lines(text: string): string[] {
     .filter(Boolean);
 }
 
-/** Empty is no limit. Anything else that is no number stays text, for the api to refuse. */
+/** Empty is no limit. What is no plain number stays text: the api knows each key's units. */
 export function limit(text: string): number | string | null {
   const typed = text.trim();
   if (typed === "") return null;
-  const amount = typed.replace(/^\$\s*(?=[\d.])|(?<=\d)\s*\$$/, "");
   // "2,5" may mean two and a half, so only commas that group thousands are dropped.
-  const plain = /^\d{1,3}(,\d{3})+(\.\d+)?$/.test(amount) ? amount.replaceAll(",", "") : amount;
+  const plain = /^\d{1,3}(,\d{3})+(\.\d+)?$/.test(typed) ? typed.replaceAll(",", "") : typed;
   return Number.isFinite(Number(plain)) ? Number(plain) : typed;
 }

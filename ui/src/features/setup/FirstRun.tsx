@@ -17,25 +17,35 @@ import { ListPreview, useReading } from "@/features/tasks/ListPreview";
 import { LanesField } from "@/features/tasks/StartBacklogDialog";
 import { Rehearsal } from "@/features/team/Rehearsal";
 import { draft, editDraft } from "@/features/thread/draft";
+import { plural } from "@/lib/format";
 import { useStore } from "@/lib/store";
 import { Agents } from "./Agents";
 import { FirstCommit, FreshCheckout } from "./Repository";
 import {
   applySetup,
+  asTyped,
   ceilings,
   configure,
   type FieldName,
   listLanes,
   listReadBy,
-  mistake,
   openSetup,
   setupForm,
   shown,
   type,
+  waitingTasks,
 } from "./setupForm";
 
-function Finish({ plan }: { plan: InitPlan }) {
-  const mistyped = mistake(useStore(setupForm), plan)?.message;
+/** What is wrong with a typed ceiling, and why nothing could start with it. */
+function useCeiling(plan: InitPlan, name: (typeof ceilings)[number]) {
+  const { data, error } = useRead("readSetting", asTyped(useStore(setupForm), plan, name));
+  const none = data === 0 ? `${ceilingLabels[name]} is 0, so nothing could start.` : undefined;
+  return { mistyped: error?.message, none };
+}
+
+function Finish({ plan, waiting }: { plan: InitPlan; waiting: number }) {
+  const [cost, time] = [useCeiling(plan, "maxCostUsd"), useCeiling(plan, "maxRuntimeMinutes")];
+  const mistyped = cost.mistyped ?? time.mistyped;
   const goal = useStore(draft).text + (useStore(drafts.goal)?.text ?? "");
   const list = useStore(listLanes) !== null;
   const readiness = useRead("readiness", null, { fresh: true });
@@ -44,8 +54,10 @@ function Finish({ plan }: { plan: InitPlan }) {
   });
   const obstacle =
     mistyped ??
+    cost.none ??
+    time.none ??
     readiness.data?.blockers[0]?.message ??
-    ((plan.hasGoal && !list) || goal.trim()
+    ((list ? waiting > 0 : plan.hasGoal) || goal.trim()
       ? undefined
       : `Write the ${list ? "tasks" : "goal"} first.`);
   return (
@@ -69,7 +81,7 @@ function Finish({ plan }: { plan: InitPlan }) {
   );
 }
 
-function Work({ hasGoal }: { hasGoal: boolean }) {
+function Work({ hasGoal, waiting }: { hasGoal: boolean; waiting: number }) {
   // It is the composer's draft, so it is still there if a later step fails.
   const { text } = useStore(draft);
   const list = useStore(listLanes) !== null;
@@ -91,7 +103,7 @@ function Work({ hasGoal }: { hasGoal: boolean }) {
       title={list ? "3. Tasks" : "3. Goal"}
       hint={
         list
-          ? "One on each line, with notes indented below. Each is proved on a branch of its own."
+          ? `${waiting > 0 ? `${plural(waiting, "task is", "tasks are")} waiting already. Add more, one` : "One"} on each line, with notes indented below. Each is proved on a branch of its own.`
           : goalHint
       }
       actions={
@@ -119,7 +131,7 @@ function Work({ hasGoal }: { hasGoal: boolean }) {
   );
 }
 
-function Steps({ plan }: { plan: InitPlan }) {
+function Steps({ plan, waiting }: { plan: InitPlan; waiting: number }) {
   const { hasGoal, suggestedChecks } = plan;
   const form = useStore(setupForm);
   const until = useStore(plannedStop);
@@ -147,7 +159,7 @@ function Steps({ plan }: { plan: InitPlan }) {
         />
         <FreshCheckout plan={plan} />
       </Section>
-      <Work hasGoal={hasGoal} />
+      <Work hasGoal={hasGoal} waiting={waiting} />
       <Section
         title="4. Ceilings"
         hint={`${lanes === null ? "The run pauses at whichever comes first. The cost includes any tasks." : "The cost is for all tasks together, and the time for each."} Settings has the rest.`}
@@ -180,7 +192,7 @@ function Steps({ plan }: { plan: InitPlan }) {
         {plan.sandbox.fault && <SandboxFault fault={plan.sandbox.fault} on={confined} />}
       </Section>
       <Rehearsal title="5. Try it" prepare={() => configure()} />
-      <Finish plan={plan} />
+      <Finish plan={plan} waiting={waiting} />
     </>
   );
 }
@@ -188,14 +200,19 @@ function Steps({ plan }: { plan: InitPlan }) {
 /** From a trusted folder with no team to a run under way, on one page. */
 export function FirstRun({ run }: { run: RunStatus }) {
   const plan = useRead("initPlan", null, { fresh: true });
+  const waiting = waitingTasks(run);
+  const hasTasks = waiting > 0;
   useEffect(openSetup, []);
+  useEffect(() => {
+    if (hasTasks) listLanes.set(listLanes.get() ?? 2);
+  }, [hasTasks]);
   return (
     <Page>
       <div>
         <h2 className="font-semibold text-xl tracking-tight">Set up {run.name}</h2>
         <p className="mt-1 text-soft">The team works on a branch of its own, and never pushes.</p>
       </div>
-      <Loaded query={plan}>{(plan) => <Steps plan={plan} />}</Loaded>
+      <Loaded query={plan}>{(plan) => <Steps plan={plan} waiting={waiting} />}</Loaded>
     </Page>
   );
 }

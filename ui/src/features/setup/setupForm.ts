@@ -33,6 +33,9 @@ export const listReadBy = draftStore<ReadBy | null>("first-run-read-by", null);
 
 export const openSetup = () => setupForm.set(setupForm.get() ?? {});
 
+/** How many tasks are waiting for the project to be set up. */
+export const waitingTasks = ({ backlog }: RunStatus) => backlog?.counts.queued ?? 0;
+
 function inForce(plan: InitPlan, name: FieldName): string {
   if (name === "sandbox") return plan.sandbox.on ? "on" : "off";
   return name === "checks" ? plan.checks.join("\n") : String(plan.limits[name] ?? "");
@@ -49,18 +52,26 @@ export function shown(form: Form | null, plan: InitPlan, name: FieldName): strin
   return name === "checks" && !present && !typed ? plan.suggestedChecks.join("\n") : present;
 }
 
-export function mistake(form: Form | null, plan: InitPlan): ApiError | undefined {
-  const values = ceilings.map((name) => limit(shown(form, plan, name)));
-  if (values.every((value) => value === null || (typeof value === "number" && value >= 0))) return;
-  const message = "A ceiling must be a number of 0 or more, or empty for no limit.";
-  return { kind: "invalid", message, hint: CORRECT_IT };
+/** A ceiling's field, as the api is asked to read or to store it. */
+export const asTyped = (form: Form | null, plan: InitPlan, name: (typeof ceilings)[number]) => ({
+  key: `limits.${name}`,
+  value: limit(shown(form, plan, name)),
+  label: ceilingLabels[name],
+});
+
+/** Rejects with the first ceiling that cannot be read. */
+function readCeilings(form: Form | null, plan: InitPlan) {
+  return Promise.all(ceilings.map((name) => call("readSetting", asTyped(form, plan, name)))).catch(
+    (error: ApiError) => {
+      throw { ...error, hint: CORRECT_IT };
+    },
+  );
 }
 
 /** Gives the project its team, and the settings that the page shows. */
 export async function configure({ firstCommit = true } = {}) {
   const [form, plan] = [setupForm.get(), await call("initPlan", null)];
-  const refusal = mistake(form, plan);
-  if (refusal) throw refusal;
+  const values = await readCeilings(form, plan);
   const checks = lines(shown(form, plan, "checks"));
   await call("init", {
     gitInit: true,
@@ -75,12 +86,8 @@ export async function configure({ firstCommit = true } = {}) {
   const mode = shown(form, plan, "sandbox");
   if (mode !== inForce(plan, "sandbox"))
     await call("setConfig", { key: "sandbox.mode", value: mode });
-  for (const name of ceilings) {
-    const value = limit(shown(form, plan, name));
-    if (value === plan.limits[name]) continue;
-    await call("setConfig", { key: `limits.${name}`, value }).catch((error: ApiError) => {
-      throw { ...error, message: `${ceilingLabels[name]}: ${error.message}`, hint: CORRECT_IT };
-    });
+  for (const [at, name] of ceilings.entries()) {
+    if (values[at] !== plan.limits[name]) await call("setConfig", asTyped(form, plan, name));
   }
 }
 
@@ -119,7 +126,8 @@ export function useSavedSetup({ hasTeam, trusted }: RunStatus, inSight: boolean)
     const save = async () => {
       const plan = await call("initPlan", null);
       const form = setupForm.get();
-      if (form && plan.inGit && !mistake(form, plan)) await configure({ firstCommit: false });
+      const readable = await readCeilings(form, plan).catch(() => undefined);
+      if (form && plan.inGit && readable) await configure({ firstCommit: false });
     };
     save().catch(toastError);
   }, [due]);

@@ -1,10 +1,25 @@
 import { GitMerge, TriangleAlert } from "lucide-react";
-import type { LandingProgress, TaskLanding, TaskRow } from "@/api/generated";
+import { call } from "@/api/call";
+import { onDesktop } from "@/api/desktop";
+import type { LandingProgress, LandTasks, TaskLanding, TaskRow } from "@/api/generated";
 import { Button } from "@/components/Button";
 import { Callout } from "@/components/Callout";
 import { Meter } from "@/components/Meter";
 import { Prose } from "@/components/Prose";
 import { plural } from "@/lib/format";
+import { createStore } from "@/lib/store";
+import { Output, splitCause } from "./Cause";
+
+/** The last landing and what it came to. It outlasts the tab, which may be left meanwhile. */
+export const lastLanding = createStore<{ request: LandTasks; landings: TaskLanding[] } | null>(
+  null,
+);
+
+export async function landTasks(request: LandTasks) {
+  lastLanding.set(null);
+  const landings = await call(onDesktop ? "landTasks" : "landVerifiedTasks", request);
+  lastLanding.set({ request, landings });
+}
 
 interface Props {
   label: string;
@@ -58,11 +73,15 @@ export function LandingOutcome({ landings, base, onClose }: OutcomeProps) {
       actions={<Button onClick={onClose}>Close</Button>}
     >
       {notes.length > 0 &&
-        notes.map(({ id, title, note }) => (
-          <p key={id + note} className="line-clamp-3">
-            <span className="font-medium text-ink">{title}:</span> <Prose>{note}</Prose>
-          </p>
-        ))}
+        notes.map(({ id, title, note }) => {
+          const [said, output] = splitCause(note);
+          return (
+            <div key={id + note}>
+              <span className="font-medium text-ink">{title}:</span> <Prose>{said}</Prose>
+              <Output text={output} />
+            </div>
+          );
+        })}
     </Callout>
   );
 }

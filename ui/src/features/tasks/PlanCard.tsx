@@ -12,8 +12,9 @@ import { Dialog } from "@/components/Dialog";
 import { Prose } from "@/components/Prose";
 import { toastUndo } from "@/components/Toasts";
 import { lines } from "@/features/settings/parse";
-import { useDraft } from "@/lib/drafts";
+import { draftStore, useDraft } from "@/lib/drafts";
 import { plural } from "@/lib/format";
+import { putBack } from "./groups";
 import { TaskFields } from "./TaskFields";
 
 const titleOf = ({ text }: { text: string }) => text.trim().split("\n", 1)[0] ?? "";
@@ -77,7 +78,10 @@ function Proposal({ plan }: { plan: ProposedPlan }) {
   const remove = (gone: NewTask) => {
     const kept = tasks.filter((task) => task !== gone);
     setTasks(kept.map((task) => ({ ...task, after: task.after?.filter((id) => id !== gone.id) })));
-    toastUndo("The task was left out of the plan", () => setTasks(tasks));
+    toastUndo(`Left out “${titleOf(gone)}”`, () => {
+      const now = draftStore<NewTask[] | null>(`plan ${plan.id}`, null).get() ?? plan.tasks;
+      setTasks(putBack(gone, tasks, now));
+    });
   };
   const numberOf = (id: string) => tasks.findIndex((task) => task.id === id) + 1;
   const edited = editing === undefined ? undefined : tasks[editing];
@@ -169,16 +173,26 @@ function Proposal({ plan }: { plan: ProposedPlan }) {
 }
 
 export function PlanCard({ plan }: { plan: ProposedPlan }) {
-  const { working, tasks, path, reason, activity, goal } = plan;
+  const { working, paused, tasks, path, reason, activity, goal } = plan;
+  const resume = useAction("planTasks", { refreshes: ["backlog"] });
   if (tasks.length > 0) return <Proposal plan={plan} />;
   const actions = (
     <>
       {path && (
         <Button onClick={() => showInPlace(path, "Thread")}>
-          {working ? "Watch" : "Read why"}
+          {working || paused ? "Watch" : "Read why"}
         </Button>
       )}
       {onDesktop && <Discard plan={plan} />}
+      {onDesktop && paused && (
+        <Button
+          variant="primary"
+          busy={resume.isPending}
+          onClick={() => resume.mutate({ text: goal })}
+        >
+          Plan now
+        </Button>
+      )}
     </>
   );
   return (

@@ -8,6 +8,7 @@ import { Prose } from "@/components/Prose";
 import { type Tone, toneText } from "@/components/tone";
 import { NoticeCard } from "@/features/notices/NoticeCard";
 import { states } from "@/features/report/Criteria";
+import { Editable } from "@/features/trust/Editable";
 import { plural } from "@/lib/format";
 
 const GAPS_SHOWN = 4;
@@ -73,9 +74,11 @@ export function Review({ task: { id, review } }: { task: TaskRow }) {
         {remembered.length > 0 && (
           <Note icon={Brain}>
             Added to the memory: <Prose>{remembered.join(" ")}</Prose>{" "}
-            <Button busy={forget.isPending} onClick={() => forget.mutate({ id })}>
-              Take it back
-            </Button>
+            <Editable>
+              <Button busy={forget.isPending} onClick={() => forget.mutate({ id })}>
+                Take it back
+              </Button>
+            </Editable>
           </Note>
         )}
       </ul>

@@ -23,7 +23,10 @@ export function TaskFields({ value, onChange, others }: Props) {
   const titleOf = (id: string) => others?.find((other) => other.id === id)?.title ?? id;
   return (
     <>
-      <Field label="Task" hint="The first line is its title. Say how to tell that it is done.">
+      <Field
+        label="Task"
+        hint="The first line is its title. List what the proof must show under “Done when:”."
+      >
         {(id) => (
           <TextArea
             id={id}

@@ -1,7 +1,8 @@
 import { type ReactNode, useId, useState } from "react";
 import type { TaskRow } from "@/api/generated";
 import { Button } from "@/components/Button";
-import { type TaskHandlers, TaskItem } from "./TaskItem";
+import type { TaskHandlers } from "./TaskActions";
+import { TaskItem } from "./TaskItem";
 import { useDrag } from "./useReorder";
 
 /** How many more rows each press shows. Only those that are shown cost any time. */

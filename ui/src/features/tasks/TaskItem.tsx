@@ -1,53 +1,19 @@
 import clsx from "clsx";
-import {
-  ArrowDown,
-  ArrowUp,
-  ArrowUpToLine,
-  Bell,
-  CircleCheck,
-  CircleDashed,
-  CircleSlash,
-  CircleX,
-  GitMerge,
-  GitPullRequestArrow,
-  GripVertical,
-  LoaderCircle,
-  type LucideIcon,
-  MessageCircleQuestionMark,
-  Pencil,
-  RotateCcw,
-  RotateCw,
-  Trash2,
-  Undo2,
-} from "lucide-react";
+import { Bell, GripVertical, LoaderCircle } from "lucide-react";
 import type { ComponentProps, KeyboardEvent } from "react";
-import { call } from "@/api/call";
-import { onDesktop } from "@/api/desktop";
-import type { Action, TaskRow, TaskStatus } from "@/api/generated";
-import { showInPlace } from "@/api/navigation";
-import { useTask } from "@/api/queries";
+import type { TaskRow } from "@/api/generated";
 import { Badge } from "@/components/Badge";
-import { Button } from "@/components/Button";
 import { DiffStat } from "@/components/DiffStat";
-import { Menu } from "@/components/Menu";
 import { Prose } from "@/components/Prose";
-import { toast, toastUndo, toastWarnings } from "@/components/Toasts";
-import { type Tone, toneText } from "@/components/tone";
+import { toneText } from "@/components/tone";
 import { TaskPullRequestLine } from "@/features/forge/TaskPullRequests";
 import { ProofBadge } from "@/features/report/ProofBadge";
 import { billed, capitalised, plural } from "@/lib/format";
+import { Output, splitCause } from "./Cause";
+import { looks, showTask } from "./looks";
 import { Questions, Review } from "./Review";
-import { moveToTop, step } from "./useReorder";
-
-const looks: Record<TaskStatus, { label: string; tone: Tone; icon: LucideIcon }> = {
-  queued: { label: "Queued", tone: "neutral", icon: CircleDashed },
-  running: { label: "Running", tone: "accent", icon: LoaderCircle },
-  needs_you: { label: "Needs you", tone: "warn", icon: MessageCircleQuestionMark },
-  blocked: { label: "Blocked", tone: "warn", icon: CircleSlash },
-  completed: { label: "Completed", tone: "good", icon: CircleCheck },
-  landed: { label: "Landed", tone: "neutral", icon: GitMerge },
-  dropped: { label: "Dropped", tone: "neutral", icon: CircleX },
-};
+import { isEditable, TaskActions, type TaskHandlers } from "./TaskActions";
+import { step } from "./useReorder";
 
 function Proof({ task: { status, verified, run } }: { task: TaskRow }) {
   if (status !== "completed") return null;
@@ -73,12 +39,6 @@ function remark({ status, reason, doubts, run, branch }: TaskRow): string | unde
   return reason ?? run?.activity ?? (status === "completed" ? doubts[0] : undefined);
 }
 
-export interface TaskHandlers {
-  edit(id: string): void;
-  land(ids: string[]): void;
-  undo(task: TaskRow): void;
-}
-
 interface Props extends TaskHandlers {
   task: TaskRow;
   /** It is being merged and checked. */
@@ -90,45 +50,12 @@ interface Props extends TaskHandlers {
   mark?: "above" | "below";
 }
 
-export function TaskItem({ task, landing, grip, dragged, mark, edit, land, undo }: Props) {
-  const { id, title, status, path, run } = task;
+export function TaskItem({ task, landing, grip, dragged, mark, ...handlers }: Props) {
+  const { id, title, status, path } = task;
   const { label, tone, icon } = looks[status];
   const Icon = landing ? LoaderCircle : icon;
   const closed = status === "landed" || status === "dropped";
-  const action = useTask((work: () => Promise<unknown>) => work(), { refreshes: ["backlog"] });
-  const doing = (work: () => Promise<unknown>) => () => action.mutate(work);
-
-  const retry = doing(() => call("retryTask", { id }));
-  const startOver = doing(async () => {
-    await call("retryTask", { id, fresh: true });
-    toast("The task begins again", `Its earlier work stays on ${task.branch}.`);
-  });
-  const drop = doing(async () => {
-    const dropped = await call("dropTask", { id });
-    toastUndo("The task was dropped", () => call("undropTask", { id }));
-    toastWarnings("The task was dropped", dropped);
-  });
-  const sync = doing(() => call("sync", null, path));
-  const opensOn = status === "completed" || closed ? "Report" : "Thread";
-  const open = path ? () => showInPlace(path, opensOn) : undefined;
-  const offers = (kind: Action["kind"]) => task.actions.find((offered) => offered.kind === kind);
-  const editable = onDesktop && offers("edit") !== undefined;
-  const item = (kind: Action["kind"], icon: LucideIcon, run: () => void) => {
-    const label = offers(kind)?.label;
-    return label ? { label, icon, run } : undefined;
-  };
-
-  const items = [
-    editable && { label: "Edit…", icon: Pencil, run: () => edit(id) },
-    grip && item("move", ArrowUpToLine, () => moveToTop(id)),
-    grip && { label: "Move up", icon: ArrowUp, run: () => step(id, -1) },
-    grip && { label: "Move down", icon: ArrowDown, run: () => step(id, 1) },
-    offers("land") && { label: "Land it", icon: GitMerge, run: () => land([id]) },
-    onDesktop && item("undo", Undo2, () => undo(task)),
-    item("retry", RotateCw, retry),
-    onDesktop && item("start_over", RotateCcw, startOver),
-    onDesktop && item("drop", Trash2, drop),
-  ].filter((item) => typeof item === "object" && item !== null);
+  const open = path ? () => showTask(task) : undefined;
 
   const onKeyDown = (event: KeyboardEvent) => {
     const by = ({ ArrowDown: 1, ArrowUp: -1 } as const)[event.key as "ArrowUp"];
@@ -138,7 +65,9 @@ export function TaskItem({ task, landing, grip, dragged, mark, edit, land, undo 
     event.stopPropagation();
     step(id, by);
   };
-  const said = landing ? "Merging, and checking the merged tree" : remark(task);
+  const [said, output] = splitCause(
+    landing ? "Merging, and checking the merged tree" : remark(task),
+  );
   return (
     <li
       aria-label={title}
@@ -154,8 +83,8 @@ export function TaskItem({ task, landing, grip, dragged, mark, edit, land, undo 
       <button
         type="button"
         data-task
-        disabled={!open && !editable}
-        onClick={open ?? (() => edit(id))}
+        disabled={!open && !isEditable(task)}
+        onClick={open ?? (() => handlers.edit(id))}
         className="flex min-w-0 grow basis-0 gap-2.5 py-2.5 pr-1 pl-3.5 text-left -outline-offset-2"
       >
         <Icon
@@ -193,22 +122,7 @@ export function TaskItem({ task, landing, grip, dragged, mark, edit, land, undo 
           )}
         </span>
       </button>
-      <div className="flex shrink-0 items-center gap-1 py-1.5 max-sm:py-0.5">
-        {status === "needs_you" && onDesktop && (
-          <Button busy={action.isPending} onClick={run?.stop && open ? open : retry}>
-            {!run?.stop ? "Try again" : run.stop === "gated" ? "Review" : "Answer"}
-          </Button>
-        )}
-        {run?.needsSync && onDesktop && (
-          <Button
-            icon={GitPullRequestArrow}
-            title="Merge the base into its branch, and let its team put right what is left"
-            busy={action.isPending}
-            onClick={sync}
-          >
-            Sync
-          </Button>
-        )}
+      <TaskActions task={task} reorderable={grip !== undefined} {...handlers}>
         {grip && (
           <button
             type="button"
@@ -222,12 +136,12 @@ export function TaskItem({ task, landing, grip, dragged, mark, edit, land, undo 
             <GripVertical />
           </button>
         )}
-        {items.length > 0 ? (
-          <Menu label={`More for ${title}`} items={items} />
-        ) : (
-          <span className="sm:w-7" />
-        )}
-      </div>
+      </TaskActions>
+      {output && (
+        <div className="-mt-1.5 w-full pr-2 pb-2.5 pl-10">
+          <Output text={output} />
+        </div>
+      )}
       {task.review && (
         <div className="-mt-1.5 w-full space-y-2 pr-2 pb-3 pl-10">
           <Review task={task} />

@@ -9,7 +9,7 @@ import {
 import { useState } from "react";
 import { onDesktop } from "@/api/desktop";
 import type { BacklogReport, RunStatus, TaskRow } from "@/api/generated";
-import { useAction, useRead } from "@/api/queries";
+import { useRead, useTask } from "@/api/queries";
 import { Button } from "@/components/Button";
 import { Callout } from "@/components/Callout";
 import { Dialog } from "@/components/Dialog";
@@ -18,14 +18,17 @@ import { Loaded } from "@/components/States";
 import { FromIssues } from "@/features/forge/IssuePicker";
 import { OpenAllPullRequests } from "@/features/forge/TaskPullRequests";
 import { useForgeWatch } from "@/features/forge/useForgeWatch";
+import { showDialog } from "@/features/project/view";
 import { Editable } from "@/features/trust/Editable";
 import { moveFocusWithArrows } from "@/lib/keys";
+import { useStore } from "@/lib/store";
 import { AddTasks } from "./AddTasks";
 import { EditTaskDialog } from "./EditTaskDialog";
 import { grouped } from "./groups";
-import { LandAll, LandingOutcome } from "./Landing";
+import { LandAll, LandingOutcome, landTasks, lastLanding } from "./Landing";
 import { ListReviewCard, ReviewListButton } from "./ListReviewCard";
 import { HoldUp, Overview } from "./Overview";
+import { OwnRun } from "./OwnRun";
 import { PlanCard } from "./PlanCard";
 import { Reader } from "./Reader";
 import { TaskGroup } from "./TaskGroup";
@@ -71,18 +74,18 @@ function Tasks({ run, backlog }: { run: RunStatus; backlog: BacklogReport }) {
   const [editing, setEditing] = useState<string>();
   const [undoing, setUndoing] = useState<TaskRow>();
   const [reading, setReading] = useState(false);
-  const queue = useAction(onDesktop ? "landTasks" : "landVerifiedTasks", {
-    refreshes: ["backlog"],
-  });
+  const queue = useTask(landTasks, { refreshes: ["backlog"] });
+  const last = useStore(lastLanding);
+  const forget = () => lastLanding.set(null);
   const { needs, asks, proved, read, running, queue: queued, closed } = grouped(tasks);
   const ready = tasks.filter((task) => proved.includes(task) || read.includes(task));
   const land = (ids: string[]) => queue.mutate({ ids });
   const handlers = { edit: setEditing, land, undo: setUndoing };
   const landEach = (ids: string[]) => queue.mutate({ ids, all: true });
   const unproved =
-    queue.variables?.all || !onDesktop
+    last?.request.all || !onDesktop
       ? undefined
-      : queue.data?.find((landing) => landing.needsConfirmation);
+      : last?.landings.find((landing) => landing.needsConfirmation);
   useForgeWatch(tasks.some((task) => task.pullRequest?.state === "open" || task.pullRequestNote));
   const landProps = { progress: landing, busy: queue.isPending, land: landEach };
   const landAll = (primary: boolean) => (
@@ -134,7 +137,7 @@ function Tasks({ run, backlog }: { run: RunStatus; backlog: BacklogReport }) {
           <Dialog
             title={`Land “${unproved.title}” anyway?`}
             description={unproved.reason}
-            onClose={queue.reset}
+            onClose={forget}
             confirm={{
               label: "Land anyway",
               variant: "danger",
@@ -142,15 +145,30 @@ function Tasks({ run, backlog }: { run: RunStatus; backlog: BacklogReport }) {
             }}
           />
         )}
-        {queue.data && !unproved && (
-          <LandingOutcome landings={queue.data} base={base} onClose={queue.reset} />
+        {last && !unproved && (
+          <LandingOutcome landings={last.landings} base={base} onClose={forget} />
         )}
         <Editable className="">
           <AddTasks mayPlan={onDesktop && !plan} />
-          <FromIssues />
+          <div className="flex flex-wrap items-start gap-x-1">
+            <FromIssues />
+            {onDesktop && tasks.length === 0 && (
+              <Button variant="ghost" icon={ShieldCheck} onClick={() => showDialog("prove")}>
+                Prove a branch
+              </Button>
+            )}
+          </div>
         </Editable>
-        {plan && <PlanCard key={plan.id} plan={plan} />}
-        {review && <ListReviewCard review={review} />}
+        {plan && (
+          <Editable className="">
+            <PlanCard key={plan.id} plan={plan} />
+          </Editable>
+        )}
+        {review && (
+          <Editable className="">
+            <ListReviewCard review={review} />
+          </Editable>
+        )}
         {tasks.length === 0 && !plan && <Promises />}
       </div>
       {/* biome-ignore lint/a11y/noStaticElementInteractions: the arrows only move among its buttons */}
@@ -173,6 +191,7 @@ function Tasks({ run, backlog }: { run: RunStatus; backlog: BacklogReport }) {
         <TaskGroup title="Needs an answer" tasks={asks} {...handlers} />
         <TaskGroup title="Running" tasks={running} {...handlers} />
         <TaskGroup title="Up next" tasks={queued} actions={onQueued} reorderable {...handlers} />
+        <OwnRun run={run} />
         <TaskGroup title="Landed and dropped" tasks={closed} first={5} {...handlers} />
       </div>
       {reading && <Reader tasks={read} onClose={() => setReading(false)} />}

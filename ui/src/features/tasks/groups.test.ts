@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { moved, stepTarget } from "./groups";
+import { moved, putBack, stepTarget } from "./groups";
 
 const queue = [..."abc"].map((id) => ({ id }));
 
@@ -17,4 +17,17 @@ test("a task goes no further than the ends, and one that is gone moves nothing",
   expect([stepTarget(queue, "a", -1), stepTarget(queue, "c", 1)]).toEqual([undefined, undefined]);
   expect(moved(queue, "x", "a")).toBe(queue);
   expect(moved(queue, "b", "b")).toBe(queue);
+});
+
+test("putting a task back into a plan keeps what was edited since", () => {
+  const before = [
+    { id: "a", text: "A" },
+    { id: "b", text: "B", after: ["a"] },
+    { id: "c", text: "C", after: ["a", "b"] },
+  ];
+  const now = [
+    { id: "a", text: "Renamed" },
+    { id: "c", text: "C", after: ["a"] },
+  ];
+  expect(putBack(before[1], before, now)).toEqual([now[0], before[1], before[2]]);
 });

@@ -1,6 +1,6 @@
 /** How tasks are sorted onto the page, and how the queue is reordered. */
 
-import type { TaskRow, TaskStatus } from "@/api/generated";
+import type { NewTask, TaskRow, TaskStatus } from "@/api/generated";
 
 export type GroupName = "needs" | "asks" | "proved" | "read" | "running" | "queue" | "closed";
 
@@ -50,4 +50,18 @@ export function stepTarget(queue: { id: string }[], id: string, step: 1 | -1) {
   const at = queue.findIndex((task) => task.id === id);
   if (at < 0 || !queue[at + step]) return undefined;
   return queue[step < 0 ? at - 1 : at + 2]?.id ?? null;
+}
+
+/** The plan as it is `now`, with `gone` where it stood `before`, and awaited by the same tasks. */
+export function putBack(gone: NewTask, before: NewTask[], now: NewTask[]): NewTask[] {
+  const id = gone.id ?? "";
+  const later = before.slice(before.indexOf(gone) + 1);
+  const awaitedIt = ({ id: other }: NewTask) =>
+    before.some((task) => task.id === other && task.after?.includes(id));
+  const plan = now.map((task) =>
+    awaitedIt(task) ? { ...task, after: [...(task.after ?? []), id] } : task,
+  );
+  const at = plan.findIndex((task) => later.some((one) => one.id === task.id));
+  const after = gone.after?.filter((earlier) => plan.some((task) => task.id === earlier));
+  return plan.toSpliced(at < 0 ? plan.length : at, 0, { ...gone, after });
 }

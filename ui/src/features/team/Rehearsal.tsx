@@ -1,7 +1,7 @@
 import { Drama } from "lucide-react";
-import { call } from "@/api/call";
+import { type Result as Answer, call } from "@/api/call";
 import type { RehearsalRequest, Rehearsed } from "@/api/generated";
-import { useTask } from "@/api/queries";
+import { useRead, useTask } from "@/api/queries";
 import { Button } from "@/components/Button";
 import { ErrorNote } from "@/components/Callout";
 import { Rows, Section } from "@/components/Layout";
@@ -10,6 +10,7 @@ import { ResultIcon } from "@/components/ResultIcon";
 import { TrialFinding } from "@/features/tasks/Trial";
 import { Editable } from "@/features/trust/Editable";
 import { billed } from "@/lib/format";
+import { createStore, useStore } from "@/lib/store";
 
 function Result({ rehearsed: { name, ok, payer, spend, steps } }: { rehearsed: Rehearsed }) {
   return (
@@ -32,6 +33,12 @@ function Result({ rehearsed: { name, ok, payer, spend, steps } }: { rehearsed: R
   );
 }
 
+/** It was paid for, so it outlasts the tab. `of` is what was rehearsed. */
+const last = createStore<{ result: Answer<"rehearse">; of: string } | null>(null);
+
+const cast = ({ participants, defaultProvider }: Answer<"team">, { values }: Answer<"config">) =>
+  JSON.stringify([participants, defaultProvider, values.providers]);
+
 interface Props {
   title: string;
   /** Makes the team that is to be rehearsed. */
@@ -42,11 +49,20 @@ interface Props {
 export function Rehearsal({ title, prepare }: Props) {
   const rehearse = useTask(
     async (again?: RehearsalRequest) => {
+      last.set(null);
       if (!again) await prepare?.();
-      return call("rehearse", again ?? null);
+      const result = await call("rehearse", again ?? null);
+      last.set({ result, of: cast(await call("team", null), await call("config", null)) });
     },
     { inline: true },
   );
+  const [team, config, kept] = [
+    useRead("team", null).data,
+    useRead("config", null).data,
+    useStore(last),
+  ];
+  const result = kept?.result;
+  const holds = team && config && kept?.of === cast(team, config);
   const button = (
     <Editable>
       <Button icon={Drama} busy={rehearse.isPending} onClick={() => rehearse.mutate(undefined)}>
@@ -62,16 +78,19 @@ export function Rehearsal({ title, prepare }: Props) {
     >
       <ErrorNote error={rehearse.error} />
       <div aria-live="polite" className="space-y-3 empty:hidden">
-        {rehearse.data?.trial && (
+        {result?.trial && (
           <TrialFinding
-            report={rehearse.data.trial}
+            report={result.trial}
             goOn={(anyway) => rehearse.mutate({ anyway })}
             anyway="Rehearse anyway"
           />
         )}
-        {rehearse.data && rehearse.data.providers.length > 0 && (
+        {result && team && config && !holds && (
+          <p className="text-muted">The team has changed since the last rehearsal.</p>
+        )}
+        {result && holds && result.providers.length > 0 && (
           <Rows>
-            {rehearse.data.providers.map((one) => (
+            {result.providers.map((one) => (
               <Result key={one.provider} rehearsed={one} />
             ))}
           </Rows>

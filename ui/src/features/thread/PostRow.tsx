@@ -21,6 +21,7 @@ import type { Tone } from "@/components/tone";
 import { useNames } from "@/features/project/useNames";
 import { moment } from "@/lib/format";
 import { Attachments, withoutImagePaths } from "./Attachments";
+import { TakeBack } from "./Queued";
 
 const kinds: Record<Exclude<PostKind, "message">, [label: string, Tone, LucideIcon]> = {
   claim: ["Claims done", "accent", Flag],
@@ -46,11 +47,12 @@ function KindBadge({ kind }: { kind: PostKind }) {
 interface Props {
   post: Post;
   queued: boolean;
+  isLast: boolean;
   pastRun?: string;
   footer?: ReactNode;
 }
 
-export function PostRow({ post, queued, pastRun, footer }: Props) {
+export function PostRow({ post, queued, isLast, pastRun, footer }: Props) {
   const nameOf = useNames();
   return (
     <article aria-label={`Post by ${nameOf(post.from)}`} className="column flex gap-3 py-3">
@@ -70,6 +72,7 @@ export function PostRow({ post, queued, pastRun, footer }: Props) {
             {post.provider && `${post.provider} · `}
             <time dateTime={post.ts}>{moment(post.ts)}</time>
           </span>
+          {queued && isLast && <TakeBack post={post} />}
           {post.task && (
             <span className="ml-auto max-w-56 truncate text-muted text-sm max-sm:hidden">
               {post.task}

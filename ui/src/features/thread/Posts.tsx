@@ -13,7 +13,7 @@ interface Props {
   empty: ReactNode;
   /** The id of the run that they are of, if it was put away. */
   pastRun?: string;
-  /** The open turn began then, so it has not seen what the user wrote since. */
+  /** No turn has begun since then, so none has seen what the user wrote since. */
   unreadSince?: string;
   onShowTurn?(turn: Span): void;
 }
@@ -32,6 +32,7 @@ export function Posts({ read, empty, pastRun, unreadSince, onShowTurn }: Props) 
         <PostRow
           post={post}
           pastRun={pastRun}
+          isLast={next === undefined}
           queued={post.from === "user" && Date.parse(post.ts) > Date.parse(unreadSince ?? "")}
           footer={
             turn && next?.post.turn !== post.turn && <TurnSummary turn={turn} onShow={onShowTurn} />

@@ -2,6 +2,7 @@ import { MessagesSquare, Target } from "lucide-react";
 import { call } from "@/api/call";
 import type { RunStatus } from "@/api/generated";
 import { Empty } from "@/components/States";
+import { hasOnlyTasks, isActive, isClosed } from "@/features/project/run";
 import { showTurn } from "@/features/project/view";
 import { useNeedsSetup } from "@/features/setup/setupForm";
 import { Editable } from "@/features/trust/Editable";
@@ -14,6 +15,14 @@ import { Queued } from "./Queued";
 const FirstRun = lazyNamed("FirstRun", () => import("../setup/FirstRun"));
 
 function NoPosts({ run }: { run: RunStatus }) {
+  if (hasOnlyTasks(run)) {
+    return (
+      <Empty icon={MessagesSquare} title="Each task has a thread of its own">
+        Open a task to read it. From here you can write to all unfinished tasks at once, or give the
+        team one goal to work on in your own checkout.
+      </Empty>
+    );
+  }
   if (!run.hasGoal) {
     return (
       <Empty icon={Target} title="What should the team do?">
@@ -30,21 +39,24 @@ function NoPosts({ run }: { run: RunStatus }) {
 
 export function ThreadTab({ run }: { run: RunStatus }) {
   const turnOpen = run.job?.participant != null;
+  const restsSince = isActive(run) || isClosed(run) ? undefined : run.reason?.ts;
   if (useNeedsSetup(run)) return <FirstRun run={run} />;
   return (
     <>
       <Posts
         read={(query) => call("thread", query)}
         empty={<NoPosts run={run} />}
-        unreadSince={turnOpen ? run.job?.startedAt : undefined}
+        unreadSince={turnOpen ? run.job?.startedAt : restsSince}
         onShowTurn={run.trusted ? showTurn : undefined}
       />
       <div className="column shrink-0 pt-2 pb-3 sm:pb-4">
         <Queued posts={run.queued} />
         <Presence run={run} />
-        <Editable>
-          <Composer turnOpen={turnOpen} />
-        </Editable>
+        {!isClosed(run) && (
+          <Editable>
+            <Composer run={run} turnOpen={turnOpen} />
+          </Editable>
+        )}
       </div>
     </>
   );

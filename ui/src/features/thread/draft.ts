@@ -1,14 +1,19 @@
 import { call } from "@/api/call";
 import type { ApiError } from "@/api/generated";
+import { toast } from "@/components/Toasts";
 import { draftStore } from "@/lib/drafts";
+import { plural } from "@/lib/format";
 
 interface Draft {
   text: string;
-  /** A participant's id; empty for whoever is due. */
+  /** A participant's id, `ALL_TASKS` or `OWN_RUN`; empty until the user chooses. */
   to: string;
   /** The paths of images that are stored already. */
   attachments: string[];
 }
+
+/** Recipients that no participant's id can be. */
+export const [ALL_TASKS, OWN_RUN] = ["* tasks", "* run"];
 
 const IMAGE_BYTES = 20 * 1024 * 1024;
 
@@ -31,6 +36,21 @@ export async function sendDraft(now: boolean) {
     await call("send", { text, to: stays ? to : null, now, attachments });
   } catch (error) {
     draft.set({ text: text + draft.get().text, to, attachments });
+    throw error;
+  }
+}
+
+export async function sendDraftToTasks() {
+  const { text, to } = draft.get();
+  editDraft({ text: "" });
+  try {
+    const { tasks } = await call("sendToTasks", { text });
+    toast(
+      `Sent to ${plural(tasks.length, "task")}`,
+      "Those that are complete keep their proof, and did not get it.",
+    );
+  } catch (error) {
+    editDraft({ text: text + draft.get().text, to });
     throw error;
   }
 }

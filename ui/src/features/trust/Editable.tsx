@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import { useRun } from "@/features/project/run";
+import { useChangeable } from "@/features/project/run";
 
-/** Controls that change the project's files. They are off while its folder is read-only. */
+/** Controls that change the project's files. They are off in a read-only folder and a closed task. */
 export function Editable({
   className = "contents",
   children,
@@ -10,7 +10,7 @@ export function Editable({
   children: ReactNode;
 }) {
   return (
-    <fieldset role="none" disabled={useRun()?.trusted === false} className={`min-w-0 ${className}`}>
+    <fieldset role="none" disabled={!useChangeable()} className={`min-w-0 ${className}`}>
       {children}
     </fieldset>
   );

@@ -93,7 +93,11 @@ function Preview({ preview: { folder, runs, sandbox, warnings } }: { preview: Tr
 
 export function TrustDialog({ onClose }: { onClose(): void }) {
   const preview = useRead("trustPreview", null, { fresh: true });
-  const trust = useAction("trust", { inline: true, refreshes: ["status"], onSuccess: onClose });
+  const trust = useAction("trust", {
+    inline: true,
+    refreshes: ["status", "backlog", "doctor"],
+    onSuccess: onClose,
+  });
   return (
     <Dialog
       size="medium"

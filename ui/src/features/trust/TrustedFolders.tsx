@@ -1,25 +1,21 @@
 import { FolderCheck, TriangleAlert } from "lucide-react";
-import { call, pageProject } from "@/api/call";
+import { pageProject } from "@/api/call";
 import type { WorkspaceSummary } from "@/api/generated";
-import { useAction, useRead, useTask } from "@/api/queries";
+import { useAction, useRead } from "@/api/queries";
 import { Button } from "@/components/Button";
 import { Callout } from "@/components/Callout";
 import { Page, Row, Rows, Section } from "@/components/Layout";
 import { Loaded } from "@/components/States";
 import { toast } from "@/components/Toasts";
+import { StopEverything } from "./StopEverything";
 
 function StillWorking({ workspace: { name, path } }: { workspace: WorkspaceSummary }) {
-  const stop = useTask(() => call("stop", null, path), { refreshes: ["workspaces"] });
   return (
     <Callout
       tone="warn"
       icon={TriangleAlert}
       title={`${name} is no longer trusted, but the work that had begun there is still going on.`}
-      actions={
-        <Button variant="primary" busy={stop.isPending} onClick={() => stop.mutate()}>
-          Stop it now
-        </Button>
-      }
+      actions={<StopEverything path={path} />}
     />
   );
 }
@@ -27,7 +23,8 @@ function StillWorking({ workspace: { name, path } }: { workspace: WorkspaceSumma
 export function TrustedFolders() {
   // This window's own project has a card that says the same.
   const working = useRead("workspaces", null, { fresh: true }).data?.filter(
-    ({ trusted, status, path }) => !trusted && status === "running" && path !== pageProject,
+    ({ trusted, status, backlog, path }) =>
+      !trusted && (status === "running" || backlog?.counts.running) && path !== pageProject,
   );
   const folders = useRead("trustedFolders", null);
   const revoke = useAction("revokeTrust", {
