@@ -95,12 +95,11 @@ appTest("quick clicks and a change of mind lose nothing", async ({ sandbox, laun
 
   await app.click("tab", "Notifications");
   await app.find("checkbox", "A gate opens");
-  await app.evaluate(
-    async (boxes) => {
-      for (const box of boxes) await new Promise((next) => setTimeout(next, 0, box.click()));
-    },
-    await app.all("checkbox"),
-  );
+  await app.evaluate(async () => {
+    for (const box of document.querySelectorAll("input[type=checkbox]:not([aria-hidden])")) {
+      await new Promise((next) => setTimeout(next, 0, box.click()));
+    }
+  });
   await eventually(
     "no occasion",
     () => project.json("config", "get", "--machine").notify.on.length === 0,

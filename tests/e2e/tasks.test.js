@@ -138,6 +138,7 @@ appTest("pasted text is shown as it is read, before it is added", async ({ sandb
   project.autodev("task", "drop", "export");
   const app = await launch(project);
   await app.fill("textbox", "New task", "- Export");
+  await app.find("button", "Bring it back");
   assert.equal(await (await app.find("button", "Add")).isEnabled(), false);
   await app.click("button", "Bring it back");
   await app.shows("1 task is queued.");

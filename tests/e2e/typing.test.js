@@ -44,8 +44,9 @@ appTest("drafts outlast their tab and their page", async ({ sandbox, launch }) =
     await app.fill("textbox", field, text);
   }
   await app.shows("Unsaved");
+  await app.evaluate(() => Object.assign(window, { old: true }) && undefined);
   await app.driver.navigate().refresh();
-  await app.find("region", "Outcome");
+  await eventually("a new page", () => app.evaluate(() => !window.old));
   for (const [tab, field, text] of drafts) {
     await app.click("tab", tab);
     await app.holds(field, text);
@@ -108,7 +109,7 @@ appTest(
     await app.fill("textbox", "Checks", "test -f tree");
     await app.fill("textbox", "Spend in dollars", "$5");
     await app.fill("textbox", "Runtime in minutes", "-1");
-    await app.shows("A ceiling must be a number");
+    await app.shows("Runtime in minutes must be a number");
     await app.click("tab", "Team");
     await app.click("button", "Use it here");
     await app.confirm("Replace the team");

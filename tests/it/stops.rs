@@ -100,7 +100,7 @@ fn a_turn_or_a_check_past_its_time_fails() {
         sandbox.events("thread.turn_failed")[0]["message"]
             .as_str()
             .unwrap()
-            .contains("turnMinutes")
+            .contains("the longest that")
     );
 }
 

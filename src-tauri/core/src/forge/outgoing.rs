@@ -120,7 +120,8 @@ fn without_mentions(text: &str) -> String {
 /// Tells a file of this machine from a route such as `/api/orders`.
 fn is_local(path: &str) -> bool {
     let Some(rest) = path.strip_prefix('/') else { return !path.starts_with('\\') };
-    let top = rest.split_once('/').map(|(top, _)| top).filter(|top| *top != "dev");
+    let is_device = rest.starts_with("dev/") && !rest.starts_with("dev/shm/");
+    let top = rest.split_once('/').map(|(top, _)| top).filter(|_| !is_device);
     top.is_some_and(|top| matches!(top, "home" | "Users") || Path::new("/").join(top).is_dir())
 }
 

@@ -199,7 +199,9 @@ impl Facts {
         let chosen = ["TMPDIR", "XDG_RUNTIME_DIR"].into_iter().filter_map(|it| self.variable(it));
         let chosen =
             chosen.filter(|it| !it.starts_with(&self.folder) && !self.home.starts_with(it));
-        places::TEMPORARY.iter().map(PathBuf::from).chain(chosen).collect()
+        // A job's own `/dev` hides it anyway, but only a rule lets the tools beside a home show.
+        let memory = self.home.starts_with("/dev/shm").then(|| "/dev/shm".into());
+        places::TEMPORARY.iter().map(PathBuf::from).chain(memory).chain(chosen).collect()
     }
 
     pub fn surroundings(&self, settings: &SandboxSettings) -> Surroundings {

@@ -3,24 +3,21 @@
 use crate::model::{Post, PostKind, text};
 
 const SUMMARY_CHARS: usize = 400;
-const LATER_CLAIMS: usize = 3;
 const MOST_UNVERIFIED: usize = 6;
 const ADMISSIONS: &str = "not verif|n't verif|unable to verif|unverified|not be verif|not been verif|\
     not test|n't test|unable to test|untested|not been tested|could not run|couldn't run|unable to run|\
     did not run|didn't run|could not check|couldn't check|could not confirm|couldn't confirm";
 
-/// The first claim is about the task, and each later one only about its round.
+/// The first claim is about the task, and the last may be only about its round.
 pub fn of_claims(posts: &[Post]) -> String {
     let mut claims = posts.iter().filter(|post| post.kind == PostKind::Claim);
     let Some(first) = claims.next() else { return String::new() };
     let opening = first.text.trim().split("\n\n").next().unwrap_or_default();
     let whole = text::sentence(&text::headline(&opening.replace('\n', " "), SUMMARY_CHARS));
-    let mut later = Vec::from_iter(claims.map(|it| text::sentence(&text::headline(&it.text, 120))));
-    later.dedup();
-    later.retain(|line| !whole.starts_with(line));
-    match &later[later.len().saturating_sub(LATER_CLAIMS)..] {
-        [] => whole,
-        later => format!("{whole} Then: {}", later.join(" ")),
+    let last = claims.next_back().map(|it| text::sentence(&text::headline(&it.text, 200)));
+    match last.filter(|last| !whole.starts_with(last)) {
+        Some(last) => format!("{whole} Then: {last}"),
+        None => whole,
     }
 }
 

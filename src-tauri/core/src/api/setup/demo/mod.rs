@@ -60,7 +60,7 @@ pub fn create_backlog((): ()) -> Result<String> {
     Ok(project.path().to_string_lossy().into_owned())
 }
 
-/// The sample's backlog: its goal, two tasks that build on that, and one that cannot be done.
+/// The sample's backlog: its goal, and three tasks that build on that, of which one needs the user.
 pub fn add_tasks(sample: &Project) -> Result<()> {
     let task = |id: &str, text: &str| NewTask {
         id: Some(id.into()),
@@ -70,7 +70,7 @@ pub fn add_tasks(sample: &Project) -> Result<()> {
     let later = |id, text| NewTask { after: vec!["fix-slugify".into()], ..task(id, text) };
     let tasks = vec![
         task("fix-slugify", &format!("Fix slugify\n\n{}", goal(sample))),
-        task("old-links", "Keep the links of the old site working"),
+        later("old-links", "Keep the links of the old site working"),
         NewTask {
             checks: vec![
                 r"printf 'One\nTwo Three\n' | sh slugify-all.sh | grep -qx two-three".into(),

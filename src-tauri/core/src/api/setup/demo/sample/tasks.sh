@@ -22,8 +22,8 @@ document)
   tool propose_done '{"summary": "The README has the rule, with an example."}'
   ;;
 *)
-  case $prompt in
-  *"I need a list of them"*)
+  case $prompt$(cat old-links.txt 2>/dev/null) in
+  *"I need a list of them"* | */hello-world)
     doing "Reading your answer"
     doing "Writing old-links.txt"
     echo '/posts/Hello_World /hello-world' >old-links.txt
