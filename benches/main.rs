@@ -13,6 +13,7 @@ mod peer;
 mod phone;
 mod proof;
 mod reading;
+mod results;
 mod sandbox;
 mod start;
 mod turns;
@@ -37,6 +38,7 @@ const BENCHMARKS: &[Benchmark] = &[
     ("downloads", "What a second task downloads of what the first one did", sandbox::downloads),
     ("checkpoints", "A checkpoint and a restore of 10 edited files, against `git status`", checkpoints::run),
     ("proof", "A replay with an instant check, against `git worktree add` on 20,000 files", proof::run),
+    ("results", "Collecting the results of 10,000 tests, and the memory for 100,000", results::run),
     ("start", "The way to a first turn, against `git worktree add` on 20,000 files", start::run),
     ("parallel", "Eight tasks of 3 s on four lanes, landed, beside ralph-tui's parallel mode", peer::parallel),
     ("backlog", "Four lanes against one, and a list of 1,000 tasks against 100", backlog::run),

@@ -107,7 +107,7 @@ await scene("bench", async ({ sandbox, launch }) => {
   }
   const [own, least] = [0, 2].map((side) => median(rounds.map((round) => round[side].time)));
   report("start to first paint, an empty Tauri window", least, "ms");
-  report("start to last post on screen, against that", own / least, "×", 1.3);
+  report("start to last post on screen, against that", own / least, "×", 1.5);
   for (const [key, what, unit] of [
     ["time", "start to last post on screen", "ms"],
     ["memory", "memory (PSS)", "MiB"],

@@ -97,7 +97,7 @@ appTest(
     );
     const app = await launch(undefined, { env: { SHELL: "/bin/bash" } });
 
-    await app.shows("Write a goal");
+    await app.shows("List your tasks");
     await app.isAccessible();
     await desktop.pickFolder(project.path, () => app.click("button", "Open a folder"));
     await app.switchTo(project);

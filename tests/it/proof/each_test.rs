@@ -154,3 +154,16 @@ fn prove_needs_no_config_touches_no_checkout_and_explains_what_it_cannot_do() {
     }
     assert_eq!(sandbox.git(&["status", "--porcelain", "--ignored"]), " M calc.py");
 }
+
+#[test]
+fn a_new_test_that_hangs_on_the_old_code_does_not_hold_up_the_proof() {
+    let sandbox = python("", "pytest", "");
+    sandbox.commit(
+        "unlock",
+        r#"echo 'LOCKS = False' >> calc.py
+        printf 'import calc, threading\ndef test_ends():\n    if getattr(calc, "LOCKS", True): threading.Event().wait()\n' > test_more.py"#,
+    );
+    let (code, report) = sandbox.prove(&["unlock"]);
+    assert_eq!(code, 0, "{report:#}");
+    assert_eq!(report["tests"]["failWithoutChange"], json!(["test_more.py::test_ends"]));
+}

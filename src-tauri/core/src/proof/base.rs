@@ -69,7 +69,7 @@ pub(super) fn try_afresh(subject: &Subject, runner: Runner) -> Result<Vec<CheckR
     let trial =
         Trial { commit: subject.base.as_deref(), bring: &leftovers.user, undo: &undo, ..bare };
     let show = |text: &str| (runner.show)(&format!("Before the change: {text}"));
-    Ok(match trial.run_each(subject, Runner { show: &show, ..runner })? {
+    Ok(match trial.run_each(subject, Runner { show: &show, ..runner }, &[])? {
         TrialResult::Ran(checks) => checks,
         TrialResult::SetupFailed(_) => Vec::new(),
     })

@@ -118,7 +118,7 @@ fn may_have_had_results(subject: &Subject) -> Result<bool> {
 fn claim_afresh(subject: &Subject, runner: Runner) -> Result<Option<Side>> {
     let leftovers = Leftovers::of(subject)?;
     let all = leftovers.all();
-    Ok(match Trial::whole(subject, &all).run_each(subject, runner)? {
+    Ok(match Trial::whole(subject, &all).run_each(subject, runner, &[])? {
         TrialResult::Ran(checks) => Side::of(&checks),
         TrialResult::SetupFailed(_) => None,
     })

@@ -56,7 +56,7 @@ pub fn replay(name: StepName, subject: &Subject, runner: Runner, evidence: &Evid
             StepName::CleanCheckout => replay.clean_checkout(),
             StepName::OriginalTests => replay.original_tests(),
             StepName::Mutation => super::mutation::step(subject, runner, whole, evidence),
-            _ => replay.new_tests(evidence.tests().unwrap_or_default().added),
+            _ => replay.new_tests(evidence),
         }
     };
     let mut step = attempt().unwrap_or_else(|error| {
@@ -284,12 +284,13 @@ impl Replay<'_> {
         })
     }
 
-    fn new_tests(&self, added: Vec<String>) -> Result<ProofStep> {
+    fn new_tests(&self, evidence: &Evidence) -> Result<ProofStep> {
+        let added = evidence.tests().unwrap_or_default().added;
         // Manifests stay new, since they may be what runs the new tests.
         let code: Vec<&Edit> =
             self.subject.edits.iter().filter(|edit| edit.role == Role::Code).collect();
         let trial = Trial { undo: &code, keeps_inline_tests: true, ..self.whole };
-        let checks = match trial.run_each(self.subject, self.runner)? {
+        let checks = match trial.run_each(self.subject, self.runner, &evidence.checks)? {
             Ran(checks) => checks,
             SetupFailed(failed) => {
                 let detail = format!(

@@ -1,5 +1,7 @@
 //! One run of the checks in a scratch checkout, on a chosen mix of old and new files.
 
+use std::time::Duration;
+
 use super::leftovers::Leftovers;
 use super::roles::Role;
 use super::subject::{Edit, Subject};
@@ -7,10 +9,15 @@ use super::written_tests;
 use crate::checkout::retry::{self, Retries};
 use crate::checkout::scratch::{Scratch, TrialResult};
 use crate::checkout::{Checkout, write};
-use crate::checks::Runner;
+use crate::checks::{Options, Runner};
 use crate::git::path::{Paths, RepoPath};
 use crate::model::{CheckResult, Error, Result};
 use crate::sys::{disk, files};
+
+/// A check that takes this many times as long as `usual`, and this much more, hangs. A test of a
+/// deadlock does so on the old code.
+const HANG_FACTOR: f64 = 5.0;
+const HANG_SECONDS: f64 = 10.0;
 
 #[derive(Clone, Copy)]
 pub struct Trial<'a> {
@@ -56,12 +63,25 @@ impl<'t> Trial<'t> {
         self.within(subject, runner, |checkout| checkout.check())
     }
 
+    /// `usual` are results by whose time a hang is told.
     pub fn run_each(
         self,
         subject: &Subject,
         runner: Runner,
+        usual: &[CheckResult],
     ) -> Result<TrialResult<Vec<CheckResult>>> {
-        self.within(subject, runner, |checkout| checkout.check_each(&runner.settings.checks))
+        let run = |checkout: &Checkout, line: &String| {
+            let seconds = usual.iter().find(|it| it.command == *line).map(|it| it.seconds);
+            let limit = seconds.map(|it| Duration::from_secs_f64(it * HANG_FACTOR + HANG_SECONDS));
+            let first = checkout.run(line, Options { limit, ..Options::default() });
+            if first.exit_code.is_some() || limit.is_none() || runner.keeper.is_cut() {
+                return first;
+            }
+            // A first build may have taken the time. Only tests that had begun can be said to hang.
+            checkout.run(line, Options { limit: first.tests.and(limit), ..Options::default() })
+        };
+        let checks = &runner.settings.checks;
+        self.within(subject, runner, |checkout| checks.iter().map(|it| run(checkout, it)).collect())
     }
 
     /// Does `work` after `setup`. A registry that is down is waited for, so that it leaves no gap.

@@ -31,6 +31,7 @@ interface Props {
 }
 
 export function LandAll({ label, primary, ready, progress, busy, land }: Props) {
+  if (ready.length === 0) return <span className="text-muted">An earlier task lands first.</span>;
   return (
     <>
       {progress && primary && (

@@ -44,7 +44,7 @@ export function Review({ task: { id, review } }: { task: TaskRow }) {
           const [label, tone, icon] = states[state];
           return (
             <Note key={text} icon={icon} tone={tone}>
-              <Prose>{text}</Prose> <span className="text-muted">{label}</span>
+              <Prose>{text}</Prose> <span className="text-muted">· {label}</span>
             </Note>
           );
         })}

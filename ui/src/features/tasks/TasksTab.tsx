@@ -24,7 +24,7 @@ import { moveFocusWithArrows } from "@/lib/keys";
 import { useStore } from "@/lib/store";
 import { AddTasks } from "./AddTasks";
 import { EditTaskDialog } from "./EditTaskDialog";
-import { grouped } from "./groups";
+import { grouped, landable } from "./groups";
 import { LandAll, LandingOutcome, landTasks, lastLanding } from "./Landing";
 import { ListReviewCard, ReviewListButton } from "./ListReviewCard";
 import { HoldUp, Overview } from "./Overview";
@@ -91,7 +91,7 @@ function Tasks({ run, backlog }: { run: RunStatus; backlog: BacklogReport }) {
   const landAll = (primary: boolean) => (
     <>
       {onDesktop && <OpenAllPullRequests ready={ready} />}
-      <LandAll label="Land all" primary={primary} ready={ready} {...landProps} />
+      <LandAll label="Land all" primary={primary} ready={landable(ready, tasks)} {...landProps} />
     </>
   );
   const onProved = (
@@ -99,7 +99,7 @@ function Tasks({ run, backlog }: { run: RunStatus; backlog: BacklogReport }) {
       {read.length === 0 ? (
         landAll(true)
       ) : (
-        <LandAll label="Land these" primary ready={proved} {...landProps} />
+        <LandAll label="Land these" primary ready={landable(proved, tasks)} {...landProps} />
       )}
     </Editable>
   );
@@ -174,6 +174,7 @@ function Tasks({ run, backlog }: { run: RunStatus; backlog: BacklogReport }) {
       {/* biome-ignore lint/a11y/noStaticElementInteractions: the arrows only move among its buttons */}
       <div className="space-y-5" onKeyDown={moveFocusWithArrows("[data-task]:enabled")}>
         <TaskGroup title="Needs you" tasks={needs} {...handlers} />
+        <TaskGroup title="Needs an answer" tasks={asks} {...handlers} />
         <TaskGroup
           title="Proved"
           tasks={proved}
@@ -188,7 +189,6 @@ function Tasks({ run, backlog }: { run: RunStatus; backlog: BacklogReport }) {
           landing={landing?.task}
           {...handlers}
         />
-        <TaskGroup title="Needs an answer" tasks={asks} {...handlers} />
         <TaskGroup title="Running" tasks={running} {...handlers} />
         <TaskGroup title="Up next" tasks={queued} actions={onQueued} reorderable {...handlers} />
         <OwnRun run={run} />

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { moved, putBack, stepTarget } from "./groups";
+import { landable, moved, putBack, stepTarget } from "./groups";
 
 const queue = [..."abc"].map((id) => ({ id }));
 
@@ -30,4 +30,15 @@ test("putting a task back into a plan keeps what was edited since", () => {
     { id: "c", text: "C", after: ["a"] },
   ];
   expect(putBack(before[1], before, now)).toEqual([now[0], before[1], before[2]]);
+});
+
+test("a task is not offered for landing without those that it comes after", () => {
+  const [a, b, c, d] = [
+    { id: "a", status: "completed", after: [] },
+    { id: "b", status: "completed", after: ["a"] },
+    { id: "c", status: "completed", after: ["b"] },
+    { id: "d", status: "completed", after: ["archived"] },
+  ];
+  expect(landable([b, c, d], [a, b, c, d])).toEqual([d]);
+  expect(landable([a, b, c], [a, b, c, d])).toEqual([a, b, c]);
 });

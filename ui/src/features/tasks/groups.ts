@@ -65,3 +65,13 @@ export function putBack(gone: NewTask, before: NewTask[], now: NewTask[]): NewTa
   const after = gone.after?.filter((earlier) => plan.some((task) => task.id === earlier));
   return plan.toSpliced(at < 0 ? plan.length : at, 0, { ...gone, after });
 }
+
+/** Those of `wanted` that can land with no other open task, since each lands after its own. */
+export function landable(wanted: TaskRow[], tasks: TaskRow[]): TaskRow[] {
+  const isWanted = new Set(wanted.map(({ id }) => id));
+  const inTheWay = new Set(
+    tasks.filter(({ id, status }) => status !== "landed" && !isWanted.has(id)).map(({ id }) => id),
+  );
+  const free = wanted.filter(({ after }) => !after.some((id) => inTheWay.has(id)));
+  return free.length === wanted.length ? wanted : landable(free, tasks);
+}

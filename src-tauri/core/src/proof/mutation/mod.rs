@@ -1,11 +1,12 @@
 //! Which changed lines nothing holds: each is changed a little, to see whether a test notices.
 //!
-//! `plan.rs` and `operators.rs` say what to try, and `bench.rs` tries one mutant. This file
+//! `plan.rs`, `operators.rs` and `slips.rs` say what to try, and `bench.rs` tries one. This file
 //! chooses the order, so that few are needed and the time goes to every block before any twice.
 
 mod bench;
 mod operators;
 mod plan;
+mod slips;
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -399,6 +399,9 @@ impl Finder<'_> {
             "expression_statement" => self.delete(node),
             _ => {}
         }
+        for (part, text) in super::slips::of(node) {
+            self.replace(Rank::Logic, part, &text);
+        }
         if CHOICES.contains(&node.kind()) || LOOPS.contains(&node.kind()) {
             self.negate(node);
         }
@@ -419,10 +422,6 @@ impl Finder<'_> {
             ">" => (Rank::Boundary, ">="),
             ">=" => (Rank::Boundary, ">"),
             "..=" => (Rank::Boundary, ".."),
-            "and" => (Rank::Logic, "or"),
-            "or" => (Rank::Logic, "and"),
-            "&&" => (Rank::Logic, "||"),
-            "||" => (Rank::Logic, "&&"),
             "==" => (Rank::Nothing, "!="),
             "===" => (Rank::Nothing, "!=="),
             "!=" => (Rank::Nothing, "=="),
@@ -587,6 +586,27 @@ mod tests {
             "if w > 5:\n    f(w - 5)\n",
         ] {
             assert!(!mutants("a.py", clamp).iter().any(|it| it.starts_with(['<', '>'])), "{clamp}");
+        }
+    }
+
+    #[test]
+    fn slips_are_tried_and_their_look_alikes_are_not() {
+        for (path, text, expected) in [
+            (
+                "a.py",
+                "x = a and b or c\n",
+                &[
+                    "a and b or c can become a and b",
+                    "a and b can become a",
+                    "a and b can become b",
+                ][..],
+            ),
+            ("a.py", "x = y[f(*a, **k)]\n", &["*a can become *()", "**k can become **{}"]),
+            ("a.py", "x = y[max(a, b)]\n", &["max can become min"]),
+            ("a.js", "const x = /^a+$/;", &["/^a+$/ can become /^a+/"]),
+            ("a.js", "const x = y[Promise.all(a)], z = /a\\$/;", &[]),
+        ] {
+            assert_eq!(mutants(path, text), expected, "{text}");
         }
     }
 
