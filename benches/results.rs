@@ -25,14 +25,18 @@ pub fn run(figures: &mut Figures) {
     figures.note("pytest, 10,000 tests", bare, "ms");
     figures.note("the same, by `autodev check`", collected, "ms");
     figures.at_most("collecting, ratio", collected / bare, "×", 1.05);
+}
 
+pub fn memory(figures: &mut Figures) {
     let sandbox = Sandbox::new();
     sandbox.write(".gitignore", "report.xml\n");
     sandbox.agent("builder", "", "echo Notes > NOTES.md; claim");
+    sandbox.agent("auditor", "auditor: true", "await never");
     sandbox.configure(json!({"checks": [JUNIT], "proof": {"reports": ["report.xml"]}}));
     sandbox.ok(&["send", "Work."]);
     sandbox.ok(&["start"]);
-    sandbox.await_status("completed");
-    assert_eq!(sandbox.json(&["report"])["tests"]["passed"], 100_000);
+    // The daemon ends with the run, so it is measured while the auditor waits.
+    sandbox.prompt("auditor", 1);
     figures.at_most("peak memory, 100,000 tests", own_mib(&sandbox, "VmHWM"), "MiB", 100.0);
+    assert_eq!(sandbox.json(&["report"])["tests"]["passed"], 100_000);
 }

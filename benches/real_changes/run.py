@@ -19,7 +19,7 @@ from releases import git, repository, unpacked
 HERE = Path(__file__).resolve().parent
 CACHE = Path(os.environ.get("RELEASES", HERE.parent.parent / "target/releases")).resolve()
 PYTHON_PACKAGES = ["pytest", "text-unidecode", "mock"]
-NODE_PACKAGES = ["tape", "dequal@2", "@fastify/forwarded@3", "ipaddr.js@2", "ajv@8"]
+NODE_PACKAGES = ["tape", "dequal@2", "@fastify/forwarded@3", "ipaddr.js@2", "ajv@8", "@matteo.collina/tspl"]
 # How each runner sums up, to compare with what the proof counted.
 PASSED = {"python": r"(\d+) passed", "javascript": r"(?m)^(?:#|ℹ) pass (\d+)", "rust": r"result: \w+\. (\d+) passed"}
 

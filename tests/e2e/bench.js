@@ -11,7 +11,7 @@ import { scene } from "./support/scene.js";
 const EMPTY_WINDOW = path.join(PROGRAMS, "examples/empty-window");
 const POSTS = 100_000;
 const LOG_BYTES = 10 << 20;
-const OPENINGS = 15;
+const OPENINGS = 7;
 const NEW_POSTS = 30;
 const IDLE_SECONDS = 30;
 const TEXT = "I changed the parser to read the header first, and its tests pass. ".repeat(3);

@@ -28,6 +28,20 @@ test("the command line works through a backlog, and lands it", (t) => {
   for (const id of [...ids, "describe"]) assert.match(project.git("show", `main:${id}.txt`), /^1/);
 });
 
+test("the command line proves a branch", (t) => {
+  const sandbox = new Sandbox();
+  t.after(() => sandbox.close());
+  const project = sandbox
+    .project()
+    .configure({ checks: ["sh greet.sh | grep -q Hello"], proof: {} });
+  project.trust().git("switch", "-qc", "greeting");
+  project.write("greet.sh", "echo Hello\n").write("part.sh", "echo Bye\n").commit("Greet");
+  assert.deepEqual(
+    project.json("prove").gaps.map(({ kind, path }) => [kind, path]),
+    [["untested", "part.sh"]],
+  );
+});
+
 appTest("the app opens, and completes the demo", async ({ sandbox, launch }) => {
   const app = await launch();
   await app.shows("scripted");

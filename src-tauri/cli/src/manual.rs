@@ -60,7 +60,26 @@ mod tests {
         for (heading, commands) in help::groups(root) {
             text += &format!("\n## {heading}\n");
             for (name, help) in commands.into_iter().flat_map(|it| helps("autodev", it)) {
-                text += &format!("\n### {name}\n\n```\n{help}\n```\n");
+                // What a command is for stands in the list above it.
+                let (about, rest) = help.split_once("\n\nUsage: ").unwrap();
+                let (usage, details) = rest.split_once("\n\n").unwrap_or((rest, ""));
+                let more = about.split_once("\n\n").map_or("", |(_, more)| more);
+                let details = [more, details].join("\n\n");
+                let mut lines = details.trim().lines();
+                let is_plain = |line: &str| {
+                    line.trim().is_empty()
+                        || line == "Arguments:"
+                        || line.trim().starts_with(['<', '[']) && !line.trim().contains(' ')
+                };
+                if !lines.all(is_plain) {
+                    text += &format!(
+                        "\n### `{}`\n\n```\n{}\n```\n",
+                        usage.replace("\n      ", "`, `"),
+                        details.trim()
+                    );
+                } else if usage != name {
+                    text += &format!("\n### `{usage}`\n");
+                }
             }
         }
         text

@@ -1,6 +1,7 @@
 //! Runs that a release left when it was killed: each archive holds the repository and the state.
 
 use std::fs;
+use std::path::Path;
 
 use serde_json::json;
 
@@ -9,20 +10,21 @@ use crate::support::Sandbox;
 /// Where the sampled project was.
 const SAMPLED: &str = "/home/dev/shop";
 
+fn unpack(sandbox: &Sandbox, (version, archive): (&str, &str), part: &str, folder: &Path) {
+    fs::create_dir_all(folder).unwrap();
+    let mut tar = sandbox.command("tar");
+    tar.args(["--no-same-owner", "--strip-components=1", "-xzf"])
+        .arg(super::sample(version, archive));
+    assert!(tar.arg("-C").arg(folder).arg(part).status().unwrap().success());
+}
+
 /// The sample's agents are `$SCRATCH/builder.sh` and `$SCRATCH/auditor.sh`. Its goal is to make
 /// `sh test.sh` pass, which wants `one.txt` and `two.txt`.
 fn killed(version: &str, archive: &str, builder: &str) -> Sandbox {
     let sandbox = Sandbox::bare();
-    let unpack = |part: &str, folder: &std::path::Path| {
-        fs::create_dir_all(folder).unwrap();
-        let mut tar = sandbox.command("tar");
-        tar.args(["--no-same-owner", "--strip-components=1", "-xzf"])
-            .arg(super::sample(version, archive));
-        assert!(tar.arg("-C").arg(folder).arg(part).status().unwrap().success());
-    };
-    unpack("shop", &sandbox.project);
+    unpack(&sandbox, (version, archive), "shop", &sandbox.project);
     let state = sandbox.state_dir();
-    unpack("state", &state);
+    unpack(&sandbox, (version, archive), "state", &state);
     let origin = fs::read_to_string(state.join("project.json")).unwrap();
     let origin = origin.replace(SAMPLED, sandbox.project.to_str().unwrap());
     fs::write(state.join("project.json"), origin).unwrap();
@@ -72,4 +74,32 @@ fn a_run_killed_after_its_replays_keeps_their_results() {
     assert_eq!((&stored[0]["result"], &stored[1]["result"]), (&json!("failed"), &json!("passed")));
     assert_resumes_and_lands(&sandbox, 1.0);
     assert_eq!(replays(sandbox.json(&["report"]))[0], stored[0]);
+}
+
+#[test]
+fn tasks_that_were_proved_and_integrated_land_with_their_criteria() {
+    let (sandbox, sample) = (Sandbox::bare(), ("v3", "integrated.tar.gz"));
+    unpack(&sandbox, sample, "shop", &sandbox.project);
+    let name = sandbox.state_dir().file_name().unwrap().to_str().unwrap().to_owned();
+    let backlog = sandbox.home.join(".autodev/backlogs").join(&name);
+    unpack(&sandbox, sample, "backlog", &backlog);
+    let of_task = |id| {
+        ["project.json", "checkpoints.git/objects/info/alternates"]
+            .map(|file| format!("tasks/{id}/{file}"))
+    };
+    for file in ["files", "notes"].into_iter().flat_map(of_task).chain(["project.json".to_owned()])
+    {
+        let text = fs::read_to_string(backlog.join(&file)).unwrap().replace("shop-545e4e1f", &name);
+        let text = text.replace(SAMPLED, sandbox.project.to_str().unwrap());
+        fs::write(backlog.join(file), text.replace("/home/dev", sandbox.home.to_str().unwrap()))
+            .unwrap();
+    }
+    sandbox.ok(&["trust", "--yes"]);
+
+    let report = sandbox.json(&["task", "report"]);
+    assert_eq!(report["integration"]["tasks"], json!(["files", "notes"]), "{report:#}");
+    assert_eq!(report["spend"]["costUsd"], 1.5);
+    assert_eq!(report["tasks"][1]["review"]["criteria"][0]["state"], "shown");
+    sandbox.ok(&["task", "land", "--proved"]);
+    assert_eq!(sandbox.git(&["ls-files"]), "NOTES.md\none.txt\ntest.sh\ntwo.txt");
 }

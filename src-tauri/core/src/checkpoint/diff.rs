@@ -145,8 +145,10 @@ fn looks_like_a_test(path: &str) -> bool {
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
     let lower = stem.to_lowercase();
     let worded = lower.split(['.', '-', '_']).enumerate().any(|(index, word)| {
-        matches!(word, "test" | "tests" | "conftest") || word == "spec" && index > 0
+        matches!(word, "test" | "tests" | "conftest") || matches!(word, "spec" | "tst") && index > 0
     });
+    // `test.yml` there runs the tests, and is none.
+    let worded = worded && !path.starts_with(".github/workflows/");
     in_folder
         || worded
         || ENDS.iter().any(|end| name.ends_with(end))

@@ -104,10 +104,12 @@ fn the_summary_names_the_branch_and_commits_and_needs_trust() {
 
 #[test]
 fn tests_are_known_by_their_paths() {
-    let tests = "tests/a.rs src/tests.rs a_test.go test_a.py ui/a.test.tsx a.spec.ts spec/a.rb \
+    let tests = "tests/a.rs src/tests.rs a_test.go test_a.py ui/a.test.tsx a.spec.ts a.tst.ts spec/a.rb \
                  src/__tests__/a.js App.Tests/A.cs FooTest.java conftest.py src/snapshots/a.snap";
-    for (paths, expected) in [(tests, true), ("src/latest.rs contest/a.c spec.md attest.go", false)]
-    {
+    for (paths, expected) in [
+        (tests, true),
+        ("src/latest.rs contest/a.c spec.md attest.go .github/workflows/test.yml", false),
+    ] {
         paths.split(' ').for_each(|path| {
             assert_eq!(is_test(path, &crate::git::globs::Globs::new(&[""; 0])), expected, "{path}")
         });
