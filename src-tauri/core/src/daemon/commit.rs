@@ -48,6 +48,10 @@ impl Committer {
         locked.require_readable()?;
         locked.keep_reserve()?;
         disk::require_room(locked.root(), WORKING_ROOM)?;
+        if locked.has_own_worktree() {
+            // Its commits go to the user's repository, which may be on another disk.
+            disk::require_room(&locked.project_root().join(".git"), WORKING_ROOM)?;
+        }
         if let Some(open) = state.open_turn() {
             self.meter = Some(locked.start_meter(job, open)?);
         }

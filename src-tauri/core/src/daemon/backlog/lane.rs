@@ -20,6 +20,7 @@ use crate::store::project::files::Control;
 use crate::store::{TaskStore, TreeLock, fingerprint};
 use crate::sys::clock;
 use crate::sys::keeper::Keeper;
+use crate::sys::lock::Lock;
 use crate::{checkout, config};
 
 /// Long enough for the processes of a dead daemon to be gone.
@@ -45,6 +46,8 @@ struct Run {
 #[derive(Default)]
 struct Shared {
     halted: bool,
+    /// Asks the run's daemon to end. Unlike `control.json`, it is obeyed when files cannot be read.
+    stopping: Option<Lock>,
     /// Of the project's setup commands, while those run.
     keepers: Vec<Keeper>,
     /// Every process is gone; with an error if the run could not be started.
@@ -96,6 +99,9 @@ impl Lane {
         shared.halted = true;
         if halt == Halt::Stop {
             shared.keepers.iter().for_each(Keeper::cut);
+            if shared.end.is_none() && shared.stopping.is_none() {
+                shared.stopping = self.run.store.ask_to_stop(Duration::from_secs(1)).ok();
+            }
         }
         drop(shared);
         let command = if halt == Halt::Stop { Command::Stop } else { Command::Pause };
@@ -120,7 +126,9 @@ impl Lane {
 
 impl Run {
     fn end(&self, end: Result<()>, wake: &Sender<Wake>) {
-        self.shared.lock().end = Some(end);
+        let mut shared = self.shared.lock();
+        (shared.end, shared.stopping) = (Some(end), None);
+        drop(shared);
         let _ = wake.send(Wake::Files);
         // Now, so that the morning's first list does not have to read every report.
         if let Err(error) = self.appraise() {
