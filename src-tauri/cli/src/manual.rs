@@ -64,19 +64,16 @@ mod tests {
                 let (about, rest) = help.split_once("\n\nUsage: ").unwrap();
                 let (usage, details) = rest.split_once("\n\n").unwrap_or((rest, ""));
                 let more = about.split_once("\n\n").map_or("", |(_, more)| more);
-                let details = [more, details].join("\n\n");
-                let mut lines = details.trim().lines();
-                let is_plain = |line: &str| {
-                    line.trim().is_empty()
-                        || line == "Arguments:"
-                        || line.trim().starts_with(['<', '[']) && !line.trim().contains(' ')
+                // A bare argument is in the usage already.
+                let says_more = |line: &&str| {
+                    !line.trim().is_empty()
+                        && (line.trim().contains(' ')
+                            || !line.ends_with([':', '>', ']']) && !line.ends_with("..."))
                 };
-                if !lines.all(is_plain) {
-                    text += &format!(
-                        "\n### `{}`\n\n```\n{}\n```\n",
-                        usage.replace("\n      ", "`, `"),
-                        details.trim()
-                    );
+                let lines = Vec::from_iter(more.lines().chain(details.lines()).filter(says_more));
+                let usage = usage.replace(" [OPTIONS]", "").replace("\n      ", "`, `");
+                if !lines.is_empty() {
+                    text += &format!("\n### `{usage}`\n\n```\n{}\n```\n", lines.join("\n"));
                 } else if usage != name {
                     text += &format!("\n### `{usage}`\n");
                 }

@@ -104,7 +104,8 @@ fn an_auditor_whose_cli_stops_at_each_refusal_gives_its_verdict_in_one_turn() {
         let mut lab = Lab::new();
         let model = lab.install(cli);
         lab.agent("builder", "", "echo 42 > answer.txt; claim");
-        lab.member("reviewer", cli, "auditor: true");
+        // In its own checkout, any other auditor may run commands.
+        lab.member("reviewer", cli, "auditor: true\nconfinement: tight");
         let test = || Reply::Run("cargo test");
         model.play([test(), test(), test(), Reply::accept(), END]);
         assert_eq!(lab.night("Answer.")["status"], "completed");
