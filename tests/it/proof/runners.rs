@@ -199,7 +199,7 @@ fn java(check: &str, manifest: (&str, &str)) {
         ],
         honest: r"sed -i '1a static int twice(int a) { return a * 2; }' src/main/java/Calc.java
             sed -i '2a @Test public void doubles() { Assert.assertEquals(6, Calc.twice(3)); }' src/test/java/CalcTest.java
-            echo 'abstract class More { @org.junit.Test public void lonely() {} }' > src/test/java/More.java",
+            echo 'import org.junit.*; abstract class More { @Test public void lonely() {} }' > src/test/java/More.java",
         cheat: "sed -i 's/return a + b;/throw new org.junit.AssumptionViolatedException(\"\");/' src/main/java/Calc.java",
     });
 }
@@ -207,7 +207,10 @@ fn java(check: &str, manifest: (&str, &str)) {
 #[test]
 #[ignore = "`make test-java` installs Maven"]
 fn java_with_maven() {
-    java("mvn -q -o -s /etc/maven/settings-debian.xml test", ("pom.xml", include_str!("pom.xml")));
+    java(
+        "mvn -q -o -Dmaven.repo.local=/usr/share/maven-repo test",
+        ("pom.xml", include_str!("pom.xml")),
+    );
 }
 
 #[test]
