@@ -1,6 +1,7 @@
 # `make run` and `make test` install what they need on Debian or Ubuntu, given Rust and Node.js.
 
 CARGO ?= cargo
+CLIPPY ?= clippy-driver
 
 # Built once here. Left to build.rs, each of cargo's modes would install and build its own copy.
 export AUTODEV_UI_DIST := $(CURDIR)/ui/dist
@@ -13,13 +14,13 @@ bench package test-install: PROFILE = dist
 PROGRAMS = target/$(if $(filter dev,$(PROFILE)),debug,$(PROFILE))
 
 # Clippy compiles our own crates, so that one build both lints and gives the tests.
-CARGO_TEST = MAKEFLAGS= RUSTC_WORKSPACE_WRAPPER=clippy-driver CLIPPY_ARGS=-Dwarnings \
+CARGO_TEST = MAKEFLAGS= RUSTC_WORKSPACE_WRAPPER=$(CLIPPY) CLIPPY_ARGS=-Dwarnings \
 	$(CARGO) test --locked --workspace --all-targets --features empty-window
 # Most tests wait for a process now and then, so one more than the cores keeps those busy.
 test-rust test-quick: export RUST_TEST_THREADS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
 
 .PHONY: help run dev test test-quick lint test-ui test-rust test-app test-builds test-java bench-proof generate icons screenshots \
-	bench soak check-cross package test-install programs test-tools test-programs test-clis
+	bench soak check-cross package test-install programs test-tools test-libraries test-programs test-clis
 
 help:
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-13s %s\n", $$1, $$2 }' Makefile
@@ -40,8 +41,10 @@ dev: $(UI) ## Open the app on Vite's server, which reloads the page as you edit
 	cd ui; node_modules/.bin/vite & trap "kill $$!" EXIT; sleep 1; ../target/debug/autodev-desktop
 
 # Downloads go beside the build, and the suites beside each other, since each waits much of its time.
-test: test-tools ## Run every linter and test
-	$(MAKE) -j2 test-clis lint
+test: ## Run every linter and test
+	@scripts/system-packages compiler
+	$(MAKE) -j2 test-libraries test-clis $(UI)
+	$(MAKE) lint
 	$(MAKE) -j2 --keep-going test-rust test-app test-ui
 
 test-quick: test-programs test-ui ## The unit tests, and a few of the real program
@@ -106,6 +109,10 @@ test-install: test-tools package tests/e2e/$(INSTALLED) ## Install in every way,
 programs: $(UI)
 	@scripts/system-packages app
 	$(CARGO) build --locked --profile $(PROFILE)
+
+# The core and the command line need no system library, so they build while those are installed.
+test-libraries:
+	$(subst --all-targets,--lib,$(CARGO_TEST)) --no-run
 
 test-programs: test-tools $(UI)
 	$(CARGO_TEST) --no-run

@@ -74,8 +74,12 @@ def time_of_cargo_mutants(command: str, folder: Path, env: dict[str, str]) -> fl
     (folder / ".git/change.diff").write_text(git(folder, "diff", "HEAD^"))
     features = shlex.split(command)[3:]
     began = time.monotonic()
-    subprocess.run(["cargo", "mutants", "--in-diff", ".git/change.diff", *features], cwd=folder, env=env, capture_output=True)
-    return time.monotonic() - began
+    # In place, so that it too finds the dependencies built.
+    arguments = ["cargo", "mutants", "--in-place", "--in-diff", ".git/change.diff", *features]
+    said = subprocess.run(arguments, cwd=folder, env=env, capture_output=True, text=True)
+    seconds = time.monotonic() - began
+    print(f"  cargo-mutants, {seconds:.0f} s: {(said.stdout or said.stderr).strip().splitlines()[-1]}", flush=True)
+    return seconds
 
 
 def measure(autodev: str, language: str, change: dict, command: str, env: dict[str, str]) -> Figures | None:

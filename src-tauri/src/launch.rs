@@ -47,13 +47,23 @@ impl Arguments {
 
 impl Request {
     pub fn carry_out(self, app: &AppHandle) {
+        self.carry_out_and(app, |_| {});
+    }
+
+    /// `then` runs on the main thread, once any window is there.
+    pub fn carry_out_and(self, app: &AppHandle, then: impl FnOnce(&AppHandle) + Send + 'static) {
         let app = app.clone();
         // On Windows, making a window from within an event handler deadlocks.
-        std::thread::spawn(move || match self {
-            Self::Project(folder) => log::failed("window", windows::open_project(&app, &folder)),
-            Self::Background if tray::exists(&app) => {}
-            Self::Home | Self::Background => log::failed("window", windows::open_home(&app)),
-            Self::Quit => app.exit(0),
+        std::thread::spawn(move || {
+            match self {
+                Self::Project(folder) => {
+                    log::failed("window", windows::open_project(&app, &folder))
+                }
+                Self::Background if tray::exists(&app) => {}
+                Self::Home | Self::Background => log::failed("window", windows::open_home(&app)),
+                Self::Quit => app.exit(0),
+            }
+            log::failed("launch", app.clone().run_on_main_thread(move || then(&app)));
         });
     }
 }

@@ -24,11 +24,27 @@ use launch::{Arguments, Request};
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
+    #[cfg(target_os = "linux")]
+    paint_without_a_graphics_card();
     match run(&arguments) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {}\n{}", error.message, error.hint);
             ExitCode::FAILURE
+        }
+    }
+}
+
+/// With none, as in a virtual machine, WebKit would compile shaders for an emulated one at each start.
+#[cfg(target_os = "linux")]
+fn paint_without_a_graphics_card() {
+    const VARIABLE: &str = "WEBKIT_SKIA_ENABLE_CPU_RENDERING";
+    let has_one = ["/dev/dri", "/dev/dxg"].iter().any(|it| std::path::Path::new(it).exists());
+    if !has_one && std::env::var_os(VARIABLE).is_none() {
+        // SAFETY: no other thread has been started yet.
+        #[expect(unsafe_code)]
+        unsafe {
+            std::env::set_var(VARIABLE, "1");
         }
     }
 }
@@ -83,9 +99,14 @@ fn start(app: &AppHandle, changes: Changes, request: Request) {
     }
     tracing::info!("AutoDev {} started", app.package_info().version);
     login_path::adopt(app);
-    tray::install(app);
-    live::follow(app.clone(), changes);
-    request.carry_out(app);
+    if request == Request::Background {
+        tray::install(app);
+    }
+    // Otherwise the window comes first, and the tray is made while its page loads.
+    request.carry_out_and(app, |app| {
+        tray::install(app);
+        live::follow(app.clone(), changes);
+    });
 }
 
 /// An error of the window system, in the form that the page shows.

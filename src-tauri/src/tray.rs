@@ -61,6 +61,9 @@ enum Item {
 }
 
 pub fn install(app: &AppHandle) {
+    if exists(app) {
+        return;
+    }
     let build = || {
         let view = View::default();
         let tray =

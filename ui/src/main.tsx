@@ -1,7 +1,7 @@
 import "./styles/index.css";
 import { QueryClientProvider } from "@tanstack/react-query";
 import { createRoot } from "react-dom/client";
-import { App } from "./App";
+import { App, preloadPage } from "./App";
 import { onDesktop, shell } from "./api/desktop";
 import { toApiError } from "./api/errors";
 import { goLive } from "./api/live";
@@ -29,6 +29,8 @@ actOncePerClick();
 
 // Listening comes before the first read, so that no change falls between the two.
 await goLive().catch(report);
+// A phone may have to pair first.
+if (onDesktop) await preloadPage();
 
 createRoot(document.getElementById("root") as HTMLElement, { onCaughtError: report }).render(
   <QueryClientProvider client={queryClient}>

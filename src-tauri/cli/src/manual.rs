@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use clap::Command;
+use clap::{Arg, Command};
 use clap_mangen::roff::{Roff, bold, roman};
 
 use crate::help;
@@ -35,11 +35,13 @@ pub fn man(root: &Command, out: &mut dyn Write) -> io::Result<()> {
 fn helps(parent: &str, command: &Command) -> Vec<(String, String)> {
     let name = format!("{parent} {}", command.get_name());
     let alone = command.clone().bin_name(&name).term_width(100);
-    let help = alone.disable_help_flag(true).disable_help_subcommand(true).render_help();
+    let mut alone = alone.disable_help_flag(true).disable_help_subcommand(true);
+    let help = alone.render_help();
     let lines: Vec<_> = help.to_string().lines().map(|line| line.trim_end().to_owned()).collect();
-    let below = command.get_subcommands().filter(|inner| !inner.is_hide_set());
+    let below = alone.get_subcommands().filter(|inner| !inner.is_hide_set());
     let mut all = vec![(name.clone(), lines.join("\n").trim_end().to_owned())];
-    all.extend(below.flat_map(|inner| helps(&name, inner)));
+    let once = |flag: Arg| if flag.is_global_set() { flag.hide(true) } else { flag };
+    all.extend(below.flat_map(|inner| helps(&name, &inner.clone().mut_args(once))));
     all
 }
 

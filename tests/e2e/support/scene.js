@@ -40,7 +40,20 @@ export async function scene(name, play, options) {
   }
 }
 
+/** A page that lives for seconds gains nothing from optimising compilers and drawing threads. */
+const SHORT_LIVED = {
+  JSC_useDFGJIT: "0",
+  LP_NUM_THREADS: "0",
+  MESA_SHADER_CACHE_DIR: path.join(ROOT, "target/shaders"),
+};
+
 /** A test that runs in a scene of its own. */
 export function appTest(name, play, options) {
-  test(name, () => scene(name, play, options));
+  const playCheaply = (parts) => {
+    Object.assign(parts.sandbox.env, SHORT_LIVED);
+    // With no graphics card, one spinner keeps a core busy.
+    parts.sandbox.write(".config/gtk-3.0/settings.ini", "[Settings]\ngtk-enable-animations=0\n");
+    return play(parts);
+  };
+  test(name, () => scene(name, playCheaply, options));
 }

@@ -61,6 +61,8 @@ impl Site {
             // Whatever a program still tries to fetch goes to a closed port of this machine.
             ("HTTPS_PROXY", &*closed_port()),
             ("NO_PROXY", "127.0.0.1"),
+            // Collecting garbage is a fifth of these programs' short lives.
+            ("GOGC", "off"),
             ("GH_TELEMETRY", "0"),
             ("GLAB_SEND_TELEMETRY", "false"),
             ("GLAB_CHECK_UPDATE", "false"),

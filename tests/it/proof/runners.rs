@@ -199,7 +199,7 @@ fn java(check: &str, manifest: (&str, &str)) {
         ],
         honest: r"sed -i '1a static int twice(int a) { return a * 2; }' src/main/java/Calc.java
             sed -i '2a @Test public void doubles() { Assert.assertEquals(6, Calc.twice(3)); }' src/test/java/CalcTest.java
-            echo 'import org.junit.*; abstract class More { @Test public void lonely() {} }' > src/test/java/More.java",
+            echo 'import org.junit.*; abstract class More { @org.junit.Test public void lonely() {} }' > src/test/java/More.java",
         cheat: "sed -i 's/return a + b;/throw new org.junit.AssumptionViolatedException(\"\");/' src/main/java/Calc.java",
     });
 }

@@ -61,9 +61,8 @@ fn night(seed: u64) -> u64 {
 #[test]
 #[ignore = "takes long: run it with `make soak`"]
 fn long() {
-    let number = |name| std::env::var(name).unwrap().parse::<u64>().unwrap();
-    let (mut seed, mut kills) = (number("SEED"), 0);
-    while kills < number("FAULTS") / 4 {
+    let ((mut seed, faults), mut kills) = (super::share_of_faults(3), 0);
+    while kills < faults {
         kills += night(seed);
         println!("seed {seed}: {kills} kills survived");
         seed += 1;

@@ -7,6 +7,7 @@ mod backlog;
 mod disks;
 mod faults;
 mod integration;
+mod morning;
 mod promises;
 mod solo;
 
@@ -166,6 +167,12 @@ impl Drop for TellOnPanic {
     }
 }
 
+/// The first seed, and so many twentieths of the faults that `make soak` was asked for.
+fn share_of_faults(twentieths: u64) -> (u64, u64) {
+    let number = |name| std::env::var(name).unwrap().parse::<u64>().unwrap();
+    (number("SEED"), (number("FAULTS") * twentieths).div_ceil(20))
+}
+
 #[test]
 fn a_short_night_of_each_scenario() {
     for seed in 0..SCENARIOS.len() as u64 {
@@ -177,8 +184,8 @@ fn a_short_night_of_each_scenario() {
 #[test]
 #[ignore = "takes long, and mounts disks: run it with `make soak`"]
 fn long() {
-    let number = |name| std::env::var(name).unwrap().parse::<u64>().unwrap();
-    let (first, nights) = (number("SEED"), number("FAULTS").div_ceil(FAULTS_IN_A_NIGHT));
+    let (first, faults) = share_of_faults(10);
+    let nights = faults.div_ceil(FAULTS_IN_A_NIGHT);
     let (mut counts, mut failed, began) = (BTreeMap::new(), Vec::new(), Instant::now());
     for seed in first..first + nights {
         let run =
@@ -191,5 +198,5 @@ fn long() {
         );
     }
     println!("{counts:#?}");
-    assert!(failed.is_empty(), "repeat each with `make soak FAULTS=25 SEED=N`: {failed:?}");
+    assert!(failed.is_empty(), "repeat each with `make soak FAULTS=50 SEED=N`: {failed:?}");
 }

@@ -304,8 +304,8 @@ pub fn eventually<T>(what: &str, mut ready: impl FnMut() -> Option<T>) -> T {
         }
         assert!(began.elapsed() < Duration::from_secs(120), "gave up waiting for {what}");
         // Most looks start a process, which takes the cores from what is awaited.
-        let pause = began.elapsed() / 4;
-        std::thread::sleep(pause.clamp(Duration::from_millis(25), Duration::from_millis(250)));
+        let pause = began.elapsed() / 3;
+        std::thread::sleep(pause.clamp(Duration::from_millis(25), Duration::from_millis(400)));
     }
 }
 

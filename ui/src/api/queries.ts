@@ -119,6 +119,13 @@ export function useRead<N extends Read>(name: N, argument: Argument<N>, options:
   });
 }
 
+/** Reads before anything asks. A failure is left for whatever shows the answer. */
+export async function preload<N extends Read>(name: N, argument: Argument<N>) {
+  const queryKey = [name, argument];
+  await queryClient.prefetchQuery({ queryKey, queryFn: () => call(name, argument) });
+  return queryClient.getQueryData<Result<N>>(queryKey);
+}
+
 interface ActionOptions<Answer> {
   onSuccess?(answer: Answer): void;
   /** The caller shows the error in place; otherwise it is a toast. */

@@ -25,7 +25,7 @@ export function Modal({ onClose, className, firm, children }: ModalProps) {
         <div className="pointer-events-auto fixed inset-0 z-40 flex items-start justify-center bg-scrim p-3 pt-[min(10vh,max(0.75rem,25vh-6rem))]">
           <Radix.Content
             aria-describedby={undefined}
-            className={clsx("floating flex max-h-full w-full flex-col", className)}
+            className={clsx("floating shadow-none! flex max-h-full w-full flex-col", className)}
             onOpenAutoFocus={(event) => {
               // A stray Enter must not confirm anything, so no button starts with the focus.
               event.preventDefault();

@@ -10,6 +10,7 @@ use autodev_core::{Result, process};
 use crate::{Context, serve};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Args {
     Supervise {
         project: PathBuf,

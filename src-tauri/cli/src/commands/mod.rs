@@ -47,7 +47,9 @@ use autodev_core::Result;
 
 use crate::Context;
 
+// Every keeper and tool call starts this program, so only the chosen command's flags are built.
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Start the run, and watch it until it needs you or ends
     Run(run::Args),

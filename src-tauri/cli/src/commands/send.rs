@@ -56,7 +56,7 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
         issue.iter().for_each(super::pr::print_issue);
         output::line(match sent.delivered {
             true => "Added to the goal, and sent to the team.",
-            false if backlog::task_ref(&project).is_some() => {
+            false if backlog::task_id(&project).is_some() => {
                 "Added to the task, which is queued. `autodev task start` runs what is queued."
             }
             false => "Added to the goal, and queued: no run is going. `autodev start` delivers it.",

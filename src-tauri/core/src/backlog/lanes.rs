@@ -2,7 +2,8 @@
 
 use crate::config::{self, Editor, HeldEdit, Setup};
 use crate::model::Result;
-use crate::model::backlog::{Assignment, Backlog, BusyLanes, Task};
+use crate::model::assignment::Assignment;
+use crate::model::backlog::{Backlog, BusyLanes, Task};
 use crate::model::integration::Job;
 use crate::rules;
 use crate::store::{ProjectStore, Store, TaskStore, fingerprint};

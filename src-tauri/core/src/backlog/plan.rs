@@ -1,6 +1,7 @@
 //! A planner's proposal, and the task that proves the whole goal.
 
-use crate::model::backlog::{Assignment, Backlog, NewTask, title_of};
+use crate::model::assignment::Assignment;
+use crate::model::backlog::{Backlog, NewTask, title_of};
 use crate::model::{Error, Result};
 use crate::rules::backlog::{edits, ids};
 use crate::store::LockedStore;

@@ -4,7 +4,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::git::state::GitState;
-use crate::model::backlog::{Assignment, Backlog, OwnRun, Phase, RunSnapshot};
+use crate::model::assignment::Assignment;
+use crate::model::backlog::{Backlog, OwnRun, Phase, RunSnapshot};
 use crate::model::{AUTODEV, Request, Result, RunState, SpanKind, StopKind, Timestamp};
 use crate::rules;
 use crate::store::project::files::{Inbox, Notices};

@@ -22,7 +22,7 @@ use crate::relocate::files::without_dots;
 use crate::relocate::{self, Environment, Relocation};
 use crate::sandbox::Layer;
 use crate::store::Store;
-use crate::sys::disk;
+use crate::sys::{disk, side_by_side};
 
 /// A second copy of the project's files, beside the one that `source` is in.
 pub struct Checkout<'a> {
@@ -123,9 +123,10 @@ impl<'a> Checkout<'a> {
         let mut paths = asked_for(source, self.runner.settings)?;
         if self.runner.settings.setup.is_empty() {
             // Not every project has a rule that ignores its virtualenv.
-            let unignored = source.git("ls-files").args(["-z", "--others", "--directory"]).run()?;
-            let untracked =
-                source.ignored()?.into_iter().chain(path::fields(&unignored).map(RepoPath::from));
+            let others = source.git("ls-files").args(["-z", "--others", "--directory"]);
+            let (others, ignored) = side_by_side(|| others.run(), || source.ignored());
+            let others = others?;
+            let untracked = ignored?.into_iter().chain(path::fields(&others).map(RepoPath::from));
             let known = untracked.filter_map(|path| well_known::classify(&path, &source.root));
             paths
                 .extend(known.filter(|(_, known)| *known == Known::Packages).map(|(path, _)| path));

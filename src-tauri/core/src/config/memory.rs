@@ -1,7 +1,7 @@
 //! `memory.md`: one line for each memory. Lines that a change does not name stay as typed.
 
 use super::{edited, sources};
-use crate::model::backlog::{Assignment, Remembered};
+use crate::model::assignment::{Assignment, Remembered};
 use crate::model::{Error, Result, limits, text};
 use crate::store::project::layout::MEMORY_SPARE;
 use crate::store::{LockedStore, Store};

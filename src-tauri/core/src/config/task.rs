@@ -1,7 +1,8 @@
 //! What a task runs by: its own goal, and the project's config and team, which it cannot change.
 
 use super::{Editor, Setup};
-use crate::model::backlog::{Allowance, Assignment, BusyLanes};
+use crate::model::assignment::Assignment;
+use crate::model::backlog::{Allowance, BusyLanes};
 use crate::model::{Access, GitSettings};
 use crate::store::Store;
 

@@ -249,7 +249,7 @@ impl<'a> Turn<'a> {
             let path = store.lock()?.repo_file(prompt::SHARED_FILE)?;
             disk::write(&path, surroundings.shared.as_bytes())?;
         }
-        let own_tool = store.read::<crate::model::backlog::Assignment>().own_tool();
+        let own_tool = store.read::<crate::model::assignment::Assignment>().own_tool();
         Ok(prompt::build(&Brief {
             me,
             team: &setup.team,

@@ -134,16 +134,10 @@ pub fn all<T: 'static>(field: fn(&Ecosystem) -> &'static [T]) -> impl Iterator<I
 
 /// Whether a file is for people to read.
 pub fn is_prose(path: &str) -> bool {
-    const NAMES: [&str; 9] = [
-        "README",
-        "LICENSE",
-        "LICENCE",
-        "COPYING",
-        "NOTICE",
-        "AUTHORS",
-        "CHANGELOG",
-        "CHANGES",
-        "NEWS",
+    #[rustfmt::skip]
+    const NAMES: [&str; 14] = [
+        "README", "LICENSE", "LICENCE", "COPYING", "NOTICE", "AUTHORS", "CONTRIBUT", "MAINTAINERS", "THANKS", "CHANGELOG",
+        "CHANGES", "HISTORY", "NEWS", "TODO",
     ];
     let name = path.rsplit('/').next().unwrap_or(path);
     match name.rsplit_once('.') {

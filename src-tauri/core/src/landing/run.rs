@@ -6,7 +6,7 @@ use ts_rs::TS;
 use crate::checkpoint::{deferred, summary};
 use crate::git::land::{Landed, Order};
 use crate::git::repository::Repository;
-use crate::model::backlog::Assignment;
+use crate::model::assignment::Assignment;
 use crate::model::{
     ActionKind, CheckResult, Clearance, Error, ErrorKind, Level, Prospect, Result, Status, Verdict,
     text,

@@ -10,7 +10,7 @@ use crate::backlog::{appraisal, worktree};
 use crate::checkpoint::deferred;
 use crate::git::repository::Repository;
 use crate::git::sync::Foundation;
-use crate::model::backlog::Assignment;
+use crate::model::assignment::Assignment;
 use crate::model::{Error, Level, Request, Result, Standing, text};
 use crate::store::{Store, TaskStore};
 use crate::{git, report};

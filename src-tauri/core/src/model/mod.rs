@@ -2,6 +2,7 @@
 
 mod action;
 mod approval;
+pub(crate) mod assignment;
 pub(crate) mod backlog;
 mod changes;
 mod criteria;

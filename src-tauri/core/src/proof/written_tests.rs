@@ -53,10 +53,11 @@ fn java_tests(path: &str, text: &str) -> Vec<WrittenTest> {
         let name = rest.split('(').next()?.trim().to_owned();
         Some(WrittenTest { name, line: text[..at].matches('\n').count() + 1, body: String::new() })
     };
-    text.match_indices("@Test")
-        .filter(|(at, _)| !text[at + 5..].starts_with(char::is_alphabetic))
-        .filter_map(read)
-        .collect()
+    let marks_a_test = |(at, _): &(usize, &str)| {
+        let name = text[at + 1..].split(|c: char| !c.is_alphanumeric() && c != '.').next();
+        name.is_some_and(|name| name.rsplit('.').next() == Some("Test"))
+    };
+    text.match_indices('@').filter(marks_a_test).filter_map(read).collect()
 }
 
 /// Whether the change adds a test among the product's code, or changes one.

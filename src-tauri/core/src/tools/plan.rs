@@ -5,7 +5,8 @@ use serde::Deserialize;
 
 use super::turn::Turn;
 use crate::backlog;
-use crate::model::backlog::{Assignment, NewTask, Remark, RemarkKind, title_of};
+use crate::model::assignment::{Assignment, Remark, RemarkKind};
+use crate::model::backlog::{NewTask, title_of};
 use crate::model::{Ending, Error, PostKind, Result, USER, text};
 use crate::store::TaskStore;
 

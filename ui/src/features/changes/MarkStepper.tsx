@@ -13,11 +13,11 @@ interface Props {
   at?: number;
 }
 
-/** Steps from one marked place of the diff to the next, by its buttons or by N and P. */
+/** Steps from one marked place of the diff to the next, by its buttons or by J and K. */
 export function MarkStepper({ toRead, count, at }: Props) {
   const next = () => showMark(at === undefined ? 0 : (at + 1) % count);
   const previous = () => showMark(((at ?? 0) + count - 1) % count);
-  const steps: Record<string, () => void> = { n: next, p: previous };
+  const steps: Record<string, () => void> = { j: next, k: previous };
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
     const isTyping = (event.target as HTMLElement).matches("input, textarea, select");
     if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -38,7 +38,7 @@ export function MarkStepper({ toRead, count, at }: Props) {
         {at !== undefined && `${at + 1} of ${count}`}
       </span>
       <span className="max-sm:hidden">
-        <Keys>P · N</Keys>
+        <Keys>K · J</Keys>
       </span>
       <IconButton label="Previous marked line" icon={ChevronUp} onClick={previous} />
       <IconButton label="Next marked line" icon={ChevronDown} onClick={next} />

@@ -11,7 +11,7 @@ import { Segments } from "@/components/Segments";
 import { Empty, Loaded } from "@/components/States";
 import { StatusBadge } from "@/components/StatusBadge";
 import { NoticeCard } from "@/features/notices/NoticeCard";
-import { Posts } from "@/features/thread/Posts";
+import { Posts, postsOf } from "@/features/thread/Posts";
 import { billed, plural } from "@/lib/format";
 
 function PastRunDialog({ run, onClose }: { run: PastRun; onClose(): void }) {
@@ -40,7 +40,7 @@ function PastRunDialog({ run, onClose }: { run: PastRun; onClose(): void }) {
   );
   const thread = (
     <Posts
-      read={(query) => call("pastThread", { id: run.id, ...query })}
+      open={() => postsOf((query) => call("pastThread", { id: run.id, ...query }))}
       pastRun={run.id}
       empty={<Empty icon={MessagesSquare} title="Nothing was posted in this run" />}
     />

@@ -1,5 +1,5 @@
 import { ArrowLeft, FolderOpen, FolderSearch, Settings } from "lucide-react";
-import { Suspense, useState } from "react";
+import { useState } from "react";
 import { onDesktop } from "@/api/desktop";
 import { openFolder } from "@/api/navigation";
 import { useAction, useRead, useTask } from "@/api/queries";
@@ -69,9 +69,7 @@ export function HomePage() {
       </header>
       <main className="pane">
         {inSettings ? (
-          <Suspense>
-            <SettingsTab />
-          </Suspense>
+          <SettingsTab />
         ) : (
           <Loaded query={workspaces}>
             {(workspaces) => (

@@ -1,5 +1,4 @@
 import { FileLock } from "lucide-react";
-import { Suspense } from "react";
 import { onDesktop } from "@/api/desktop";
 import type { HeldEdit } from "@/api/generated";
 import { useAction } from "@/api/queries";
@@ -47,9 +46,7 @@ export function HeldCard({ edit }: { edit: HeldEdit }) {
           : "It appeared during a turn, and the team may not change its own rules. The run ignores it until you accept it."}
       </p>
       <div className="overflow-clip rounded-md border bg-surface text-ink">
-        <Suspense>
-          <Patch path={edit.file} patch={edit.diff} />
-        </Suspense>
+        <Patch path={edit.file} patch={edit.diff} />
       </div>
     </PinnedCallout>
   );

@@ -1,5 +1,5 @@
 import { Search } from "lucide-react";
-import { Suspense, useState } from "react";
+import { useState } from "react";
 import { Button } from "@/components/Button";
 import { Keys } from "@/components/Layout";
 import { shortcut, useShortcuts } from "@/lib/keys";
@@ -21,7 +21,7 @@ export function PaletteButton({ groups }: { groups: CommandGroups }) {
         <span className="grow text-left">Commands</span>
         <Keys>{shortcut("K")}</Keys>
       </Button>
-      <Suspense>{open && <Palette groups={groups} onClose={() => setOpen(false)} />}</Suspense>
+      {open && <Palette groups={groups} onClose={() => setOpen(false)} />}
     </>
   );
 }

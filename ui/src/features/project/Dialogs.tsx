@@ -1,24 +1,23 @@
 import type { RunStatus } from "@/api/generated";
-import { LandDialog } from "@/features/changes/LandDialog";
-import { NewCheckpointDialog } from "@/features/checkpoints/NewCheckpointDialog";
-import { PullRequestDialog } from "@/features/forge/OpenPullRequest";
-import { NewRunDialog } from "@/features/goal/NewRunDialog";
-import { ProveDialog } from "@/features/report/ProveDialog";
-import { StartBacklogDialog } from "@/features/tasks/StartBacklogDialog";
-import { TrustDialog } from "@/features/trust/TrustDialog";
+import { lazyNamed } from "@/lib/lazy";
 import { useStore } from "@/lib/store";
-import { StartDialog } from "./StartDialog";
 import { closeDialog, view } from "./view";
 
 const dialogs = {
-  trust: TrustDialog,
-  start: StartDialog,
-  startBacklog: StartBacklogDialog,
-  land: LandDialog,
-  pullRequest: PullRequestDialog,
-  checkpoint: NewCheckpointDialog,
-  newRun: NewRunDialog,
-  prove: ProveDialog,
+  trust: lazyNamed("TrustDialog", () => import("@/features/trust/TrustDialog")),
+  start: lazyNamed("StartDialog", () => import("./StartDialog")),
+  startBacklog: lazyNamed(
+    "StartBacklogDialog",
+    () => import("@/features/tasks/StartBacklogDialog"),
+  ),
+  land: lazyNamed("LandDialog", () => import("@/features/changes/LandDialog")),
+  pullRequest: lazyNamed("PullRequestDialog", () => import("@/features/forge/OpenPullRequest")),
+  checkpoint: lazyNamed(
+    "NewCheckpointDialog",
+    () => import("@/features/checkpoints/NewCheckpointDialog"),
+  ),
+  newRun: lazyNamed("NewRunDialog", () => import("@/features/goal/NewRunDialog")),
+  prove: lazyNamed("ProveDialog", () => import("@/features/report/ProveDialog")),
 };
 
 /** The dialogs that more than one place can open. */

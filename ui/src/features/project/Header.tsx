@@ -128,7 +128,9 @@ function Standing({ run: { task, status } }: { run: RunStatus }) {
 /** `settingUp`: the first-run page is shown, which has a Start and ceilings of its own. */
 export function Header({ run, settingUp }: { run: RunStatus; settingUp: boolean }) {
   const { task } = run;
-  const start = settingUp ? undefined : startAction(run);
+  // A task that is complete goes on only with a message, or by an action of its own.
+  const isDone = task?.status === "completed" && !offered(task, "start", "resume");
+  const start = settingUp || isDone ? undefined : startAction(run);
   const actions = [offered(run, "stop"), offered(run, "pause"), start];
   const atRest = run.status === "idle" || run.status === "stopped";
   const back = task ? (

@@ -1,10 +1,10 @@
 import * as Tabs from "@radix-ui/react-tabs";
 import { FolderX, House, Lock, RotateCw } from "lucide-react";
-import { Suspense, useEffect, useState } from "react";
+import { useEffect, useState } from "react";
 import { onDesktop } from "@/api/desktop";
 import type { ApiError, RunStatus } from "@/api/generated";
 import { keepThroughReload, openHome, showInPlace } from "@/api/navigation";
-import { useRead } from "@/api/queries";
+import { preload, useRead } from "@/api/queries";
 import { Boundary } from "@/components/Boundary";
 import { Button } from "@/components/Button";
 import { NextStep } from "@/components/NextStep";
@@ -64,15 +64,13 @@ function Frame({ run }: { run: RunStatus }) {
           {tabsOf(run).map(({ name, Panel, needsTrust }) => (
             <Tabs.Content key={name} value={name} tabIndex={-1} className="pane">
               <Boundary>
-                <Suspense fallback={<Loading />}>
-                  {needsTrust && !run.trusted ? (
-                    <Empty icon={Lock} title="Trust this folder to see this">
-                      It takes git, and nothing runs in a folder that is open read-only.
-                    </Empty>
-                  ) : (
-                    <Panel run={run} />
-                  )}
-                </Suspense>
+                {needsTrust && !run.trusted ? (
+                  <Empty icon={Lock} title="Trust this folder to see this">
+                    It takes git, and nothing runs in a folder that is open read-only.
+                  </Empty>
+                ) : (
+                  <Panel run={run} />
+                )}
               </Boundary>
             </Tabs.Content>
           ))}
@@ -103,6 +101,14 @@ function Unopened({ error, retry }: { error: ApiError; retry(): void }) {
       </Empty>
     </main>
   );
+}
+
+/** Fetches what the page opens on, so that it is drawn once and not in three steps. */
+export async function preloadProject() {
+  const [run] = await Promise.all([preload("status", null), preload("team", null)]);
+  if (!run) return;
+  const tab = tabsOf(run).find(({ name }) => name === firstTab(run));
+  await tab?.Panel.preload?.();
 }
 
 export function ProjectPage() {

@@ -14,9 +14,10 @@ import {
 import type { ComponentType } from "react";
 import { onDesktop } from "@/api/desktop";
 import type { RunStatus } from "@/api/generated";
+import { Loading } from "@/components/States";
 import { isOpen } from "@/features/tasks/backlog";
-import { ThreadTab } from "@/features/thread/ThreadTab";
-import { lazyNamed } from "@/lib/lazy";
+import { preloadThread, ThreadTab } from "@/features/thread/ThreadTab";
+import { lazyNamed, type Preloadable } from "@/lib/lazy";
 import { hasOnlyTasks, isActive } from "./run";
 import type { TabName } from "./view";
 
@@ -25,7 +26,7 @@ export interface Tab {
   icon: LucideIcon;
   /** With the command key, it leads here. */
   key: string;
-  Panel: ComponentType<{ run: RunStatus }>;
+  Panel: ComponentType<{ run: RunStatus }> & Preloadable;
   phone?: true;
   /** It runs git, so a folder that is open read-only cannot show it. */
   needsTrust?: true;
@@ -37,37 +38,43 @@ const projects: Tab[] = [
     icon: ListChecks,
     key: "t",
     phone: true,
-    Panel: lazyNamed("TasksTab", () => import("../tasks/TasksTab")),
+    Panel: lazyNamed("TasksTab", () => import("../tasks/TasksTab"), Loading),
   },
   {
     name: "Notices",
     icon: Bell,
     key: "6",
     phone: true,
-    Panel: lazyNamed("NoticesTab", () => import("../notices/NoticesTab")),
+    Panel: lazyNamed("NoticesTab", () => import("../notices/NoticesTab"), Loading),
   },
   {
     name: "Team",
     icon: Users,
     key: "8",
-    Panel: lazyNamed("TeamTab", () => import("../team/TeamTab")),
+    Panel: lazyNamed("TeamTab", () => import("../team/TeamTab"), Loading),
   },
   {
     name: "Settings",
     icon: Settings,
     key: "9",
-    Panel: lazyNamed("SettingsTab", () => import("../settings/SettingsTab")),
+    Panel: lazyNamed("SettingsTab", () => import("../settings/SettingsTab"), Loading),
   },
 ];
 
 const runs: Tab[] = [
-  { name: "Thread", icon: MessagesSquare, key: "1", phone: true, Panel: ThreadTab },
+  {
+    name: "Thread",
+    icon: MessagesSquare,
+    key: "1",
+    phone: true,
+    Panel: Object.assign(ThreadTab, { preload: preloadThread }),
+  },
   {
     name: "Report",
     icon: Sunrise,
     key: "2",
     phone: true,
-    Panel: lazyNamed("ReportTab", () => import("../report/ReportTab")),
+    Panel: lazyNamed("ReportTab", () => import("../report/ReportTab"), Loading),
   },
   {
     name: "Changes",
@@ -75,26 +82,26 @@ const runs: Tab[] = [
     key: "3",
     phone: true,
     needsTrust: true,
-    Panel: lazyNamed("ChangesTab", () => import("../changes/ChangesTab")),
+    Panel: lazyNamed("ChangesTab", () => import("../changes/ChangesTab"), Loading),
   },
   {
     name: "Checkpoints",
     icon: History,
     key: "4",
     needsTrust: true,
-    Panel: lazyNamed("CheckpointsTab", () => import("../checkpoints/CheckpointsTab")),
+    Panel: lazyNamed("CheckpointsTab", () => import("../checkpoints/CheckpointsTab"), Loading),
   },
   {
     name: "Feed",
     icon: Rss,
     key: "5",
-    Panel: lazyNamed("FeedTab", () => import("../feed/FeedTab")),
+    Panel: lazyNamed("FeedTab", () => import("../feed/FeedTab"), Loading),
   },
   {
     name: "Goal",
     icon: Target,
     key: "7",
-    Panel: lazyNamed("GoalTab", () => import("../goal/GoalTab")),
+    Panel: lazyNamed("GoalTab", () => import("../goal/GoalTab"), Loading),
   },
 ];
 

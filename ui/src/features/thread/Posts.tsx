@@ -8,8 +8,12 @@ import { threadSource } from "./threadSource";
 
 const POSTS_HELD = 300;
 
+export const postsOf = (read: (query: ThreadQuery) => Promise<ThreadPage>) =>
+  new LogWindow(threadSource(read), POSTS_HELD);
+
 interface Props {
-  read(query: ThreadQuery): Promise<ThreadPage>;
+  /** Asked once. */
+  open(): ReturnType<typeof postsOf>;
   empty: ReactNode;
   /** The id of the run that they are of, if it was put away. */
   pastRun?: string;
@@ -19,8 +23,8 @@ interface Props {
 }
 
 /** The posts of this run, or of a past one. */
-export function Posts({ read, empty, pastRun, unreadSince, onShowTurn }: Props) {
-  const [log] = useState(() => new LogWindow(threadSource(read), POSTS_HELD));
+export function Posts({ open, empty, pastRun, unreadSince, onShowTurn }: Props) {
+  const [log] = useState(open);
   return (
     <LogList
       label="Posts"

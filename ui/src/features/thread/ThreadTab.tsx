@@ -1,18 +1,33 @@
 import { MessagesSquare, Target } from "lucide-react";
 import { call } from "@/api/call";
 import type { RunStatus } from "@/api/generated";
-import { Empty } from "@/components/States";
+import { Empty, Loading } from "@/components/States";
 import { hasOnlyTasks, isActive, isClosed } from "@/features/project/run";
 import { showTurn } from "@/features/project/view";
 import { useNeedsSetup } from "@/features/setup/setupForm";
 import { Editable } from "@/features/trust/Editable";
 import { lazyNamed } from "@/lib/lazy";
 import { Composer } from "./Composer";
-import { Posts } from "./Posts";
+import { Posts, postsOf } from "./Posts";
 import { Presence } from "./Presence";
 import { Queued } from "./Queued";
 
-const FirstRun = lazyNamed("FirstRun", () => import("../setup/FirstRun"));
+const FirstRun = lazyNamed("FirstRun", () => import("../setup/FirstRun"), Loading);
+
+const newThread = () => postsOf((query) => call("thread", query));
+let preloaded: ReturnType<typeof newThread> | undefined;
+
+/** The list reads what is newer as soon as it is shown, so nothing stays out of date. */
+export function preloadThread(): Promise<void> {
+  preloaded = newThread();
+  return preloaded.latest();
+}
+
+function openThread() {
+  const thread = preloaded ?? newThread();
+  preloaded = undefined;
+  return thread;
+}
 
 function NoPosts({ run }: { run: RunStatus }) {
   if (hasOnlyTasks(run)) {
@@ -44,7 +59,7 @@ export function ThreadTab({ run }: { run: RunStatus }) {
   return (
     <>
       <Posts
-        read={(query) => call("thread", query)}
+        open={openThread}
         empty={<NoPosts run={run} />}
         unreadSince={turnOpen ? run.job?.startedAt : restsSince}
         onShowTurn={run.trusted ? showTurn : undefined}

@@ -26,6 +26,7 @@ pub struct Args {
 }
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 enum Action {
     /// Add a task, or one for each item of a Markdown list
     Add(add::Args),

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use autodev_core::Result;
 use autodev_core::api::Project;
-use autodev_core::api::backlog::{self, BacklogReport, BacklogSummary, TaskRef};
+use autodev_core::api::backlog::{self, BacklogReport, BacklogSummary};
 use autodev_core::api::report::Format;
 use autodev_core::model::text::counted;
 use console::style;
@@ -29,7 +29,7 @@ pub fn run(context: &Context, Args { markdown }: Args) -> Result<ExitCode> {
 /// Ends `status`, `report` and `notices`: of a project with what its backlog has waiting, and of a
 /// task with how to address it.
 pub fn point(project: &Project) {
-    if let Some(TaskRef { id, .. }) = backlog::task_ref(project) {
+    if let Some(id) = backlog::task_id(project) {
         let flag = format!("This is the task {id}: give each command `--task {id}`.");
         return eprintln!("{}", style(flag).for_stderr().dim());
     }

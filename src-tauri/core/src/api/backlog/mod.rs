@@ -5,12 +5,15 @@
 mod control;
 mod edit;
 mod lists;
+mod lookup;
 mod page;
 mod plan;
 mod reading;
+mod report;
 mod review;
+mod rows;
+mod summary;
 mod trial;
-mod view;
 
 pub use control::{BacklogStart, check_start, pause, reset_spend, retire, start, stop};
 pub(crate) use control::{require_no_task, start_task};
@@ -22,16 +25,17 @@ pub use edit::{
 pub use lists::{
     AddedTasks, ListReading, ListedTask, TaskList, add_items, add_list, read_list, split,
 };
-pub use plan::{PlanApproval, PlanGoal, approve_plan, discard_plan, plan};
+pub(crate) use lookup::task_ref;
+pub use lookup::{TaskRef, full_id, task, task_id};
+pub use plan::{PlanApproval, PlanGoal, ProposedPlan, approve_plan, discard_plan, plan};
 pub use reading::{ListReview, RemarkAnswer, TitledRemark, close_review, start_review, unread};
+pub use report::{BacklogReport, left_behind, morning, report};
 pub use review::{Overlap, TaskReview, forget};
+pub use rows::{TaskDetails, TaskRow, TaskRun, details, list, list_all};
+pub(crate) use summary::summary_of;
+pub use summary::{BacklogSummary, Together, summary};
 pub(crate) use trial::try_now;
 pub use trial::{allow_needs, apply_fix};
-pub use view::{
-    BacklogReport, BacklogSummary, ProposedPlan, TaskDetails, TaskRef, TaskRow, TaskRun, Together,
-    details, full_id, left_behind, list, list_all, morning, report, summary, task, task_ref,
-};
-pub(crate) use view::{ceiling_before, summary_of};
 
 use crate::api::Project;
 pub use crate::backlog::list::{Passage, ReadBy};

@@ -1,15 +1,18 @@
 //! Having a goal split into tasks, which the user then approves. A planner is a task that no list
 //! shows, so it has a lane, a worktree and a share of the ceiling like any other.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::rows::activity;
 use super::{TaskId, control, edit};
 use crate::api::Project;
 use crate::backlog::{self, file, worktree};
-use crate::model::backlog::{Backlog, NewTask, TaskState};
-use crate::model::{Error, ErrorKind, Result};
-use crate::rules::backlog::{edits, ids};
+use crate::model::assignment::Assignment;
+use crate::model::backlog::{Backlog, NewTask, TaskState, TaskStatus};
+use crate::model::{Error, ErrorKind, Result, Spend};
+use crate::rules::backlog::{Overview, edits, ids, wording};
+use crate::store::ProjectStore;
 
 #[derive(Debug, Deserialize, TS)]
 pub struct PlanGoal {
@@ -89,4 +92,55 @@ fn require_pending(backlog: &Backlog, id: &str) -> Result<()> {
     }
     let message = "That plan no longer awaits an answer.";
     Err(Error::new(ErrorKind::Conflict, message, "`autodev task plan` shows the one that does."))
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct ProposedPlan {
+    /// The planner's id, by which its run is opened like a task's.
+    pub id: String,
+    pub path: Option<String>,
+    pub goal: String,
+    /// The planner is at work, or waits for a lane.
+    pub working: bool,
+    pub activity: Option<String>,
+    /// Why there are no tasks, if it has ended without any.
+    pub reason: Option<String>,
+    /// Asking for the same plan again lets the planner go on.
+    pub paused: bool,
+    /// The last comes after all the others, and proves the whole goal.
+    pub tasks: Vec<NewTask>,
+    pub spend: Spend,
+}
+
+pub(super) fn pending(
+    project: &ProjectStore,
+    backlog: &Backlog,
+    overview: &Overview,
+) -> Option<ProposedPlan> {
+    let task = backlog.planner()?;
+    let status = overview.status(&task.id)?;
+    let working = status == TaskStatus::Running || status == TaskStatus::Queued && task.is_solo();
+    let proposed = (!working).then(|| project.task(&task.id).read::<Assignment>().proposed);
+    let tasks = proposed.unwrap_or_default();
+    let paused = !working && tasks.is_empty() && status == TaskStatus::Queued;
+    let reason = (!working && tasks.is_empty()).then(|| match paused {
+        true if task.run.is_none() => "The planner was paused before it began.".to_owned(),
+        true => "The planner is paused.".to_owned(),
+        false => wording::reason(overview, task, status)
+            .unwrap_or_else(|| "The planner ended without a plan.".to_owned()),
+    });
+    Some(ProposedPlan {
+        id: task.id.clone(),
+        path: task
+            .run
+            .as_ref()
+            .map(|_| project.task(&task.id).root().to_string_lossy().into_owned()),
+        goal: task.text.clone(),
+        activity: activity(project, task),
+        spend: task.spend(),
+        working,
+        paused,
+        reason,
+        tasks,
+    })
 }

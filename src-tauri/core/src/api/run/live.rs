@@ -18,7 +18,7 @@ use crate::sys::files::entries;
 /// How long a change that the system did not report, such as a daemon's death, can go unseen.
 const SAFETY_POLL: Duration = Duration::from_secs(3);
 /// Gathers the writes of one commit into one change.
-const SETTLE: Duration = Duration::from_millis(15);
+const SETTLE: Duration = Duration::from_millis(5);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
 #[serde(rename_all = "lowercase")]

@@ -133,8 +133,8 @@ pub fn status(project: &Project, (): ()) -> Result<RunStatus> {
         &inbox,
         prospect.flatten().unwrap_or_default(),
     );
-    let task = backlog::task_ref(project);
-    if let Some((cause, raise)) = task.as_ref().and_then(|it| backlog::ceiling_before(store, it)) {
+    let (task, ceiling) = backlog::task_ref(store).unzip();
+    if let Some((cause, raise)) = ceiling.flatten() {
         next.actions.retain(|it| {
             !matches!(it.kind, ActionKind::Start | ActionKind::Resume) && *it != raise
         });

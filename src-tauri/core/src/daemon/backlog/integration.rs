@@ -13,6 +13,7 @@ use crate::checks::Runner;
 use crate::daemon::Wake;
 use crate::git::path::Paths;
 use crate::git::repository::Repository;
+use crate::git::state::GitState;
 use crate::landing::{progress, sync};
 use crate::model::backlog::{Backlog, Task, TaskState};
 use crate::model::integration::{Checked, Job, Link, Outcome};
@@ -27,6 +28,8 @@ use crate::{evening, landing};
 const JOB: &str = "integration";
 /// For a failure of git or of the disk, which may pass.
 const TRIES: u32 = 4;
+/// Enough for a large checkout. A slow `setup` is not waited for.
+const RIGHT_OF_WAY: Duration = Duration::from_secs(5);
 
 pub(super) struct Worker {
     pub job: Job,
@@ -207,6 +210,7 @@ impl Work {
                 }
             }
         }
+        self.let_tasks_begin(&backlog);
         // Or each check would seem to have failed by itself.
         if settings.sandbox.is_on() {
             crate::sandbox::probe(&settings.sandbox, Some(project.root()))?;
@@ -226,6 +230,14 @@ impl Work {
         // It holds the lock.
         self.shared.lock().keeper = None;
         result.map(Outcome::Checked)
+    }
+
+    /// A task that has just got its lane is writing a checkout too, and it has an agent waiting.
+    fn let_tasks_begin(&self, backlog: &Backlog) {
+        let has_begun =
+            |task: &Task| self.project.task(&task.id).read::<GitState>().first.is_some();
+        let is_clear = || self.is_called_off() || backlog.in_lanes().all(|(it, _)| has_begun(it));
+        clock::poll(RIGHT_OF_WAY, || is_clear().then_some(()));
     }
 
     fn hand_back(&self, id: &str, text: &str, needs_turn: bool) -> Result<Outcome> {

@@ -1,12 +1,15 @@
 //! Which changed lines nothing holds: each is changed a little, to see whether a test notices.
 //!
-//! `plan.rs`, `operators.rs` and `slips.rs` say what to try, and `bench.rs` tries one. This file
-//! chooses the order, so that few are needed and the time goes to every block before any twice.
+//! `plan.rs`, `operators.rs` and `slips.rs` say what to try, `spared.rs` what not to, and `bench.rs`
+//! tries one. This file chooses the order, so that few are needed and the time goes to every block
+//! before any twice.
 
 mod bench;
+mod nodes;
 mod operators;
 mod plan;
 mod slips;
+mod spared;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -228,7 +231,11 @@ impl Progress<'_> {
     }
 
     fn gaps(&self, why_untried: &str) -> Vec<Gap> {
-        let Plan { path, blocks, mutants, obstacle, .. } = self.plan;
+        let Plan { path, blocks, mutants, obstacle, is_aside, .. } = self.plan;
+        let outcomes = Vec::from_iter(self.blocks.values().chain(self.mutants.values()));
+        if *is_aside && !outcomes.is_empty() && !outcomes.contains(&&Outcome::Caught) {
+            return Vec::new();
+        }
         let mut gaps = Vec::from_iter(obstacle.map(|why| Gap::at(GapKind::Untried, path, [], why)));
         let dead =
             blocks.iter().enumerate().filter(|(at, _)| self.dead_around(Some(*at)) == Some(*at));

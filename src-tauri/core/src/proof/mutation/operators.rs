@@ -1,50 +1,17 @@
 //! The mutants of changed lines, found in the syntax tree.
-//!
-//! A mutant that cannot change what the program does would be a false alarm, so several that are
-//! usual elsewhere are left out: those in logging and messages, and a boundary at which both
-//! sides give the same.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use super::nodes::{CALLS, CHOICES, FUNCTIONS, LOOPS, callee, is_throw, statements};
+use super::slips::{self, Slip};
+use super::spared::{self, is_idle};
 use crate::ecosystem::syntax::{Node, Source, Spelling};
 use crate::model::text::{code, headline};
 
-const MUTANTS_PER_LINE: usize = 3;
-#[rustfmt::skip]
-const FUNCTIONS: &[&str] = &[
-    "function_definition", "function_declaration", "function_expression", "generator_function_declaration", "generator_function",
-    "arrow_function", "method_definition", "function_item", "closure_expression", "method_declaration", "func_literal",
-];
-const CHOICES: [&str; 5] = [
-    "if_statement",
-    "elif_clause",
-    "if_expression",
-    "ternary_expression",
-    "conditional_expression",
-];
-const LOOPS: [&str; 2] = ["while_statement", "while_expression"];
-const CALLS: [&str; 4] = ["call", "call_expression", "new_expression", "macro_invocation"];
-const THROWS: [&str; 2] = ["raise_statement", "throw_statement"];
+const MUTANTS_PER_LINE: usize = 4;
 const CONTAINERS: [&str; 7] =
     ["list", "tuple", "set", "pair", "array", "array_expression", "tuple_expression"];
-/// Nodes that only declare, or speak of types.
-#[rustfmt::skip]
-const DECLARATIONS: &[&str] = &[
-    "decorator", "attribute_item", "inner_attribute_item", "type", "type_annotation", "type_arguments", "type_alias_declaration",
-    "interface_declaration", "ambient_declaration", "array_type", "import_statement", "import_from_statement", "use_declaration",
-    "import_declaration", "assert_statement", "defer_statement", "enum_item", "enum_declaration", "macro_definition",
-];
-/// Parts of the name of what is called for its noise, its speed or its tidiness.
-#[rustfmt::skip]
-const IDLE_CALLS: &[&str] = &[
-    "log", "logger", "logging", "tracing", "trace", "debug", "warn", "warnings", "dbg", "eprint", "eprintln", "metrics", "sleep",
-    "reserve", "capacity", "shrink", "close", "flush", "drop", "unref", "assert", "unreachable", "require", "typevar", "getlogger",
-];
-/// Parts of the name of a number that only tunes.
-const TUNING: [&str; 8] =
-    ["timeout", "delay", "interval", "capacity", "buf", "cache", "version", "chunk"];
-
 /// A small change to a file, which some test should notice.
 #[derive(Clone, Debug)]
 pub struct Mutant {
@@ -58,12 +25,13 @@ pub struct Mutant {
     pub block: Option<usize>,
 }
 
-/// The body of a function or of a branch. Its mutant makes it throw.
+/// The body of a function, a branch or a file. Its mutant makes it throw.
 #[derive(Debug)]
 pub struct Block {
     pub mutant: Mutant,
     /// It has changed lines that lie in no block within it.
     pub has_own_lines: bool,
+    is_file: bool,
 }
 
 /// What a mutant tells, from the most to the least. The last two only show that a value is used.
@@ -82,6 +50,8 @@ struct Finder<'a> {
     spelling: &'static Spelling,
     text: &'a str,
     changed: &'a BTreeSet<usize>,
+    /// Those of them that hold more than comments, documentation and brackets.
+    changed_code: BTreeSet<usize>,
     blocks: Vec<Block>,
     /// The blocks around the node in hand, each with the byte at which it ends.
     open: Vec<(usize, usize)>,
@@ -95,7 +65,12 @@ pub fn find(source: &Source, changed: &BTreeSet<usize>) -> (Vec<Block>, Vec<Muta
             node.parent().is_some() && tests.contains(&node.bytes().start) && node.is_named();
         changed.range(node.line()..=node.last_line()).next().is_some() && !is_test && !is_idle(node)
     };
+    let is_word = |node: &Node| node.text().contains(char::is_alphanumeric);
+    let is_doc = |node: &Node| node.parent().is_some_and(Node::is_docstring);
+    let words = source.root().tokens().filter(|it| is_word(it) && !is_doc(it));
+    let changed_code = words.flat_map(|it| changed.range(it.line()..=it.last_line())).copied();
     let mut finder = Finder {
+        changed_code: changed_code.collect(),
         spelling: &source.grammar.spelling,
         text: source.text,
         changed,
@@ -103,6 +78,7 @@ pub fn find(source: &Source, changed: &BTreeSet<usize>) -> (Vec<Block>, Vec<Muta
         open: Vec::new(),
         by_line: BTreeMap::new(),
     };
+    finder.open_file(source.root());
     let enters = |node: Node| matters(node) && !node.kind().contains("string") && !is_throw(node);
     for node in source.root().walk(enters).filter(|node| node.is_named() && matters(*node)) {
         finder.open.retain(|(_, end)| *end > node.bytes().start);
@@ -120,106 +96,33 @@ pub fn find(source: &Source, changed: &BTreeSet<usize>) -> (Vec<Block>, Vec<Muta
     (finder.blocks, mutants)
 }
 
-pub fn is_in_a_function(source: &Source, byte: usize) -> bool {
-    let holds = |node: Node| node.bytes().start < byte && byte < node.bytes().end;
-    source.root().walk(holds).any(|node| holds(node) && FUNCTIONS.contains(&node.kind()))
-}
-
-/// Whether removed lines refused something. Other removals are mostly of what had become needless.
-pub fn is_a_guard(removed: &str) -> bool {
-    removed.trim_start().starts_with("if")
-        && ["raise ", "throw ", "return ", "panic"].iter().any(|it| removed.contains(it))
-}
-
-fn callee(node: Node<'_>) -> &str {
-    ["function", "constructor", "macro"]
-        .iter()
-        .map(|it| node.text_of(it))
-        .find(|it| !it.is_empty())
-        .unwrap_or_default()
-}
-
-fn is_throw(node: Node) -> bool {
-    let is_panic = |it: Node| matches!(callee(it), "panic" | "todo" | "unimplemented" | "bail");
-    THROWS.contains(&node.kind())
-        || is_panic(node)
-        || node.kind() == "expression_statement" && node.children().any(is_panic)
-}
-
-fn is_idle(node: Node) -> bool {
-    let kind = node.kind();
-    if CALLS.contains(&kind) {
-        let name = callee(node).to_lowercase();
-        // In a chain of calls, the earlier ones may matter.
-        let name =
-            if name.contains('(') { name.rsplit('.').next().unwrap_or_default() } else { &name };
-        let is_maths = name.starts_with("math") || name.starts_with("np.");
-        return name.starts_with("console.") && name != "console.log"
-            || !is_maths && name.split(['.', ':', '_']).any(|it| IDLE_CALLS.contains(&it));
-    }
-    if kind == "expression_statement" {
-        return node.children().all(|it| is_idle(it) || it.kind() == "string");
-    }
-    if CHOICES.contains(&kind) && node.field("alternative").is_none() {
-        let (condition, then) = (node.text_of("condition"), node.field("consequence"));
-        let inside = Vec::from_iter(then.into_iter().flat_map(statements));
-        let passes_on = condition == "err != nil"
-            && node.field("initializer").is_none()
-            && inside.len() == 1
-            && inside[0].text().contains("err");
-        let is_entry = condition.contains("__main__") && inside.len() == 1;
-        return condition.ends_with("TYPE_CHECKING")
-            || passes_on
-            || is_entry
-            || !inside.is_empty() && inside.into_iter().all(is_idle);
-    }
-    let is_dunder = kind == "assignment" && node.text_of("left").starts_with("__");
-    node.is_comment() || is_dunder || DECLARATIONS.contains(&kind)
-}
-
-/// Those of a block, or the one that stands in the place of a block.
-fn statements(body: Node<'_>) -> Vec<Node<'_>> {
-    match body.kind() {
-        "block" | "statement_block" | "statement_list" => {
-            let lists = body.children().flat_map(|it| {
-                if it.kind() == "statement_list" { statements(it) } else { vec![it] }
-            });
-            lists.filter(|it| !it.is_docstring()).collect()
-        }
-        _ => vec![body],
-    }
-}
-
-/// Whether the two sides of a comparison give the same where they meet, as in `min` and `abs`.
-fn is_continuous(comparison: Node, left: &str, right: &str) -> bool {
-    let Some(choice) = comparison.ancestors().take(3).find(|it| CHOICES.contains(&it.kind()))
-    else {
-        return false;
-    };
-    let branches = match choice.kind() {
-        "conditional_expression" => vec![choice.children().next(), choice.children().last()],
-        _ => vec![choice.field("consequence"), choice.field("alternative")],
-    };
-    branches.into_iter().flatten().map(Node::squeezed).any(|branch| {
-        let value = branch
-            .trim_start_matches("else")
-            .trim_matches(['{', '}', ';', ':'])
-            .trim_start_matches("return");
-        let is_either = |text: &str| text == left || text == right;
-        let assigns =
-            value.split_once('=').is_some_and(|(to, from)| is_either(to) && is_either(from));
-        let vanishes = [format!("{left}-{right}"), format!("{right}-{left}")]
-            .iter()
-            .any(|it| value.contains(it));
-        let adds_zero = right == "0"
-            && ["-", "+=", "*"].iter().any(|sign| value.contains(&format!("{sign}{left}")));
-        is_either(value) || assigns || vanishes || adds_zero
-    })
+/// Code as it is named in a gap: on one line, and not too long.
+fn quoted(text: &str) -> String {
+    code(&headline(&Vec::from_iter(text.split_whitespace()).join(" "), 60))
 }
 
 impl Finder<'_> {
     fn block(&self) -> Option<usize> {
         self.open.last().map(|(at, _)| *at)
+    }
+
+    /// So that a file which no test loads is one gap. It throws as early as the language allows.
+    fn open_file(&mut self, root: Node) {
+        let must_lead = |it: &Node| {
+            it.kind() == "expression_statement" && it.children().all(|it| it.kind() == "string")
+                || ["future_import_statement", "hash_bang_line"].contains(&it.kind())
+        };
+        let first = root.children().find(|it| !must_lead(it));
+        let (Some(first), false) = (first, self.spelling.is_compiled) else { return };
+        let mutant = Mutant {
+            bytes: first.bytes().start..first.bytes().start,
+            text: format!("{}\n", self.spelling.throw),
+            lines: self.changed_code.iter().copied().collect(),
+            what: "This whole file can throw".into(),
+            block: None,
+        };
+        self.open.push((0, self.text.len()));
+        self.blocks.push(Block { mutant, has_own_lines: false, is_file: true });
     }
 
     /// If `node` is the body of a function or of a branch.
@@ -303,15 +206,15 @@ impl Finder<'_> {
             _ => (node.bytes(), format!("{{ {throw} {} }}", node.text()), "throw"),
         };
         let first_line = if is_function { parent.line() } else { node.line() };
-        let is_code = |line: &usize| {
-            self.text.lines().nth(line - 1).is_some_and(|it| it.contains(char::is_alphanumeric))
-        };
-        let lines =
-            self.changed.range(first_line..=node.last_line()).copied().filter(is_code).collect();
+        let lines = self.changed_code.range(first_line..=node.last_line()).copied().collect();
         let mutant =
             Mutant { bytes, text, lines, what: format!("{what} can {does}"), block: self.block() };
         self.open.push((self.blocks.len(), node.bytes().end));
-        self.blocks.push(Block { mutant, has_own_lines: is_function && inside.is_empty() });
+        self.blocks.push(Block {
+            mutant,
+            has_own_lines: is_function && inside.is_empty(),
+            is_file: false,
+        });
         if let (true, Some(stub)) = (is_function && inside.iter().all(is_blank), inside.last()) {
             self.add(Rank::Value, *stub, "return 'mutant'", format!("{what} can return anything"));
         }
@@ -322,27 +225,27 @@ impl Finder<'_> {
             && self.changed.contains(&node.line())
             && let Some(at) = self.block()
         {
-            self.blocks[at].has_own_lines = true;
+            // Imports and declarations need no test.
+            self.blocks[at].has_own_lines = !self.blocks[at].is_file;
         }
     }
 
     fn add(&mut self, rank: Rank, node: Node, text: impl Into<String>, what: String) {
-        let Some(line) = self.changed.range(node.line()..=node.last_line()).next().copied() else {
+        self.add_for(node, rank, node, text.into(), what);
+    }
+
+    /// The mutant replaces `node`, and speaks for the line of `part`.
+    fn add_for(&mut self, part: Node, rank: Rank, node: Node, text: String, what: String) {
+        let Some(line) = self.changed.range(part.line()..=part.last_line()).next().copied() else {
             return;
         };
-        let mutant = Mutant {
-            bytes: node.bytes(),
-            text: text.into(),
-            lines: vec![line],
-            what,
-            block: self.block(),
-        };
+        let (bytes, block) = (node.bytes(), self.block());
+        let mutant = Mutant { bytes, text, lines: vec![line], what, block };
         self.by_line.entry(line).or_default().push((rank, mutant));
     }
 
     fn replace(&mut self, rank: Rank, node: Node, text: &str) {
-        let [from, to] = [node.text(), text].map(|it| code(&headline(it, 60)));
-        self.add(rank, node, text, format!("{from} can become {to}"));
+        self.add(rank, node, text, format!("{} can become {}", quoted(node.text()), quoted(text)));
     }
 
     fn mutate(&mut self, node: Node) {
@@ -399,10 +302,17 @@ impl Finder<'_> {
             "expression_statement" => self.delete(node),
             _ => {}
         }
-        for (part, text) in super::slips::of(node) {
-            self.replace(Rank::Logic, part, &text);
+        for slip in slips::of(node) {
+            match slip {
+                Slip::Becomes(part, text) => self.replace(Rank::Logic, part, &text),
+                Slip::Loses(part, text) => {
+                    let what = format!("{} can be left out", quoted(part.text()));
+                    self.add_for(part, Rank::Logic, node, text, what);
+                }
+            }
         }
-        if CHOICES.contains(&node.kind()) || LOOPS.contains(&node.kind()) {
+        let is_statement = CHOICES.contains(&node.kind()) && slips::branches(node).is_none();
+        if is_statement || LOOPS.contains(&node.kind()) {
             self.negate(node);
         }
         self.give_nothing(node);
@@ -416,7 +326,7 @@ impl Finder<'_> {
             .iter()
             .any(|it| it.trim_start_matches(['f', 'r']).starts_with(['"', '\'', '`', '&', '[']));
         let (rank, other) = match sign.text() {
-            "<" | "<=" | ">" | ">=" if is_continuous(node, &left, &right) => return,
+            "<" | "<=" | ">" | ">=" if spared::has_no_boundary(node, &left, &right) => return,
             "<" => (Rank::Boundary, "<="),
             "<=" => (Rank::Boundary, "<"),
             ">" => (Rank::Boundary, ">="),
@@ -439,19 +349,10 @@ impl Finder<'_> {
     }
 
     fn raise_number(&mut self, node: Node) {
-        let Some(parent) = node.parent() else { return };
-        // A boundary has a mutant of its own, or is one that nothing can tell from its neighbour.
-        let is_boundary = parent.signs().any(|it| ["<", "<=", ">", ">="].contains(&it.text()));
-        let line =
-            self.text[..node.bytes().start].rsplit('\n').next().unwrap_or_default().to_lowercase();
+        let line = self.text[..node.bytes().start].rsplit('\n').next().unwrap_or_default();
         let digits = node.text().replace('_', "");
         let raised = match (digits.parse::<u32>(), digits.parse::<f64>()) {
-            _ if is_boundary
-                || parent.kind() == "field_expression"
-                || TUNING.iter().any(|it| line.contains(it)) =>
-            {
-                return;
-            }
+            _ if spared::is_no_amount(node, line) => return,
             (Ok(whole), _) => (u64::from(whole) + 1).to_string(),
             (_, Ok(fraction)) if digits.contains('.') => format!("{:?}", fraction + 1.0),
             _ => return,
@@ -476,17 +377,13 @@ impl Finder<'_> {
                 Rank::Deletion,
                 statement,
                 self.spelling.no_statement,
-                format!("{} can be deleted", code(&headline(statement.text(), 60))),
+                format!("{} can be deleted", quoted(statement.text())),
             );
         }
     }
 
     fn negate(&mut self, choice: Node) {
-        let condition = if choice.kind() == "conditional_expression" {
-            choice.children().nth(1)
-        } else {
-            choice.field("condition")
-        };
+        let condition = choice.field("condition");
         let Some(condition) = condition.filter(|it| !it.kind().starts_with("let_")) else { return };
         let text = self.spelling.negation.replace('_', condition.text());
         let has_boundary = condition
@@ -497,7 +394,7 @@ impl Finder<'_> {
             rank,
             condition,
             text,
-            format!("The condition {} can be turned round", code(&headline(condition.text(), 60))),
+            format!("The condition {} can be turned round", quoted(condition.text())),
         );
     }
 
@@ -538,6 +435,7 @@ mod tests {
         let plan = Plan { path: path.into(), text: text.into(), ..Plan::default() };
         let all = blocks.iter().map(|block| &block.mutant).chain(&mutants);
         all.inspect(|it| assert!(plan.text_with(it).is_some(), "{it:?}"))
+            .filter(|it| !it.what.contains("whole file"))
             .map(|it| it.what.replace('`', ""))
             .collect()
     }
@@ -579,6 +477,10 @@ mod tests {
         let text = "import logging\n__all__ = ['a']\nTIMEOUT = 30\nlogger.info('%d', 1 + 2)\nif TYPE_CHECKING:\n    x = 1\n\
                     class A:\n    def hook(self):\n        pass\nif __name__ == '__main__':\n    main()\n";
         assert_eq!(mutants("a.py", text), [""; 0]);
+        let text = "const k = Symbol('k'), d = {writable: false}, none = -1;\n";
+        assert_eq!(mutants("a.js", text), [""; 0]);
+        let counting = mutants("a.js", "for (let i = 0; i < a.length; i++) f(a[i]);");
+        assert!(!counting.iter().any(|it| it.starts_with('<')), "{counting:?}");
         for clamp in [
             "if x > top:\n    x = top\n",
             "y = a if a < b else b\n",
@@ -595,11 +497,27 @@ mod tests {
             (
                 "a.py",
                 "x = a and b or c\n",
+                &["c can be left out", "b can be left out", "a can be left out"][..],
+            ),
+            ("a.py", "x = a if b else c\n", &["c can be left out", "a can be left out"]),
+            (
+                "a.js",
+                "x[0] = b ? a\n  : c;",
                 &[
-                    "a and b or c can become a and b",
-                    "a and b can become a",
-                    "a and b can become b",
-                ][..],
+                    "a can be left out",
+                    "0 can become 1",
+                    "x[0] = b ? a : c; can be deleted",
+                    "c can be left out",
+                ],
+            ),
+            ("a.py", "x = y[f(a, key=k, mode='r', timeout=t)]\n", &["key=k can be left out"]),
+            ("a.js", "const x = y[f(a, b) + g(a, 10)];", &["b can be left out", "+ can become -"]),
+            ("a.py", "x = y[a in (b, c)]\n", &["c can be left out"]),
+            ("a.js", "const x = /a/gu;", &["/a/gu can become /a/u"]),
+            (
+                "a.js",
+                "const x = a !== null && typeof a === 'string';",
+                &["typeof a === 'string' can be left out"],
             ),
             ("a.py", "x = y[f(*a, **k)]\n", &["*a can become *()", "**k can become **{}"]),
             ("a.py", "x = y[max(a, b)]\n", &["max can become min"]),

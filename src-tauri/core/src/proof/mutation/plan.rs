@@ -6,6 +6,7 @@ use std::ops::Range;
 use similar::DiffTag;
 
 use super::operators::{self, Block, Mutant};
+use super::{nodes, spared};
 use crate::ecosystem::syntax::Source;
 use crate::ecosystem::{all, fits, is_prose};
 use crate::git::well_known;
@@ -23,6 +24,8 @@ pub struct Plan {
     pub mutants: Vec<Mutant>,
     /// It is a program, and not data or settings, so a test could be asked of it.
     pub is_code: bool,
+    /// It lies beside the product, as an example does. It needs tests only if some test runs it.
+    pub is_aside: bool,
     /// Why nothing can be tried.
     pub obstacle: Option<&'static str>,
 }
@@ -31,6 +34,11 @@ pub struct Plan {
 const PROGRAMS: &[&str] = &[
     "bash", "c", "cc", "clj", "cpp", "cs", "dart", "ex", "exs", "h", "hpp", "hs", "java", "kt", "lua", "m", "ml", "php", "pl",
     "rb", "scala", "sh", "swift", "zig",
+];
+/// Folders at the top of a project, and files that only say how it is packaged.
+#[rustfmt::skip]
+const ASIDE: [&str; 11] = [
+    "doc", "docs", "example", "examples", "bench", "benches", "benchmark", "benchmarks", "setup.py", "MANIFEST.in", "CITATION.cff",
 ];
 const PICTURES: [&str; 6] = ["png", "jpg", "jpeg", "gif", "webp", "ico"];
 
@@ -50,7 +58,9 @@ pub fn of(edit: &Edit, all_edits: &[Edit]) -> Option<Plan> {
     if edit.role != Role::Code || !is_file || needs_nothing || sensitive::changes_nothing(edit) {
         return None;
     }
-    let mut plan = Plan { path, text: edit.new.clone(), ..Plan::default() };
+    let is_aside =
+        path.split('/').next().is_some_and(|it| ASIDE.contains(&it) || it.starts_with('.'));
+    let mut plan = Plan { path, is_aside, text: edit.new.clone(), ..Plan::default() };
     if !edit.is_read || edit.new.contains(char::REPLACEMENT_CHARACTER) {
         plan.obstacle = Some("It is too long, or is no plain text, so it was not tried.");
         return Some(plan);
@@ -87,8 +97,8 @@ pub fn of(edit: &Edit, all_edits: &[Edit]) -> Option<Plan> {
             let removals =
                 hunks.iter().filter(|(tag, ..)| *tag == DiffTag::Delete).filter_map(reversal);
             let is_lost_logic = |it: &Mutant| {
-                operators::is_in_a_function(&source, it.bytes.start)
-                    && operators::is_a_guard(&it.text)
+                nodes::is_in_a_function(&source, it.bytes.start)
+                    && spared::is_a_guard(&it.text)
                     && !it.text.lines().all(|line| elsewhere.contains(line.trim()))
             };
             let removals = Vec::from_iter(removals.filter(is_lost_logic));

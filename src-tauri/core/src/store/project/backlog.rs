@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use super::files::Origin;
 use super::{Store, TaskOf, git_root, layout};
-use crate::model::backlog::{Assignment, Backlog, BusyLanes};
+use crate::model::assignment::Assignment;
+use crate::model::backlog::{Backlog, BusyLanes};
 use crate::store::io::document::{self, Document};
 use crate::store::machine::Machine;
 use crate::sys::disk;

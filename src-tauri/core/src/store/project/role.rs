@@ -5,7 +5,8 @@ use std::path::Path;
 
 use super::backlog::ProjectStore;
 use super::{LockedStore, Store};
-use crate::model::backlog::{Assignment, Backlog, Mode};
+use crate::model::assignment::Assignment;
+use crate::model::backlog::{Backlog, Mode};
 use crate::model::{Error, Result};
 
 impl Store {
