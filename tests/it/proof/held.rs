@@ -79,7 +79,7 @@ fn empty_work_a_stub_and_a_branch_that_no_test_takes_each_leave_their_gap() {
         (format!("{SHIPPING}; sed -i 's/>= 50/== 90/' shop.py; {}", test("assert shop.shipping(1) == 5")), "untested untested", "shop.py:5: This branch can throw"),
         (r"mkdir -p build/out; echo 'FEE = 5' > build/out/fees.py".into(), "untested", "build/out/fees.py:1"),
         (r"printf 'A = 1\nB = 2\ndef f():\n    return 3\n' > fees.py".into(), "untested", "fees.py:1: This whole file can throw"),
-        (format!(r"printf 'def pick(a, b):\n    return a if a else b\n' >> shop.py; {}", test("assert shop.pick(1, 2) == 1")), "untested", "`b` can be left out"),
+        (format!(r"printf 'def pick(a, b):\n    return a if a else b\n' >> shop.py; {}", test("assert shop.pick(1, 2) == 1")), "untested", "The branch `b` can throw"),
         (r"mkdir examples docs; echo 'print(1 + 2)' | tee examples/sum.py docs/conf.py setup.py CONTRIBUTORS".into(), "", ""),
         ("mkdir -p .github/workflows; echo 'on: push' > .github/workflows/ci.yml; echo 'left-pad>=1' > requirements.txt".into(), "automation dependency", "ci.yml"),
     ];

@@ -31,6 +31,7 @@ const GRAMMAR: Grammar = Grammar {
     spelling: Spelling {
         throw: "if true { panic(\"mutant\") };",
         abort: "if true { go func() { panic(1) }(); select {} }; ",
+        throwing_value: "",
         no_statement: "{}",
         negation: "!(_)",
         nothing: None,

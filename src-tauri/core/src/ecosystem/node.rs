@@ -71,6 +71,7 @@ const TYPESCRIPT: Grammar = Grammar {
     spelling: Spelling {
         throw: "if (Date.now()) throw new Error('mutant');",
         abort: "",
+        throwing_value: "(() => { throw new Error('mutant'); })()",
         no_statement: ";",
         negation: "(!(_))",
         nothing: Some("undefined"),

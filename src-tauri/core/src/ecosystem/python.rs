@@ -66,6 +66,7 @@ const GRAMMAR: Grammar = Grammar {
     spelling: Spelling {
         throw: "raise AssertionError('mutant')",
         abort: "",
+        throwing_value: "(1 / 0)",
         no_statement: "pass",
         negation: "not (_)",
         nothing: Some("None"),

@@ -37,6 +37,7 @@ const GRAMMAR: Grammar = Grammar {
     spelling: Spelling {
         throw: "if true { panic!(\"mutant\"); }",
         abort: "if true { std::process::abort(); } ",
+        throwing_value: "",
         no_statement: ";",
         negation: "!(_)",
         nothing: Some("Default::default()"),

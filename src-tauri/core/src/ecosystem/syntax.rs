@@ -22,6 +22,8 @@ pub struct Spelling {
     pub throw: &'static str,
     /// One that ends the process, for a block that throws already and cannot do without.
     pub abort: &'static str,
+    /// An expression that throws, where a conditional one has no blocks.
+    pub throwing_value: &'static str,
     pub no_statement: &'static str,
     /// With `_` for the condition.
     pub negation: &'static str,

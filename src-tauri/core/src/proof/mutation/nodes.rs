@@ -50,3 +50,12 @@ pub fn statements(body: Node<'_>) -> Vec<Node<'_>> {
         _ => vec![body],
     }
 }
+
+/// The two values of a conditional expression, which are branches with no block.
+pub fn branches(node: Node<'_>) -> Option<[Node<'_>; 2]> {
+    match node.kind() {
+        "conditional_expression" => Some([node.children().next()?, node.children().last()?]),
+        "ternary_expression" => Some([node.field("consequence")?, node.field("alternative")?]),
+        _ => None,
+    }
+}

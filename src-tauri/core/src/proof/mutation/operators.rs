@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use super::nodes::{CALLS, CHOICES, FUNCTIONS, LOOPS, callee, is_throw, statements};
+use super::nodes::{CALLS, CHOICES, FUNCTIONS, LOOPS, branches, callee, is_throw, statements};
 use super::slips::{self, Slip};
 use super::spared::{self, is_idle};
 use crate::ecosystem::syntax::{Node, Source, Spelling};
@@ -311,8 +311,13 @@ impl Finder<'_> {
                 }
             }
         }
-        let is_statement = CHOICES.contains(&node.kind()) && slips::branches(node).is_none();
-        if is_statement || LOOPS.contains(&node.kind()) {
+        // A number has a mutant of its own, which no test notices either if none gets there.
+        let is_number = |it: &Node| it.text().parse::<f64>().is_ok();
+        for value in branches(node).into_iter().flatten().filter(|it| !is_number(it)) {
+            let what = format!("The branch {} can throw", quoted(value.text()));
+            self.add(Rank::Logic, value, self.spelling.throwing_value, what);
+        }
+        if CHOICES.contains(&node.kind()) || LOOPS.contains(&node.kind()) {
             self.negate(node);
         }
         self.give_nothing(node);
@@ -383,7 +388,10 @@ impl Finder<'_> {
     }
 
     fn negate(&mut self, choice: Node) {
-        let condition = choice.field("condition");
+        let condition = match choice.kind() {
+            "conditional_expression" => choice.children().nth(1),
+            _ => choice.field("condition"),
+        };
         let Some(condition) = condition.filter(|it| !it.kind().starts_with("let_")) else { return };
         let text = self.spelling.negation.replace('_', condition.text());
         let has_boundary = condition
@@ -499,15 +507,22 @@ mod tests {
                 "x = a and b or c\n",
                 &["c can be left out", "b can be left out", "a can be left out"][..],
             ),
-            ("a.py", "x = a if b else c\n", &["c can be left out", "a can be left out"]),
+            (
+                "a.py",
+                "x = a if b else c\n",
+                &[
+                    "The branch a can throw",
+                    "The branch c can throw",
+                    "The condition b can be turned round",
+                ],
+            ),
             (
                 "a.js",
-                "x[0] = b ? a\n  : c;",
+                "const x = b ? 1\n  : f(\nc);",
                 &[
-                    "a can be left out",
-                    "0 can become 1",
-                    "x[0] = b ? a : c; can be deleted",
-                    "c can be left out",
+                    "1 can become 2",
+                    "The condition b can be turned round",
+                    "The branch f( c) can throw",
                 ],
             ),
             ("a.py", "x = y[f(a, key=k, mode='r', timeout=t)]\n", &["key=k can be left out"]),

@@ -33,20 +33,7 @@ pub fn of(node: Node<'_>) -> Vec<Slip<'_>> {
         }
         "regex" => becomes(looser(node.text()).or_else(|| only_once(node))),
         "string" if node.text().starts_with('r') => becomes(looser(node.text())),
-        _ => branches(node).map_or(Vec::new(), |[then, other]| one_of(then, other).into()),
-    }
-}
-
-fn one_of<'a>(first: Node<'a>, second: Node<'a>) -> [Slip<'a>; 2] {
-    [Slip::Loses(second, first.text().to_owned()), Slip::Loses(first, second.text().to_owned())]
-}
-
-/// The two values of a conditional expression, which have no block that could throw.
-pub fn branches(node: Node<'_>) -> Option<[Node<'_>; 2]> {
-    match node.kind() {
-        "conditional_expression" => Some([node.children().next()?, node.children().last()?]),
-        "ternary_expression" => Some([node.field("consequence")?, node.field("alternative")?]),
-        _ => None,
+        _ => Vec::new(),
     }
 }
 
@@ -62,13 +49,16 @@ fn halves(node: Node<'_>) -> Vec<Slip<'_>> {
     };
     // What is left out has to be one term. A longer chain is taken apart further in.
     let keeps_left = is_chain(left) || spared::is_implied(left, right);
-    one_of(left, right).into_iter().take(if keeps_left { 1 } else { 2 }).collect()
+    let slips =
+        [(right, left), (left, right)].map(|(lost, kept)| Slip::Loses(lost, kept.text().into()));
+    slips.into_iter().take(if keeps_left { 1 } else { 2 }).collect()
 }
 
 /// The last argument that hands a variable on, where a call runs without it too.
 fn passed_on(arguments: Node<'_>) -> Option<Node<'_>> {
     let is_variable = |it: Node| {
         ["identifier", "attribute", "member_expression"].contains(&it.kind())
+            && !it.text().starts_with(char::is_uppercase)
             && !spared::is_tuning(it.text())
     };
     let is_named = |it: &Node| {

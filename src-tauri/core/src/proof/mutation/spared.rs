@@ -1,7 +1,7 @@
 //! What gets no mutant, since no honest test would notice it and its gap would be a false alarm:
 //! logging, declarations, tuning, and changes that leave the program as it was.
 
-use super::nodes::{CALLS, CHOICES, callee, statements};
+use super::nodes::{CALLS, CHOICES, branches, callee, statements};
 use crate::ecosystem::syntax::Node;
 
 /// Nodes that only declare, or speak of types.
@@ -78,25 +78,27 @@ fn is_continuous(comparison: Node, left: &str, right: &str) -> bool {
     else {
         return false;
     };
-    let branches = match choice.kind() {
-        "conditional_expression" => vec![choice.children().next(), choice.children().last()],
-        _ => vec![choice.field("consequence"), choice.field("alternative")],
-    };
-    branches.into_iter().flatten().map(Node::squeezed).any(|branch| {
-        let value = branch
-            .trim_start_matches("else")
-            .trim_matches(['{', '}', ';', ':'])
-            .trim_start_matches("return");
-        let is_either = |text: &str| text == left || text == right;
-        let assigns =
-            value.split_once('=').is_some_and(|(to, from)| is_either(to) && is_either(from));
-        let vanishes = [format!("{left}-{right}"), format!("{right}-{left}")]
-            .iter()
-            .any(|it| value.contains(it));
-        let adds_zero = right == "0"
-            && ["-", "+=", "*"].iter().any(|sign| value.contains(&format!("{sign}{left}")));
-        is_either(value) || assigns || vanishes || adds_zero
-    })
+    let blocks = ["consequence", "alternative"].map(|it| choice.field(it));
+    branches(choice)
+        .map_or(blocks, |values| values.map(Some))
+        .into_iter()
+        .flatten()
+        .map(Node::squeezed)
+        .any(|branch| {
+            let value = branch
+                .trim_start_matches("else")
+                .trim_matches(['{', '}', ';', ':'])
+                .trim_start_matches("return");
+            let is_either = |text: &str| text == left || text == right;
+            let assigns =
+                value.split_once('=').is_some_and(|(to, from)| is_either(to) && is_either(from));
+            let vanishes = [format!("{left}-{right}"), format!("{right}-{left}")]
+                .iter()
+                .any(|it| value.contains(it));
+            let adds_zero = right == "0"
+                && ["-", "+=", "*"].iter().any(|sign| value.contains(&format!("{sign}{left}")));
+            is_either(value) || assigns || vanishes || adds_zero
+        })
 }
 
 /// Whether the number `node` stands for no amount of its own. `line` is the text before it.
