@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { Key } from "selenium-webdriver";
 import { addList, counts, shop } from "./support/backlog.js";
-import { newcomer } from "./support/night.js";
+import { newcomer, ready } from "./support/night.js";
 import { eventually } from "./support/poll.js";
 import { appTest } from "./support/scene.js";
 
@@ -105,3 +105,37 @@ appTest("quick clicks and a change of mind lose nothing", async ({ sandbox, laun
     () => project.json("config", "get", "--machine").notify.on.length === 0,
   );
 });
+
+appTest(
+  "a drop at work is undone, and a landing is told after a detour",
+  async ({ sandbox, launch }) => {
+    const builder = `await go; echo $N > $AUTODEV_TASK.txt; tool notice '{"text": "Euros?"}'; claim`;
+    const project = ready(sandbox, "shop", builder);
+    project.configure({
+      checks: ['[ ! -e moved ] || until [ -e "$SCRATCH/land" ]; do sleep 0.1; done'],
+    });
+    addList(project, ["Prices"]);
+    project.autodev("task", "start");
+    await eventually("its turn", () => sandbox.read(`${sandbox.scratch}/builder.count`));
+    const app = await launch(project);
+    await menu(app, "Prices", "Drop");
+    await app.click("button", "Undo");
+    await counts(project, { queued: 1 });
+    sandbox.release("go");
+    await app.click("button", "Start");
+    await counts(project, { completed: 1 });
+
+    project.autodev("task", "stop");
+    project.write("moved", "").commit("Move");
+    await menu(app, "Prices", "Land it");
+    await app.click("button", /Prices/, await app.find("listitem", "Prices"));
+    await app.find("tab", "Changes");
+    sandbox.release("land");
+    await app.showsStatus("Landed");
+    await app.click("tab", /^Notices/);
+    await app.shows("Its task is closed");
+    await app.gone("textbox", "Answer");
+    await app.click("button", "All tasks");
+    await app.shows("Landed 1 task in main");
+  },
+);

@@ -110,6 +110,7 @@ fn a_value_that_nobody_can_mean_is_refused_as_it_is_typed() {
         (&["notify.webhook", "http://", "--machine"][..], "names no host"),
         (&["copy", r#"["../secret"]"#], "within the project"),
         (&["copy", r#"[".env", "/etc/hosts"]"#], "within the project"),
+        (&["proof.reports", r#"["../out.xml"]"#], "within the project"),
         (&["sandbox.variables", r#"["MY TOKEN=hunter2"]"#], "variable's name"),
         (&["limits.maxRuntimeMinutes", "$30"], "must be a number"),
         (&["limits.maxTurns", "99999999999999999999"], "too large"),
@@ -135,4 +136,20 @@ fn a_verdict_on_a_withdrawn_claim_is_not_shown_as_accepted() {
     let posts = sandbox.posts();
     assert!(posts.iter().all(|post| post["kind"] != "accepted"));
     assert!(posts.iter().any(|post| text(&post["text"]).contains("does not count")));
+}
+
+#[test]
+fn a_tasks_own_page_offers_nothing_that_its_row_does_not() {
+    let sandbox = Sandbox::with_lanes(2);
+    sandbox.add_task("done", &[], "").add_task("asks", &[], r"post 'Which?\n- A\n- B' user");
+    sandbox.add_task("gated", &[], r#"tool request_gate '{"summary": "May I?"}'"#).run_tasks();
+    let offers =
+        |id, kind| kinds(&sandbox.json(&["--task", id, "status"])["actions"]).contains(&kind);
+    assert!(offers("done", "land") && offers("gated", "approve") && !offers("gated", "resume"));
+    assert_eq!(sandbox.task("asks")["run"]["question"], "Which?\n- A\n- B");
+
+    sandbox.ok(&["--task", "done", "send", "Use tabs."]);
+    assert!(!offers("done", "land"));
+    let landed = sandbox.json(&["--task", "done", "land"]);
+    assert!(landed["warnings"].to_string().contains("yet to read your message"), "{landed}");
 }

@@ -167,5 +167,9 @@ fn kill(night: &Night, victims: &[&str]) -> bool {
     if found {
         night.sandbox.signal("KILL", &pids.concat());
     }
+    if found && victims.contains(&SUPERVISOR) {
+        // A daemon outlives its supervisor by a moment, in which a new turn would pass for a recovery.
+        until("the daemons to end", || night.sandbox.pids(DAEMON).is_empty());
+    }
     found
 }

@@ -824,7 +824,7 @@ action: Action | null, };
 
 export type ForgeSettings = {
 /**
- * Reopen a task whose pull request fails CI, conflicts or is asked for changes. It takes `pullRequests: "verified"` on this machine.
+ * Reopen a task whose pull request fails CI, conflicts or is asked for changes. Only where this machine opens pull requests for verified work by itself.
  */
 followUp: boolean, };
 
@@ -1216,7 +1216,11 @@ export type ListedNotice = {
 /**
  * The id of the task that it is from.
  */
-task?: string, taskTitle?: string, id: string, ts: string, from: string, text: string, options: Array<string>,
+task?: string, taskTitle?: string,
+/**
+ * Set if that task has landed, so that its team can be told nothing more.
+ */
+taskLanded?: boolean, id: string, ts: string, from: string, text: string, options: Array<string>,
 /**
  * The answer that the team went on with.
  */
@@ -2685,6 +2689,10 @@ activity: string | null,
  * What brought it to rest, if it needs the user.
  */
 stop: StopKind | null,
+/**
+ * What its team asks, with the lines that the row's `reason` runs together.
+ */
+question?: string,
 /**
  * How much was proved, in a few words.
  */

@@ -24,6 +24,15 @@ pub(super) fn refuse(key: &str, value: &Value) -> Result<()> {
             "is not a path within the project",
             "Write it from the project's folder, such as `.env`.",
         ),
+        // In a glob, a slash at the start stands for the project's folder.
+        ("protect" | "proof.tests" | "proof.reports", Value::String(glob))
+            if leaves_the_project(glob.trim().trim_start_matches(['!', '/'])) =>
+        {
+            (
+                "matches nothing within the project",
+                "Write it from the project's folder, such as `tests/**`.",
+            )
+        }
         ("sandbox.variables", Value::String(name)) if name.trim().contains(['=', ' ', '$']) => (
             "is not a variable's name",
             "Give the name alone. Its value comes from your environment.",

@@ -161,7 +161,11 @@ pub fn land_task(run: &TaskStore, request: LandRequest, show: &dyn Fn(&str)) -> 
         return Err(dropped(id));
     }
     require_in_order(project, &backlog, task)?;
-    merge(run, task, request, show)
+    let mut landed = merge(run, task, request, show)?;
+    if task.run.as_ref().is_some_and(|run| run.answered) {
+        landed.warnings.push("Its team has yet to read your message, so the task goes on.".into());
+    }
+    Ok(landed)
 }
 
 fn merge(

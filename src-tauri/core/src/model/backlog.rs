@@ -440,14 +440,18 @@ impl Task {
 
     pub fn lane(&self) -> Option<&Lane> {
         match &self.state {
-            TaskState::Running { lane, .. } | TaskState::Dropped { lane: Some(lane) } => Some(lane),
+            TaskState::Running { lane, .. } | TaskState::Dropped { lane: Some(lane), .. } => {
+                Some(lane)
+            }
             _ => None,
         }
     }
 
     pub fn lane_mut(&mut self) -> Option<&mut Lane> {
         match &mut self.state {
-            TaskState::Running { lane, .. } | TaskState::Dropped { lane: Some(lane) } => Some(lane),
+            TaskState::Running { lane, .. } | TaskState::Dropped { lane: Some(lane), .. } => {
+                Some(lane)
+            }
             _ => None,
         }
     }

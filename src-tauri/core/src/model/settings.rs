@@ -186,7 +186,7 @@ impl Default for GitSettings {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(default, rename_all = "camelCase")]
 pub struct ForgeSettings {
-    /// Reopen a task whose pull request fails CI, conflicts or is asked for changes. It takes `pullRequests: "verified"` on this machine.
+    /// Reopen a task whose pull request fails CI, conflicts or is asked for changes. Only where this machine opens pull requests for verified work by itself.
     pub follow_up: bool,
 }
 

@@ -30,6 +30,8 @@ pub enum TaskState {
     Dropped {
         /// Until its processes are gone.
         lane: Option<Lane>,
+        /// It was at work or about to be, so it goes on if the drop is taken back.
+        requeued: bool,
     },
 }
 
@@ -111,7 +113,7 @@ impl From<Stored> for TaskState {
     fn from(Stored { closed, lane, requeued, solo, failure, left }: Stored) -> Self {
         match (closed, lane) {
             (Some(Closed::Landed), _) => Self::Landed,
-            (Some(Closed::Dropped), lane) => Self::Dropped { lane },
+            (Some(Closed::Dropped), lane) => Self::Dropped { lane, requeued },
             (None, Some(lane)) => Self::Running { lane, solo },
             _ if failure.is_some() => Self::NeedsYou { failure },
             _ if left.is_some() && !requeued && !solo => Self::Completed { left },
@@ -129,7 +131,9 @@ impl From<TaskState> for Stored {
             TaskState::NeedsYou { failure } => Self { failure, ..none },
             TaskState::Completed { left } => Self { left, ..none },
             TaskState::Landed => Self { closed: Some(Closed::Landed), ..none },
-            TaskState::Dropped { lane } => Self { closed: Some(Closed::Dropped), lane, ..none },
+            TaskState::Dropped { lane, requeued } => {
+                Self { closed: Some(Closed::Dropped), lane, requeued, ..none }
+            }
         }
     }
 }

@@ -15,6 +15,9 @@ function showsStop(run: RunStatus, tab: TabName): boolean {
   if (isAboutTasks(run, tab) || isClosed(run)) return false;
   // The report opens with the stop and its buttons, and a request has a card of its own.
   if (tab === "Report" || isActive(run) || !run.trusted || offered(run, "deny")) return false;
+  // A message puts a task back in the queue before its run hears of that.
+  const isReopened = run.task?.status && run.task.status !== "completed";
+  if (run.status === "completed" && isReopened) return offered(run, "raise") !== undefined;
   if (run.status === "completed") return tab === "Thread" && onDesktop;
   // The user stopped it, and the header has Resume unless a ceiling or a question is in the way.
   if (run.status === "stopped" || run.status === "idle") {

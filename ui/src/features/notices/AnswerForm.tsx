@@ -1,6 +1,6 @@
 import { call } from "@/api/call";
 import type { ListedNotice } from "@/api/generated";
-import { useTask } from "@/api/queries";
+import { refresh, useTask } from "@/api/queries";
 import { Button } from "@/components/Button";
 import { Input } from "@/components/Fields";
 import { toastUndo } from "@/components/Toasts";
@@ -10,11 +10,13 @@ import { useDraft } from "@/lib/drafts";
 interface Props {
   notice: ListedNotice;
   proved?: boolean;
+  /** False once its task has landed or was dropped, when nobody would read an answer. */
+  hasTeam: boolean;
   onClose(): void;
 }
 
 /** Answers a notice, or corrects the answer that it has. */
-export function AnswerForm({ notice, proved, onClose }: Props) {
+export function AnswerForm({ notice, proved, hasTeam, onClose }: Props) {
   const { id, ts, options, status } = notice;
   // With its time, since a new run uses the ids again.
   const [text, setText, discard] = useDraft(`answer ${id} ${ts}`, "");
@@ -37,11 +39,20 @@ export function AnswerForm({ notice, proved, onClose }: Props) {
   const dismiss = () =>
     decide.mutate(async () => {
       await call("dismissNotice", { id });
-      toastUndo("Notice dismissed", () =>
-        call(status === "held" ? "reopenHeldNotice" : "reopenNotice", { id }),
-      );
+      toastUndo("Notice dismissed", async () => {
+        await call(status === "held" ? "reopenHeldNotice" : "reopenNotice", { id });
+        await Promise.all([refresh("notices"), refresh("backlog")]);
+      });
     });
 
+  if (!hasTeam) {
+    return (
+      <div className="mt-3 flex items-center gap-2 text-muted">
+        <span className="grow">Its task is closed. Add a new one for what should change.</span>
+        <Button onClick={dismiss}>Dismiss</Button>
+      </div>
+    );
+  }
   return (
     <form
       className="mt-3 flex flex-wrap gap-2"

@@ -6,7 +6,7 @@ import { Avatar } from "@/components/Avatar";
 import { Badge } from "@/components/Badge";
 import { Button } from "@/components/Button";
 import { Markdown } from "@/components/Markdown";
-import { useRun } from "@/features/project/run";
+import { isClosed, useRun } from "@/features/project/run";
 import { useNames } from "@/features/project/useNames";
 import { moment } from "@/lib/format";
 import { AnswerForm } from "./AnswerForm";
@@ -28,9 +28,12 @@ export function NoticeCard({ notice, past, proved }: Props) {
   const nameOf = useNames();
   const [correcting, setCorrecting] = useState(false);
   const reopen = useAction("reopenNotice", { refreshes: ["notices"] });
-  const queued = useRun()?.queued.some((post) => post.text.startsWith(`> Notice ${id},`));
+  const run = useRun();
+  const hasTeam = !notice.taskLanded && !(run && isClosed(run));
+  const isLive = !past && run?.trusted !== false;
+  const queued = run?.queued.some((post) => post.text.startsWith(`> Notice ${id},`));
   const takeBack = status === "answered" ? () => setCorrecting(true) : () => reopen.mutate({ id });
-  const answering = !past && (isPending(notice) || correcting);
+  const answering = isLive && (isPending(notice) || correcting);
   return (
     <article aria-label={`Notice from ${nameOf(from)}`} className="card px-4 py-3">
       <header className="mb-1.5 flex flex-wrap items-center gap-x-2">
@@ -48,7 +51,7 @@ export function NoticeCard({ notice, past, proved }: Props) {
         {status === "answered" && <Badge tone="good">Answered</Badge>}
         {queued && !past && <Badge icon={Clock}>Queued</Badge>}
         {status === "dismissed" && <Badge>Dismissed</Badge>}
-        {!past && !answering && (
+        {isLive && !answering && (hasTeam || status === "dismissed") && (
           <Button variant="ghost" className="-my-1 -mr-2" onClick={takeBack}>
             {status === "answered" ? "Change the answer" : "Reopen"}
           </Button>
@@ -62,7 +65,12 @@ export function NoticeCard({ notice, past, proved }: Props) {
         </div>
       )}
       {answering && (
-        <AnswerForm notice={notice} proved={proved} onClose={() => setCorrecting(false)} />
+        <AnswerForm
+          notice={notice}
+          proved={proved}
+          hasTeam={hasTeam}
+          onClose={() => setCorrecting(false)}
+        />
       )}
     </article>
   );

@@ -65,10 +65,10 @@ export function Spent({ spend, limit, beside }: SpentProps) {
   const unpriced = `${plural(spend.unpricedTurns, "turn")} reported no cost`;
   return (
     <div
-      className="flex shrink-0 items-center gap-2.5"
+      className="flex items-center gap-2.5"
       title={spend.unpricedTurns > 0 ? unpriced : undefined}
     >
-      <span className="text-muted text-sm tabular-nums">
+      <span className="text-right text-muted text-sm leading-tight tabular-nums">
         <span className="font-medium text-ink">{billed(spend)}</span>
         {ceiling !== null && more > 0 && (
           <span>
@@ -83,7 +83,7 @@ export function Spent({ spend, limit, beside }: SpentProps) {
           limit
           label="Spend against the ceiling"
           share={(counted(spend) + more) / ceiling}
-          className="w-16 max-md:hidden"
+          className="w-16 shrink-0 max-md:hidden"
         />
       )}
     </div>
@@ -173,7 +173,8 @@ export function Header({ run, settingUp }: { run: RunStatus; settingUp: boolean 
       {!settingUp && (
         <Spent
           spend={run.spend}
-          limit={isClosed(run) ? null : run.limits.maxCostUsd}
+          // Until there is a team, the first-run page may hold another ceiling.
+          limit={isClosed(run) || !run.hasTeam ? null : run.limits.maxCostUsd}
           beside={
             run.backlog?.sharesCeiling ? { spend: run.backlog.spend, by: "tasks" } : undefined
           }

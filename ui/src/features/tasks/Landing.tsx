@@ -1,24 +1,64 @@
 import { GitMerge, TriangleAlert } from "lucide-react";
-import { call } from "@/api/call";
+import { useEffect } from "react";
+import { call, pageProject } from "@/api/call";
 import { onDesktop } from "@/api/desktop";
-import type { LandingProgress, LandTasks, TaskLanding, TaskRow } from "@/api/generated";
+import type {
+  BacklogReport,
+  LandingProgress,
+  LandTasks,
+  TaskLanding,
+  TaskRow,
+} from "@/api/generated";
 import { Button } from "@/components/Button";
 import { Callout } from "@/components/Callout";
 import { Meter } from "@/components/Meter";
 import { Prose } from "@/components/Prose";
 import { plural } from "@/lib/format";
-import { createStore } from "@/lib/store";
+import { createStore, useStore } from "@/lib/store";
 import { Output, splitCause } from "./Cause";
 
-/** The last landing and what it came to. It outlasts the tab, which may be left meanwhile. */
-export const lastLanding = createStore<{ request: LandTasks; landings: TaskLanding[] } | null>(
-  null,
-);
+interface Landing {
+  request: LandTasks;
+  /** Unknown while it is under way, and for good if the page was left meanwhile. */
+  landings?: TaskLanding[];
+}
+
+const KEPT = `landing:${pageProject}`;
+/** The last landing and what it came to. It outlasts the tab, and a look at a task. */
+const lastLanding = createStore<Landing | null>(JSON.parse(sessionStorage.getItem(KEPT) ?? "null"));
+lastLanding.subscribe(() => sessionStorage.setItem(KEPT, JSON.stringify(lastLanding.get())));
+const wasLeft = lastLanding.get();
+
+export const forgetLanding = () => lastLanding.set(null);
 
 export async function landTasks(request: LandTasks) {
-  lastLanding.set(null);
-  const landings = await call(onDesktop ? "landTasks" : "landVerifiedTasks", request);
-  lastLanding.set({ request, landings });
+  lastLanding.set({ request });
+  try {
+    const landings = await call(onDesktop ? "landTasks" : "landVerifiedTasks", request);
+    lastLanding.set({ request, landings });
+  } catch (error) {
+    forgetLanding();
+    throw error;
+  }
+}
+
+function outcomeOf({ id, title, status, reason }: TaskRow): TaskLanding {
+  const landed = status === "landed";
+  const why = landed ? null : (reason ?? "Land it by itself to see why.");
+  return { id, title, landed, reason: why, hint: null, needsConfirmation: false, warnings: [] };
+}
+
+/** It ends when a task that it tells of has moved on. */
+export function useLastLanding({ tasks, landing }: BacklogReport) {
+  const last = useStore(lastLanding);
+  const rows = tasks.filter(({ id }) => last?.request.ids.includes(id));
+  const isOver = last === wasLeft && landing === null;
+  const landings = last?.landings ?? (isOver ? rows.map(outcomeOf) : undefined);
+  const hasMovedOn = rows.some(({ status }) => ["queued", "running", "dropped"].includes(status));
+  useEffect(() => {
+    if (hasMovedOn) forgetLanding();
+  }, [hasMovedOn]);
+  return last && landings && { request: last.request, landings };
 }
 
 interface Props {

@@ -36,6 +36,7 @@ function Facts({ task }: { task: TaskRow }) {
 
 function remark({ status, reason, doubts, run, branch }: TaskRow): string | undefined {
   if (status === "dropped" && branch) return `Its work stays on ${branch}.`;
+  if (run?.question?.trim().includes("\n")) return run.question.trim().replace(/\n+/g, "\n");
   return reason ?? run?.activity ?? (status === "completed" ? doubts[0] : undefined);
 }
 
@@ -112,8 +113,8 @@ export function TaskItem({ task, landing, grip, dragged, mark, ...handlers }: Pr
           {said && (
             <span
               className={clsx(
-                "wrap-anywhere",
-                status === "running" ? "line-clamp-1" : "line-clamp-3",
+                "whitespace-pre-line wrap-anywhere",
+                status === "running" ? "line-clamp-1" : "line-clamp-6",
                 status === "needs_you" ? "text-soft" : "text-muted",
               )}
             >

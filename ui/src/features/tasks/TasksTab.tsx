@@ -21,11 +21,10 @@ import { useForgeWatch } from "@/features/forge/useForgeWatch";
 import { showDialog } from "@/features/project/view";
 import { Editable } from "@/features/trust/Editable";
 import { moveFocusWithArrows } from "@/lib/keys";
-import { useStore } from "@/lib/store";
 import { AddTasks } from "./AddTasks";
 import { EditTaskDialog } from "./EditTaskDialog";
 import { grouped, landable } from "./groups";
-import { LandAll, LandingOutcome, landTasks, lastLanding } from "./Landing";
+import { forgetLanding, LandAll, LandingOutcome, landTasks, useLastLanding } from "./Landing";
 import { ListReviewCard, ReviewListButton } from "./ListReviewCard";
 import { HoldUp, Overview } from "./Overview";
 import { OwnRun } from "./OwnRun";
@@ -75,8 +74,7 @@ function Tasks({ run, backlog }: { run: RunStatus; backlog: BacklogReport }) {
   const [undoing, setUndoing] = useState<TaskRow>();
   const [reading, setReading] = useState(false);
   const queue = useTask(landTasks, { refreshes: ["backlog"] });
-  const last = useStore(lastLanding);
-  const forget = () => lastLanding.set(null);
+  const last = useLastLanding(backlog);
   const { needs, asks, proved, read, running, queue: queued, closed } = grouped(tasks);
   const ready = tasks.filter((task) => proved.includes(task) || read.includes(task));
   const land = (ids: string[]) => queue.mutate({ ids });
@@ -137,7 +135,7 @@ function Tasks({ run, backlog }: { run: RunStatus; backlog: BacklogReport }) {
           <Dialog
             title={`Land “${unproved.title}” anyway?`}
             description={unproved.reason}
-            onClose={forget}
+            onClose={forgetLanding}
             confirm={{
               label: "Land anyway",
               variant: "danger",
@@ -146,7 +144,7 @@ function Tasks({ run, backlog }: { run: RunStatus; backlog: BacklogReport }) {
           />
         )}
         {last && !unproved && (
-          <LandingOutcome landings={last.landings} base={base} onClose={forget} />
+          <LandingOutcome landings={last.landings} base={base} onClose={forgetLanding} />
         )}
         <Editable className="">
           <AddTasks mayPlan={onDesktop && !plan} />

@@ -2,6 +2,7 @@ import type { TaskRow } from "@/api/generated";
 import { useAction } from "@/api/queries";
 import { Dialog } from "@/components/Dialog";
 import { toastWarnings } from "@/components/Toasts";
+import { forgetLanding } from "./Landing";
 
 export function UndoDialog({ task, onClose }: { task: TaskRow; onClose(): void }) {
   const undo = useAction("undoTask", {
@@ -9,6 +10,7 @@ export function UndoDialog({ task, onClose }: { task: TaskRow; onClose(): void }
     refreshes: ["backlog"],
     onSuccess(undone) {
       toastWarnings("The task was undone", undone);
+      forgetLanding();
       onClose();
     },
   });

@@ -34,10 +34,13 @@ function Result({ rehearsed: { name, ok, payer, spend, steps } }: { rehearsed: R
 }
 
 /** It was paid for, so it outlasts the tab. `of` is what was rehearsed. */
-const last = createStore<{ result: Answer<"rehearse">; of: string } | null>(null);
+const last = createStore<{ result: Answer<"rehearse">; of: string; tried: string } | null>(null);
 
 const cast = ({ participants, defaultProvider }: Answer<"team">, { values }: Answer<"config">) =>
   JSON.stringify([participants, defaultProvider, values.providers]);
+
+const recipe = ({ values }: Answer<"config">) =>
+  JSON.stringify([values.checks, values.setup, values.copy, values.sandbox]);
 
 interface Props {
   title: string;
@@ -52,7 +55,8 @@ export function Rehearsal({ title, prepare }: Props) {
       last.set(null);
       if (!again) await prepare?.();
       const result = await call("rehearse", again ?? null);
-      last.set({ result, of: cast(await call("team", null), await call("config", null)) });
+      const config = await call("config", null);
+      last.set({ result, of: cast(await call("team", null), config), tried: recipe(config) });
     },
     { inline: true },
   );
@@ -63,6 +67,7 @@ export function Rehearsal({ title, prepare }: Props) {
   ];
   const result = kept?.result;
   const holds = team && config && kept?.of === cast(team, config);
+  const isTried = !config || kept?.tried === recipe(config);
   const button = (
     <Editable>
       <Button icon={Drama} busy={rehearse.isPending} onClick={() => rehearse.mutate(undefined)}>
@@ -78,7 +83,12 @@ export function Rehearsal({ title, prepare }: Props) {
     >
       <ErrorNote error={rehearse.error} />
       <div aria-live="polite" className="space-y-3 empty:hidden">
-        {result?.trial && (
+        {result?.trial && !isTried && (
+          <p className="text-muted">
+            How the checks run has changed since the last rehearsal. Rehearse again to try them.
+          </p>
+        )}
+        {result?.trial && isTried && (
           <TrialFinding
             report={result.trial}
             goOn={(anyway) => rehearse.mutate({ anyway })}

@@ -11,7 +11,7 @@ use crate::model::assignment::Assignment;
 use crate::model::backlog::{SETUP_JOB, Surroundings, Task, TaskState, TaskStatus};
 use crate::model::forge::ForgeRecord;
 use crate::model::{
-    Action, ActionKind, Activity, BadgeLevel, DiffStat, Result, RunState, Spend, StopKind,
+    Action, ActionKind, Activity, BadgeLevel, DiffStat, Result, RunState, Spend, StopKind, text,
 };
 use crate::rules::backlog::{self as rules, Overview, edits, wording};
 use crate::store::ProjectStore;
@@ -61,6 +61,10 @@ pub struct TaskRun {
     pub activity: Option<String>,
     /// What brought it to rest, if it needs the user.
     pub stop: Option<StopKind>,
+    /// What its team asks, with the lines that the row's `reason` runs together.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub question: Option<String>,
     /// How much was proved, in a few words.
     pub proof: Option<String>,
     pub badge: Option<BadgeLevel>,
@@ -138,10 +142,14 @@ pub(super) fn rows(
             run: (task.run.is_some() || task.lane().is_some()).then(|| {
                 let reason = task.run.as_ref().and_then(|run| run.reason.as_ref());
                 let rests = task.state == TaskState::NeedsYou { failure: None };
+                let stop = if rests { reason.and_then(|reason| reason.stop) } else { None };
+                let asks = stop == Some(StopKind::AwaitingUser);
+                let question = asks.then(|| project.task(&task.id).run().question).flatten();
                 Box::new(TaskRun {
+                    question: question.map(|it| text::first_chars(&it.text, 1000).to_owned()),
                     lane: task.lane().map(|lane| lane.number),
                     activity: activity(project, task),
-                    stop: if rests { reason.and_then(|reason| reason.stop) } else { None },
+                    stop,
                     proof: work.and_then(|work| work.proof.clone()),
                     badge: work.and_then(|work| work.badge),
                     size: task.work().map(|work| work.size).unwrap_or_default(),

@@ -38,13 +38,17 @@ pub struct ListedNotice {
     pub task: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub task_title: Option<String>,
+    /// Set if that task has landed, so that its team can be told nothing more.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub task_landed: Option<bool>,
 }
 
 /// Oldest first. A project has its tasks' too.
 pub fn list(Project { store }: &Project, (): ()) -> Result<Vec<ListedNotice>> {
     let own = store.try_read::<Notices>()?.notices.into_iter();
-    let mut all: Vec<_> =
-        own.map(|notice| ListedNotice { notice, task: None, task_title: None }).collect();
+    let mut all: Vec<_> = own
+        .map(|notice| ListedNotice { notice, task: None, task_title: None, task_landed: None })
+        .collect();
     if store.is_led_by_backlog() {
         return Ok(all);
     }
@@ -57,6 +61,7 @@ pub fn list(Project { store }: &Project, (): ()) -> Result<Vec<ListedNotice>> {
                     notice,
                     task: Some(task.id.clone()),
                     task_title: Some(task.title()),
+                    task_landed: task.is_landed().then_some(true),
                 });
             }
         }

@@ -4,7 +4,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::api::Project;
-use crate::api::backlog::{self, BacklogSummary, TaskRef};
+use crate::api::backlog::{self, BacklogSummary, TaskRef, TaskStatus};
 use crate::config::{self, HeldEdit};
 use crate::model::{
     Action, ActionKind, Activity, Gate, Halt, Limits, Post, Proposal, Reason, Request, Result,
@@ -134,6 +134,16 @@ pub fn status(project: &Project, (): ()) -> Result<RunStatus> {
         prospect.flatten().unwrap_or_default(),
     );
     let (task, ceiling) = backlog::task_ref(store).unzip();
+    if let Some(task) = &task {
+        // Its run may be complete while the task is not, and only an answer passes a gate.
+        let is_open = task.status.is_some_and(|it| !it.is_done() && it != TaskStatus::NeedsYou);
+        let is_gated = state.gate.as_ref().is_some_and(|it| !it.approved && !answered(&it.id));
+        next.actions.retain(|action| match action.kind {
+            ActionKind::Land | ActionKind::Sync => !is_open,
+            ActionKind::Resume => !is_gated,
+            _ => true,
+        });
+    }
     if let Some((cause, raise)) = ceiling.flatten() {
         next.actions.retain(|it| {
             !matches!(it.kind, ActionKind::Start | ActionKind::Resume) && *it != raise

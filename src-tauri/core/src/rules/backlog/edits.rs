@@ -212,10 +212,11 @@ pub fn undrop(backlog: &mut Backlog, id: &str) -> Result<()> {
         check_room(backlog, 1)?;
     }
     let task = find(backlog, id)?;
-    if let TaskState::Dropped { lane } = &mut task.state {
-        task.state = lane
-            .take()
-            .map_or_else(TaskState::default, |lane| TaskState::Running { lane, solo: false });
+    if let TaskState::Dropped { lane, requeued } = &mut task.state {
+        task.state = match lane.take() {
+            Some(lane) => TaskState::Running { lane, solo: false },
+            None => TaskState::Queued { requeued: *requeued, solo: false },
+        };
         follow_run(task);
     }
     for later in backlog.tasks.iter_mut().filter(|later| was_merged_with(later, id)) {
@@ -250,7 +251,11 @@ fn was_merged_with(task: &Task, id: &str) -> bool {
 pub fn drop_task(backlog: &mut Backlog, id: &str) -> Result<()> {
     let task = unlanded(backlog, id)?;
     let lane = task.lane().map(|lane| Lane { halt: Some(Halt::Stop), ..lane.clone() });
-    task.state = TaskState::Dropped { lane };
+    let requeued = matches!(
+        task.state,
+        TaskState::Queued { requeued: true, .. } | TaskState::Dropped { requeued: true, .. }
+    );
+    task.state = TaskState::Dropped { lane, requeued };
     for later in backlog.tasks.iter_mut().filter(|later| was_merged_with(later, id)) {
         later.after.retain(|earlier| earlier != id);
     }

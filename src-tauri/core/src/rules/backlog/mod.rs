@@ -81,7 +81,8 @@ pub fn release(task: &mut Task, failure: Option<String>) -> bool {
     // What the backlog itself halted is no matter for the user.
     let requeued = halted && task.run.as_ref().is_some_and(|run| run.phase == Phase::Halted);
     task.state = match task.state {
-        TaskState::Dropped { .. } => TaskState::Dropped { lane: None },
+        // Its last turn may have completed it, or asked something, before the stop came.
+        TaskState::Dropped { .. } => TaskState::Dropped { lane: None, requeued },
         TaskState::Running { .. } if failure.is_some() && !halted => {
             TaskState::NeedsYou { failure }
         }

@@ -96,7 +96,7 @@ pub fn reason<'a>(overview: &Overview<'a>, task: &'a Task, status: TaskStatus) -
         TaskStatus::Queued => match run {
             // A run that has not been at rest has only its goal to read.
             Some(run) if run.answered && run.phase != Phase::Unfinished => {
-                Some("Your answer awaits a lane.".to_owned())
+                Some("Your answer is queued.".to_owned())
             }
             // Trust may have been given again since, and the backlog says whether it was.
             Some(run) if run.phase == Phase::Obstructed && !lacked_trust(run) => cause(),
