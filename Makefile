@@ -96,7 +96,7 @@ bench: test-tools $(UI) benches/peer/$(INSTALLED) tests/e2e/$(INSTALLED) ## Meas
 # The namespace lets it mount the small disks that it fills, without root.
 soak: export FAULTS ?= 2000
 soak: export SEED ?= 1
-soak: test-tools $(UI) ## Kill, fill disks and close files at random; takes FAULTS=N and SEED=N
+soak: test-tools $(UI) ## Strike nights and mornings with random faults; takes FAULTS=N and SEED=N
 	$(CARGO) test --locked --workspace --test it --no-run
 	unshare --map-root-user --mount $(CARGO) test --locked --workspace --test it -- --ignored --nocapture ::long
 
