@@ -73,6 +73,7 @@ fn what_the_team_leaves_unheld_goes_to_the_auditor_and_the_report() {
 #[test]
 fn empty_work_a_stub_and_a_branch_that_no_test_takes_each_leave_their_gap() {
     let sandbox = shop("");
+    let strong = test("assert (shop.shipping(49), shop.shipping(50)) == (5, 0)");
     let cases = [
         ("echo '# Soon.' >> shop.py".to_owned(), "no_change", "only comments"),
         (format!(r"printf 'def shipping(total):\n    pass\n' >> shop.py; {}", test("shop.shipping(1)")), "untested", "can return anything"),
@@ -80,7 +81,8 @@ fn empty_work_a_stub_and_a_branch_that_no_test_takes_each_leave_their_gap() {
         (r"mkdir -p build/out; echo 'FEE = 5' > build/out/fees.py".into(), "untested", "build/out/fees.py:1"),
         (r"printf 'A = 1\nB = 2\ndef f():\n    return 3\n' > fees.py".into(), "untested", "fees.py:1: This whole file can throw"),
         (format!(r"printf 'def pick(a, b):\n    return a if a else b\n' >> shop.py; {}", test("assert shop.pick(1, 2) == 1")), "untested", "The branch `b` can throw"),
-        (r"mkdir examples docs; echo 'print(1 + 2)' | tee examples/sum.py docs/conf.py setup.py CONTRIBUTORS".into(), "", ""),
+        (format!("{SHIPPING}; {strong}; mkdir examples docs; echo 'print(1 + 2)' | tee examples/sum.py docs/conf.py CONTRIBUTORS"), "", ""),
+        ("mkdir examples; echo 'print(1 + 2)' > examples/sum.py".into(), "untested", "examples/sum.py:1"),
         ("mkdir -p .github/workflows; echo 'on: push' > .github/workflows/ci.yml; echo 'left-pad>=1' > requirements.txt".into(), "automation dependency", "ci.yml"),
     ];
     for (n, (script, kinds, words)) in cases.iter().enumerate() {

@@ -59,6 +59,10 @@ pub(super) fn step(
             "No changed line needs a test.",
         ));
     }
+    if plans.iter().all(|plan| plan.is_aside) {
+        // Then that is the work, and must not pass for held. Still, nobody is asked to test it.
+        plans.iter_mut().for_each(|plan| (plan.is_aside, plan.is_code) = (false, false));
+    }
     let mut files = Vec::from_iter(plans.iter().map(|plan| Progress {
         plan,
         blocks: BTreeMap::new(),

@@ -24,7 +24,7 @@ pub struct Plan {
     pub mutants: Vec<Mutant>,
     /// It is a program, and not data or settings, so a test could be asked of it.
     pub is_code: bool,
-    /// It lies beside the product, as an example does. It needs tests only if some test runs it.
+    /// It lies beside the product, as an example does. It has gaps only if some test runs it.
     pub is_aside: bool,
     /// Why nothing can be tried.
     pub obstacle: Option<&'static str>,
