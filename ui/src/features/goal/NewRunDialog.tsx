@@ -14,14 +14,15 @@ import { plural } from "@/lib/format";
 import { carryDraftsOver } from "./drafts";
 
 export function NewRunDialog({ run, onClose }: { run: RunStatus; onClose(): void }) {
-  const own = useRead("notices", null).data?.filter(({ task }) => !task);
+  const notices = useRead("notices", null);
+  const own = notices.data?.filter(({ task }) => !task);
   const unfinished = Object.entries({
     "unanswered notice": own?.filter(isPending).length ?? 0,
     "queued message": run.queued.length,
     "unsent review comment": useComments().comments.length,
   }).flatMap(([noun, amount]) => (amount > 0 ? [plural(amount, noun)] : []));
-  const changes = useRead("changes", null, { fresh: true }).data;
-  const unlanded = changes?.canLand ? changes.branch : null;
+  const changes = useRead("changes", null, { fresh: true });
+  const unlanded = changes.data?.canLand ? changes.data.branch : null;
   const [keepMemory, setKeepMemory] = useState(true);
   const newRun = useAction("newRun", {
     inline: true,
@@ -42,6 +43,8 @@ export function NewRunDialog({ run, onClose }: { run: RunStatus; onClose(): void
       error={newRun.error}
       confirm={{
         label: "New run",
+        // Its warnings must be seen first, and they move the button.
+        disabled: changes.isPending || notices.isPending,
         busy: newRun.isPending,
         run: () => newRun.mutate({ keepMemory }),
       }}
