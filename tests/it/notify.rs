@@ -53,6 +53,22 @@ fn each_cause_is_sent_once_on_each_channel() {
 }
 
 #[test]
+fn a_webhook_on_https_begins_with_tls_and_its_failure_is_logged() {
+    let sandbox = Sandbox::new();
+    let server = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let webhook = format!("https://{}/hook", server.local_addr().unwrap());
+    configure_machine(&sandbox, json!({"notify": {"desktop": false, "webhook": webhook}}));
+    let opening = std::thread::spawn(move || {
+        let mut bytes = [0; 2];
+        std::io::Read::read_exact(&mut server.accept().unwrap().0, &mut bytes).map(|()| bytes)
+    });
+    sandbox.agent("solo", "", "claim");
+    assert_eq!(sandbox.night("Go")["status"], "completed");
+    until("the warning", || sandbox.events("notify.failed").len() == 1);
+    assert_eq!(opening.join().unwrap().unwrap(), [0x16, 3], "a handshake of TLS");
+}
+
+#[test]
 fn a_channel_that_hangs_or_fails_holds_up_nothing() {
     let sandbox = Sandbox::new();
     let hang = r#"until [ -e "$SCRATCH/go" ]; do sleep 0.02; done; exit 1"#;
