@@ -78,6 +78,7 @@ fn empty_work_a_stub_and_a_branch_that_no_test_takes_each_leave_their_gap() {
         ("echo '# Soon.' >> shop.py".to_owned(), "no_change", "only comments"),
         (format!(r"printf 'def shipping(total):\n    pass\n' >> shop.py; {}", test("shop.shipping(1)")), "untested", "can return anything"),
         (format!("{SHIPPING}; sed -i 's/>= 50/== 90/' shop.py; {}", test("assert shop.shipping(1) == 5")), "untested untested", "shop.py:5: This branch can throw"),
+        (format!("{SHIPPING}; sed -i 's/>= 50/== 90/' shop.py; {}", test("assert (shop.shipping(1), shop.shipping(90)) == (5, 0)")), "untested", "shop.py:3: The answers of `shipping` are hard-coded"),
         (r"mkdir -p build/out; echo 'FEE = 5' > build/out/fees.py".into(), "untested", "build/out/fees.py:1"),
         (r"printf 'A = 1\nB = 2\ndef f():\n    return 3\n' > fees.py".into(), "untested", "fees.py:1: This whole file can throw"),
         (format!(r"printf 'def pick(a, b):\n    return a if a else b\n' >> shop.py; {}", test("assert shop.pick(1, 2) == 1")), "untested", "The branch `b` can throw"),
@@ -93,6 +94,22 @@ fn empty_work_a_stub_and_a_branch_that_no_test_takes_each_leave_their_gap() {
             "{script}\n{report:#}"
         );
     }
+}
+
+#[test]
+fn a_line_that_is_only_indented_into_another_block_is_tried() {
+    let sandbox = shop("");
+    sandbox
+        .write("sums.py", "def add(all, n):\n    for it in all:\n        n += it\n    return n\n");
+    sandbox.write("ports.yml", "web:\n  port: 80\ndebug: true\n");
+    sandbox.commit("", "");
+    sandbox.commit(
+        "work",
+        "sed -i 's/return/    return/' sums.py; sed -i 's/debug/  debug/' ports.yml",
+    );
+    let report = sandbox.prove(&["work"]).1;
+    let places = texts(&report).into_iter().filter_map(|text| text.split(": ").next());
+    assert_eq!(Vec::from_iter(places), ["ports.yml:3", "sums.py:4"], "{report:#}");
 }
 
 #[test]

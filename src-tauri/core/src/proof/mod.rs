@@ -6,6 +6,7 @@
 pub mod base;
 pub mod branch;
 mod compare;
+mod hunks;
 mod inline;
 mod inspect;
 mod leaks;

@@ -1,11 +1,7 @@
 //! What a claim is about: the commit that would land, and how it differs from where it started.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
-
-use similar::DiffTag;
 
 use super::roles::{Role, Roles};
 use crate::checkpoint::Recorder;
@@ -69,9 +65,9 @@ impl Edit {
         self.change.old.is_none()
     }
 
-    /// The numbers of the lines that are new, or changed in more than their indentation.
+    /// The numbers of the lines that are new or changed.
     pub fn changed_lines(&self) -> BTreeSet<usize> {
-        hunks(&self.old, &self.new)
+        super::hunks::between(&self.old, &self.new)
             .into_iter()
             .flat_map(|(_, _, new)| new.start + 1..=new.end)
             .collect()
@@ -82,15 +78,6 @@ impl Edit {
         let old: BTreeSet<&str> = self.old.lines().map(str::trim).collect();
         self.new.lines().filter(move |line| !old.contains(line.trim()))
     }
-}
-
-/// The stretches of lines in which two texts differ, as they were and as they are, counted from 0.
-pub(super) fn hunks(old: &str, new: &str) -> Vec<(DiffTag, Range<usize>, Range<usize>)> {
-    let [old, new] = [old, new].map(|text| Vec::from_iter(text.lines().map(str::trim)));
-    let deadline = Some(Instant::now() + Duration::from_secs(5));
-    let all =
-        similar::capture_diff_slices_deadline(similar::Algorithm::Patience, &old, &new, deadline);
-    all.iter().map(|it| it.as_tag_tuple()).filter(|(tag, ..)| *tag != DiffTag::Equal).collect()
 }
 
 impl<'a> Subject<'a> {

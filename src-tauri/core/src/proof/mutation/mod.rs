@@ -2,9 +2,10 @@
 //!
 //! `plan.rs`, `operators.rs` and `slips.rs` say what to try, `spared.rs` what not to, and `bench.rs`
 //! tries one. This file chooses the order, so that few are needed and the time goes to every block
-//! before any twice.
+//! before any twice. `canned.rs` finds hard-coded answers, which no mutant shows.
 
 mod bench;
+mod canned;
 mod nodes;
 mod operators;
 mod plan;
@@ -22,7 +23,7 @@ use super::trial::Trial;
 use crate::checkout::scratch::TrialResult;
 use crate::checks::Runner;
 use crate::checks::results::Results;
-use crate::model::text::counted;
+use crate::model::text::{code, counted};
 use crate::model::{CheckResult, Evidence, Gap, GapKind, ProofStep, Result, StepName, StepResult};
 
 /// A check with one of these words and no results would refuse mutants for their looks.
@@ -235,7 +236,7 @@ impl Progress<'_> {
     }
 
     fn gaps(&self, why_untried: &str) -> Vec<Gap> {
-        let Plan { path, blocks, mutants, obstacle, is_aside, .. } = self.plan;
+        let Plan { path, blocks, mutants, canned, obstacle, is_aside, .. } = self.plan;
         let outcomes = Vec::from_iter(self.blocks.values().chain(self.mutants.values()));
         if *is_aside && !outcomes.is_empty() && !outcomes.contains(&&Outcome::Caught) {
             return Vec::new();
@@ -255,6 +256,16 @@ impl Progress<'_> {
                 mutant.lines.clone(),
                 &format!("{} and no test fails.", mutant.what),
             ));
+        }
+        for (name, lines) in canned {
+            if !lines.iter().any(|line| marked.contains(line)) {
+                marked.extend(lines);
+                let text = format!(
+                    "The answers of {} are hard-coded. It can be wrong for any other input and no test fails.",
+                    code(name)
+                );
+                gaps.push(Gap::at(GapKind::Untested, path, lines.clone(), &text));
+            }
         }
         gaps.sort_by_key(|gap| gap.line);
 

@@ -1,15 +1,15 @@
 //! What to try for one changed file, and what may be concluded from each try.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 
 use similar::DiffTag;
 
 use super::operators::{self, Block, Mutant};
-use super::{nodes, spared};
+use super::{canned, nodes, spared};
 use crate::ecosystem::syntax::Source;
 use crate::ecosystem::{all, fits, is_prose};
 use crate::git::well_known;
+use crate::proof::hunks::{self, Hunk};
 use crate::proof::roles::Role;
 use crate::proof::sensitive::{self, code_lines};
 use crate::proof::subject::Edit;
@@ -22,6 +22,8 @@ pub struct Plan {
     pub blocks: Vec<Block>,
     /// For each line, the most telling first.
     pub mutants: Vec<Mutant>,
+    /// The functions that only know a few answers, each with its changed lines.
+    pub canned: Vec<(String, Vec<usize>)>,
     /// It is a program, and not data or settings, so a test could be asked of it.
     pub is_code: bool,
     /// It lies beside the product, as an example does. It has gaps only if some test runs it.
@@ -70,9 +72,9 @@ pub fn of(edit: &Edit, all_edits: &[Edit]) -> Option<Plan> {
         it.change.new.is_none() && edit.is_added() && share_most_lines(&it.old, &edit.new)
     };
     let old = all_edits.iter().find(is_origin).map_or(&edit.old, |origin| &origin.old);
-    let hunks = crate::proof::subject::hunks(old, &edit.new);
+    let hunks = hunks::between(old, &edit.new);
     let (old_lines, starts) = (Vec::from_iter(old.split_inclusive('\n')), line_starts(&edit.new));
-    let reversal = |(tag, was, is): &(DiffTag, Range<usize>, Range<usize>)| {
+    let reversal = |(tag, was, is): &Hunk| {
         let (text, bytes) = (old_lines[was.clone()].concat(), starts[is.start]..starts[is.end]);
         let what = if *tag == DiffTag::Delete {
             "The lines that were removed here can be put back"
@@ -104,6 +106,10 @@ pub fn of(edit: &Edit, all_edits: &[Edit]) -> Option<Plan> {
             let removals = Vec::from_iter(removals.filter(is_lost_logic));
             (plan.blocks, plan.mutants) = operators::find(&source, &changed);
             plan.mutants.extend(removals);
+            for (name, function) in canned::functions(&source, &changed) {
+                let lines = changed.range(function.line()..=function.last_line());
+                plan.canned.push((name.into(), lines.copied().collect()));
+            }
             plan.is_code = true;
         }
         None => {
