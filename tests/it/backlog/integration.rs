@@ -185,3 +185,38 @@ fn undo_takes_a_task_out_after_the_checks_and_it_can_land_again() {
     sandbox.ok(&["task", "land", "alp", "als"]);
     assert_eq!(files_on(&sandbox, "main"), "README.md alpha.txt also.txt c.txt needs-c");
 }
+
+#[test]
+fn a_task_that_changed_the_lines_of_an_earlier_one_is_undone_too() {
+    for how in ["merge", "squash"] {
+        let sandbox = Sandbox::with_lanes(1);
+        let writes = "work; echo $AUTODEV_TASK > README.md; claim";
+        sandbox.add_task("a", &[], writes).add_task("b", &["--after", "a"], writes).run_tasks();
+        sandbox.configure(json!({"backlog": {"land": how}})).ok(&["task", "land", "--all"]);
+        sandbox.ok(&["task", "undo", "b"]);
+        assert_eq!(sandbox.statuses(), "a landed, b completed");
+        sandbox.ok(&["task", "land", "b"]);
+        assert_eq!(sandbox.read("README.md"), "b\n");
+        assert!(sandbox.ok(&["task", "land", "b"]).contains("had it already"));
+    }
+}
+
+#[test]
+fn a_task_that_is_mended_after_each_undo_lands_whole_and_goes_whole() {
+    let sandbox = Sandbox::with_lanes(1);
+    sandbox.add_task("a", &[], "work; echo $T > try.txt; claim");
+    for round in 1..=3 {
+        sandbox.run_tasks();
+        sandbox.ok(&["task", "land", "a"]);
+        assert_eq!(
+            (sandbox.read("a.txt"), sandbox.read("try.txt")),
+            ("a\n".into(), format!("{round}\n"))
+        );
+        sandbox.ok(&["task", "undo", "a"]);
+        assert_eq!(
+            (&*files_on(&sandbox, "main"), &*sandbox.statuses()),
+            ("README.md", "a completed")
+        );
+        sandbox.ok(&["--task", "a", "send", "Mend it."]);
+    }
+}

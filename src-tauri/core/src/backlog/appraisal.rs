@@ -8,7 +8,7 @@ use crate::checkpoint::deferred;
 use crate::git::change::{Change, Presence};
 use crate::git::path::{Paths, RepoPath};
 use crate::git::repository::Repository;
-use crate::git::state::GitState;
+use crate::git::state::{GitState, RunBranch};
 use crate::model::backlog::{Appraisal, Backlog, InBase, Phase, RunSnapshot, Task, TaskState};
 use crate::model::{DiffStat, Result, Standing, StopKind};
 use crate::report::verdict;
@@ -163,14 +163,22 @@ impl Search<'_> {
         work.paths = texts.filter(|texts| texts.len() <= NOTED_PATHS).unwrap_or_default();
         Ok(match branch.presence(repository, &change, Some(base_tip))? {
             Presence::Absent => InBase::No,
-            Presence::Undone if !self.is_superseded(task, &change, &paths)? => InBase::Undone,
+            Presence::Undone if !self.is_superseded(task, branch, &change, &paths)? => {
+                InBase::Undone
+            }
             _ => InBase::Yes,
         })
     }
 
-    /// Whether it was another task's job to take the change back.
-    fn is_superseded(&self, task: &Task, change: &Change, paths: &Paths) -> Result<bool> {
-        let repository = self.repository;
+    /// Whether it was another task's job to take the change back: one that began with it.
+    fn is_superseded(
+        &self,
+        task: &Task,
+        branch: &RunBranch,
+        change: &Change,
+        paths: &Paths,
+    ) -> Result<bool> {
+        let (repository, witness) = (self.repository, branch.landed_as.as_deref());
         for other in self.backlog.tasks.iter().filter(|other| other.id != task.id) {
             let (Some(work), false) = (other.work(), other.is_dropped()) else {
                 continue;
@@ -182,7 +190,7 @@ impl Search<'_> {
             let theirs = foundation::change_of(self.project, repository, other, work.commit())?;
             if let Some(from) = &theirs.from
                 && change.is_undone_in(repository, &theirs.to)?
-                && !change.is_undone_in(repository, from)?
+                && change.presence(repository, from, witness)? == Presence::Present
             {
                 return Ok(true);
             }

@@ -184,11 +184,11 @@ impl GitState {
                 break;
             }
         }
+        if branch.landed.as_deref() == Some(tip) && branch.landed_from.is_some() {
+            return Ok(Change { from: rebuilt_on.or(branch.landed_from.clone()), to, foundations });
+        }
         let from = match &self.builds_on {
             _ if rebuilt_on.is_some() => rebuilt_on,
-            _ if branch.landed.as_deref() == Some(tip) && branch.landed_from.is_some() => {
-                branch.landed_from.clone()
-            }
             Some(commit) if holds(commit)? => Some(commit.clone()),
             _ => foundations.first().cloned(),
         };
@@ -199,9 +199,8 @@ impl GitState {
             && change.from.as_ref().map_or(Ok(true), |from| repository.is_ancestor(from, &fork))?
         {
             let shared = Change { to: fork.clone(), ..change.clone() };
-            if branch.landed.as_ref() != Some(&fork)
-                || !shared.is_undone_in(repository, base_tip)?
-            {
+            let landed = branch.landed.as_ref().map(|it| repository.is_known_ancestor(&fork, it));
+            if landed.transpose()? != Some(true) || !shared.is_undone_in(repository, base_tip)? {
                 change.from = Some(fork);
             }
         }

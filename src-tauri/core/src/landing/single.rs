@@ -54,7 +54,7 @@ pub(super) fn land_one(
     let backlog = appraisal::current(project)?;
     let task = backlog.task(id).ok_or_else(|| edits::unknown(id))?;
     match Overview::of(&backlog).status(id) {
-        Some(TaskStatus::Landed) => return Ok(Vec::new()),
+        Some(TaskStatus::Landed) => return Ok(vec!["The base had it already.".into()]),
         Some(TaskStatus::Completed) => require_in_order(project, &backlog, task)?,
         Some(TaskStatus::Dropped) => return Err(dropped(id)),
         status => {

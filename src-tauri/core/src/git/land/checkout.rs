@@ -100,7 +100,7 @@ impl<'a> Checkout<'a> {
             let files = some_of(staged);
             return Err(Error::refused(
                 format!("You have staged changes in {files}, which the new commit would take in."),
-                "Commit or unstage them, then land again. Nothing was changed.",
+                "Commit or unstage them, then try again. Nothing was changed.",
             ));
         }
         if edited.is_empty() {
@@ -114,7 +114,7 @@ impl<'a> Checkout<'a> {
         let files = some_of(edited);
         Err(Error::refused(
             format!("Your uncommitted work in {files} would be overwritten. Nothing was changed."),
-            "Commit those files or move them away, then land again.",
+            "Commit those files or move them away, then try again.",
         ))
     }
 
