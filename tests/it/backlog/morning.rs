@@ -55,4 +55,14 @@ fn only_a_task_whose_criteria_are_shown_lands_as_proved() {
     sandbox.ok(&["task", "land", "--proved", "--squash"]);
     assert_eq!(sandbox.statuses(), "a landed, b completed");
     assert!(sandbox.git(&["log", "-1"]).contains("- It is there."));
+
+    // Neither one that was undone, nor one that lands after work that is still to be read.
+    sandbox.ok(&["task", "undo", "a"]);
+    let after_b = [criterion, ["--after", "b"]].concat();
+    sandbox.add_task("c", &after_b, "echo c > a.txt; claim").run_tasks();
+    assert_eq!(sandbox.task("c")["run"]["badge"], "proved");
+    let page = sandbox.ok(&["task", "report", "--markdown"]);
+    assert!(!page.contains("## Proved") && page.contains("It lands after “Do b”"), "{page}");
+    sandbox.ok(&["task", "land", "--proved"]);
+    assert_eq!(sandbox.statuses(), "a completed, b completed, c completed");
 }

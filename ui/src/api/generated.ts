@@ -2700,7 +2700,11 @@ proof: string | null, badge: BadgeLevel | null, size: DiffStat, openNotices: num
 /**
  * It cannot land as it is, and `sync` would mend that.
  */
-needsSync: boolean, };
+needsSync: boolean,
+/**
+ * It can land unread, as can all that lands before it.
+ */
+proved: boolean, };
 
 export type TaskStatus = "queued" | "running" | "needs_you" | "blocked" | "completed" | "landed" | "dropped";
 

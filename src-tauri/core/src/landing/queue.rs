@@ -10,7 +10,7 @@ use super::together;
 use crate::backlog::{appraisal, file, integration, worktree};
 use crate::git::repository::Repository;
 use crate::model::backlog::{Backlog, LandingFailure, TaskStatus};
-use crate::model::{BadgeLevel, Error, ErrorKind, Level, Result};
+use crate::model::{Error, ErrorKind, Level, Result};
 use crate::rules::backlog::{Overview, edits};
 use crate::store::ProjectStore;
 use crate::{config, foreground};
@@ -58,7 +58,7 @@ pub fn land(
     });
     let mut queue: Vec<_> = queue.map(|(task, _)| task).collect();
     if request.proved {
-        queue.retain(|task| task.work().is_some_and(|work| work.badge == Some(BadgeLevel::Proved)));
+        queue.retain(|task| overview.is_proved(task));
     }
     request.all |= request.ids.is_empty();
     let (settings, mut together) = (config::setup(project).settings, together::Warnings::new());

@@ -17,7 +17,7 @@ const groupOf: Record<TaskStatus, GroupName> = {
 function groupFor({ status, review, run }: TaskRow): GroupName {
   if (status !== "completed") return groupOf[status];
   if (review?.questions.length) return "asks";
-  return run?.badge === "proved" && !run.needsSync ? "proved" : "read";
+  return run?.proved ? "proved" : "read";
 }
 
 /** By what the user must do. Each keeps the backlog's order, but the last has the newest first. */

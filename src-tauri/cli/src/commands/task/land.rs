@@ -60,7 +60,7 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
         let (landed, base) = (counted(landings.len() - left, "task"), base.unwrap_or_default());
         let others = if left > 0 { format!(", and left {left}") } else { String::new() };
         output::line(wording::inline(&match landings.len() {
-            0 if ready > 0 => "No task has the green badge.".to_owned(),
+            0 if ready > 0 => "No task can land unread.".to_owned(),
             0 => "No task is ready to land. `autodev tasks` shows where they stand.".to_owned(),
             _ => format!("Landed {landed} in {base}{others}. Nothing was pushed."),
         }));

@@ -4,7 +4,7 @@ use chrono::Local;
 
 use super::{BacklogReport, BacklogSummary, TaskReview, TaskRow, TaskStatus};
 use crate::model::text::{self, counted, dollars};
-use crate::model::{ActionKind, BadgeLevel, TrialReport, TrialStatus};
+use crate::model::{ActionKind, TrialReport, TrialStatus};
 use crate::report::page::{Format, Line, Mark, Section};
 use crate::sys::clock;
 
@@ -150,7 +150,7 @@ fn decision(row: &TaskRow) -> Option<Decision> {
     let run = row.run.as_ref();
     Some(if row.review.as_ref().is_some_and(|review| !review.questions.is_empty()) {
         Decision::Answer
-    } else if run.is_some_and(|run| run.badge == Some(BadgeLevel::Proved) && !run.needs_sync) {
+    } else if run.is_some_and(|run| run.proved) {
         Decision::Land
     } else {
         Decision::Read

@@ -72,6 +72,8 @@ pub struct TaskRun {
     pub open_notices: usize,
     /// It cannot land as it is, and `sync` would mend that.
     pub needs_sync: bool,
+    /// It can land unread, as can all that lands before it.
+    pub proved: bool,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -155,6 +157,7 @@ pub(super) fn rows(
                     size: task.work().map(|work| work.size).unwrap_or_default(),
                     open_notices: open_notices(project, task),
                     needs_sync,
+                    proved: !needs_sync && overview.is_proved(task),
                 })
             }),
         }

@@ -5,7 +5,8 @@ use std::collections::{HashMap, HashSet};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::model::backlog::{Archived, Backlog, Task, TaskState, TaskStatus};
+use crate::model::BadgeLevel;
+use crate::model::backlog::{Appraisal, Archived, Backlog, InBase, Task, TaskState, TaskStatus};
 use crate::model::integration::{Link, passing};
 
 /// How many tasks have each status.
@@ -155,6 +156,18 @@ impl<'a> Overview<'a> {
         self.before(task).find(|(_, status)| *status != TaskStatus::Landed)
     }
 
+    /// Whether `task` can land unread: it has the green badge, as has all that lands before it.
+    pub fn is_proved(&self, task: &'a Task) -> bool {
+        is_green(task) && self.to_read_first(task).is_none()
+    }
+
+    /// An open task that `task` comes after, and that lacks the green badge.
+    pub fn to_read_first(&self, task: &'a Task) -> Option<&'a Task> {
+        self.lands_first(task)?;
+        let earlier = self.all_before(task).into_iter().map(|(earlier, _)| earlier);
+        earlier.filter(|it| it.is_open()).find(|it| !is_green(it))
+    }
+
     pub fn counts(&self) -> Counts {
         let Archived { landed, dropped, .. } = *self.archived;
         let mut counts = Counts { landed, dropped, ..Counts::default() };
@@ -171,6 +184,13 @@ impl<'a> Overview<'a> {
         }
         counts
     }
+}
+
+/// One that the user has undone is not taken on trust again.
+fn is_green(task: &Task) -> bool {
+    let is_green =
+        |it: &Appraisal| it.badge == Some(BadgeLevel::Proved) && it.in_base != InBase::Undone;
+    matches!(task.state, TaskState::Completed { .. }) && task.work().is_some_and(is_green)
 }
 
 fn own_status(task: &Task) -> TaskStatus {

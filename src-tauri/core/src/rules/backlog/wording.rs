@@ -5,7 +5,7 @@ use super::{Counts, Overview, budget};
 use crate::model::backlog::{Backlog, Hold, InBase, Phase, Task, TaskState, TaskStatus};
 use crate::model::integration::passing;
 use crate::model::text::{counted, first_chars, some_of};
-use crate::model::{BacklogSettings, Halt};
+use crate::model::{BacklogSettings, BadgeLevel, Halt};
 
 pub const DISK_LOW: &str = "The disk is nearly full, so no new task begins. Landing or \
                             dropping a task removes its worktree.";
@@ -137,6 +137,9 @@ fn why_not_landed<'a>(overview: &Overview<'a>, task: &'a Task) -> Option<String>
         None if work.in_base == InBase::Undone => {
             Some("It had landed, and was taken out of the base again.".to_owned())
         }
+        None if work.badge == Some(BadgeLevel::Proved) => overview
+            .to_read_first(task)
+            .map(|first| format!("It lands after {}, which is not proved.", first.name())),
         None => None,
     }
 }
