@@ -63,6 +63,7 @@ fn only_a_task_whose_criteria_are_shown_lands_as_proved() {
     assert_eq!(sandbox.task("c")["run"]["badge"], "proved");
     let page = sandbox.ok(&["task", "report", "--markdown"]);
     assert!(!page.contains("## Proved") && page.contains("It lands after “Do b”"), "{page}");
+    assert!(page.contains("`autodev task land a`"), "{page}");
     sandbox.ok(&["task", "land", "--proved"]);
     assert_eq!(sandbox.statuses(), "a completed, b completed, c completed");
 }

@@ -4,7 +4,7 @@ use chrono::Local;
 
 use super::{BacklogReport, BacklogSummary, TaskReview, TaskRow, TaskStatus};
 use crate::model::text::{self, counted, dollars};
-use crate::model::{ActionKind, TrialReport, TrialStatus};
+use crate::model::{Action, ActionKind, TrialReport, TrialStatus};
 use crate::report::page::{Format, Line, Mark, Section};
 use crate::sys::clock;
 
@@ -212,7 +212,9 @@ fn task(row: &TaskRow, format: Format) -> Line {
     }
     let asks =
         row.status == TaskStatus::NeedsYou || row.run.as_ref().is_some_and(|it| it.needs_sync);
-    if asks && let Some(best) = row.actions.first() {
+    // One that was undone, or is not verified, lands only by name.
+    let is_left_by_all = |best: &Action| best.kind == ActionKind::Land && row.reason.is_some();
+    if let Some(best) = row.actions.first().filter(|best| asks || is_left_by_all(best)) {
         notes.push(format!("{}: `{}`.", best.label, best.command_on(id)));
     }
     let mut details = row.review.as_ref().map(|it| review(id, it, format)).unwrap_or_default();
