@@ -16,8 +16,8 @@ PROGRAMS = target/$(if $(filter dev,$(PROFILE)),debug,$(PROFILE))
 # Clippy compiles our own crates, so that one build both lints and gives the tests.
 CARGO_TEST = MAKEFLAGS= RUSTC_WORKSPACE_WRAPPER=$(CLIPPY) CLIPPY_ARGS=-Dwarnings \
 	$(CARGO) test --locked --workspace --all-targets --features empty-window
-# Most tests wait for a process now and then, so it takes two more than the cores to keep those busy.
-test-rust test-quick: export RUST_TEST_THREADS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 2)
+# Most tests wait for a process now and then, so one more than the cores keeps those busy.
+test-rust test-quick: export RUST_TEST_THREADS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
 
 .PHONY: help run dev test test-quick lint test-ui test-rust test-app test-builds test-java bench-proof generate icons screenshots \
 	bench soak check-cross package test-install programs test-tools test-libraries test-programs test-clis

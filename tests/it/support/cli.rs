@@ -11,8 +11,8 @@ use serde_json::{Value, json};
 use super::Sandbox;
 use super::model::{Model, Reply};
 
-/// Each takes about half a gigabyte.
-const AT_ONCE: usize = 4;
+/// Each takes about half a gigabyte and a core.
+const AT_ONCE: usize = 2;
 static RUNNING: (Mutex<usize>, Condvar) = (Mutex::new(0), Condvar::new());
 
 #[derive(Clone, Copy, Debug, PartialEq)]
