@@ -220,3 +220,22 @@ fn a_task_that_is_mended_after_each_undo_lands_whole_and_goes_whole() {
         sandbox.ok(&["--task", "a", "send", "Mend it."]);
     }
 }
+
+#[test]
+fn a_list_is_shown_though_a_worktree_goes_while_it_is_read() {
+    let sandbox = Sandbox::with_lanes(1);
+    sandbox.add_task("a", &[], "").run_tasks();
+    until("the daemon's end", || sandbox.processes().is_empty());
+    // A new commit has the list look at the task again, and its first git in there sees it dropped.
+    let worktree = sandbox.task("a")["path"].as_str().unwrap().to_owned();
+    sandbox.git(&["-C", &worktree, "commit", "-q", "--allow-empty", "-m", "More"]);
+    let (project, autodev) = (sandbox.project.display(), crate::support::AUTODEV);
+    let drops = format!(
+        r#"if [ "$PWD" = '{worktree}' ] && mkdir "$SCRATCH/once" 2> /dev/null; then
+            (cd '{project}' && '{autodev}' task drop a --yes > /dev/null 2>&1)
+        fi
+        exec /usr/bin/git "$@""#
+    );
+    sandbox.program("git", &drops);
+    assert_eq!(sandbox.statuses(), "a dropped");
+}

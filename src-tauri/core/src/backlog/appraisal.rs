@@ -21,7 +21,19 @@ const NOTED_PATHS: usize = 50;
 /// The backlog, with what each task's branch holds now. A task is landed exactly when the base has
 /// its change, however that got there.
 pub fn current(project: &ProjectStore) -> Result<Backlog> {
-    let mut backlog = file::read(project)?;
+    let has_worktree = |task: &Task| task.is_open() && task.run.is_some();
+    let backlog = file::read(project)?;
+    let ids =
+        Vec::from_iter(backlog.tasks.iter().filter(|it| has_worktree(it)).map(|it| it.id.clone()));
+    appraise_all(project, backlog).or_else(|error| {
+        // Another process may have closed a task meanwhile, and removed the folder that git was in.
+        let now = file::read(project)?;
+        let are_all_there = ids.iter().all(|id| now.task(id).is_some_and(has_worktree));
+        if are_all_there { Err(error) } else { current(project) }
+    })
+}
+
+fn appraise_all(project: &ProjectStore, mut backlog: Backlog) -> Result<Backlog> {
     let counts = |task: &&Task| !task.is_dropped() && !task.planner;
     if !backlog.tasks.iter().filter(counts).any(|task| task.run.is_some()) || !project.is_trusted()
     {
