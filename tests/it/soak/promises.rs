@@ -73,7 +73,7 @@ fn no_cost_is_lost(night: &Night) {
 }
 
 /// The paid turns whose cost is only assumed.
-pub struct Spent(usize);
+pub struct Spent(Vec<Value>);
 
 impl Spent {
     pub fn of(night: &Night) -> Self {
@@ -81,12 +81,18 @@ impl Spent {
         let assumed = |span: &&Value| {
             span["assumedUsd"].is_number() && paid.iter().any(|id| span["id"] == **id)
         };
-        Self(lines(night, "turns.jsonl").iter().filter(assumed).count())
+        Self(lines(night, "turns.jsonl").iter().filter(assumed).cloned().collect())
     }
 
     /// An agent that lived to report its cost has that cost, whatever the disks did.
     pub fn check_since(&self, night: &Night, may_be_cut: bool) {
-        assert!(may_be_cut || Self::of(night).0 == self.0, "a reported cost was forgotten");
+        let mut new = Self::of(night).0;
+        new.retain(|span| !self.0.contains(span));
+        assert!(
+            may_be_cut || new.is_empty(),
+            "a reported cost was forgotten: {:#}",
+            Value::from(new)
+        );
     }
 }
 
