@@ -153,3 +153,24 @@ fn a_tasks_own_page_offers_nothing_that_its_row_does_not() {
     let landed = sandbox.json(&["--task", "done", "land"]);
     assert!(landed["warnings"].to_string().contains("yet to read your message"), "{landed}");
 }
+
+#[test]
+fn a_turn_goes_on_while_its_tasks_file_cannot_be_read() {
+    let mut sandbox = Sandbox::with_lanes(1);
+    sandbox.obeys_modes = true;
+    sandbox.add_task("a", &[], "await closed; post Here; await open; work; claim");
+    sandbox.ok(&["task", "start"]);
+    until("its turn", || sandbox.task_turns().len() == 1);
+    let state =
+        sandbox.json(&["--task", "a", "status"])["stateDir"].as_str().map(PathBuf::from).unwrap();
+    let closed = Unreadable::make(vec![state.join("task.json")]);
+    sandbox.release("closed");
+    until("the daemon to meet it", || {
+        fs::read_to_string(state.join("logs/daemon.log"))
+            .is_ok_and(|log| log.contains("task.json cannot be read"))
+    });
+    drop(closed);
+    sandbox.release("open");
+    sandbox.await_statuses("a completed");
+    assert_eq!(sandbox.task_turns().len(), 1);
+}

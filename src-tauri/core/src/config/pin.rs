@@ -11,6 +11,7 @@ use ts_rs::TS;
 
 use super::sources::{self, Source, Sources, Texts};
 use super::{Setup, ceilings, edited};
+use crate::model::assignment::Assignment;
 use crate::model::{Error, ErrorKind, Level, Result, RunState, TurnRecord, Work, text};
 use crate::store::io::document::Document;
 use crate::store::machine::providers::Adopted;
@@ -159,8 +160,14 @@ fn review_to_change(locked: &LockedStore, editor: Editor) -> Result<Review> {
 
 /// Fails if the copy cannot be read, or what tells whose an edit is, or which provider is the default.
 pub fn require_readable(store: &Store) -> Result<()> {
-    let names =
-        [Pinned::NAME, Spare::NAME, ceilings::LastGood::NAME, RunState::NAME, TurnRecord::NAME];
+    let names = [
+        Pinned::NAME,
+        Spare::NAME,
+        ceilings::LastGood::NAME,
+        RunState::NAME,
+        TurnRecord::NAME,
+        Assignment::NAME,
+    ];
     names.iter().try_for_each(|name| store.require_file_readable(name))?;
     store.machine().try_read::<Adopted>().map(drop)
 }
